@@ -1,0 +1,102 @@
+package netns
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+type endpoint struct{ network, address string }
+
+func loopback(port int) endpoint {
+	return endpoint{"tcp4", fmt.Sprintf("127.0.0.1:%d", port)}
+}
+
+// forwarder joins TCP ports to the Unix sockets of one directory.
+type forwarder struct {
+	path    string
+	dir     *os.File
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+}
+
+func newForwarder(path string) (*forwarder, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	return &forwarder{path: path, dir: dir, ctx: ctx, cancel: cancel}, nil
+}
+
+// socket names a socket by way of the open directory, because the kernel takes
+// only 107 bytes of a socket's path.
+func (f *forwarder) socket(direction string, port int) endpoint {
+	return endpoint{"unix", fmt.Sprintf("/proc/self/fd/%d/%s-%d", f.dir.Fd(), direction, port)}
+}
+
+// forward listens on from and carries each connection to to, until stop.
+func (f *forwarder) forward(from, to endpoint) error {
+	listener, err := net.Listen(from.network, from.address)
+	if err != nil {
+		return err
+	}
+	f.running.Go(func() {
+		<-f.ctx.Done()
+		listener.Close()
+	})
+	f.running.Go(func() {
+		defer listener.Close()
+		for {
+			near, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			f.running.Go(func() { f.carry(near, to) })
+		}
+	})
+	return nil
+}
+
+func (f *forwarder) carry(near net.Conn, to endpoint) {
+	defer near.Close()
+	far, err := new(net.Dialer).DialContext(f.ctx, to.network, to.address)
+	if err != nil {
+		return
+	}
+	defer far.Close()
+	abort := func() {
+		near.Close()
+		far.Close()
+	}
+	defer context.AfterFunc(f.ctx, abort)()
+
+	var copying sync.WaitGroup
+	for _, pair := range [][2]net.Conn{{near, far}, {far, near}} {
+		copying.Go(func() {
+			if _, err := io.Copy(pair[0], pair[1]); err != nil {
+				abort()
+				return
+			}
+			// The other direction may still have an answer to carry.
+			_ = pair[0].(interface{ CloseWrite() error }).CloseWrite()
+		})
+	}
+	copying.Wait()
+}
+
+// stop closes every listener and connection, and waits for that.
+func (f *forwarder) stop() {
+	f.cancel()
+	f.running.Wait()
+	f.dir.Close()
+}

@@ -1,0 +1,137 @@
+package netns
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const jobVariable = "RECONFORM_NETNS_JOB"
+
+// job is what the helper is to do. Without a Path it only tries the namespace.
+type job struct {
+	Path  string
+	Dir   string
+	Files int // open files to pass on, besides the standard three
+	Out   []int
+	In    map[int]int
+}
+
+// The helper's role is entered here and not in main, because main may be that
+// of a user's test binary. Initialization also stays on one thread, which the
+// parent-death signal and the dropping of capabilities both rely on.
+func init() {
+	encoded, isHelper := os.LookupEnv(jobVariable)
+	if !isHelper {
+		return
+	}
+	status, err := help(encoded)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "private network:", err)
+		os.Exit(127)
+	}
+	if status.Signaled() {
+		dieOf(status.Signal())
+	}
+	// Not os.Exit: its hooks would write this process's coverage data and, under
+	// the race detector, wait for a second.
+	syscall.Exit(status.ExitStatus())
+}
+
+func help(encoded string) (syscall.WaitStatus, error) {
+	// Caught rather than ignored, since an ignored signal is inherited.
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, unix.SIGTERM, unix.SIGINT, unix.SIGHUP, unix.SIGQUIT)
+
+	var j job
+	if err := json.Unmarshal([]byte(encoded), &j); err != nil {
+		return 0, fmt.Errorf("%s: %w", jobVariable, err)
+	}
+	if err := raiseLoopback(); err != nil {
+		return 0, fmt.Errorf("bringing up the loopback interface: %w", err)
+	}
+	if j.Path == "" {
+		return 0, nil
+	}
+	if err := j.listen(); err != nil {
+		return 0, err
+	}
+	process, err := j.start()
+	if err != nil {
+		return 0, err
+	}
+	select {
+	case early := <-signals: // The group was signalled before the command had joined it.
+		_ = process.Signal(early)
+	default:
+	}
+	state, err := process.Wait()
+	if err != nil {
+		return 0, err
+	}
+	return state.Sys().(syscall.WaitStatus), nil
+}
+
+func raiseLoopback() error {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
+}
+
+// listen starts the inner end of the forwarding, for the life of the process.
+func (j job) listen() error {
+	f, err := newForwarder(j.Dir)
+	if err != nil {
+		return err
+	}
+	for _, port := range j.Out {
+		if err := f.forward(loopback(port), f.socket("out", port)); err != nil {
+			return err
+		}
+	}
+	for outer, inner := range j.In {
+		if err := f.forward(f.socket("in", outer), loopback(inner)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j job) start() (*os.Process, error) {
+	if err := os.Unsetenv(jobVariable); err != nil {
+		return nil, err
+	}
+	// The command has no use for the capability that raised the interface.
+	if err := unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); err != nil {
+		return nil, fmt.Errorf("dropping capabilities: %w", err)
+	}
+	files := []*os.File{os.Stdin, os.Stdout, os.Stderr}
+	for i := range j.Files {
+		files = append(files, os.NewFile(uintptr(3+i), "inherited"))
+	}
+	return os.StartProcess(j.Path, os.Args, &os.ProcAttr{Files: files, Sys: &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}})
+}
+
+// dieOf ends the process by sig. The Go runtime would turn some signals into a
+// stack dump and swallow others, so its handler is taken away first.
+func dieOf(sig syscall.Signal) {
+	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}) // would overwrite the command's core dump
+	var defaultAction [8]uint64                          // a zero struct sigaction
+	const maskBytes = 8
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&defaultAction)), 0, maskBytes, 0, 0)
+	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), sig)
+	syscall.Exit(128 + int(sig))
+}

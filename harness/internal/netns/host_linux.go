@@ -1,0 +1,121 @@
+package netns
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func wrap(cmd *exec.Cmd, c Config) (io.Closer, error) {
+	isolate, err := isolation()
+	if err != nil {
+		return nil, err
+	}
+	// A directory of its own keeps a restarted command clear of old sockets.
+	dir, err := os.MkdirTemp(c.Dir, "netns")
+	if err != nil {
+		return nil, err
+	}
+	f, err := newForwarder(dir)
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(dir))
+	}
+	h := host{f}
+	j := job{Path: cmd.Path, Dir: f.path, Files: len(cmd.ExtraFiles), In: c.In, Out: slices.Compact(slices.Sorted(slices.Values(c.Out)))}
+	if err := h.listen(j); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	if err := reexec(cmd, j); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	isolate(cmd.SysProcAttr)
+	return h, nil
+}
+
+// host is the outer end of the forwarding.
+type host struct{ *forwarder }
+
+func (h host) listen(j job) error {
+	for _, port := range j.Out {
+		if err := h.forward(h.socket("out", port), loopback(port)); err != nil {
+			return err
+		}
+	}
+	for port := range j.In {
+		if err := h.forward(loopback(port), h.socket("in", port)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h host) Close() error {
+	h.stop()
+	return os.RemoveAll(h.path)
+}
+
+// reexec makes cmd start the helper, which finds the command's arguments as its own.
+func reexec(cmd *exec.Cmd, j job) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(j)
+	if err != nil {
+		return err
+	}
+	cmd.Path = self
+	cmd.Env = append(cmd.Environ(), jobVariable+"="+string(encoded))
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	return nil
+}
+
+// isolation finds out which way into a network namespace the kernel allows.
+// Only a trial tells: root in a container may lack the right, and AppArmor may
+// grant a user namespace and then withhold its capabilities.
+var isolation = sync.OnceValues(func() (func(*syscall.SysProcAttr), error) {
+	var err error
+	for _, isolate := range []func(*syscall.SysProcAttr){privileged, unprivileged} {
+		if err = try(isolate); err == nil {
+			return isolate, nil
+		}
+	}
+	return nil, fmt.Errorf("the kernel refuses a network namespace (%w): run as root with CAP_SYS_ADMIN, or allow user namespaces "+
+		"(sysctl user.max_user_namespaces and kernel.apparmor_restrict_unprivileged_userns)", err)
+})
+
+func privileged(attr *syscall.SysProcAttr) {
+	attr.Cloneflags |= unix.CLONE_NEWNET
+}
+
+// unprivileged adds a user namespace in which the user stays who they are.
+func unprivileged(attr *syscall.SysProcAttr) {
+	attr.Cloneflags |= unix.CLONE_NEWNET | unix.CLONE_NEWUSER
+	attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}}
+	attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}}
+	attr.AmbientCaps = append(attr.AmbientCaps, unix.CAP_NET_ADMIN)
+}
+
+func try(isolate func(*syscall.SysProcAttr)) error {
+	cmd := &exec.Cmd{}
+	if err := reexec(cmd, job{}); err != nil {
+		return err
+	}
+	isolate(cmd.SysProcAttr)
+	out, err := cmd.CombinedOutput()
+	if err != nil && len(out) > 0 {
+		return errors.New(string(bytes.TrimSpace(out)))
+	}
+	return err
+}

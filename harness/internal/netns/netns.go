@@ -1,0 +1,48 @@
+// Package netns runs a command in a private network namespace, so that several
+// copies of a program that binds fixed ports can run side by side.
+//
+// The namespace has nothing but its own loopback interface. Chosen TCP ports
+// are carried across through Unix sockets, which belong to the file system and
+// so are seen from both sides. The inner end of that forwarding is a helper:
+// the running executable, started again with an environment variable that this
+// package's init function acts on. Any program that imports the package can
+// therefore serve as the helper, a test binary too.
+package netns
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+)
+
+// Config says which ports cross the namespace's border.
+type Config struct {
+	// Dir is a private scratch directory. Its path may be of any length.
+	Dir string
+	// Out lists ports on the host's 127.0.0.1 that are reachable inside at the
+	// same address.
+	Out []int
+	// In maps a port on the host's 127.0.0.1 to one on the inner 127.0.0.1.
+	In map[int]int
+}
+
+// Wrap rewrites cmd, which must be fully set up but not yet started, to run in
+// a private network namespace, and starts the host's side of the forwarding.
+// Closing the result ends the forwarding and frees the host's ports.
+//
+// The process that cmd starts is the helper. It ends when the command does,
+// with the same exit status or signal. It passes no signals on, so signal the
+// process group; if the helper is killed, the command is killed with it.
+//
+// A forwarded port accepts connections even when nothing listens on the far
+// side. Such a connection is closed at once.
+func Wrap(cmd *exec.Cmd, c Config) (io.Closer, error) {
+	if cmd.Err != nil {
+		return nil, cmd.Err
+	}
+	closer, err := wrap(cmd, c)
+	if err != nil {
+		return nil, fmt.Errorf("private network: %w", err)
+	}
+	return closer, nil
+}

@@ -1,0 +1,14 @@
+//go:build !linux
+
+package netns
+
+import (
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+)
+
+func wrap(*exec.Cmd, Config) (io.Closer, error) {
+	return nil, fmt.Errorf("network namespaces need Linux, and this is %s", runtime.GOOS)
+}
