@@ -13,6 +13,8 @@ type Report struct {
 	Versions   Versions  `json:"versions"`
 	Started    time.Time `json:"started"`
 	Seconds    float64   `json:"seconds"`
+	// Verdict is set by Tally.
+	Verdict Verdict `json:"verdict"`
 	// Incomplete says why the run ended early; it is empty if it did not.
 	Incomplete string `json:"incomplete,omitempty"`
 	// Shard is set when the run covers one part of the selection.
@@ -45,6 +47,8 @@ type Shard struct {
 	Count int `json:"count"`
 	// Selection is a digest of what was selected before it was split.
 	Selection string `json:"selection"`
+	// Scenarios, if set, is how many were selected before the split.
+	Scenarios int `json:"scenarios,omitempty"`
 }
 
 // Profile sums up one profile's scenarios.
@@ -55,8 +59,12 @@ type Profile struct {
 	Note string `json:"note,omitempty"`
 	// Requirements maps IDs to their texts.
 	Requirements map[string]string `json:"requirements,omitempty"`
-	Core         Counts            `json:"core"`
-	Extended     Counts            `json:"extended"`
+	// Unselected counts the core scenarios that a filter left out.
+	Unselected int `json:"unselected,omitempty"`
+	// Verdict, Core and Extended are set by Tally.
+	Verdict  Verdict `json:"verdict"`
+	Core     Counts  `json:"core"`
+	Extended Counts  `json:"extended"`
 }
 
 // Counts counts scenarios by result.

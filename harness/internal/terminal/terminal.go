@@ -1,0 +1,156 @@
+// Package terminal shows a run's progress and its outcome.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"text/tabwriter"
+
+	"golang.org/x/term"
+
+	"github.com/reconform/reconform/reports"
+)
+
+// logLines is how much of a subject's log follows a failure. The reports have more.
+const logLines = 15
+
+// A Printer is safe for concurrent use.
+type Printer struct {
+	w     io.Writer
+	color bool
+	total int
+
+	mu   sync.Mutex
+	done int
+}
+
+// New returns a Printer for a run of total scenarios. It uses color if w is a
+// terminal and NO_COLOR is not set.
+func New(w io.Writer, total int) *Printer {
+	f, isFile := w.(*os.File)
+	color := isFile && term.IsTerminal(int(f.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &Printer{w: w, total: total, color: color}
+}
+
+// Scenario prints one line of progress.
+func (p *Printer) Scenario(s reports.Scenario) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	detail := fmt.Sprintf("%.1fs", s.Seconds)
+	switch {
+	case s.Result == reports.Skip:
+		detail = s.Reason
+	case s.Failure != nil && s.Failure.Step != "":
+		detail += ", step " + s.Failure.Step
+	}
+	fmt.Fprintf(p.w, "[%*d/%d] %s %s (%s)\n", len(strconv.Itoa(p.total)), p.done, p.total,
+		p.result(s.Result), line(s.Profile+"/"+s.Name), line(detail))
+}
+
+// Finding prints one line when a replay has failed.
+func (p *Printer) Finding(f reports.Finding) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	fmt.Fprintf(p.w, "%s %s (%s): %s\n", p.paint(red, "FINDING"), line(f.ID), f.Standing(), line(f.Fault))
+}
+
+// Summary tallies r, explains each failure and finding, and ends with the counts.
+func (p *Printer) Summary(r *reports.Report) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	r.Tally()
+	for _, s := range r.Scenarios {
+		if s.Result != reports.Pass && s.Result != reports.Skip && s.Result != reports.KnownFailure {
+			p.section(p.result(s.Result), fmt.Sprintf("%s/%s (%s)", s.Profile, s.Name, s.Level), r.Explain(s, logLines))
+		}
+	}
+	if r.Perturbation != nil {
+		for _, f := range r.Perturbation.Findings {
+			p.section(p.paint(red, "FINDING"), fmt.Sprintf("%s (%s)", f.ID, f.Standing()), f.Explain(logLines))
+		}
+	}
+	p.denied(r.Permissions)
+	p.profiles(r.Profiles)
+	if r.Incomplete != "" {
+		fmt.Fprintf(p.w, "\nThe run is incomplete: %s\n", strings.TrimRight(indent(Text(r.Incomplete))[len(margin):], "\n"))
+	}
+	fmt.Fprintf(p.w, "\n%s, in %.1fs\n", p.paint(verdictColors[r.Verdict], r.Headline()), r.Seconds)
+}
+
+func (p *Printer) section(label, title, body string) {
+	fmt.Fprintf(p.w, "\n--- %s %s\n%s", label, line(title), indent(body))
+}
+
+func (p *Printer) denied(permissions []reports.Permission) {
+	var lines strings.Builder
+	for _, rule := range permissions {
+		if rule.Denied {
+			fmt.Fprintln(&lines, line(strings.Join(rule.Verbs, ", ")+" "+rule.Name()))
+		}
+	}
+	if lines.Len() > 0 {
+		fmt.Fprintf(p.w, "\nThe apiserver denied the subject:\n%s", indent(lines.String()))
+	}
+}
+
+func (p *Printer) profiles(profiles []reports.Profile) {
+	if len(profiles) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(p.w, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(table, "\nPROFILE\tCORE\tEXTENDED\tVERDICT")
+	for _, profile := range profiles {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", line(profile.Name), profile.CoreText(), profile.Extended,
+			p.paint(verdictColors[profile.Verdict], string(profile.Verdict)))
+	}
+	_ = table.Flush()
+	for _, profile := range profiles {
+		if profile.Note != "" {
+			fmt.Fprintf(p.w, "note on %s: %s\n", line(profile.Name), line(profile.Note))
+		}
+	}
+}
+
+type color int
+
+const (
+	red     color = 31
+	green   color = 32
+	yellow  color = 33
+	magenta color = 35
+)
+
+var verdictColors = map[reports.Verdict]color{
+	reports.VerdictSuccess:    green,
+	reports.VerdictPartial:    yellow,
+	reports.VerdictSkipped:    yellow,
+	reports.VerdictFailure:    red,
+	reports.VerdictError:      magenta,
+	reports.VerdictIncomplete: magenta,
+}
+
+func (p *Printer) result(r reports.Result) string {
+	switch r {
+	case reports.Pass:
+		return p.paint(green, "pass ")
+	case reports.Fail:
+		return p.paint(red, "FAIL ")
+	case reports.KnownFailure:
+		return p.paint(yellow, "known")
+	case reports.Skip:
+		return p.paint(yellow, "skip ")
+	}
+	return p.paint(magenta, "ERROR")
+}
+
+func (p *Printer) paint(c color, s string) string {
+	if !p.color {
+		return s
+	}
+	return fmt.Sprintf("\x1b[%dm%s\x1b[0m", c, s)
+}

@@ -1,0 +1,176 @@
+package reports
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+)
+
+type junitRun struct {
+	XMLName  xml.Name     `xml:"testsuites"`
+	Name     string       `xml:"name,attr"`
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Errors   int          `xml:"errors,attr"`
+	Time     string       `xml:"time,attr"`
+	Suites   []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
+	Errors     int             `xml:"errors,attr"`
+	Skipped    int             `xml:"skipped,attr"`
+	Time       string          `xml:"time,attr"`
+	Timestamp  string          `xml:"timestamp,attr"`
+	Properties []junitProperty `xml:"properties>property"`
+	Cases      []junitCase     `xml:"testcase"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Time    string        `xml:"time,attr"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	seconds float64
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit shows a failure or an error whenever the exit code is not 0, so
+// that a CI server that reads only this file agrees with it.
+func writeJUnit(w io.Writer, r *Report) error {
+	run := junitRun{Name: "reconform", Time: junitTime(r.Seconds)}
+	for _, p := range r.Profiles {
+		var cases []junitCase
+		for _, s := range r.Scenarios {
+			if s.Profile == p.Name {
+				cases = append(cases, scenarioCase(r, s))
+			}
+		}
+		run.add(r, p.Name, cases)
+	}
+	if r.Perturbation != nil {
+		run.add(r, "replays", replayCases(r.Perturbation))
+	}
+	if problem := r.undecided(); problem != "" {
+		run.add(r, "reconform", []junitCase{{Name: "run", Class: "reconform", Error: &junitOutcome{Message: oneLine(problem)}}})
+	}
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	enc := xml.NewEncoder(w)
+	enc.Indent("", "  ")
+	if err := enc.Encode(run); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+// undecided gives the cause of an exit code of 2 that no scenario carries.
+func (r *Report) undecided() string {
+	switch {
+	case r.Incomplete != "":
+		return "The run is incomplete: " + r.Incomplete
+	case r.Verdict == VerdictSkipped && !r.isPart():
+		return "No scenario ran."
+	}
+	return ""
+}
+
+func (run *junitRun) add(r *Report, name string, cases []junitCase) {
+	if len(cases) == 0 {
+		return
+	}
+	suite := junitSuite{Name: oneLine(name), Tests: len(cases), Cases: cases, Timestamp: r.Started.UTC().Format("2006-01-02T15:04:05")}
+	suite.Properties = []junitProperty{
+		{"subject", oneLine(r.Subject.String())},
+		{"reconform", oneLine(r.Versions.Reconform)},
+		{"kubernetes", oneLine(r.Versions.Kubernetes)},
+	}
+	if r.Versions.Kong != "" {
+		suite.Properties = append(suite.Properties, junitProperty{"kong", oneLine(r.Versions.Kong)})
+	}
+	var seconds float64
+	for i, c := range cases {
+		cases[i].Time = junitTime(c.seconds)
+		seconds += c.seconds
+		switch {
+		case c.Failure != nil:
+			suite.Failures++
+		case c.Error != nil:
+			suite.Errors++
+		case c.Skipped != nil:
+			suite.Skipped++
+		}
+	}
+	suite.Time = junitTime(seconds)
+	run.Tests += suite.Tests
+	run.Failures += suite.Failures
+	run.Errors += suite.Errors
+	run.Suites = append(run.Suites, suite)
+}
+
+func scenarioCase(r *Report, s Scenario) junitCase {
+	c := junitCase{Name: oneLine(s.Name), Class: oneLine(s.Profile), seconds: s.Seconds}
+	outcome := &junitOutcome{Message: s.gist(), Text: r.Explain(s, math.MaxInt)}
+	switch s.Result {
+	case Pass:
+	case Fail:
+		c.Failure = outcome
+	case Skip:
+		c.Skipped = outcome
+	case KnownFailure:
+		outcome.Message = "known failure: " + outcome.Message
+		c.Skipped = outcome
+	default:
+		c.Error = outcome
+	}
+	return c
+}
+
+func replayCases(p *Perturbation) []junitCase {
+	var cases []junitCase
+	if p.Ran > len(p.Findings) {
+		cases = append(cases, junitCase{Name: "replays without a finding", Class: "replays"})
+	}
+	if p.Ran < p.Planned {
+		cases = append(cases, junitCase{Name: "replays not run", Class: "replays", Skipped: &junitOutcome{Message: p.String()}})
+	}
+	for _, f := range p.Findings {
+		cases = append(cases, junitCase{Name: oneLine(f.ID), Class: "replays", Failure: &junitOutcome{
+			Message: f.Standing() + ": " + oneLine(f.Fault),
+			Text:    f.Explain(math.MaxInt),
+		}})
+	}
+	return cases
+}
+
+// gist is the shortest account of why a scenario did not pass.
+func (s Scenario) gist() string {
+	if s.Reason != "" || s.Failure == nil {
+		return oneLine(cmp.Or(s.Reason, string(s.Result)))
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(s.Failure.Message), "\n")
+	if s.Failure.Step != "" {
+		first = "step " + s.Failure.Step + ": " + first
+	}
+	return oneLine(first)
+}
+
+func junitTime(seconds float64) string { return fmt.Sprintf("%.3f", seconds) }
