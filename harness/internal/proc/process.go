@@ -1,0 +1,98 @@
+package proc
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+// drainTime bounds the wait for output that an escaped descendant holds open.
+const drainTime = time.Second
+
+// Process is a running child, and the leader of its own process group.
+type Process struct {
+	pid   int
+	done  chan struct{}
+	state *os.ProcessState
+}
+
+// Start runs cmd with both its outputs sent to log.
+func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
+	output, input, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer input.Close()
+	cmd.Stdout, cmd.Stderr = input, input
+	cmd.Env = append(cmd.Environ(), marker+"="+w.dir)
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setpgid = true
+	if err := cmd.Start(); err != nil {
+		return nil, errors.Join(err, output.Close())
+	}
+
+	p := &Process{pid: cmd.Process.Pid, done: make(chan struct{})}
+	pidFile := filepath.Join(w.dir, "pids", strconv.Itoa(p.pid))
+	registered := os.WriteFile(pidFile, nil, 0o600)
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		defer output.Close()
+		_, _ = io.Copy(log, output) // Ends at EOF or at the deadline below.
+		log.flush()
+	}()
+	go func() {
+		defer close(p.done)
+		_ = cmd.Wait() // The state says more than the error.
+		p.state = cmd.ProcessState
+		p.signal(syscall.SIGKILL)
+		_ = os.Remove(pidFile)
+		_ = output.SetReadDeadline(time.Now().Add(drainTime))
+		<-drained
+	}()
+	if registered != nil {
+		p.Kill()
+		return nil, registered
+	}
+	return p, nil
+}
+
+// Done is closed when the process has ended and its output has been read.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// State waits for the process to end, and says how it did.
+func (p *Process) State() *os.ProcessState {
+	<-p.done
+	return p.state
+}
+
+// Stop sends SIGTERM to the group, then SIGKILL after the grace period, and waits.
+func (p *Process) Stop(grace time.Duration) {
+	p.signal(syscall.SIGTERM)
+	select {
+	case <-p.done:
+	case <-time.After(grace):
+		p.Kill()
+	}
+}
+
+// Kill sends SIGKILL to the group, and waits.
+func (p *Process) Kill() {
+	p.signal(syscall.SIGKILL)
+	<-p.done
+}
+
+func (p *Process) signal(s syscall.Signal) {
+	select {
+	case <-p.done: // The ID may be someone else's by now.
+	default:
+		_ = syscall.Kill(-p.pid, s) // Fails only if the group is gone.
+	}
+}

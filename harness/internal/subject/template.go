@@ -1,0 +1,131 @@
+package subject
+
+import (
+	"errors"
+	"iter"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+)
+
+// Values is what a subject file's templates see.
+type Values struct {
+	Bin, Self       string
+	Namespace, Name string
+	Params          map[string]string
+	Provider
+}
+
+// Provider makes what a template asks for, when it asks.
+type Provider interface {
+	Kubeconfig() (string, error)
+	KubeconfigFor(cluster string) (string, error)
+	Kong() (Kong, error)
+	Source() (Source, error)
+	CertDir() (string, error)
+	Port(name string) (int, error)
+	Dir(name string) (string, error)
+}
+
+// Kong is the value of .Kong.
+type Kong struct{ URL string }
+
+// Source is the value of .Source.
+type Source struct{ Root, Link string }
+
+var functions = sync.OnceValue(sprig.TxtFuncMap)
+
+// Render fills in one template.
+func Render(text string, v Values) (string, error) {
+	if !strings.Contains(text, "{{") {
+		return text, nil
+	}
+	t, err := template.New("").Option("missingkey=zero").Funcs(functions()).
+		Funcs(template.FuncMap{"port": v.Port, "dir": v.Dir}).Parse(text)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	err = t.Execute(&out, v)
+	return out.String(), err
+}
+
+// Render fills in one of the subject's templates.
+func (s *Subject) Render(text string, v Values) (_ string, err error) {
+	v.Bin = s.Bin
+	if v.Self, err = os.Executable(); err != nil {
+		return "", err
+	}
+	return Render(text, v)
+}
+
+// Argv renders the command with its arguments.
+func (s *Subject) Argv(v Values) ([]string, error) {
+	var argv []string
+	for _, text := range slices.Concat(s.Command, s.Args) {
+		arg, err := s.Render(text, v)
+		if err != nil {
+			return nil, err
+		}
+		if arg != "" {
+			argv = append(argv, arg)
+		}
+	}
+	if len(argv) == 0 {
+		return nil, errors.New("the command is empty")
+	}
+	if strings.ContainsRune(argv[0], os.PathSeparator) {
+		argv[0] = s.Path(argv[0])
+	}
+	return argv, nil
+}
+
+// Environ renders the environment variables.
+func (s *Subject) Environ(v Values) ([]string, error) {
+	var env []string
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		value, err := s.Render(s.Env[name], v)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, name+"="+value)
+	}
+	return env, nil
+}
+
+// templates yields each template with its path in the file.
+func (s *Subject) templates() iter.Seq2[string, string] {
+	all := map[string]string{"ready.http": s.Ready.HTTP, "metrics": s.Metrics, "manifests": s.Manifests}
+	for field, list := range map[string][]string{"command.": s.Command, "args.": s.Args} {
+		for i, text := range list {
+			all[field+strconv.Itoa(i)] = text
+		}
+	}
+	for name, text := range s.Env {
+		all["env."+name] = text
+	}
+	return func(yield func(string, string) bool) {
+		for _, path := range slices.Sorted(maps.Keys(all)) {
+			if !yield(path, all[path]) {
+				return
+			}
+		}
+	}
+}
+
+// trial lets templates be tried before there is an environment.
+type trial struct{}
+
+func (*trial) Kubeconfig() (string, error)          { return "kubeconfig", nil }
+func (*trial) KubeconfigFor(string) (string, error) { return "kubeconfig", nil }
+func (*trial) Kong() (Kong, error)                  { return Kong{URL: "http://127.0.0.1"}, nil }
+func (*trial) Source() (Source, error)              { return Source{Root: "root", Link: "link"}, nil }
+func (*trial) CertDir() (string, error)             { return "certs", nil }
+func (*trial) Port(string) (int, error)             { return 1, nil }
+func (*trial) Dir(name string) (string, error)      { return name, nil }
