@@ -48,9 +48,7 @@ func (r *Report) Tally() {
 		p.Kinds, p.Findings = orEmpty(p.Kinds), orEmpty(p.Findings)
 		slices.SortStableFunc(p.Findings, func(a, b Finding) int { return cmp.Compare(a.ID, b.ID) })
 	}
-	for i := range r.Permissions {
-		r.Permissions[i].Verbs = orEmpty(r.Permissions[i].Verbs)
-	}
+	r.Permissions = joinPermissions(r.Permissions)
 	slices.SortStableFunc(r.Profiles, func(a, b Profile) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range r.Profiles {
 		r.tallyProfile(&r.Profiles[i])
@@ -75,7 +73,7 @@ func (r *Report) tallyProfile(p *Profile) {
 	found := slices.ContainsFunc(r.findings(), func(f Finding) bool { return f.Profile == p.Name })
 	p.Verdict = all.verdict(found)
 	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
-	if p.Verdict == VerdictSuccess && (!whole || p.Core.Skip+p.Core.KnownFailure > 0) {
+	if p.Verdict == VerdictSuccess && (!whole || all.Pass == 0 || p.Core.Skip+p.Core.KnownFailure > 0) {
 		p.Verdict = VerdictPartial
 	}
 }
