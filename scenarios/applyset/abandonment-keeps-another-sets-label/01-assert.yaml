@@ -1,0 +1,10 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: team}
+status: {lastSyncedCommit: c2}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {client.lifecycle.config.k8s.io/deletion: detach}

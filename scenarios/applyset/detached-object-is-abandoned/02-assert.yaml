@@ -1,0 +1,24 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: team}
+status: {lastSyncedCommit: c3}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  annotations: {client.lifecycle.config.k8s.io/deletion: detach}
+data: {owner: team}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: v1, kind: ConfigMap, name: settings, ref: settings}
+assertAll:
+- celExpr: >-
+    !has(settings.metadata.labels) || !('applyset.kubernetes.io/part-of' in settings.metadata.labels)
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: never-deleted}
+status: {verdict: Holds}

@@ -1,0 +1,16 @@
+# For scenarios that bring their own RepoSync "team".
+apiVersion: reconform.test/v1alpha1
+kind: Source
+metadata: {name: team}
+spec:
+  revision: c1
+  files:
+  - name: anchor.yaml
+    objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: anchor}}]
+  - name: settings.yaml
+    objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {owner: team}}]
+---
+apiVersion: reconform.test/v1alpha1
+kind: Controller
+metadata: {name: team}
+spec: {profile: applyset}

@@ -1,0 +1,12 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: rival}
+status:
+  sync:
+    commit: c2
+    errors: [{code: "1060"}, {code: "1060"}]
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: one-entry}
+status: {verdict: Holds}
