@@ -97,6 +97,7 @@ func TestPageInBrowser(t *testing.T) {
 			defer b.call("Emulation.clearDeviceMetricsOverride", params{}, new(any))
 			b.show(stored(), "")
 			b.want("document.documentElement.scrollWidth <= 380", "true")
+			b.want(`document.querySelector("#profiles .tag").getBoundingClientRect().right <= 380`, "true")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
