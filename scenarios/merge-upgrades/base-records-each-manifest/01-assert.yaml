@@ -1,0 +1,6 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: v1, kind: ConfigMap, name: settings, ref: settings}
+assertAll:
+- celExpr: settings.metadata.annotations['kudo.dev/last-applied-configuration'].contains('first-value')

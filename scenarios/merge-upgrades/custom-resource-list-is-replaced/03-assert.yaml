@@ -1,0 +1,4 @@
+apiVersion: merge.reconform.test/v1
+kind: Widget
+metadata: {name: web}
+spec: {parts: [bolt]}

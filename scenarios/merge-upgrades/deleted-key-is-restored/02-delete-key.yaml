@@ -1,0 +1,12 @@
+apiVersion: reconform.test/v1alpha1
+kind: Write
+metadata: {name: delete-key}
+spec:
+  requests:
+  - verb: patch
+    fieldManager: admin
+    object:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {limit: null}

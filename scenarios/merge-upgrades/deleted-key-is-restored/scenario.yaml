@@ -1,0 +1,2 @@
+description: A plan puts back a declared key that someone deleted.
+requirements: [MU-4]

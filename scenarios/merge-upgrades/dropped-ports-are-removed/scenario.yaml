@@ -1,0 +1,2 @@
+description: An upgrade removes a port from a container and from its Service.
+requirements: [MU-1]

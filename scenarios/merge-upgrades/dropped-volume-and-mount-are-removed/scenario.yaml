@@ -1,0 +1,2 @@
+description: An upgrade removes a volume together with its mount.
+requirements: [MU-1]

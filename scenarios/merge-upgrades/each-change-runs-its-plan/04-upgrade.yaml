@@ -1,0 +1,17 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v2}
+spec:
+  parameters: [{name: MODE}, {name: SIZE}]
+  plans: {upgrade: null}
+  templates:
+    app.yaml: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {plan: "{{ .PlanName }}", version: "{{ .OperatorVersion }}"}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-updated.yaml]

@@ -1,0 +1,2 @@
+description: An env entry goes from a literal value to a reference.
+requirements: [MU-5]

@@ -1,0 +1,3 @@
+description: A Job that has failed ends the plan.
+requirements: [MU-30]
+level: extended

@@ -1,0 +1,8 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: guard}
+spec:
+  objects: {apiVersion: apps/v1, kind: Deployment, name: web}
+  always: >-
+    !deleted && object.metadata.uid == first.metadata.uid && object.spec == first.spec &&
+    object.metadata.?annotations.orValue({}) == first.metadata.?annotations.orValue({})

@@ -1,0 +1,25 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v2}
+spec:
+  templates:
+    app.yaml: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        clusterIP: None
+        ports: [{port: 80}]
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: guard}
+spec:
+  objects: {apiVersion: v1, kind: Service, name: web}
+  always: >-
+    !deleted && object.metadata.uid == first.metadata.uid && object.spec == first.spec &&
+    object.metadata.?annotations.orValue({}) == first.metadata.?annotations.orValue({})
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v2.yaml]

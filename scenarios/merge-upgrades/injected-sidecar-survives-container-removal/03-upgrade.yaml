@@ -1,0 +1,4 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-upgraded.yaml]

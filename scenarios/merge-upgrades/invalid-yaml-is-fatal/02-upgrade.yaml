@@ -1,0 +1,26 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v2}
+spec:
+  templates:
+    app.yaml: |
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: {name: web}
+      spec:
+        selector: {matchLabels: {app: web}}
+        template:
+          metadata: {labels: {app: web}}
+          spec:
+            containers:
+            - {name: app, image: example.test/app:2}
+      ---
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: [unclosed}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-guard-untouched.yaml, ../fixture-use-v2.yaml]
+assert: [../fixture-upgrade-failed.yaml, ../fixture-rendering-event.yaml, ../fixture-guard-holds.yaml]

@@ -1,0 +1,39 @@
+title: Upgrades remove what was dropped and keep what is not theirs
+note: >-
+  No container runs: a fake marks workloads healthy. Sidecar injectors and autoscalers are single
+  writes by another field manager, not webhooks or running controllers.
+install: [crd-kudo.yaml, crd-widget.yaml]
+features:
+  migration: Rebuilds a missing merge base when the Instance is annotated with reconform.test/migrate.
+  re-creation: Deletes and creates an object without a merge base when the Instance is annotated with reconform.test/recreate.
+requirements:
+  MU-1: Whatever the old manifest declared and the new one omits is removed.
+  MU-2: An update keeps the object, with its UID, cluster IP and node ports.
+  MU-3: Whatever neither manifest declares is kept.
+  MU-4: A plan restores declared values and the declared order of lists.
+  MU-5: An upgrade can go from one of several exclusive fields to another.
+  MU-6: A change to an immutable field is reported, and the object stays as it is.
+  MU-7: Each create and each patch records the manifest in kudo.dev/last-applied-configuration.
+  MU-8: A custom resource's maps are merged key by key, and its plain lists are replaced.
+  MU-9: Objects name their Instance and plan run, and these marks do not get in an upgrade's way.
+  MU-10: Objects are written only while a plan runs, and are not deleted when a version drops them.
+  MU-11: A manifest reaches the apiserver as written, with recent fields and explicit nulls.
+  MU-12: An object without a merge base is not deleted or re-created unless the user consents.
+  MU-13: An object without any annotation is refused like any other that has no merge base.
+  MU-14: A fatal step ends the plan. What earlier steps applied stays.
+  MU-15: An empty merge base, set by hand, lets the plan run again.
+  MU-16: On request, an object without a merge base is migrated in place or re-created.
+  MU-17: A missing or corrupt merge base, or a broken template, is a fatal error that is reported and not retried.
+  MU-18: A write that may succeed later is retried, and one that never can is not.
+  MU-19: An Instance whose plan has failed does not call itself ready.
+  MU-20: A permanent rejection is reported as fatal, and the Instance can then be rolled back.
+  MU-21: A UDP port can be added beside a TCP port of the same number.
+  MU-22: One of two ports with the same number can be edited or removed alone.
+  MU-23: One of two env entries with the same name can be removed alone.
+  MU-24: Dropping a whole list or map leaves the entries that others put there.
+  MU-25: Dropping replicas from the manifest keeps the count that an autoscaler has set.
+  MU-26: A manifest may be larger than the 256 KiB that annotations can hold.
+  MU-27: A key dropped from a Secret's stringData is removed from its data.
+  MU-28: An upgrade can leave a choice that the apiserver made by default.
+  MU-29: A new version runs the upgrade plan, and a changed parameter its trigger or else the update plan.
+  MU-30: A step waits until its workloads are healthy, and fails if its Job does.

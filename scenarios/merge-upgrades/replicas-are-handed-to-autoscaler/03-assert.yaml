@@ -1,0 +1,9 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 5
+  template:
+    spec:
+      containers:
+      - {name: app, image: example.test/app:2}

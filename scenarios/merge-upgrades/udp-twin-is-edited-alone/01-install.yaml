@@ -1,0 +1,18 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v1}
+spec:
+  templates:
+    app.yaml: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        ports:
+        - {name: dns-tcp, port: 53, protocol: TCP}
+        - {name: dns-udp, port: 53, protocol: UDP}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v1.yaml]
+assert: [../fixture-deployed.yaml]

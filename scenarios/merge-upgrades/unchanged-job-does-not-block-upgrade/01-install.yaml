@@ -1,0 +1,19 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v1}
+spec:
+  templates:
+    app.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata: {name: setup}
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers: [{name: setup, image: example.test/setup:1}]
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v1.yaml]
+assert: [../fixture-deployed.yaml]

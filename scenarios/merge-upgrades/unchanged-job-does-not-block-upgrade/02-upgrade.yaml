@@ -1,0 +1,27 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v2}
+spec:
+  templates:
+    app.yaml: |
+      apiVersion: batch/v1
+      kind: Job
+      metadata: {name: setup}
+      spec:
+        template:
+          spec:
+            restartPolicy: Never
+            containers: [{name: setup, image: example.test/setup:1}]
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: guard}
+spec:
+  objects: {apiVersion: batch/v1, kind: Job, name: setup}
+  always: >-
+    !deleted && object.metadata.uid == first.metadata.uid
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-upgraded.yaml, ../fixture-guard-holds.yaml]

@@ -1,0 +1,2 @@
+description: A volume keeps its name and gets another source.
+requirements: [MU-5]
