@@ -1,62 +1,57 @@
-// Package kongmock simulates the Admin API of Kong Gateway in DB-less mode.
+// Package kongmock simulates the Admin API of open-source Kong Gateway in DB-less mode.
+// It validates what it is sent and answers as Kong does, flattened errors and quirks
+// included. It proxies no traffic.
+//
+// A Server is an http.Handler:
+//
+//	kong, err := kongmock.New(kongmock.Options{})
+//	...
+//	admin := httptest.NewServer(kong)
+//
+// Use [Server.SetFault] to make it misbehave, and [Server.Reset] to restart it empty.
 package kongmock
 
 import (
-	"crypto/md5"
-	"encoding/json"
-	"fmt"
-	"io"
 	"net/http"
-	"strings"
-	"sync"
+	"sync/atomic"
+
+	"github.com/reconform/reconform/kong-mock/internal/admin"
+	"github.com/reconform/reconform/kong-mock/internal/release"
 )
 
-// Options selects the Kong to simulate. The zero value is Kong 3.9.3 with its default router.
+// Options selects the Kong to simulate.
 type Options struct {
-	Version      string
+	// Version is "3.1" to "3.9", or a full version such as "3.4.2". The default is 3.9.3.
+	Version string
+	// RouterFlavor is "traditional", "traditional_compatible" (the default) or "expressions".
 	RouterFlavor string
 }
 
-// Server is one simulated Kong node. It does not validate pushes yet.
+// Server is one Kong node. It is safe for concurrent use.
 type Server struct {
-	mu   sync.Mutex
-	hash string
+	release release.Release
+	node    atomic.Pointer[admin.Node]
 }
 
-// New returns a Kong with no configuration.
-func New(Options) (*Server, error) {
-	s := &Server{}
+// New returns a Kong with no configuration. It is cheap: schemas are parsed when first
+// needed, once per process.
+func New(options Options) (*Server, error) {
+	r, err := release.Parse(options.Version, options.RouterFlavor)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{release: r}
 	s.Reset()
 	return s, nil
 }
 
-// Reset drops the configuration, as a restart does.
-func (s *Server) Reset() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.hash = strings.Repeat("0", 32)
-}
-
-// StatusHandler serves the status listener.
-func (s *Server) StatusHandler() http.Handler { return s }
+// Reset restarts Kong empty. A fault stays in force.
+func (s *Server) Reset() { s.node.Store(admin.NewNode(s.release)) }
 
 // ServeHTTP serves the Admin API.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	switch r.URL.Path {
-	case "/":
-		_, _ = io.WriteString(w, `{"version":"3.9.3","configuration":{"database":"off","router_flavor":"traditional_compatible"}}`)
-	case "/status":
-		_ = json.NewEncoder(w).Encode(map[string]string{"configuration_hash": s.hash})
-	case "/config":
-		body, _ := io.ReadAll(r.Body)
-		s.hash = fmt.Sprintf("%x", md5.Sum(body))
-		w.WriteHeader(http.StatusCreated)
-		_, _ = io.WriteString(w, `{}`)
-	default:
-		w.WriteHeader(http.StatusNotFound)
-		_, _ = io.WriteString(w, `{"message":"Not found"}`)
-	}
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.node.Load().ServeAdmin(w, r) }
+
+// StatusHandler returns the handler of the status listener, which alone has /status/ready.
+func (s *Server) StatusHandler() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.node.Load().ServeStatus(w, r) })
 }
