@@ -1,0 +1,18 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: shop
+  annotations: {konghq.com/plugins: limit}
+spec:
+  ingressClassName: "{{ .Namespace }}"
+  rules:
+  - http:
+      paths:
+      - {path: /shop, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: alice
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: alice

@@ -1,0 +1,18 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-innocent-is-blamed}
+spec:
+  objects: {apiVersion: v1, kind: Event}
+  never: >-
+    object.reason == 'KongConfigurationApplyFailed' && object.involvedObject.kind != 'Pod' &&
+    !(object.involvedObject.kind + '/' + object.involvedObject.name in ['Service/web'])
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: shop}
+spec:
+  ingressClassName: "{{ .Namespace }}"
+  rules:
+  - http:
+      paths:
+      - {path: /shop, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}

@@ -1,0 +1,11 @@
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+status:
+  names:
+    consumers: [alice]
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: parsing-is-not}
+status: {verdict: Holds}

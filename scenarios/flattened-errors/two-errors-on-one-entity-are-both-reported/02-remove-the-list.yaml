@@ -1,0 +1,4 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongPlugin
+metadata: {name: acl}
+config: {allow: null}

@@ -1,0 +1,9 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: shop, ref: shop}
+assertAll:
+- celExpr: shop.status.parents[0].conditions.exists(c, c.type == 'Accepted' && c.status == 'True' && c.reason == 'Accepted')
+- celExpr: shop.status.parents[0].conditions.exists(c, c.type == 'ResolvedRefs' && c.status == 'True' && c.reason == 'ResolvedRefs')
+- celExpr: shop.status.parents[0].conditions.exists(c, c.type == 'Programmed' && c.status == 'True' && c.reason == 'ConfiguredInGateway')
+- celExpr: shop.status.parents[0].conditions.all(c, c.observedGeneration == shop.metadata.generation)

@@ -1,0 +1,13 @@
+apiVersion: configuration.konghq.com/v1alpha1
+kind: KongVault
+metadata: {name: "{{ .Namespace }}"}
+status:
+  conditions:
+  - {type: Programmed, status: "True", reason: Programmed, observedGeneration: 1}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: reconform.test/v1alpha1, kind: Kong, name: kong, ref: kong}
+assertAll:
+- celExpr: size(kong.status.names.vaults) == 1

@@ -1,0 +1,27 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: alice}
+status:
+  conditions:
+  - {type: Programmed, status: "True", reason: Programmed}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+status:
+  names:
+    consumers: [alice]
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: foreign}
+status:
+  conditions:
+  - {type: Programmed, status: "Unknown", reason: Pending}
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: classless}
+status:
+  conditions:
+  - {type: Programmed, status: "Unknown", reason: Pending}

@@ -1,0 +1,12 @@
+apiVersion: reconform.test/v1alpha1
+kind: Controller
+metadata: {name: subject}
+spec:
+  state: Stopped
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: alice
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: alice

@@ -1,0 +1,5 @@
+apiVersion: reconform.test/v1alpha1
+kind: Controller
+metadata: {name: subject}
+spec:
+  state: Running

@@ -1,0 +1,36 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: alice-key
+  labels: {konghq.com/credential: retina-scan}
+stringData: {key: alice-key-1}
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: bob-key
+  labels: {konghq.com/credential: key-auth}
+stringData: {token: bob-key-1}
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: alice
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: alice
+credentials: [alice-key]
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: bob
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: bob
+credentials: [bob-key]
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: carol
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: carol

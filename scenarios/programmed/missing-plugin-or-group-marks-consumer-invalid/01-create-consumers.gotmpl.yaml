@@ -1,0 +1,14 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: alice
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}", konghq.com/plugins: limit}
+username: alice
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: bob
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: bob
+consumerGroups: [absent]

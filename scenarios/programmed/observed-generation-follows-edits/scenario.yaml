@@ -1,0 +1,2 @@
+description: Each accepted edit moves observedGeneration, though the status stays True.
+requirements: [PC-7]

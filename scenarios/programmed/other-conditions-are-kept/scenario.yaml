@@ -1,0 +1,3 @@
+description: Updating Programmed leaves another controller's condition in place.
+requirements: [PC-7]
+level: extended

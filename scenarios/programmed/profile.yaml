@@ -1,0 +1,22 @@
+title: An object's status says whether Kong holds it
+note: No traffic is proxied, so a pass shows what Kong was sent and not how it routes.
+install: [../flattened-errors/crd-kong.yaml, ../flattened-errors/crd-gateway.yaml, ../flattened-errors/gateway-class.yaml]
+features:
+  consumer-groups: It translates KongConsumerGroup.
+  fallback: With the parameter fallback, it follows a rejected push with one that leaves out the broken objects.
+  vaults: It translates KongVault.
+requirements:
+  PC-1: Consumers, consumer groups and vaults carry a Programmed condition, with the reason Programmed, Invalid or Pending.
+  PC-2: A consumer that no controller has seen is Unknown, with the reason Pending.
+  PC-3: The condition turns True only once Kong has accepted the object, and an outage does not take that back.
+  PC-4: A consumer is Invalid while its credential Secret is missing, and follows that Secret with no edit of its own.
+  PC-5: A consumer that cannot be translated is Invalid.
+  PC-6: An object that Kong rejects is Invalid.
+  PC-7: observedGeneration follows the object's generation, and conditions of other types are kept.
+  PC-8: The condition describes the object as it is now.
+  PC-9: A consumer of another ingress class is neither pushed nor given a status.
+  PC-10: A restart of the controller leaves conditions as they are.
+  PC-11: KongPlugin and KongClusterPlugin get no status.
+  PC-12: An Ingress with a TLS Secret gets its certificate and its address, whichever of the two is created first.
+  PC-13: An Ingress that is rejected or incomplete gets no address.
+  PC-14: An HTTPRoute says for each parent whether it is accepted, its backends are found, and it is programmed.

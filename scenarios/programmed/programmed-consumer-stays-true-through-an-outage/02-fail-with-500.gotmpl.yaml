@@ -1,0 +1,23 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: stays-programmed}
+spec:
+  objects: {apiVersion: configuration.konghq.com/v1, kind: KongConsumer, name: alice}
+  always: object.?status.?conditions.orValue([]).exists(c, c.type == 'Programmed' && c.status == 'True')
+---
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+spec:
+  fault:
+    action: Respond
+    status: 500
+    contentType: application/json
+    body: '{"message": "An unexpected error occurred"}'
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: bob
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
+username: bob

@@ -1,0 +1,13 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: alice}
+status:
+  conditions:
+  - {type: Programmed, status: "False", reason: Invalid}
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: bob}
+status:
+  conditions:
+  - {type: Programmed, status: "False", reason: Invalid}

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: alice-key
+  labels: {konghq.com/credential: key-auth}
