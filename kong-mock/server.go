@@ -13,6 +13,8 @@ package kongmock
 
 import (
 	"net/http"
+	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/reconform/reconform/kong-mock/internal/admin"
@@ -31,6 +33,10 @@ type Options struct {
 type Server struct {
 	release release.Release
 	node    atomic.Pointer[admin.Node]
+
+	mu        sync.Mutex
+	fault     *activeFault
+	listeners map[*Listener]bool
 }
 
 // New returns a Kong with no configuration. It is cheap: schemas are parsed when first
@@ -40,7 +46,7 @@ func New(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{release: r}
+	s := &Server{release: r, listeners: map[*Listener]bool{}}
 	s.Reset()
 	return s, nil
 }
@@ -49,9 +55,21 @@ func New(options Options) (*Server, error) {
 func (s *Server) Reset() { s.node.Store(admin.NewNode(s.release)) }
 
 // ServeHTTP serves the Admin API.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.node.Load().ServeAdmin(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, controlPrefix) {
+		s.control(w, r, true)
+	} else if fault := s.faultFor(r); fault == nil || fault.apply(w, r) {
+		s.node.Load().ServeAdmin(w, r)
+	}
+}
 
 // StatusHandler returns the handler of the status listener, which alone has /status/ready.
 func (s *Server) StatusHandler() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.node.Load().ServeStatus(w, r) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, controlPrefix) {
+			s.control(w, r, false)
+		} else {
+			s.node.Load().ServeStatus(w, r)
+		}
+	})
 }

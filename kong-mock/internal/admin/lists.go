@@ -15,6 +15,8 @@ import (
 
 // listing is one page of a collection.
 type listing struct {
+	// node, if set, is the id of the node that the page speaks for.
+	node value.Value
 	data []value.Value
 	// offset is where the next page starts, if there is one.
 	offset string
@@ -22,7 +24,7 @@ type listing struct {
 
 // answer links to the next page of the path, with the further arguments in tail.
 func (l listing) answer(path []string, tail string) answer {
-	body := value.Object(value.E("data", value.List(l.data...)), value.E("next", value.Null{}))
+	body := value.Object(value.E("data", value.List(l.data...)), value.E("next", value.Null{}), value.E("node_id", l.node))
 	if l.offset != "" {
 		next := ""
 		for _, segment := range path {
@@ -72,7 +74,7 @@ func (c *call) pageOf(e *catalog.Entity, rows []value.Entry, prefix, offset stri
 	} else if offset != "" {
 		rows = nil
 	}
-	if len(rows) > size {
+	if len(rows) >= size { // A full page has a next, even if that is empty.
 		rows = rows[:size]
 		l.offset = base64.RawStdEncoding.EncodeToString([]byte(prefix + rows[size-1].Key + "\x00"))
 	}
@@ -93,7 +95,7 @@ func (c *call) list(e *catalog.Entity) answer {
 		if c.query.Text("custom_id") == "" {
 			return say(http.StatusBadRequest, "custom_id must be an unempty string")
 		}
-		l, _ := c.pageOf(e, c.config.Where(e, "custom_id", value.Text(id)), "", "", 1)
+		l, _ := c.pageOf(e, c.config.Where(e, "custom_id", value.Text(id)), "", "", 100)
 		return l.answer(nil, "")
 	}
 	workspace, keep := c.config.Workspace, func(*value.Table) bool { return true }

@@ -1,0 +1,60 @@
+package kongmock
+
+import (
+	"net"
+	"net/http"
+	"time"
+)
+
+// Listener is a port that serves the Admin API. Unlike one of httptest, it is really closed
+// during a [Refuse] fault, so that clients get "connection refused".
+type Listener struct {
+	owner   *Server
+	server  *http.Server
+	address string
+	// socket is nil while the port is closed. The owner's lock guards it.
+	socket net.Listener
+}
+
+// Listen serves the Admin API on a TCP address, such as "127.0.0.1:0", until Close.
+func (s *Server) Listen(address string) (*Listener, error) {
+	l := &Listener{owner: s, server: &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}, address: address}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := l.setOpen(true); err != nil {
+		return nil, err
+	}
+	l.address = l.socket.Addr().String()
+	s.listeners[l] = true
+	return l, l.setOpen(!s.refusing())
+}
+
+// Addr returns the host and port.
+func (l *Listener) Addr() string { return l.address }
+
+// Close closes the port and its connections.
+func (l *Listener) Close() error {
+	l.owner.mu.Lock()
+	defer l.owner.mu.Unlock()
+	delete(l.owner.listeners, l)
+	// The server's only errors would be those of closing its sockets a second time.
+	defer func() { _ = l.server.Close() }()
+	return l.setOpen(false)
+}
+
+func (l *Listener) setOpen(open bool) error {
+	if open == (l.socket != nil) {
+		return nil
+	}
+	if socket := l.socket; !open {
+		l.socket = nil
+		return socket.Close()
+	}
+	socket, err := net.Listen("tcp", l.address)
+	if err != nil {
+		return err
+	}
+	l.socket = socket
+	go func() { _ = l.server.Serve(socket) }() // It ends with an error when the socket is closed.
+	return nil
+}
