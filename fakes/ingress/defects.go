@@ -24,4 +24,37 @@ func findDefect(name string) (func(*reconciler), error) {
 	return nil, fmt.Errorf("the ingress controller has no defect %q", name)
 }
 
-func defects() []defect { return nil }
+func defects() []defect {
+	at := func(name, scenario, step string, spoil func(*reconciler)) defect {
+		return defect{reference.Defect{Name: name, Scenario: scenario, Step: step}, spoil}
+	}
+	under := func(name, scenario, fault string, spoil func(*reconciler)) defect {
+		return defect{reference.Defect{Name: name, Scenario: scenario, Perturb: fault}, spoil}
+	}
+	const fe, pc = "flattened-errors/", "programmed/"
+	return []defect{
+		at("tags-missing", fe+"tags-name-the-source-object", "1", editDocument(untagRoutes)),
+		at("credentials-untagged", fe+"credential-error-reaches-its-secret", "2", editDocument(untagCredentials)),
+		at("targets-untagged", fe+"oversized-weight-is-not-lost-in-silence", "2", editDocument(untagTargets)),
+		at("event-on-the-wrong-object", fe+"route-error-reaches-its-ingress", "2", editDocument(tagRoutesWithTheirService)),
+		at("event-on-innocent-objects", fe+"several-errors-reach-their-objects", "3", blameEveryRoot),
+		at("only-the-first-error-is-reported", fe+"several-errors-reach-their-objects", "3", editRejections(keepFirstProblem)),
+		at("cluster-scoped-error-dropped", fe+"cluster-plugin-error-is-not-dropped", "1", editRejections(requireNamespace)),
+		at("message-used-as-format", fe+"percent-sign-survives-in-event", "2", editRejections(formatMessages)),
+		at("crash-without-flattened-errors", fe+"rejection-without-flattened-errors-blames-nobody", "2", editRejections(logFirstProblem)),
+		at("failed-push-is-not-retried", fe+"server-error-blames-nobody", "2", sendEachDocumentOnce),
+		at("no-read-back-after-restart", fe+"restarted-controller-reads-the-configuration-back", "4", skipReadBack),
+		at("rollback-after-server-error", fe+"server-error-starts-no-recovery", "4", rollBackAfterAnyFailure),
+
+		at("true-before-the-push", pc+"never-true-before-kong-accepts", "1", assumeAccepted),
+		at("status-waits-for-the-secret", pc+"missing-secret-marks-consumer-invalid", "1", writeStatusOnlyWithSecrets),
+		at("secrets-tracked-only-once-programmed", pc+"ingress-before-its-tls-secret-is-programmed", "2", trackSecretsOnceProgrammed),
+		at("observed-generation-stuck", pc+"observed-generation-follows-edits", "2", writeOnlyStatusChanges),
+		at("foreign-conditions-dropped", pc+"other-conditions-are-kept", "2", dropForeignConditions),
+		at("pending-after-restart", pc+"restart-changes-no-condition", "3", resetConditionsAtStart),
+
+		under("trusts-the-hash-after-a-push", pc+"accepted-consumer-is-programmed", "kong", trustHashAfterPush),
+		under("failed-status-write-is-forgotten", pc+"accepted-consumer-is-programmed", "error", writeEachRevisionOnce),
+		under("consumer-cached-by-generation", pc+"recreated-consumer-replaces-the-old-one", "watch", cacheConsumersByGeneration),
+	}
+}

@@ -123,7 +123,9 @@ func newManager(o options) (manager.Manager, error) {
 func register(mgr manager.Manager, r *reconciler, kongPoll time.Duration) error {
 	everything := reconcile.Request{NamespacedName: client.ObjectKey{Name: "kong"}}
 	b := builder.ControllerManagedBy(mgr).Named("kong").WithOptions(controller.Options{
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, 250*time.Millisecond),
+		// The keeper's memory cannot be trusted after a panic, and a new process loses nothing.
+		RecoverPanic: new(false),
+		RateLimiter:  workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, 250*time.Millisecond),
 	})
 	enqueue := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request {
 		return []reconcile.Request{everything}
