@@ -56,7 +56,7 @@ func partsWith(name string) (parts, error) {
 			return p, nil
 		}
 	}
-	return p, fmt.Errorf("syncagent has no defect %q", name)
+	return parts{}, fmt.Errorf("syncagent has no defect %q", name)
 }
 
 // ownsOnlyWithSchema claims an own resource until its schema exists.

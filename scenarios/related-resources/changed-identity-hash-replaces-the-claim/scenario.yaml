@@ -1,0 +1,3 @@
+description: A changed identity hash changes the claim in place.
+requirements: [RR-14]
+level: extended

@@ -1,0 +1,3 @@
+description: A claim made before the owning PublishedResource existed is taken back.
+requirements: [RR-14]
+level: extended

@@ -1,0 +1,8 @@
+apiVersion: example.com/v1
+kind: CronTab
+spec: {image: backup}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: named}
+status: {verdict: Holds}

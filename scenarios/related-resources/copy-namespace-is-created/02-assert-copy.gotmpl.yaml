@@ -1,0 +1,6 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: copy-of-nightly
+  namespace: "{{ .Namespace }}-2"
+spec: {image: backup}

@@ -1,0 +1,2 @@
+description: Naming templates place the copy, in a namespace that is created for it.
+requirements: [RR-15]

@@ -1,0 +1,20 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
+  related:
+  - identifier: backup
+    origin: service
+    group: example.com
+    version: v1
+    resource: backups
+    object:
+      reference: {path: status.lastBackup}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

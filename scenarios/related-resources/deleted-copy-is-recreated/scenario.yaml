@@ -1,0 +1,3 @@
+description: A copy that someone deletes comes back.
+requirements: [RR-22]
+level: extended

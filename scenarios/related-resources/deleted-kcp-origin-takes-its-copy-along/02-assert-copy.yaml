@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: tuning}
+data: {level: "1", mode: fast}

@@ -1,0 +1,32 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  related:
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      reference: {path: spec.settings}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: related-copy-goes}
+spec:
+  objects: {apiVersion: v1, kind: ConfigMap, name: tuning}
+  sometime: "deleted"
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: copy-goes}
+spec:
+  objects: {apiVersion: example.com/v1, kind: CronTab}
+  sometime: "deleted"
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

@@ -1,0 +1,9 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: related-copy-goes}
+status: {verdict: Holds}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: copy-goes}
+status: {verdict: Holds}

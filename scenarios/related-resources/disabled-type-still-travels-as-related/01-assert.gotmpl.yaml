@@ -1,0 +1,7 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, name: "{{ .Namespace }}", ref: export}
+assertAll:
+- celExpr: "export.spec.latestResourceSchemas.exists(s, s.endsWith('.backups.example.com'))"
+- celExpr: "!export.spec.permissionClaims.exists(c, c.resource == 'backups')"

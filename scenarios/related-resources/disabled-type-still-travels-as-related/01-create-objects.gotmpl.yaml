@@ -1,0 +1,24 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+kubeconfig: $RECONFORM_KUBECONFIG_KCP
+---
+apiVersion: example.com/v1
+kind: Backup
+metadata:
+  name: unrelated
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {keep: 1}
+---
+apiVersion: example.com/v1
+kind: Backup
+metadata:
+  name: weekly
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {keep: 4}
+---
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: nightly
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {backup: weekly}

@@ -1,0 +1,9 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: bob-login}
+data: {password: Zm9yLWJvYg==} # for-bob
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: alice-login}
+data: {password: Zm9yLWFsaWNl} # for-alice

@@ -1,0 +1,2 @@
+description: A resource whose schema an admin listed in the APIExport counts as own.
+requirements: [RR-10]

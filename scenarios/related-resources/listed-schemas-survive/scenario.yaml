@@ -1,0 +1,2 @@
+description: An admin's schema stays listed, and so does that of a deleted PublishedResource.
+requirements: [RR-7]

@@ -1,0 +1,16 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+kubeconfig: $RECONFORM_KUBECONFIG_KCP
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: api
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+data: {password: c3dvcmRmaXNo} # swordfish
+---
+# Any edit makes the agent look at the primary again.
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: nightly}
+spec: {revision: 1}

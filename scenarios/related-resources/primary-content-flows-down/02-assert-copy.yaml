@@ -1,0 +1,5 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: nightly}
+spec: {image: backup, replicas: 2}
+notes: runs at two

@@ -1,0 +1,12 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: nightly}
+spec: {image: restore}
+notes: runs at three
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: example.com/v1, kind: CronTab, name: nightly, ref: copy}
+assertAll:
+- celExpr: "!has(copy.spec.replicas)"

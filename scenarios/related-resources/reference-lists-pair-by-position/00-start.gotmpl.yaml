@@ -1,0 +1,19 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
+  related:
+  - identifier: mounts
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      reference: {path: "spec.mounts.#.name"}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

@@ -1,0 +1,31 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  related:
+  - identifier: login
+    origin: service
+    version: v1
+    resource: secrets
+    object:
+      reference: {path: spec.login}
+      namespace:
+        template: {template: "{{`{{ .ClusterName }}-{{ .Side }}`}}"}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: "{{ .Namespace }}-service"}
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: admin
+  namespace: "{{ .Namespace }}-service"
+data: {password: c3dvcmRmaXNo} # swordfish
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

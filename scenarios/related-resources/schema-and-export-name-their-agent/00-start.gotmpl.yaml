@@ -1,0 +1,31 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  projection: {group: "{{ .Namespace }}.example.com"}
+  related:
+  - identifier: login
+    origin: service
+    version: v1
+    resource: secrets
+    object:
+      reference: {path: spec.login}
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      reference: {path: spec.settings}
+  - identifier: token
+    origin: kcp
+    version: v1
+    resource: secrets
+    object:
+      reference: {path: spec.token}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

@@ -1,0 +1,19 @@
+apiVersion: reconform.test/v1alpha1
+kind: Write
+metadata: {name: finish}
+spec:
+  requests:
+  - verb: patch
+    subresource: status
+    object:
+      apiVersion: example.com/v1
+      kind: Backup
+      metadata: {name: plain}
+      status: {phase: Done}
+  - verb: patch
+    subresource: status
+    object:
+      apiVersion: example.com/v1
+      kind: Backup
+      metadata: {name: tracked}
+      status: {phase: Done}

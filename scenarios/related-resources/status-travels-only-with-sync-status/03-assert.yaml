@@ -1,0 +1,4 @@
+apiVersion: example.com/v1
+kind: Backup
+metadata: {name: tracked}
+status: {phase: Done}

@@ -1,0 +1,27 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
+---
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-backups"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: Backup}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-late-copy}
+spec:
+  objects: {apiVersion: example.com/v1, kind: CronTab, name: late}
+  never: "true"
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

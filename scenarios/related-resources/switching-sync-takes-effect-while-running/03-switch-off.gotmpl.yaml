@@ -1,0 +1,5 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata: {name: "{{ .Namespace }}-crontabs"}
+spec:
+  synchronization: {enabled: false}

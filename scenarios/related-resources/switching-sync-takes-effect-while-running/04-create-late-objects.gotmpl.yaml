@@ -1,0 +1,18 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+kubeconfig: $RECONFORM_KUBECONFIG_KCP
+---
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: late
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {image: late}
+---
+# This later object shows that the agent is at work.
+apiVersion: example.com/v1
+kind: Backup
+metadata:
+  name: weekly
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {keep: 4}

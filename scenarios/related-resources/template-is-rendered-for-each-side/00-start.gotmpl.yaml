@@ -1,0 +1,19 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: job}
+  related:
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      template: {template: "{{`  {{ .Side }}-{{ .Object.metadata.name }}-{{ .ClusterName }} `}}"}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

@@ -1,0 +1,35 @@
+# Events about cluster-scoped objects live in the default namespace.
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: warned}
+spec:
+  objects: {apiVersion: v1, kind: Event, namespace: default}
+  sometime: "object.involvedObject.?name.orValue('') == '{{ .Namespace }}-crontabs' && object.type == 'Warning' && object.message.contains('gizmos')"
+---
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  related:
+  - identifier: broken
+    origin: kcp
+    group: example.com
+    version: v1
+    resource: gizmos
+    object:
+      template: {template: "anything"}
+---
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-backups"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: Backup}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

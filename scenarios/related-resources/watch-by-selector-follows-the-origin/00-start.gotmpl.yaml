@@ -1,0 +1,21 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  related:
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    watch:
+      bySelector:
+        matchLabels: {follow: settings}
+    object:
+      reference: {path: spec.settings}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
