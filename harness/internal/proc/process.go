@@ -29,7 +29,7 @@ func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
 	}
 	defer input.Close()
 	cmd.Stdout, cmd.Stderr = input, input
-	cmd.Env = append(cmd.Environ(), marker+"="+w.dir)
+	cmd.Env = append(cmd.Environ(), w.Marker())
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}

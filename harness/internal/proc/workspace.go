@@ -67,3 +67,6 @@ func (w *Workspace) NewDir(prefix string) (string, error) {
 func (w *Workspace) Close() error {
 	return w.close()
 }
+
+// Marker is an environment entry. On Linux, a process that has it does not outlive the workspace.
+func (w *Workspace) Marker() string { return marker + "=" + w.dir }

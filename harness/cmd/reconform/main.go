@@ -1,0 +1,71 @@
+// Command reconform tells whether a Kubernetes controller behaves, without a cluster.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/reconform/reconform/harness/internal/terminal"
+)
+
+// exitUnusable is for bad usage, bad input and no environment.
+const exitUnusable = 2
+
+// exitError ends the program with a status, when all has been said already.
+type exitError struct{ code int }
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", e.code) }
+
+// exitWith is nil for 0.
+func exitWith(code int) error {
+	if code == 0 {
+		return nil
+	}
+	return exitError{code}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A second signal ends us at once, and leaves the cleanup to the watchdog.
+	context.AfterFunc(ctx, stop)
+	err := newRootCommand().ExecuteContext(ctx)
+	if exit, ok := errors.AsType[exitError](err); ok {
+		os.Exit(exit.code)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "reconform:", terminal.Text(err.Error()))
+		os.Exit(exitUnusable)
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "reconform",
+		Short: "Test a Kubernetes controller against a real apiserver, without a cluster",
+		Long: `reconform runs an unmodified controller against a real kube-apiserver and a Kong
+Admin API, drives it with kuttl scenarios, and reports which requirements hold.
+
+Exit status: 0 all held; 1 a scenario failed or lint found something; 2 bad usage,
+bad input, no environment, or nothing to run.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// client-go logs each watch that we end.
+		PersistentPreRun: func(*cobra.Command, []string) { klog.SetLogger(logr.Discard()) },
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newRunCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
+		newReferenceCommand(), newDefectsCommand(),
+	)
+	return root
+}

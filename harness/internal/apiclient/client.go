@@ -1,0 +1,112 @@
+// Package apiclient sends objects of any kind to an apiserver, with no scheme.
+package apiclient
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+// FieldManager is the harness's own name in managed fields.
+const FieldManager = "reconform"
+
+// Client is a dynamic client that can also show status codes.
+type Client struct {
+	dynamic.Interface
+	Mapper meta.RESTMapper
+	rest   *rest.RESTClient
+}
+
+// New makes a Client that resolves kinds with mapper.
+func New(config *rest.Config, mapper meta.RESTMapper) (*Client, error) {
+	config = dynamic.ConfigFor(config)
+	config.WarningHandler = rest.NoWarnings{}
+	config.UserAgent = FieldManager
+	client, err := rest.UnversionedRESTClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{Interface: dynamic.New(client), Mapper: mapper, rest: client}, nil
+}
+
+// Locate finds a kind's resource, and the namespace to use: the one given, or none for a cluster-scoped kind.
+func (c *Client) Locate(kind schema.GroupVersionKind, namespace string) (schema.GroupVersionResource, string, error) {
+	mapping, err := c.Mapper.RESTMapping(kind.GroupKind(), kind.Version)
+	if err != nil {
+		return schema.GroupVersionResource{}, "", err
+	}
+	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
+		namespace = ""
+	}
+	return mapping.Resource, namespace, nil
+}
+
+// Request begins a request about object. One that names no namespace is put in the one given.
+func (c *Client) Request(method string, object *unstructured.Unstructured, namespace string) (*rest.Request, error) {
+	if object.GetNamespace() != "" {
+		namespace = object.GetNamespace()
+	}
+	resource, namespace, err := c.Locate(object.GroupVersionKind(), namespace)
+	if err != nil {
+		return nil, err
+	}
+	object.SetNamespace(namespace)
+	prefix := "/apis"
+	if resource.Group == "" {
+		prefix = "/api"
+	}
+	r := c.rest.Verb(method).AbsPath(prefix, resource.Group, resource.Version).NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource)
+	if method != http.MethodPost {
+		r = r.Name(object.GetName())
+	}
+	return r, nil
+}
+
+// Apply applies object server-side, by force.
+func (c *Client) Apply(ctx context.Context, object *unstructured.Unstructured, namespace string) error {
+	r, err := c.Request(http.MethodPatch, object, namespace)
+	if err == nil {
+		var body []byte
+		if body, err = object.MarshalJSON(); err == nil {
+			err = r.SetHeader("Content-Type", string(types.ApplyPatchType)).
+				Param("fieldManager", FieldManager).Param("force", "true").Body(body).Do(ctx).Error()
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
+	}
+	return nil
+}
+
+// Parse reads a YAML stream of objects.
+func Parse(text []byte) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
+	for n := 1; ; n++ {
+		var object *unstructured.Unstructured
+		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
+			return objects, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("document %d: %w", n, err)
+		}
+		if object != nil {
+			objects = append(objects, object)
+		}
+	}
+}
+
+// Namespace is a namespace to apply.
+func Namespace(name string) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": name}}}
+}

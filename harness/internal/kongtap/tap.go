@@ -1,0 +1,153 @@
+// Package kongtap stands in front of a Kong Admin API. It records pushes and
+// injects faults, the same way for the mock and for a container.
+package kongtap
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/proc"
+)
+
+var silent = log.New(io.Discard, "", 0)
+
+// Tap is one Kong.
+type Tap struct {
+	backend Backend
+	serve   func(*Exchange)
+	port    *proc.Port
+	// Secret is the first segment of every path. A controller that takes only a URL can carry that.
+	Secret string
+
+	// changing orders pushes and restarts, so that the record is what Kong holds.
+	changing sync.Mutex
+
+	mu        sync.Mutex
+	spec      v1alpha1.KongSpec
+	kong      http.Handler
+	stopKong  func()
+	server    *http.Server
+	listener  net.Listener
+	hits      int32
+	lifted    chan struct{}
+	record    record
+	requested map[request]bool
+}
+
+// New makes a Tap that is started by its first Apply. Each request is given to serve.
+func New(backend Backend, serve func(*Exchange)) (*Tap, error) {
+	port, err := proc.ReservePort()
+	if err != nil {
+		return nil, err
+	}
+	return &Tap{backend: backend, serve: serve, port: port, Secret: rand.Text(), lifted: make(chan struct{})}, nil
+}
+
+// Port is where the tap listens on 127.0.0.1.
+func (t *Tap) Port() int { return t.port.Number }
+
+// URL is the root of the Admin API.
+func (t *Tap) URL() string { return "http://" + t.port.Address() + "/" + t.Secret }
+
+// Apply brings Kong and its fault to spec.
+func (t *Tap) Apply(ctx context.Context, spec v1alpha1.KongSpec) error {
+	t.changing.Lock()
+	defer t.changing.Unlock()
+	if old := t.spec; t.kong == nil || spec.Version != old.Version || spec.RouterFlavor != old.RouterFlavor || spec.Restarts != old.Restarts {
+		if err := t.restart(ctx, spec); err != nil {
+			return err
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.spec, t.hits, t.requested = spec, 0, map[request]bool{}
+	close(t.lifted)
+	t.lifted = make(chan struct{})
+	return t.listen(spec.Fault == nil || spec.Fault.Action != v1alpha1.Refuse)
+}
+
+// Restart replaces Kong with an empty one.
+func (t *Tap) Restart(ctx context.Context) error {
+	t.changing.Lock()
+	defer t.changing.Unlock()
+	return t.restart(ctx, t.spec)
+}
+
+func (t *Tap) restart(ctx context.Context, spec v1alpha1.KongSpec) error {
+	kong, stop, err := t.backend(ctx, spec.Version, spec.RouterFlavor)
+	if err != nil {
+		return err
+	}
+	t.mu.Lock()
+	t.kong, t.stopKong, stop = kong, stop, t.stopKong
+	t.record.accepted, t.requested = nil, map[request]bool{}
+	t.mu.Unlock()
+	if stop != nil {
+		stop()
+	}
+	return nil
+}
+
+func (t *Tap) listen(open bool) error {
+	if !open && t.server != nil {
+		err := t.server.Close()
+		t.server = nil
+		// Serve may not have been given the listener yet.
+		_ = t.listener.Close()
+		return err
+	}
+	if open && t.server == nil {
+		listener, err := net.Listen("tcp4", t.port.Address())
+		if err != nil {
+			return err
+		}
+		server := &http.Server{ErrorLog: silent, ReadHeaderTimeout: time.Minute, Handler: http.StripPrefix("/"+t.Secret, http.HandlerFunc(t.handle))}
+		t.server, t.listener = server, listener
+		go func() { _ = server.Serve(listener) }() // Returns at Close.
+	}
+	return nil
+}
+
+// Version is what Kong says of itself.
+func (t *Tap) Version(ctx context.Context) string {
+	return gjson.GetBytes(t.ask(httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)).Body.Bytes(), "version").String()
+}
+
+func (t *Tap) ask(r *http.Request) *httptest.ResponseRecorder {
+	t.mu.Lock()
+	kong := t.kong
+	t.mu.Unlock()
+	answer := httptest.NewRecorder()
+	kong.ServeHTTP(answer, r)
+	return answer
+}
+
+// Close stops Kong and the tap.
+func (t *Tap) Close() error {
+	t.changing.Lock()
+	defer t.changing.Unlock()
+	t.mu.Lock()
+	err := t.listen(false)
+	stop := t.stopKong
+	t.stopKong = nil
+	t.mu.Unlock()
+	if stop != nil {
+		stop()
+	}
+	t.port.Release()
+	if errors.Is(err, net.ErrClosed) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package tap
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// protobufMagic opens every protobuf body of the Kubernetes API.
+var protobufMagic = []byte("k8s\x00")
+
+// Answer is the apiserver's answer to a write.
+type Answer struct {
+	Code int
+	Body []byte
+	// Meta and Revision are those of the object that was returned, if any.
+	Meta     metav1.ObjectMeta
+	Revision uint64
+	// Changed is false for a refusal, and for a write that left the object as it was.
+	Changed bool
+	// Gone says that the write removed the object.
+	Gone bool
+
+	header http.Header
+}
+
+// OK reports whether the write was accepted.
+func (a *Answer) OK() bool { return a.Code/100 == 2 }
+
+// Message is the text of a refusal.
+func (a *Answer) Message() string {
+	var status metav1.Status
+	_ = Decode(a.Body, &status) // Without a Status there is no text.
+	return status.Message
+}
+
+// interpret works out what an accepted write did. Revisions rise across a whole
+// cluster, so a write changed something if it returned one that was not seen before it.
+func (a *Answer) interpret(verb string, before uint64) {
+	a.Meta = metadata(a.Body)
+	a.Revision, _ = strconv.ParseUint(a.Meta.ResourceVersion, 10, 64) // Zero for a Status or a review.
+	m := a.Meta
+	if m.DeletionTimestamp == nil {
+		a.Gone = verb == "delete" || verb == "deletecollection"
+	} else {
+		a.Gone = len(m.Finalizers) == 0 && m.DeletionGracePeriodSeconds != nil && *m.DeletionGracePeriodSeconds == 0
+	}
+	a.Changed = a.Gone || a.Revision > before
+}
+
+// Object is a built-in type of the Kubernetes API.
+type Object interface {
+	Unmarshal(protobuf []byte) error
+}
+
+// Decode reads a JSON or protobuf body.
+func Decode(body []byte, into Object) error {
+	envelope, isProtobuf := bytes.CutPrefix(body, protobufMagic)
+	if !isProtobuf {
+		return json.Unmarshal(body, into)
+	}
+	var unknown runtime.Unknown
+	if err := unknown.Unmarshal(envelope); err != nil {
+		return err
+	}
+	return into.Unmarshal(unknown.Raw)
+}
+
+// metadata reads the metadata of any object. It is empty for any other body.
+func metadata(body []byte) metav1.ObjectMeta {
+	var object metav1.PartialObjectMetadata
+	if Decode(body, &object) != nil || object.UID == "" && object.Name == "" && object.GenerateName == "" {
+		return metav1.ObjectMeta{}
+	}
+	return object.ObjectMeta
+}

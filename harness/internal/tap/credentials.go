@@ -1,0 +1,101 @@
+package tap
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/util/keyutil"
+)
+
+// Client decides what happens to the requests that carry its token.
+type Client interface {
+	Serve(*Exchange)
+}
+
+// Credentials are shared by the taps of one environment.
+type Credentials struct {
+	// Certificate and Key are for 127.0.0.1, in PEM. The certificate is its own authority.
+	Certificate, Key []byte
+
+	certificate tls.Certificate
+	mu          sync.RWMutex
+	clients     map[string]Client
+}
+
+// NewCredentials makes a certificate, and no tokens yet.
+func NewCredentials() (*Credentials, error) {
+	// client-go's own generator uses RSA, at a few tenths of a second for each start.
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "reconform"}, DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
+		IsCA: true, BasicConstraintsValid: true,
+		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		return nil, err
+	}
+	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), clients: map[string]Client{}}
+	if c.Key, err = keyutil.MarshalPrivateKeyToPEM(key); err != nil {
+		return nil, err
+	}
+	c.certificate, err = tls.X509KeyPair(c.Certificate, c.Key)
+	return c, err
+}
+
+// Issue returns a new token for client.
+func (c *Credentials) Issue(client Client) string {
+	token := rand.Text()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.clients[token] = client
+	return token
+}
+
+// Revoke ends a token.
+func (c *Credentials) Revoke(token string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.clients, token)
+}
+
+func (c *Credentials) client(authorization string) Client {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.clients[strings.TrimPrefix(authorization, "Bearer ")]
+}
+
+// Config reaches the tap with a token, and with no rate limit.
+func (t *Tap) Config(token string) *rest.Config {
+	return &rest.Config{
+		Host: "https://" + t.port.Address(), BearerToken: token, QPS: -1,
+		TLSClientConfig: rest.TLSClientConfig{CAData: t.Credentials.Certificate},
+	}
+}
+
+// WriteKubeconfig stores a Config in a file that only the user can read.
+func WriteKubeconfig(path string, config *rest.Config) error {
+	const name = "reconform"
+	return clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}, path)
+}

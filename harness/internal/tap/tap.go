@@ -1,0 +1,110 @@
+// Package tap is the reverse proxy in front of an apiserver. It knows who sends
+// each request, and leaves what to do with it to that sender's Client.
+package tap
+
+import (
+	"crypto/tls"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/client-go/rest"
+
+	"github.com/reconform/reconform/harness/internal/proc"
+)
+
+var (
+	workspacePrefix = regexp.MustCompile(`^/clusters/[^/]+`)
+	requestParser   = request.RequestInfoFactory{APIPrefixes: sets.NewString("api", "apis"), GrouplessAPIPrefixes: sets.NewString("api")}
+	// silent drops what net/http says about clients that went away.
+	silent = log.New(io.Discard, "", 0)
+)
+
+// Options describes a Tap.
+type Options struct {
+	// Cluster names the apiserver; the main one has the empty name.
+	Cluster     string
+	Upstream    *rest.Config
+	Credentials *Credentials
+	// WorkspacePaths serves /clusters/<any>/... as /...
+	WorkspacePaths bool
+}
+
+// Tap serves one apiserver on loopback.
+type Tap struct {
+	Options
+	port      *proc.Port
+	server    *http.Server
+	upstream  *url.URL
+	transport http.RoundTripper
+	// revision is the highest resourceVersion that any write has returned.
+	revision atomic.Uint64
+}
+
+// Start begins to serve.
+func Start(o Options) (_ *Tap, err error) {
+	t := &Tap{Options: o}
+	if t.upstream, err = url.Parse(o.Upstream.Host); err != nil {
+		return nil, err
+	}
+	if t.transport, err = rest.TransportFor(o.Upstream); err != nil {
+		return nil, err
+	}
+	if t.port, err = proc.ReservePort(); err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp4", t.port.Address())
+	if err != nil {
+		t.port.Release()
+		return nil, err
+	}
+	// It has to be TLS: client-go sends a kubeconfig's token over nothing else.
+	t.server = &http.Server{
+		Handler: t, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.certificate}},
+	}
+	go func() { _ = t.server.ServeTLS(listener, "", "") }() // Returns at Close.
+	return t, nil
+}
+
+// Port is where the tap listens on 127.0.0.1.
+func (t *Tap) Port() int { return t.port.Number }
+
+// Revision is the newest resourceVersion that was written through the tap.
+func (t *Tap) Revision() uint64 { return t.revision.Load() }
+
+// Close ends every connection.
+func (t *Tap) Close() {
+	_ = t.server.Close()
+	t.port.Release()
+}
+
+func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	x := &Exchange{Cluster: t.Cluster, tap: t, w: w, request: r.Clone(r.Context())}
+	client := t.Credentials.client(r.Header.Get("Authorization"))
+	if client == nil {
+		x.Refuse(http.StatusUnauthorized, "Unauthorized")
+		return
+	}
+	x.request.Header.Del("Authorization")
+	x.request.Header.Del("Accept-Encoding")
+	if t.WorkspacePaths {
+		x.request.URL.Path, x.request.URL.RawPath = workspacePrefix.ReplaceAllString(r.URL.Path, ""), ""
+	}
+	var err error
+	if x.RequestInfo, err = requestParser.NewRequestInfo(x.request); err == nil {
+		err = x.readBody()
+	}
+	if err != nil {
+		x.Refuse(http.StatusBadRequest, err.Error())
+		return
+	}
+	client.Serve(x)
+}
