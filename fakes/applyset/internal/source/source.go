@@ -2,19 +2,18 @@
 package source
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/yaml"
+	k8syaml "k8s.io/apimachinery/pkg/util/yaml"
 )
 
 // Key identifies an object, whatever its API version.
@@ -61,7 +60,7 @@ func Read(commit fs.FS, namespace string) ([]Object, []Error) {
 	var objects []Object
 	var faults []Error
 	_ = fs.WalkDir(commit, ".", func(name string, entry fs.DirEntry, err error) error {
-		if ext := path.Ext(name); err == nil && !entry.IsDir() && (ext == ".yaml" || ext == ".yml" || ext == ".json") {
+		if ext := strings.ToLower(path.Ext(name)); err == nil && !entry.IsDir() && (ext == ".yaml" || ext == ".yml" || ext == ".json") {
 			var found []Object
 			found, err = readFile(commit, name, namespace)
 			objects = append(objects, found...)
@@ -82,31 +81,38 @@ func readFile(commit fs.FS, name, namespace string) ([]Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop))
-	documents := yaml.NewYAMLReader(bufio.NewReader(text))
+	documents := yaml.NewDecoder(bytes.NewReader(content))
 	var objects []Object
-	for n := 1; ; n++ {
-		document, err := documents.Read()
-		if errors.Is(err, io.EOF) {
+	for {
+		var document yaml.Node
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			return objects, nil
+		} else if err != nil {
+			return nil, err
 		}
-		var fields map[string]any
-		if err == nil {
-			err = yaml.UnmarshalStrict(document, &fields)
+		root := document.Content[0]
+		if root.ShortTag() == "!!null" {
+			continue
 		}
-		if err == nil && fields != nil {
-			var object Object
-			object, err = declare(fields, namespace)
-			object.Path = name
-			objects = append(objects, object)
-		}
+		object, err := declare(root, namespace)
 		if err != nil {
-			return nil, fmt.Errorf("document %d: %w", n, err)
+			return nil, fmt.Errorf("the object at line %d: %w", root.Line, err)
 		}
+		object.Path = name
+		objects = append(objects, object)
 	}
 }
 
-func declare(fields map[string]any, namespace string) (Object, error) {
+func declare(root *yaml.Node, namespace string) (Object, error) {
+	// By way of text, so that scalars get the types that kubectl gives them.
+	text, err := yaml.Marshal(root)
+	if err != nil {
+		return Object{}, err
+	}
+	var fields map[string]any
+	if err := k8syaml.UnmarshalStrict(text, &fields); err != nil {
+		return Object{}, err
+	}
 	u := &unstructured.Unstructured{Object: fields}
 	kind := u.GroupVersionKind()
 	if kind.Version == "" || kind.Kind == "" || u.GetName() == "" {

@@ -41,10 +41,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"BOM":             "\ufeff---\n" + clean,
 		"UTF-16":          utf16,
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 		"empty documents": "# header\n---\n---\n" + clean + "--- # nothing more\n",
 		"no last newline": strings.TrimSpace(clean),
 	} {
-		got, faults := read(map[string]string{"deep/app.yml": content, "README.md": "not: [yaml"}, "shop")
+		got, faults := read(map[string]string{"deep/APP.YML": content, "README.md": "not: [yaml"}, "shop")
 		if want := "ConfigMap/shop/a ConfigMap/shop/b"; got != want || faults != nil {
 			t.Errorf("%s: got %q and %v, want %q", name, got, faults, want)
 		}
@@ -65,7 +66,7 @@ func TestDependenciesComeFirst(t *testing.T) {
 
 func TestAFaultYieldsNoObject(t *testing.T) {
 	for content, want := range map[string]string{
-		configMap("b", "") + "---\nkind: [": "document 2: error converting YAML to JSON: yaml: line 1",
+		configMap("b", "") + "---\nkind: [": "line 7",
 		"kind: ConfigMap":                   "apiVersion, kind and metadata.name are required",
 		"- a list":                          "cannot unmarshal array",
 		configMap("b", "name: c"):           `key "name" already set`,
