@@ -146,6 +146,7 @@ func TestRender(t *testing.T) {
 		{"byte order mark", "\ufeff" + clean, "[app-fast]"},
 		{"byte order mark and separator", "\ufeff---\n" + clean, "[app-fast]"},
 		{"CRLF", strings.ReplaceAll(clean+"---\n"+clean, "\n", "\r\n"), "[app-fast app-fast]"},
+		{"CR", strings.ReplaceAll(clean+"---\n"+clean, "\n", "\r"), "[app-fast app-fast]"},
 		{"comments and empty documents", "---\n# nothing\n---\n\n--- # here\n" + clean + "---\n", "[app-fast]"},
 		{"switched off", "{{ if false }}" + clean + "{{ end }}", "[]"},
 		{"a missing parameter", clean + "data: {a: {{ .Params.SIZE }}}", `app.yaml:5:20: executing "app.yaml" at <.Params.SIZE>`},

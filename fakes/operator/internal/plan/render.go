@@ -2,12 +2,12 @@ package plan
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"text/template"
 
 	"github.com/Masterminds/sprig/v3"
@@ -95,13 +95,15 @@ func render(file, source string, scope Scope) ([]*unstructured.Unstructured, err
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
+	var text strings.Builder
 	if err := parsed.Execute(&text, scope); err != nil {
 		return nil, err
 	}
 
 	var objects []*unstructured.Unstructured
-	documents := yaml.NewYAMLReader(bufio.NewReader(&text))
+	// YAML ends a line at a lone CR too. The splitter does not, and would lose documents.
+	lines := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.String())
+	documents := yaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lines)))
 	for n := 1; ; n++ {
 		object, err := nextObject(documents)
 		switch {
