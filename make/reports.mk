@@ -1,7 +1,7 @@
 .PHONY: test-browser lint-workflows
 
 test-browser: ## Test index.html in headless Chromium (on PATH, or in CHROMIUM)
-	go test -count=1 -tags browser -run Browser ./reports
+	$(GO) test -count=1 -tags browser -run Browser ./reports
 
 lint-workflows: ## Check the example workflow (needs actionlint)
 	@command -v actionlint >/dev/null || { echo "make lint-workflows needs actionlint on PATH: https://github.com/rhysd/actionlint" >&2; exit 1; }

@@ -65,7 +65,7 @@ bad input, no environment, or nothing to run.`,
 	})
 	root.AddCommand(
 		newRunCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
-		newReferenceCommand(), newDefectsCommand(),
+		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root
 }

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/reports"
+)
+
+func newReportCommand() *cobra.Command {
+	report := &cobra.Command{
+		Use:   "report",
+		Short: "Work with the reports of earlier runs",
+		// Without these two, a mistyped subcommand would print help and exit 0.
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("name a subcommand: reconform report merge")
+		},
+	}
+	report.AddCommand(newMergeCommand())
+	return report
+}
+
+func newMergeCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "merge [--out DIR] REPORT_OR_DIR...",
+		Short: "Join the reports of a run's shards",
+		Long: `Join the reports of runs with --shard into the reports of one whole run.
+
+Each argument is a report.json, a directory that holds one, or a directory of
+such directories. A missing, repeated or mismatched shard is refused. The exit
+code is that of the whole run.`,
+		Example: "  reconform report merge --out merged shard-0 shard-1 shard-2",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			paths, err := findReports(args, out)
+			if err != nil {
+				return err
+			}
+			whole, err := reports.Merge(paths...)
+			if err != nil {
+				return err
+			}
+			if err := reports.Write(out, whole); err != nil {
+				return err
+			}
+			terminal.New(cmd.OutOrStdout(), len(whole.Scenarios)).Summary(whole)
+			return exitWith(whole.ExitCode())
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "reports/out", "the `directory` for the merged reports")
+	return cmd
+}
+
+const reportFile = "report.json"
+
+// findReports never returns the file that the merge is about to replace.
+func findReports(args []string, out string) ([]string, error) {
+	target, _ := os.Stat(filepath.Join(out, reportFile))
+	var paths []string
+	for _, arg := range args {
+		candidates, err := reportsAt(arg)
+		if err != nil {
+			return nil, err
+		}
+		before := len(paths)
+		for _, path := range candidates {
+			info, err := os.Stat(path)
+			switch {
+			case err != nil:
+				// Most entries of a directory are not shards. If one was, it is missed by its number.
+			case !os.SameFile(info, target):
+				paths = append(paths, path)
+			case isShard(path):
+				return nil, fmt.Errorf("--out %s holds a shard's report, which would be lost: choose another directory", out)
+			}
+		}
+		if len(paths) == before {
+			return nil, fmt.Errorf("%s holds no shard's %s", arg, reportFile)
+		}
+	}
+	return paths, nil
+}
+
+// reportsAt lists the places where an argument may hold a report.
+func reportsAt(arg string) ([]string, error) {
+	if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+		return []string{arg}, err
+	}
+	entries, err := os.ReadDir(arg)
+	paths := []string{filepath.Join(arg, reportFile)}
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(arg, entry.Name(), reportFile))
+	}
+	return paths, err
+}
+
+func isShard(path string) bool {
+	r, err := reports.Read(path)
+	return err == nil && r.Shard != nil
+}
