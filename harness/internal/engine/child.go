@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -16,6 +17,9 @@ import (
 
 // specVariable names the file with the child's Spec, and marks the child.
 const specVariable = "RECONFORM_KUTTL_SPEC"
+
+// awaitingCleanup is the line with which the child offers a look at a failed case's objects.
+const awaitingCleanup = "=== awaiting cleanup"
 
 // The child is this same program, which may be a user's test binary, so its
 // role cannot wait for a main function to hand it out.
@@ -47,12 +51,11 @@ func (spec Spec) run(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config.QPS = -1
+	config.QPS, config.Impersonate.UserName = -1, spec.As
 	h := test.Harness{T: t, TestSuite: spec.Suite, RunLabels: spec.RunLabels, TemplateVars: spec.Vars}
 	// A given Config wins over StartControlPlane, which then only spares the wait for a default ServiceAccount.
 	h.TestSuite.Config, h.TestSuite.StartControlPlane = &kuttl.RestConfig{RC: config}, true
 	h.Setup()
-	t.Cleanup(h.Report)
 
 	parent := filepath.Dir(spec.Dir)
 	cases, err := h.LoadTests(parent)
@@ -68,6 +71,10 @@ func (spec Spec) run(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.Run(t, h.NewSuiteReport(parent).NewTestReporter(c.GetName()))
+		if t.Failed() {
+			fmt.Println(awaitingCleanup)
+			_, _ = io.Copy(io.Discard, os.Stdin) // However it ends, the parent has seen enough.
+		}
 		return
 	}
 	t.Fatalf("kuttl finds no case at %s", spec.Dir)

@@ -26,6 +26,8 @@ type Spec struct {
 	Suite     kuttl.TestSuite
 	RunLabels labels.Set
 	Vars      map[string]any
+	// As is a user for kuttl to impersonate.
+	As string
 }
 
 // Options describes a run.
@@ -41,6 +43,8 @@ type Options struct {
 	// OnStep is called as each step begins, and OnLine, if set, with each line of kuttl's log.
 	OnStep func(step string)
 	OnLine func(line string)
+	// OnFailed, if set, is called when a step has failed. kuttl cleans up only once it has returned.
+	OnFailed func(Result)
 }
 
 // Result is kuttl's verdict.
@@ -54,6 +58,8 @@ type Result struct {
 	Errors []string
 	// Log is the end of what the step logged.
 	Log []string
+	// Afterwards is what followed the failure of a step: its collectors' output, and the errors of the cleanup.
+	Afterwards []string
 }
 
 // Run runs the case until it or ctx ends. An error is no verdict: kuttl itself broke.
@@ -62,7 +68,12 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	t := &transcript{options: &o}
+	// After a failure, the child waits for its input to end.
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return Result{}, err
+	}
+	t := &transcript{options: &o, resume: input}
 	log := &proc.Log{OnLine: t.read}
 	child, err := o.Workspace.Start(cmd, log)
 	if err != nil {
@@ -80,12 +91,17 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	return t.Result, nil
 }
 
+// Path is the PATH of commands: the user's ./bin, as in kuttl, then the usual one, then the control plane's kubectl.
+func Path(userDir, assets string) string {
+	return strings.Join([]string{filepath.Join(userDir, "bin"), os.Getenv("PATH"), assets}, string(os.PathListSeparator))
+}
+
 func (o Options) command() (*exec.Cmd, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	userBin, err := filepath.Abs("bin")
+	userDir, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
@@ -102,8 +118,8 @@ func (o Options) command() (*exec.Cmd, error) {
 	}
 	cmd := exec.Command(self)
 	cmd.Dir = o.Scratch
-	cmd.Env = append(cmd.Environ(), specVariable+"="+specFile,
-		"PATH="+strings.Join([]string{userBin, os.Getenv("PATH"), o.Assets}, string(os.PathListSeparator)))
+	// kuttl expands $PWD in paths and commands, where it has to mean the user's directory.
+	cmd.Env = append(cmd.Environ(), specVariable+"="+specFile, "PWD="+userDir, "PATH="+Path(userDir, o.Assets))
 	for name, value := range o.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

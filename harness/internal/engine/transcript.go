@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"io"
 	"regexp"
 	"strings"
 )
 
 const (
 	maxLogLines   = 30
+	maxAfterLines = 200
 	maxErrors     = 50
 	maxErrorBytes = 16 << 10
 )
@@ -22,13 +24,21 @@ var (
 type transcript struct {
 	Result
 	options *Options
+	resume  io.Closer
 	// inError says that the last entry was an error.
-	inError, failed, race bool
+	inError, failed, cleaning, race bool
 }
 
 func (t *transcript) read(line string) {
 	if t.options.OnLine != nil {
 		t.options.OnLine(line)
+	}
+	if line == awaitingCleanup {
+		if t.options.OnFailed != nil {
+			t.options.OnFailed(t.Result)
+		}
+		t.cleaning = true
+		_ = t.resume.Close() // The child may have been killed.
 	}
 	if line == "WARNING: DATA RACE" {
 		t.race = true
@@ -49,8 +59,17 @@ func (t *transcript) read(line string) {
 		t.readLogged(l[1])
 	} else if step, ok := strings.CutPrefix(text, "failed in step "); ok {
 		t.Step, t.failed = step, true
+	} else if t.cleaning {
+		t.afterwards("in the cleanup: " + text)
 	} else if (file != "harness.go" || strings.HasPrefix(text, "fatal error")) && len(t.Errors) < maxErrors {
 		t.Errors, t.inError = append(t.Errors, text), true
+	}
+}
+
+func (t *transcript) afterwards(text string) {
+	// kuttl says this of every case whose events are suppressed.
+	if text != "skipping kubernetes event logging" {
+		t.Afterwards = append(t.Afterwards[max(0, len(t.Afterwards)+1-maxAfterLines):], text)
 	}
 }
 
@@ -65,6 +84,8 @@ func (t *transcript) readLogged(text string) {
 		t.Step = ""
 	} else if text == "test step failed "+t.Step {
 		t.Checked = true
+	} else if t.Checked {
+		t.afterwards(text)
 	} else {
 		t.Log = append(t.Log[max(0, len(t.Log)+1-maxLogLines):], text)
 	}
