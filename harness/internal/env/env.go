@@ -22,7 +22,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/subject"
 )
 
-var errStopped = errors.New("the environment was stopped")
+// ErrStopped is what Err says after Stop, if nothing broke before.
+var ErrStopped = errors.New("the environment was stopped")
 
 // A Fake returns once it is watching, and runs until ctx ends.
 type Fake func(ctx context.Context, config *rest.Config) error
@@ -194,7 +195,7 @@ func (e *Env) Health() error {
 func (e *Env) Stop() (err error) {
 	e.stopOnce.Do(func() {
 		e.StopSubjects()
-		e.end(errStopped)
+		e.end(ErrStopped)
 		for _, wait := range e.fakesEnd {
 			wait()
 		}

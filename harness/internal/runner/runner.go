@@ -39,6 +39,8 @@ type Runner struct {
 	Verbose io.Writer
 	// Shorten, if set, rewrites the paths in a message.
 	Shorten func(string) string
+	// Hooks, if set, gives Run the hooks for each job.
+	Hooks func(Job) Hooks
 }
 
 // Run runs the jobs and returns their results in the same order. It calls done, concurrently, with each.
@@ -46,7 +48,11 @@ func (r *Runner) Run(ctx context.Context, jobs []Job, done func(reports.Scenario
 	results := make([]reports.Scenario, len(jobs))
 	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) {
 		started := time.Now()
-		results[i] = jobs[i].judge(r.Attempt(ctx, jobs[i], Hooks{}))
+		var hooks Hooks
+		if r.Hooks != nil {
+			hooks = r.Hooks(jobs[i])
+		}
+		results[i] = jobs[i].judge(r.Attempt(ctx, jobs[i], hooks))
 		results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 		if ctx.Err() == nil {
 			done(results[i])

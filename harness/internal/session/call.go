@@ -30,6 +30,17 @@ type Call struct {
 	actor    *actor
 	sessions []*Session
 	answer   *tap.Answer
+	// kong and delivered are for a request to Kong.
+	kong      *kong
+	delivered bool
+}
+
+// Deliver sends a request to Kong, once, and records it. The sender gets no answer yet.
+func (c *Call) Deliver() {
+	if !c.delivered {
+		c.delivered = true
+		c.kong.carryOut(c.Kong)
+	}
 }
 
 func (c *Call) disturbed() bool {

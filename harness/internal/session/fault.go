@@ -115,3 +115,10 @@ func (s *Session) Fired(name string) int {
 	}
 	return 0
 }
+
+// Lift ends the named Fault, and keeps its count.
+func (s *Session) Lift(name string) {
+	for _, o := range s.matching("faults", name) {
+		o.remove()
+	}
+}

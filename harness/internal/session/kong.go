@@ -77,17 +77,18 @@ func (k *kong) serve(x *kongtap.Exchange) {
 			p.pushed()
 		}
 	}
+	c := &Call{Kong: x, kong: k, sessions: []*Session{s}}
 	if f := x.Fault; f != nil {
 		if !x.Idle {
 			s.Note(reports.MomentFault, "harness", "Kong: %s", f.Action)
 		}
 		if f.Action == v1alpha1.Drop {
-			k.carryOut(x)
+			c.Deliver()
 		}
-	} else if (&Call{Kong: x, sessions: []*Session{s}}).disturbed() {
+	} else if c.disturbed() {
 		return
 	} else {
-		k.carryOut(x)
+		c.Deliver()
 	}
 	x.Finish()
 }
@@ -119,7 +120,7 @@ func (k *kong) carryOut(x *kongtap.Exchange) {
 // It is called before a push too, as a restart may have come since the last one.
 func (k *kong) publish() {
 	s := k.session
-	if slices.ContainsFunc(handlers[*invariant](s), (*invariant).watchesKong) {
+	if s.WatchesKong() {
 		if err := s.storeStatus(s.ctx, "kongs", k.name); err != nil {
 			s.fail(err)
 		}
@@ -151,4 +152,9 @@ func (s *Session) Kongs() map[string]v1alpha1.KongStatus {
 		all[k.name] = k.tap.Status()
 	}
 	return all
+}
+
+// WatchesKong reports whether an Invariant is about Kong.
+func (s *Session) WatchesKong() bool {
+	return slices.ContainsFunc(handlers[*invariant](s), (*invariant).watchesKong)
 }

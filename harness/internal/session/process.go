@@ -67,8 +67,9 @@ type Process struct {
 type run struct {
 	process   *proc.Process
 	readiness *readiness
-	expected  bool
-	ended     chan struct{}
+	// expected says that it was told to end, and crashed that a replay did so.
+	expected, crashed bool
+	ended             chan struct{}
 }
 
 func (h *Hub) newProcess(name string, s *Session) *Process {
@@ -99,10 +100,11 @@ func (p *Process) Running() bool { return p.current() != nil }
 func (p *Process) Start(ctx context.Context) error {
 	p.control.Lock()
 	defer p.control.Unlock()
-	return p.start(ctx)
+	return p.start(ctx, true)
 }
 
-func (p *Process) start(ctx context.Context) error {
+// start leaves the Controller's status as it was unless the start is counted.
+func (p *Process) start(ctx context.Context, counted bool) error {
 	if p.Running() {
 		return nil
 	}
@@ -111,11 +113,15 @@ func (p *Process) start(ctx context.Context) error {
 		return err
 	}
 	r := &run{readiness: l.ready, ended: make(chan struct{})}
-	p.resetTraffic()
+	if counted {
+		p.resetTraffic()
+	}
 	p.mu.Lock()
 	if r.process, err = p.hub.Workspace.Start(l.cmd, &p.log); err == nil {
 		p.run = r
-		p.starts++
+		if counted {
+			p.starts++
+		}
 	}
 	p.mu.Unlock()
 	if err != nil {
@@ -150,7 +156,9 @@ func (p *Process) ended(r *run, l *launch) {
 	}
 	p.mu.Lock()
 	p.run = nil
-	p.exits = append(p.exits, v1alpha1.Exit{Status: state.String(), Expected: r.expected})
+	if !r.crashed {
+		p.exits = append(p.exits, v1alpha1.Exit{Status: state.String(), Expected: r.expected})
+	}
 	fatal, race := !r.expected && !p.mayExit, p.race
 	p.mu.Unlock()
 	for _, s := range p.sessions() {
@@ -188,19 +196,29 @@ func (p *Process) Kill() {
 }
 
 // Crash kills the process and starts it again, unless the scenario has stopped
-// it. between is called while it is down.
-func (p *Process) Crash(ctx context.Context, between func()) error {
+// it, and reports whether it did. The scenario's asserts on the Controller do not see it.
+func (p *Process) Crash(ctx context.Context) bool {
 	p.control.Lock()
 	defer p.control.Unlock()
-	if !p.Running() {
-		return nil
+	p.mu.Lock()
+	r := p.run
+	if r != nil {
+		r.crashed = true
+	}
+	p.mu.Unlock()
+	if r == nil {
+		return false
 	}
 	for _, s := range p.sessions() {
 		defer s.gate.insist(startHold)()
 	}
 	p.stop(0)
-	between()
-	return p.start(ctx)
+	if err := p.start(ctx, false); err != nil {
+		for _, s := range p.sessions() {
+			s.fail(err)
+		}
+	}
+	return true
 }
 
 func (p *Process) stop(grace time.Duration) {

@@ -55,3 +55,22 @@ func (h *Hub) failShared(err error) {
 
 // Log returns up to n of the process's last lines.
 func (p *Process) Log(n int) []string { return p.log.Last(n) }
+
+// Revive forgets what has happened to the shared subjects, and starts again those that have exited.
+func (h *Hub) Revive(ctx context.Context) error {
+	h.mu.Lock()
+	h.sharedErr = nil
+	h.mu.Unlock()
+	for _, p := range h.Shared() {
+		p.mu.Lock()
+		p.panicked = ""
+		exited := len(p.exits) > 0 && !p.exits[len(p.exits)-1].Expected
+		p.mu.Unlock()
+		if exited {
+			if err := p.Start(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

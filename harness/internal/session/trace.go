@@ -53,8 +53,9 @@ type Write struct {
 	Changed, Created, Gone bool
 	// Finalizers says that the object has some now.
 	Finalizers bool
-	Revision   uint64
-	Step       string
+	// Watched says that a subject was watching the resource at the time.
+	Watched bool
+	Step    string
 }
 
 // Push is one POST /config that Kong answered.
@@ -143,10 +144,11 @@ func (s *Session) recordWrite(c *Call) {
 	role := c.actor.role
 	w := Write{
 		Ref: RefOf(x), Actor: c.actor.name, BySubject: role == tested, ByScenario: role == driving || role == writing,
-		Verb: x.Verb, Subresource: x.Subresource, GenerateName: a.Meta.GenerateName, Code: a.Code, Revision: a.Revision,
+		Verb: x.Verb, Subresource: x.Subresource, GenerateName: a.Meta.GenerateName, Code: a.Code,
 		Changed: a.Changed, Created: a.Changed && a.Code == http.StatusCreated && x.Subresource == "", Gone: a.Gone, Finalizers: len(a.Meta.Finalizers) > 0,
 	}
 	w.Name = cmp.Or(a.Meta.Name, w.Name)
+	w.Watched = slices.ContainsFunc(s.Processes(), func(p *Process) bool { return p.watchesNow(x) })
 	t := s.trace
 	t.mu.Lock()
 	if w.Step = t.step; len(t.writes) < maxWrites || w.ByScenario {

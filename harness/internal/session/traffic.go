@@ -26,18 +26,11 @@ type traffic struct {
 	writes    []v1alpha1.SubjectWrite
 	reads     []v1alpha1.SubjectWatch
 	watches   map[*openWatch]bool
-	// everWatched is kept across starts.
-	everWatched []Watched
-}
-
-// Watched is a resource that a subject watches.
-type Watched struct {
-	Cluster  string
-	Resource schema.GroupResource
 }
 
 type openWatch struct {
-	Watched
+	cluster   string
+	resource  schema.GroupResource
 	namespace string
 	// selector is nil if we cannot tell which objects the watch selects.
 	selector     labels.Selector
@@ -45,6 +38,10 @@ type openWatch struct {
 	// due is called at the next delivery.
 	due []func()
 	cut context.CancelFunc
+}
+
+func (w *openWatch) covers(x *tap.Exchange) bool {
+	return w.cluster == x.Cluster && w.resource == x.GroupResource() && (w.namespace == "" || w.namespace == x.Namespace)
 }
 
 func (t *traffic) resetTraffic() {
@@ -92,7 +89,7 @@ func (t *traffic) noteRead(x *tap.Exchange) {
 }
 
 func (t *traffic) openWatch(x *tap.Exchange, cut context.CancelFunc) *openWatch {
-	w := &openWatch{Watched: Watched{x.Cluster, x.GroupResource()}, namespace: x.Namespace, opened: time.Now(), cut: cut}
+	w := &openWatch{cluster: x.Cluster, resource: x.GroupResource(), namespace: x.Namespace, opened: time.Now(), cut: cut}
 	if query := x.Query(); query.Get("fieldSelector") == "" {
 		w.selector, _ = labels.Parse(query.Get("labelSelector")) // The apiserver refuses a bad one.
 	}
@@ -102,9 +99,6 @@ func (t *traffic) openWatch(x *tap.Exchange, cut context.CancelFunc) *openWatch 
 		t.watches = map[*openWatch]bool{}
 	}
 	t.watches[w] = true
-	if len(t.everWatched) < maxSummary && !slices.Contains(t.everWatched, w.Watched) {
-		t.everWatched = append(t.everWatched, w.Watched)
-	}
 	return w
 }
 
@@ -133,26 +127,29 @@ func (t *traffic) expectEvent(s *Session, x *tap.Exchange, a *tap.Answer, began 
 	t.trafficMu.Lock()
 	defer t.trafficMu.Unlock()
 	for w := range t.watches {
-		if w.Watched == (Watched{x.Cluster, x.GroupResource()}) && (w.namespace == "" || w.namespace == x.Namespace) &&
-			w.selector != nil && w.selector.Matches(labels.Set(a.Meta.Labels)) && w.last.Before(began) && len(w.due) < maxSummary {
+		if w.covers(x) && w.selector != nil && w.selector.Matches(labels.Set(a.Meta.Labels)) && w.last.Before(began) && len(w.due) < maxSummary {
 			w.due = append(w.due, s.gate.expect(deliveryLimit))
 		}
 	}
 }
 
-// Watched lists the resources that the process has watched.
-func (t *traffic) Watched() []Watched {
-	t.trafficMu.Lock()
-	defer t.trafficMu.Unlock()
-	return slices.Clone(t.everWatched)
-}
-
-// CutWatches ends the open watches of a resource, and reports whether there were any.
-func (t *traffic) CutWatches(of Watched) (cut bool) {
+func (t *traffic) watchesNow(x *tap.Exchange) bool {
 	t.trafficMu.Lock()
 	defer t.trafficMu.Unlock()
 	for w := range t.watches {
-		if w.Watched == of {
+		if w.covers(x) {
+			return true
+		}
+	}
+	return false
+}
+
+// CutWatches ends the open watches that would show a write, and reports whether there were any.
+func (t *traffic) CutWatches(write *tap.Exchange) (cut bool) {
+	t.trafficMu.Lock()
+	defer t.trafficMu.Unlock()
+	for w := range t.watches {
+		if w.covers(write) {
 			w.cut()
 			cut = true
 		}

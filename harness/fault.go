@@ -1,0 +1,69 @@
+package harness
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/session"
+)
+
+// Action is what a Fault does to a request.
+type Action string
+
+// The actions.
+const (
+	// Respond answers with the Fault's Status, in the apiserver's place.
+	Respond Action = "Respond"
+	// Drop carries the request out, and drops the answer.
+	Drop Action = "Drop"
+	// Hold keeps the request waiting until the fault is removed.
+	Hold Action = "Hold"
+)
+
+// Fault disturbs the controller's requests to the apiserver.
+type Fault struct {
+	// Verbs, Group, Resource, Subresource and Namespace select requests. One left empty matches anything.
+	Verbs                                   []string
+	Group, Resource, Subresource, Namespace string
+	// Name is a regular expression for the object's whole name.
+	Name string
+
+	// Action is Respond by default.
+	Action Action
+	// Status is the code that Respond answers with.
+	Status int
+	// Skip lets so many matching requests pass first.
+	Skip int
+	// Times limits the hits. By default there is no limit.
+	Times int
+}
+
+// InjectedFault is a Fault in force.
+type InjectedFault struct {
+	session *session.Session
+	name    string
+}
+
+// Inject puts a Fault in force.
+func (e *Env) Inject(ctx context.Context, f Fault) (*InjectedFault, error) {
+	if f.Action == "" {
+		f.Action = Respond
+	}
+	name := strings.ToLower(rand.Text()[:10])
+	err := session.Apply(ctx, e.session, "Fault", name, v1alpha1.FaultSpec{
+		Match:  v1alpha1.Match{Verbs: f.Verbs, Group: f.Group, Resource: f.Resource, Subresource: f.Subresource, Namespace: f.Namespace, Name: f.Name},
+		Action: v1alpha1.Action(f.Action), Status: int32(f.Status), Skip: int32(f.Skip), Times: int32(f.Times),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &InjectedFault{session: e.session, name: name}, nil
+}
+
+// Fired says how many requests the fault has hit.
+func (f *InjectedFault) Fired() int { return f.session.Fired(f.name) }
+
+// Remove ends the fault, and lets go of the requests that it holds.
+func (f *InjectedFault) Remove() { f.session.Lift(f.name) }

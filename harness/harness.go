@@ -1,0 +1,119 @@
+// Package harness starts reconform's environment for a Go test: a real
+// kube-apiserver with the cluster fakes, behind a tap that records and disturbs
+// what the controller under test sends.
+package harness
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+
+	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/session"
+)
+
+// Options describes an environment. The zero value works.
+type Options struct {
+	// Install lists manifest files, and folders of them, to apply first: typically CRDs.
+	Install []string
+	// Fakes switches cluster fakes off. By default all run.
+	Fakes cluster.Options
+	// Quiet is how long the controller must be silent before the test's reads go on. The default is 40ms.
+	Quiet time.Duration
+	// Progress is told if the control plane has to be built. The default is os.Stderr.
+	Progress io.Writer
+}
+
+// Env is a running environment. It is safe for concurrent use.
+type Env struct {
+	env        *env.Env
+	session    *session.Session
+	controller *session.Process
+	kubeconfig string
+	kong       func() (*Kong, error)
+
+	mu       sync.Mutex
+	cleanups []func()
+}
+
+// TB is the part of *testing.T, and of Ginkgo's GinkgoT(), that New needs.
+type TB interface {
+	Helper()
+	Cleanup(func())
+	Fatalf(format string, args ...any)
+}
+
+// New is Start for a test. It fails the test if the environment cannot start, and stops it when the test ends.
+func New(ctx context.Context, t TB, o Options) *Env {
+	t.Helper()
+	e, err := Start(ctx, o)
+	if err != nil {
+		t.Fatalf("starting the environment: %v", err)
+	}
+	t.Cleanup(func() {
+		if err := e.Stop(); err != nil {
+			t.Fatalf("stopping the environment: %v", err)
+		}
+	})
+	return e
+}
+
+// Start starts an environment. ctx bounds only the start: it then runs until
+// Stop, or until this process ends in any way.
+func Start(ctx context.Context, o Options) (*Env, error) {
+	if o.Progress == nil {
+		o.Progress = os.Stderr
+	}
+	inner, err := env.Start(ctx, env.Options{Install: o.Install, Fakes: o.Fakes, Progress: o.Progress})
+	if err != nil {
+		return nil, err
+	}
+	e := &Env{env: inner, controller: inner.AddShared(session.SharedOptions{Name: "controller"})}
+	e.kong = sync.OnceValues(e.startKong)
+	if e.session, err = inner.Open(session.Options{Namespace: metav1.NamespaceDefault, Everything: true, Quiet: o.Quiet}); err != nil {
+		return nil, errors.Join(err, inner.Stop())
+	}
+	kubeconfigs, err := e.session.Driver.Kubeconfigs(e.session.Dir)
+	if err != nil {
+		return nil, errors.Join(err, inner.Stop())
+	}
+	e.kubeconfig = kubeconfigs["KUBECONFIG"]
+	return e, nil
+}
+
+// Config is for the controller under test, such as an in-process manager. Its
+// writes are recorded, and faults hit its requests.
+func (e *Env) Config() *rest.Config { return e.controller.Identity.Config() }
+
+// TestConfig is for the test's own client. After each of its writes, its reads
+// wait until the controller has gone quiet.
+func (e *Env) TestConfig() *rest.Config { return e.session.Driver.Config() }
+
+// Kubeconfig is the path of a file that holds TestConfig.
+func (e *Env) Kubeconfig() string { return e.kubeconfig }
+
+// Kubectl is the path of the control plane's kubectl.
+func (e *Env) Kubectl() string { return filepath.Join(e.env.Assets, "kubectl") }
+
+// Stop ends every process and removes every file. If the control plane had died, it says why.
+func (e *Env) Stop() error {
+	e.mu.Lock()
+	cleanups := e.cleanups
+	e.cleanups = nil
+	e.mu.Unlock()
+	for _, cleanup := range cleanups {
+		cleanup()
+	}
+	if err := e.env.Stop(); err != nil || errors.Is(e.env.Err(), env.ErrStopped) {
+		return err
+	}
+	return e.env.Err()
+}

@@ -1,0 +1,31 @@
+package harness
+
+import (
+	kongmock "github.com/reconform/reconform/kong-mock"
+)
+
+// Kong is the Kong mock, served on loopback.
+type Kong struct {
+	// Server has the fault control, and Reset.
+	*kongmock.Server
+	// URL is the root of the Admin API.
+	URL string
+}
+
+// Kong returns the environment's Kong, which starts at the first call.
+func (e *Env) Kong() (*Kong, error) { return e.kong() }
+
+func (e *Env) startKong() (*Kong, error) {
+	server, err := kongmock.New(kongmock.Options{})
+	if err != nil {
+		return nil, err
+	}
+	listener, err := server.Listen("127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.cleanups = append(e.cleanups, func() { _ = listener.Close() }) // Nothing is lost with it.
+	return &Kong{Server: server, URL: "http://" + listener.Addr()}, nil
+}
