@@ -13,9 +13,11 @@ import (
 
 	"github.com/reconform/reconform/fakes/reference"
 	"github.com/reconform/reconform/harness/internal/catalog"
+	"github.com/reconform/reconform/harness/internal/perturb"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
 	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/reports"
 )
 
 func newDefectsCommand() *cobra.Command {
@@ -95,16 +97,25 @@ func huntDefects(cmd *cobra.Command, r *runner.Runner, pattern *regexp.Regexp, t
 }
 
 func withDefect(s subject.Subject, name string) *subject.Subject {
-	env := map[string]string{defectVariable: name}
+	env := map[string]string{}
 	maps.Copy(env, s.Env)
+	env[defectVariable] = name
 	s.Env = env
 	return &s
 }
 
 func hunt(ctx context.Context, r *runner.Runner, job runner.Job, d reference.Defect) (caught bool, how string) {
-	switch o := r.Attempt(ctx, job, runner.Hooks{}); {
+	campaign, hooks := perturb.New(perturb.Options{Kinds: []string{d.Perturb}, UntilFound: true}), runner.Hooks{}
+	if d.Perturb != "" {
+		hooks = campaign.Record(job)
+	}
+	switch o := r.Attempt(ctx, job, hooks); {
 	case o.Error != "" || o.Skip != "":
 		return false, "did not run: " + o.Error + o.Skip
+	case d.Perturb != "" && o.Failure != nil:
+		return false, fmt.Sprintf("failed with no fault, at step %s:\n%s", o.Failure.Step, o.Failure.Message)
+	case d.Perturb != "":
+		return huntByReplay(ctx, *r, campaign, job)
 	case o.Failure == nil:
 		return false, "passed"
 	case !subject.SameStep(d.Step, o.Failure.Step):
@@ -112,4 +123,28 @@ func hunt(ctx context.Context, r *runner.Runner, job runner.Job, d reference.Def
 	default:
 		return true, "failed at step " + o.Failure.Step
 	}
+}
+
+// huntByReplay counts only a finding that the sound controller does not give too.
+func huntByReplay(ctx context.Context, r runner.Runner, campaign *perturb.Campaign, job runner.Job) (caught bool, how string) {
+	r.Parallel = 2
+	result, err := campaign.Run(ctx, &r, []runner.Job{job})
+	if err != nil {
+		return false, err.Error()
+	}
+	i := slices.IndexFunc(result.Findings, func(f reports.Finding) bool { return f.Confirmed })
+	if i < 0 {
+		return false, fmt.Sprintf("survived %d replays", result.Ran)
+	}
+	finding := result.Findings[i]
+	id, err := perturb.ParseID(finding.ID)
+	if err != nil {
+		return false, err.Error()
+	}
+	job.Subject = withDefect(*job.Subject, "")
+	control, err := perturb.New(perturb.Options{Only: &id}).Run(ctx, &r, []runner.Job{job})
+	if err == nil && len(control.Findings) > 0 {
+		return false, "the sound controller fails " + finding.ID + " too:\n" + control.Findings[0].Failure.Message
+	}
+	return true, "failed a replay: " + finding.Fault
 }

@@ -24,6 +24,8 @@ func defaultParallel() int { return min(16, 2+2*runtime.GOMAXPROCS(0)) }
 
 type runFlags struct {
 	selectionFlags
+	kongFlags
+	perturbFlags
 	shard    shardFlag
 	out      string
 	timeout  time.Duration
@@ -49,6 +51,8 @@ The default subject is the reference controllers.`,
 	flags := cmd.Flags()
 	f.addScenarioFlags(flags)
 	f.addSubjectFlags(flags)
+	f.addKongFlags(flags)
+	f.addPerturbFlags(flags)
 	flags.Var(&f.shard, "shard", "run only this part of the selection, counting from 0")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for the reports")
 	flags.DurationVar(&f.timeout, "timeout", 0, "the limit of each step (default: the subject's, or 15s)")
@@ -71,13 +75,19 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	for _, c := range s.scenarios {
 		jobs = append(jobs, s.job(c, f.timeout))
 	}
-	report := s.newReport()
+	if jobs, err = f.parsePerturbFlags(cmd, jobs); err != nil {
+		return err
+	}
+	report := s.newReport(jobs)
 	jobs, report.Shard = f.shard.take(jobs)
 	options, err := s.environment(jobs)
 	if err != nil {
 		return err
 	}
 	if err := checkWritable(f.out); err != nil {
+		return err
+	}
+	if options.Kong, err = f.kong(cmd); err != nil {
 		return err
 	}
 
@@ -96,7 +106,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if r.Env != nil {
 		defer r.Env.Stop()
 	}
-	report.Scenarios = r.Run(ctx, jobs, printer.Scenario)
+	f.runJobs(ctx, cmd, r, jobs, report, printer, printer.Scenario)
 	return finish(ctx, r.Env, report, f.out, printer)
 }
 
@@ -127,14 +137,17 @@ func finish(ctx context.Context, e *env.Env, report *reports.Report, out string,
 	return exitWith(report.ExitCode())
 }
 
-func (s *selection) newReport() *reports.Report {
+func (s *selection) newReport(jobs []runner.Job) *reports.Report {
 	report := &reports.Report{
 		APIVersion: reports.APIVersion, Subject: s.subjects.describe(), Versions: reports.Versions{Reconform: version()}, Started: time.Now(),
 	}
 	for _, p := range s.profiles {
 		profile := reports.Profile{Name: p.Name, Title: p.Title, Note: p.Note, Requirements: p.Requirements}
+		if !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Profile == p }) {
+			continue
+		}
 		for _, c := range p.Scenarios {
-			if c.Level == reports.Core && !slices.Contains(s.scenarios, c) {
+			if c.Level == reports.Core && !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Scenario == c }) {
 				profile.Unselected++
 			}
 		}
