@@ -47,7 +47,9 @@ func (s *state) maskValue(text string) string {
 }
 
 // maskName also masks hashes, which in a name often stand for the namespace.
-func (s *state) maskName(text string) string { return hash.ReplaceAllString(s.maskValue(text), "<hash>") }
+func (s *state) maskName(text string) string {
+	return hash.ReplaceAllString(s.maskValue(text), "<hash>")
+}
 
 func (s *state) identify(w session.Write) thing {
 	name := w.Name
