@@ -32,8 +32,8 @@ func defects() []defect {
 	}
 	return []defect{
 		atStep("brief-claim-on-own-resource", "own-resource-is-never-claimed-owner-first", "3", ownsOnlyWithSchema),
-		atStep("missing-identity-hash", "foreign-resource-is-claimed-with-its-hash", "1", dropIdentityHashes),
-		atStep("claims-ignore-projection", "claims-use-the-name-in-kcp", "1", claimUnprojected),
+		atStep("missing-identity-hash", "foreign-resources-are-claimed-with-their-hash", "1", dropIdentityHashes),
+		atStep("claims-ignore-projection", "foreign-resources-are-claimed-with-their-hash", "1", claimUnprojected),
 		atStep("enabled-false-ignored", "disabled-type-is-published-but-not-synced", "3", alwaysEnabled),
 		atStep("only-secrets-and-configmaps", "custom-resource-travels-down", "2", onlyCoreResources),
 		atStep("origin-finalizer-left-behind", "deletion-releases-kcp-origin", "4", releaseOnlyPrimaries),

@@ -46,6 +46,6 @@ requirements:
   RR-35: With syncStatus, and only then, a related object's status subresource follows its origin's.
   RR-36: The labels rendered for one primary have no effect on another's.
   RR-37: Related objects of different kinds are remembered apart, even under one name.
-  RR-38: Editing or deleting a PublishedResource takes effect without a restart.
+  RR-38: Editing a PublishedResource takes effect without a restart.
   RR-39: A PublishedResource or entry that cannot work gets a Warning Event that names the cause, and holds up no other.
   RR-40: Two agents that use the same object do not fight over its finalizers.

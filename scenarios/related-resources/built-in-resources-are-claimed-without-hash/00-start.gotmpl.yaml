@@ -5,20 +5,6 @@ metadata:
   labels: {agent: "{{ .Namespace }}"}
 spec:
   resource: {apiGroup: example.com, kind: CronTab}
-  related:
-  - identifier: login
-    origin: service
-    version: v1
-    resource: secrets
-    object:
-      reference: {path: spec.login}
-  - identifier: worker
-    origin: kcp
-    group: apps
-    version: v1
-    resource: deployments
-    object:
-      reference: {path: spec.worker}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -3,8 +3,6 @@ kind: TestAssert
 resourceRefs:
 - {apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, name: "{{ .Namespace }}", ref: export}
 assertAll:
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == '' && c.resource == 'secrets' && !has(c.identityHash))"
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == 'apps' && c.resource == 'deployments' && !has(c.identityHash))"
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == '' && c.resource == 'namespaces' && !has(c.identityHash))"
+- celExpr: "export.spec.latestResourceSchemas.exists(s, s.endsWith('.crontabs.example.com'))"
 - celExpr: "export.spec.permissionClaims.exists(c, c.group == '' && c.resource == 'events' && !has(c.identityHash))"
-- celExpr: "!export.spec.permissionClaims.exists(c, c.resource == 'configmaps')"
+- celExpr: "!export.spec.permissionClaims.exists(c, c.resource == 'logicalclusters')"

@@ -6,6 +6,13 @@ metadata:
 spec:
   resource: {apiGroup: example.com, kind: CronTab}
   naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
+  related:
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      reference: {path: spec.settings}
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Invariant

@@ -1,4 +1,4 @@
-apiVersion: example.com/v1
-kind: CronTab
-metadata: {name: nightly}
-spec: {image: backup}
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: tuning}
+data: {level: "1", mode: fast}

@@ -1,2 +1,2 @@
-description: Deleting the primary deletes the copy, and the primary stays until the copy is gone.
-requirements: [RR-19]
+description: Deleting the primary removes the related copy and then its own, and the primary stays until that is gone.
+requirements: [RR-19, RR-30]

@@ -1,7 +1,14 @@
 # Events about cluster-scoped objects live in the default namespace.
 apiVersion: reconform.test/v1alpha1
 kind: Invariant
-metadata: {name: warned}
+metadata: {name: bad-template}
+spec:
+  objects: {apiVersion: v1, kind: Event, namespace: default}
+  sometime: "object.involvedObject.?name.orValue('') == '{{ .Namespace }}-crontabs' && object.type == 'Warning' && object.message.contains('shout')"
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: unknown-resource}
 spec:
   objects: {apiVersion: v1, kind: Event, namespace: default}
   sometime: "object.involvedObject.?name.orValue('') == '{{ .Namespace }}-crontabs' && object.type == 'Warning' && object.message.contains('gizmos')"
@@ -14,7 +21,13 @@ metadata:
 spec:
   resource: {apiGroup: example.com, kind: CronTab}
   related:
-  - identifier: broken
+  - identifier: loud
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      template: {template: "{{`{{ .Object.metadata.name | shout }}`}}"}
+  - identifier: gizmo
     origin: kcp
     group: example.com
     version: v1

@@ -1,6 +1,6 @@
 apiVersion: reconform.test/v1alpha1
 kind: Invariant
-metadata: {name: replaced}
+metadata: {name: replaced-again}
 spec:
   cluster: kcp
   objects: {apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, name: "{{ .Namespace }}"}
@@ -8,7 +8,7 @@ spec:
 ---
 apiVersion: syncagent.kcp.io/v1alpha1
 kind: PublishedResource
-metadata: {name: "{{ .Namespace }}-crontabs"}
+metadata: {name: "{{ .Namespace }}-widgets"}
 spec:
   projection:
     versions: {v1: v2}

@@ -1,4 +1,4 @@
 apiVersion: reconform.test/v1alpha1
 kind: Invariant
-metadata: {name: primary-goes}
+metadata: {name: replaced-again}
 status: {verdict: Holds}

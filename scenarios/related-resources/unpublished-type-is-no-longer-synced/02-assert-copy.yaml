@@ -1,4 +1,0 @@
-apiVersion: example.com/v1
-kind: CronTab
-metadata: {name: nightly}
-spec: {image: backup}

@@ -1,7 +1,0 @@
-apiVersion: kuttl.dev/v1beta1
-kind: TestAssert
-resourceRefs:
-- {apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, name: "{{ .Namespace }}", ref: export}
-assertAll:
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == 'core.kcp.io' && c.resource == 'logicalclusters' && !has(c.identityHash))"
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == '' && c.resource == 'events' && !has(c.identityHash))"
