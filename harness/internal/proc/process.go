@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -19,6 +20,8 @@ type Process struct {
 	pid   int
 	done  chan struct{}
 	state *os.ProcessState
+	// graceEnds is set by Stop.
+	graceEnds atomic.Pointer[time.Time]
 }
 
 // Start runs cmd with both its outputs sent to log.
@@ -52,6 +55,13 @@ func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
 		defer close(p.done)
 		_ = cmd.Wait() // The state says more than the error.
 		p.state = cmd.ProcessState
+		// A shell or make ends at once on SIGTERM, while the program under it is still writing its coverage.
+		if end := p.graceEnds.Load(); end != nil {
+			select {
+			case <-drained:
+			case <-time.After(time.Until(*end)):
+			}
+		}
 		p.signal(syscall.SIGKILL)
 		_ = os.Remove(pidFile)
 		_ = output.SetReadDeadline(time.Now().Add(drainTime))
@@ -75,6 +85,7 @@ func (p *Process) State() *os.ProcessState {
 
 // Stop sends SIGTERM to the group, then SIGKILL after the grace period, and waits.
 func (p *Process) Stop(grace time.Duration) {
+	p.graceEnds.Store(new(time.Now().Add(grace)))
 	p.signal(syscall.SIGTERM)
 	select {
 	case <-p.done:

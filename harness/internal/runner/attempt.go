@@ -55,6 +55,8 @@ type attempt struct {
 	// kubeconfigs are the driver's, by variable.
 	kubeconfigs map[string]string
 	kuttlLog    proc.Log
+	// mismatches are those of the step that failed.
+	mismatches []string
 }
 
 // Attempt runs a job once, in a session of its own.
@@ -113,13 +115,14 @@ func (a *attempt) run(ctx context.Context) (*reports.Failure, error) {
 	}
 	result, err := engine.Run(ctx, engine.Options{
 		Spec: a.spec, Workspace: a.Env.Workspace, Scratch: scratch, Env: a.kubeconfigs, Assets: a.Env.Assets,
-		OnStep: s.BeginStep, OnLine: func(line string) { fmt.Fprintln(&a.kuttlLog, line) },
+		OnFailed: func(result engine.Result) { a.compare(ctx, result) },
+		OnStep:   s.BeginStep, OnLine: func(line string) { fmt.Fprintln(&a.kuttlLog, line) },
 	})
 	if err != nil {
 		return nil, err
 	}
 	if !result.Passed {
-		return a.explain(ctx, result), nil
+		return a.explain(result), nil
 	}
 
 	s.AwaitReady(ctx)

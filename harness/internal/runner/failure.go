@@ -34,16 +34,20 @@ func (a *attempt) step(name string) (steps.Step, bool) {
 	return a.steps[i], true
 }
 
-// explain says why kuttl failed. kuttl names only the first mismatch, so the checks are repeated here.
-func (a *attempt) explain(ctx context.Context, result engine.Result) *reports.Failure {
-	var lines []string
+// compare repeats the failed checks, since kuttl names only the first mismatch.
+func (a *attempt) compare(ctx context.Context, result engine.Result) {
 	if step, ok := a.step(result.Step); ok && result.Checked && ctx.Err() == nil {
 		ctx, cancel := context.WithTimeout(ctx, explainLimit)
 		defer cancel()
 		for _, mismatch := range explain.Step(ctx, step, a.session.Namespace, a.clientFor) {
-			lines = append(lines, mismatch.String())
+			a.mismatches = append(a.mismatches, mismatch.String())
 		}
 	}
+}
+
+// explain says why kuttl failed.
+func (a *attempt) explain(result engine.Result) *reports.Failure {
+	lines := a.mismatches
 	explained, ranCommands := lines != nil, false
 	for _, text := range result.Errors {
 		command := strings.HasPrefix(text, "command ")
@@ -56,7 +60,7 @@ func (a *attempt) explain(ctx context.Context, result engine.Result) *reports.Fa
 	if ranCommands {
 		lines = append(lines, result.Log...)
 	}
-	return &reports.Failure{Step: result.Step, Message: strings.Join(lines, "\n")}
+	return &reports.Failure{Step: result.Step, Message: strings.Join(append(lines, result.Afterwards...), "\n")}
 }
 
 func (a *attempt) clientFor(kubeconfig string) (client.Client, error) {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -48,6 +49,7 @@ type Process struct {
 	// user is who the apiserver takes it for; the empty user is an administrator.
 	user    string
 	prepare func(context.Context) (*launch, error)
+	excuse  func(*os.ProcessState) bool
 	log     proc.Log
 	traffic
 
@@ -166,7 +168,7 @@ func (p *Process) ended(r *run, l *launch) {
 	}
 	if race != nil {
 		p.fail("%s has a data race:\n%s", p.Name, strings.Join(race, "\n"))
-	} else if fatal {
+	} else if fatal && (p.excuse == nil || !p.excuse(state)) {
 		p.fail("%s exited unexpectedly: %s", p.Name, state)
 	}
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"slices"
 )
@@ -14,13 +15,15 @@ type SharedOptions struct {
 	Command func(*Identity) (*exec.Cmd, error)
 	// User is who the apiserver takes it for; by default an administrator.
 	User string
+	// Excuse, if set, is asked about each unexpected exit, and may keep it from failing the sessions.
+	Excuse func(*os.ProcessState) bool
 }
 
 // AddShared registers a shared subject, without starting it. If it exits
 // unasked, every session fails, later ones too.
 func (h *Hub) AddShared(o SharedOptions) *Process {
 	p := h.newProcess(o.Name, nil)
-	p.user = o.User
+	p.user, p.excuse = o.User, o.Excuse
 	p.prepare = func(context.Context) (*launch, error) {
 		cmd, err := o.Command(p.Identity)
 		return &launch{cmd: cmd}, err
