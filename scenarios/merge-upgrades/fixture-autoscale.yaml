@@ -10,4 +10,4 @@ spec:
       kind: Deployment
       metadata: {name: web}
       spec:
-        replicas: 5
+        replicas: 3

@@ -11,8 +11,21 @@ spec:
       kind: Deployment
       metadata: {name: web}
       spec:
-        replicas: 5
+        replicas: 2
         template:
           spec:
             containers:
             - {name: app, image: example.test/app:hotfix}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Write
+metadata: {name: delete-key}
+spec:
+  requests:
+  - verb: patch
+    fieldManager: admin
+    object:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {limit: null}

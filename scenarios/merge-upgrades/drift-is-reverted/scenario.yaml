@@ -1,3 +1,4 @@
 description: >-
-  A plan puts back an image and a replica count that were changed by hand, although the manifest is the same.
+  A plan puts back an image, a replica count and a key that were changed or deleted by hand, although the
+  manifests are the same.
 requirements: [MU-4]

@@ -21,7 +21,7 @@ metadata: {name: guard}
 spec:
   objects: {apiVersion: apps/v1, kind: Deployment, name: web}
   always: >-
-    object.spec.replicas == 5
+    object.spec.replicas == 3
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -1,9 +1,17 @@
 apiVersion: kudo.dev/v1beta1
 kind: OperatorVersion
-metadata: {name: v2}
+metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        ports:
+        - {name: dns-tcp, port: 53, protocol: TCP}
+        - {name: dns-udp, port: 53, protocol: UDP}
+      ---
       apiVersion: apps/v1
       kind: Deployment
       metadata: {name: web}
@@ -15,10 +23,9 @@ spec:
             containers:
             - name: app
               image: example.test/app:1
-              volumeMounts: [{name: data, mountPath: /data}]
-            volumes: [{name: data, emptyDir: {}}]
+              ports: [{containerPort: 53, protocol: TCP}, {containerPort: 53, protocol: UDP}]
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-use-v2.yaml]
-assert: [../fixture-upgraded.yaml]
+apply: [../fixture-use-v1.yaml]
+assert: [../fixture-deployed.yaml]

@@ -15,7 +15,9 @@ spec:
             containers:
             - name: app
               image: example.test/app:1
-              ports: [{containerPort: 53, protocol: TCP}, {containerPort: 53, protocol: UDP}]
+              env: [{name: ID, value: fixed}]
+              readinessProbe: {httpGet: {port: 8080}}
+            volumes: [{name: data, emptyDir: {}}]
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

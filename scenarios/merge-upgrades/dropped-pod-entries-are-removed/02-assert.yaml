@@ -4,5 +4,8 @@ metadata: {name: web}
 spec:
   template:
     spec:
+      initContainers: [{name: migrate}]
       containers:
       - env: [{name: MODE, value: fast}]
+        volumeMounts: [{name: data}]
+      volumes: [{name: data}]

@@ -15,7 +15,9 @@ spec:
             containers:
             - name: app
               image: example.test/app:1
+              env: [{name: ID, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
               readinessProbe: {tcpSocket: {port: 8080}}
+            volumes: [{name: data, hostPath: {path: /srv/data}}]
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -4,6 +4,14 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec:
+        ports:
+        - {name: dns-tcp, port: 53, protocol: TCP}
+        - {name: dns-udp, port: 53, protocol: UDP, targetPort: 5353}
+      ---
       apiVersion: apps/v1
       kind: Deployment
       metadata: {name: web}
@@ -15,9 +23,9 @@ spec:
             containers:
             - name: app
               image: example.test/app:1
-              env: [{name: ID, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+              ports: [{containerPort: 53, protocol: TCP}]
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-guard-in-place.yaml, ../fixture-use-v2.yaml]
-assert: [../fixture-upgraded.yaml, ../fixture-guard-holds.yaml]
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-upgraded.yaml]

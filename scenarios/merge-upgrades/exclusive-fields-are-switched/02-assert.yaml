@@ -6,3 +6,5 @@ spec:
     spec:
       containers:
       - env: [{name: ID, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+        readinessProbe: {tcpSocket: {port: 8080}}
+      volumes: [{name: data, hostPath: {path: /srv/data}}]

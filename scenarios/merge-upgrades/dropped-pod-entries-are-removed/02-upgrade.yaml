@@ -1,6 +1,6 @@
 apiVersion: kudo.dev/v1beta1
 kind: OperatorVersion
-metadata: {name: v1}
+metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
@@ -12,11 +12,15 @@ spec:
         template:
           metadata: {labels: {app: web}}
           spec:
+            initContainers: [{name: migrate, image: example.test/migrate:1}]
             containers:
-            - {name: app, image: example.test/app:1}
+            - name: app
+              image: example.test/app:1
+              env: [{name: MODE, value: fast}]
+              volumeMounts: [{name: data, mountPath: /data}]
             volumes: [{name: data, emptyDir: {}}]
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-use-v1.yaml]
-assert: [../fixture-deployed.yaml]
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-upgraded.yaml]

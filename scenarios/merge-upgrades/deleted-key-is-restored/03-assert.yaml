@@ -1,4 +1,0 @@
-apiVersion: v1
-kind: ConfigMap
-metadata: {name: settings}
-data: {mode: fast, limit: "10"}

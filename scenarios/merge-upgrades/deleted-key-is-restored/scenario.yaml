@@ -1,2 +1,0 @@
-description: A plan puts back a declared key that someone deleted.
-requirements: [MU-4]

@@ -1,2 +1,0 @@
-description: An upgrade removes one init container and keeps the other.
-requirements: [MU-1]

@@ -1,2 +1,0 @@
-description: An upgrade removes a volume together with its mount.
-requirements: [MU-1]

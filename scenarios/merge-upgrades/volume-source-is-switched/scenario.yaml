@@ -1,2 +1,0 @@
-description: A volume keeps its name and gets another source.
-requirements: [MU-5]
