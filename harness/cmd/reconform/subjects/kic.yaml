@@ -38,3 +38,52 @@ env:
 ready: {kongPush: true}
 # It acts on a timer, so it is quiet only after a whole period of silence.
 quiet: 200ms
+knownFailures:
+- scenario: percent-sign-survives-in-event
+  step: "2"
+  reason: The message is passed on as a format string, so /a%20b( arrives as /a%!b(MISSING)(.
+- scenario: two-errors-on-one-entity-are-both-reported
+  step: "2"
+  reason: An entity's errors are collected in a map under one key, so only the last is kept (flattenedErrorIntoRaw).
+- scenario: two-errors-on-one-field-are-both-reported
+  step: "1"
+  reason: Field errors are collected in a map by field, so only the last is kept (flattenedErrorIntoRaw).
+- scenario: oversized-weight-is-not-lost-in-silence
+  step: "2"
+  reason: Targets have no tags, so a weight above 65535 blocks every push and no resource gets an Event.
+- scenario: refused-consumer-group-is-reported
+  step: "1"
+  reason: Kong names no entity, and its empty flattened_errors, written {}, cannot be parsed (parseFlatEntityErrors).
+- scenario: duplicate-custom-id-is-reported
+  step: "2"
+  reason: Kong names no entity, and translation does not look for a duplicate custom_id.
+- scenario: empty-kong-is-restored-when-no-object-is-named
+  step: "3"
+  reason: An answer that cannot be parsed is no UpdateError, so recovery is skipped and Kong stays empty (maybeTryRecoveringFromGatewaysSyncError).
+- scenario: fallback-mode-fills-an-empty-kong
+  step: "2"
+  reason: With the fallback on, KongClient.Update returns before it asks Kong anything, unless an object has changed.
+- scenario: rejected-new-consumer-is-invalid
+  step: "1"
+  reason: KongClient.Update reports on objects only after an accepted push, so the consumer stays Unknown.
+- scenario: rejected-edit-marks-consumer-invalid
+  step: "2"
+  reason: KongClient.Update reports on objects only after an accepted push, so the consumer stays True at its old generation.
+- scenario: rejected-vault-is-invalid
+  step: "1"
+  reason: KongClient.Update reports on objects only after an accepted push, so the vault stays Pending.
+- scenario: naming-a-missing-secret-marks-consumer-invalid
+  step: "2"
+  reason: KongClient.Update reports on objects only when the configuration's checksum changes, so the consumer stays True.
+- scenario: dropping-a-missing-secret-restores-consumer
+  step: "2"
+  reason: KongClient.Update reports on objects only when the configuration's checksum changes, so the consumer stays Invalid.
+- scenario: recreated-consumer-does-not-inherit-true
+  step: "2"
+  reason: ConfigurationStatusSet knows objects by name and generation, not by UID, so the new consumer gets the old one's True.
+- scenario: recreated-consumer-that-kong-rejects-is-invalid
+  step: "2"
+  reason: The new consumer gets the old one's True (ConfigurationStatusSet), and a rejection does not change it.
+- scenario: consumer-dropped-by-the-fallback-is-not-programmed
+  step: "2"
+  reason: An object that the fallback leaves out is not reported on, so its condition stays True (tryRecoveringWithFallbackConfiguration).
