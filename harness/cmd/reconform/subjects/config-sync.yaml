@@ -27,3 +27,18 @@ privateNetwork: true
 ready: {log: Starting Parser, timeout: 60s}
 # A conflict may take 5 s to reach the status, and retries double from 1 s.
 timeout: 45s
+knownFailures:
+- scenario: conflict-clears-when-newcomer-withdraws
+  step: "2"
+  reason: >-
+    The 1060 entry stays and the commit never counts as synced. Only repairing the object (pkg/remediator/reconcile/reconciler.go)
+    or dropping its whole kind (pkg/remediator/watch/manager.go) clears an entry, and the filtered watch never shows the object to the refused sync.
+- scenario: another-sets-object-is-refused
+  step: "1"
+  reason: The object is taken silently. The applier's policy (pkg/applier/applier.go) goes by the owning-inventory annotation, not by the label.
+- scenario: manifest-that-sets-the-label-is-refused
+  step: "1"
+  reason: The label is overwritten (pkg/metadata/metadata.go) and the object is applied.
+- scenario: parent-lists-its-contents
+  step: "0"
+  reason: Config Sync writes none of the three annotations. It lists the members only in its ResourceGroup.
