@@ -8,7 +8,7 @@ dist: ## Write an archive for each of PLATFORMS to dist/, with checksums
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=reconform_$(DIST_VERSION)_$${os}_$$arch; \
 		mkdir -p "dist/$$name"; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -ldflags='-s -w' -o "dist/$$name/" \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -ldflags='-s -w -X main.release=$(DIST_VERSION)' -o "dist/$$name/" \
 			./harness/cmd/reconform ./kong-mock/cmd/kong-mock; \
 		cp -R $(wildcard README.md LICENSE* NOTICE*) docs examples "dist/$$name/"; \
 		COPYFILE_DISABLE=1 tar -C dist -czf "dist/$$name.tar.gz" "$$name"; \

@@ -118,7 +118,9 @@ func (e *explanation) failure(f Failure, logLines int) {
 		e.field("file", file)
 	}
 	if f.Message != "" {
-		e.WriteString("\n")
+		if e.Len() > 0 {
+			e.WriteString("\n")
+		}
 		e.block(f.Message)
 	}
 	if log := f.Log[max(0, len(f.Log)-logLines):]; len(log) > 0 {

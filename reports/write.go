@@ -11,7 +11,27 @@ import (
 	"path/filepath"
 )
 
-const jsonFile = "report.json"
+var outputs = []struct {
+	name  string
+	write func(io.Writer, *Report) error
+}{
+	{"report.json", writeJSON},
+	{"junit.xml", writeJUnit},
+	{"index.html", writeHTML},
+	{"summary.md", writeMarkdown},
+	{"badge.svg", writeBadge},
+}
+
+// Remove removes from dir the files that Write writes. A run does so before it
+// starts: if it is killed, an earlier run's reports must not pass for its own.
+func Remove(dir string) error {
+	for _, file := range outputs {
+		if err := os.Remove(filepath.Join(dir, file.name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
 
 // Write tallies r and writes report.json, junit.xml, index.html, summary.md
 // and badge.svg to dir, which it creates. Each file is whole or absent. If one
@@ -23,16 +43,7 @@ func Write(dir string, r *Report) error {
 		return fmt.Errorf("writing the reports: %w", err)
 	}
 	var errs []error
-	for _, file := range []struct {
-		name  string
-		write func(io.Writer, *Report) error
-	}{
-		{jsonFile, writeJSON},
-		{"junit.xml", writeJUnit},
-		{"index.html", writeHTML},
-		{"summary.md", writeMarkdown},
-		{"badge.svg", writeBadge},
-	} {
+	for _, file := range outputs {
 		path := filepath.Join(dir, file.name)
 		if err := replace(path, func(w io.Writer) error { return file.write(w, r) }); err != nil {
 			_ = os.Remove(path)

@@ -2,6 +2,7 @@ package reports_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -117,4 +118,15 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		t.Errorf("the summary has %d bytes", len(text))
 	}
 	wantAll(t, text, fmt.Sprintf("\n%d more entries", 500-strings.Count(text, "### Failed")))
+}
+
+func TestRemoveTakesOnlyTheReports(t *testing.T) {
+	dir := written(t, stored())
+	other := filepath.Join(dir, "notes.txt")
+	if err := errors.Join(os.WriteFile(other, nil, 0o600), reports.Remove(dir), reports.Remove(dir)); err != nil {
+		t.Fatal(err)
+	}
+	if left := must(filepath.Glob(filepath.Join(dir, "*"))); !slices.Equal(left, []string{other}) {
+		t.Errorf("left %v", left)
+	}
 }

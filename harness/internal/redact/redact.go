@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reconform/reconform/reports"
 )
@@ -26,8 +27,9 @@ const (
 	stride  = 4
 )
 
-// A Redactor is safe for concurrent use, and its size is fixed.
+// A Redactor is safe for concurrent use, and its size is bounded.
 type Redactor struct {
+	mu    sync.RWMutex
 	known filter
 }
 
@@ -38,6 +40,8 @@ func New() *Redactor { return &Redactor{known: newFilter()} }
 // line. A value under four bytes, or one such as "true", is known only in
 // base64, since hiding it would shred a report and give the value away.
 func (r *Redactor) Add(secrets ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, secret := range secrets {
 		for _, form := range encoded(secret) {
 			r.learn(form, len(secret) < shortest)
@@ -96,6 +100,8 @@ func (r *Redactor) learn(form string, asWord bool) {
 
 // String replaces each secret in s with Mark.
 func (r *Redactor) String(s string) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
 	var b strings.Builder
 	done := -1 // where the latest secret ends
 	for at := 0; at+shortest <= len(s); at++ {
