@@ -31,10 +31,10 @@ type exchange struct {
 }
 
 type response struct {
-	Status                       int
-	ContentType, Allow, BodyFile string
-	Body                         body
-	Unstable                     []string
+	Status             int
+	ContentType, Allow string
+	Body               body
+	Unstable           []string
 }
 
 // body is text, which the controller's traffic holds as parsed JSON.

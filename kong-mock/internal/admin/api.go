@@ -112,8 +112,13 @@ func (n *Node) dispatch(w http.ResponseWriter, r *http.Request, route func(*call
 	for i := range path {
 		path[i], _ = url.PathUnescape(path[i]) // EscapedPath is always valid.
 	}
-	acceptsYAML := slices.Equal(path, []string{"config"}) && n.release.Has(release.YAMLBodies)
-	args, err := readArguments(w, r, acceptsYAML)
+	var yamlTypes []string
+	if matches(path, "config") {
+		if yamlTypes = []string{"text/yaml"}; n.release.Has(release.ApplicationYAML) {
+			yamlTypes = append(yamlTypes, "application/yaml")
+		}
+	}
+	args, err := readArguments(w, r, yamlTypes)
 	switch {
 	case errors.Is(err, errMediaType):
 		return page(http.StatusUnsupportedMediaType, "Unsupported Media Type")

@@ -7,6 +7,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,7 @@ type arguments struct {
 	params *value.Table
 }
 
-func readArguments(w http.ResponseWriter, r *http.Request, acceptsYAML bool) (arguments, error) {
+func readArguments(w http.ResponseWriter, r *http.Request, yamlTypes []string) (arguments, error) {
 	args := arguments{query: parseForm(r.URL.RawQuery, false)}
 	if r.Method != http.MethodPost && r.Method != http.MethodPut && r.Method != http.MethodPatch {
 		return args, nil
@@ -68,7 +69,7 @@ func readArguments(w http.ResponseWriter, r *http.Request, acceptsYAML bool) (ar
 		args.body = parseForm(args.raw, true)
 	case is("multipart/form-data"):
 		args.body, args.raw = parseMultipart(args.raw, contentType), ""
-	case acceptsYAML && (is("application/yaml") || is("text/yaml")), contentType == "" && args.raw == "":
+	case slices.ContainsFunc(yamlTypes, is), contentType == "" && args.raw == "":
 	default:
 		return args, errMediaType
 	}

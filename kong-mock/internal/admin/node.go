@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reconform/reconform/kong-mock/internal/release"
 	"github.com/reconform/reconform/kong-mock/internal/rules"
 	"github.com/reconform/reconform/kong-mock/internal/store"
 	"github.com/reconform/reconform/kong-mock/internal/value"
@@ -20,6 +21,9 @@ func (c *call) root() answer {
 	info, version := c.catalog().Describe("root"), value.String(c.node.release.Version)
 	info.Set("version", version)
 	info.Set("node_id", value.String(c.node.id))
+	if !c.node.release.Has(release.EditionInRoot) {
+		info.Set("edition", nil)
+	}
 	configuration := info.Table("configuration")
 	configuration.Set("router_flavor", value.String(c.node.release.Flavor))
 	bundled, available := c.catalog().Plugins(), info.Table("plugins").Table("available_on_server")
@@ -71,9 +75,14 @@ func (c *call) status() answer {
 		dicts.Set(name, value.Object(value.E("capacity", size(zones[name]<<20)), value.E("allocated_slabs", size(zones[name]<<13))))
 	}
 	worker := value.Object(value.E("pid", value.Number(os.Getpid())), value.E("http_allocated_gc", size(48<<20)))
+	var database value.Value
+	if !c.node.release.Has(release.NoDatabaseInStatus) {
+		database = value.Object(value.E("reachable", value.Bool(true)))
+	}
 	requests := value.Number(c.node.requests.Load())
 	return respond(http.StatusOK, value.Object(
 		value.E("configuration_hash", value.String(c.config.Hash)),
+		value.E("database", database),
 		value.E("memory", value.Object(value.E("lua_shared_dicts", dicts), value.E("workers_lua_vms", value.List(worker)))),
 		value.E("server", value.Object(
 			value.E("total_requests", requests), value.E("connections_accepted", requests), value.E("connections_handled", requests),

@@ -2,6 +2,7 @@
 //
 // The files in schemas/ are the answers of Kong Gateway 3.9.3 (Apache License 2.0,
 // Kong Inc.) to its /schemas routes, GET / and GET /endpoints, without descriptions.
+// The plugins-3.N.json files hold those of older releases in the same form.
 package catalog
 
 import (
@@ -75,6 +76,14 @@ func (c *Catalog) Describe(name string) *value.Table {
 	if name == "entities/routes" && c.Flavor == release.Expressions {
 		name = "routes-expressions-flavor"
 	}
+	spec := readFile(name)
+	if spec == nil {
+		return nil
+	}
+	return c.backdate(name, spec)
+}
+
+func readFile(name string) *value.Table {
 	text, err := files.ReadFile("schemas/" + name + ".json")
 	if err != nil {
 		return nil
@@ -83,7 +92,7 @@ func (c *Catalog) Describe(name string) *value.Table {
 	if err != nil {
 		panic(name + ": " + err.Error())
 	}
-	return c.backdate(name, decoded.(*value.Table))
+	return decoded.(*value.Table)
 }
 
 // Schema returns the schema of an entity, "tags" included, or nil.

@@ -90,6 +90,12 @@ func (c code) Rule(path string) schema.Rule {
 	if strings.HasSuffix(path, ".tags[]") && strings.Contains(path, ".config.") {
 		return nil // A plugin's own tags are free text.
 	}
+	if strings.HasSuffix(path, ".redis_host") && !c.Has(release.NestedRedisFields) {
+		return text(rules.Host)
+	}
+	if path == "upstreams.hash_on_cookie" && !c.Has(release.TokenCookieNames) {
+		return text(rules.PlainCookieName)
+	}
 	path = withoutConfig(path)
 	rule := fieldRules()[path]
 	for i := range path {
@@ -102,10 +108,10 @@ func (c code) Rule(path string) schema.Rule {
 
 func (c code) EntityRule(path string, sources []string) schema.Rule {
 	switch key := strings.Join(sources, " "); {
-	case key == "path_handling", path == "routes" && !c.ChecksRoutesWithRouter():
-		return func(value.Value) string { return "" } // Kong only logs a deprecation.
+	case key == "path_handling", strings.Contains(key, "flush_"): // These only log a deprecation.
+		return func(value.Value) string { return "" }
 	case path == "routes":
-		return record(rules.Router)
+		return record(c.routerRule)
 	case key == "cert key":
 		return record(rules.KeyPair("cert", "key", "certificate does not match key"))
 	case key == "cert_alt key_alt":
@@ -128,6 +134,18 @@ func (c code) EntityRule(path string, sources []string) schema.Rule {
 		return record(rules.LLMStatistics)
 	}
 	panic("no rule for the entity check of " + path)
+}
+
+// routerRule gives the Rust router as much of a route as the release and its flavor do.
+func (c code) routerRule(route *value.Table) string {
+	switch {
+	case c.Flavor == release.Traditional:
+	case c.Flavor == release.Expressions, c.Has(release.RouterChecksAllMatchers):
+		return rules.Router(route)
+	case c.Has(release.RouterChecksPaths) && !c.Has(release.RouterChecksNothing):
+		return rules.Router(value.Object(value.E("protocols", value.Strings("http")), value.E("paths", route.Get("paths"))))
+	}
+	return ""
 }
 
 func (code) Expansion(path string) schema.Expansion {

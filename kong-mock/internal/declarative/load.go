@@ -7,6 +7,7 @@ import (
 
 	"github.com/reconform/reconform/kong-mock/internal/catalog"
 	"github.com/reconform/reconform/kong-mock/internal/problem"
+	"github.com/reconform/reconform/kong-mock/internal/release"
 	"github.com/reconform/reconform/kong-mock/internal/rules"
 	"github.com/reconform/reconform/kong-mock/internal/schema"
 	"github.com/reconform/reconform/kong-mock/internal/value"
@@ -22,7 +23,11 @@ type Config struct {
 
 // Load validates the document, in which it leaves the ids that it derives.
 func Load(c *catalog.Catalog, document *value.Table) (*Config, *problem.Tree) {
-	migratePaths(document)
+	version := document.Text("_format_version")
+	oldPaths := version == "1.1" || version == "2.1"
+	if oldPaths && c.Has(release.PathsMigratedFirst) {
+		migratePaths(document)
+	}
 	strict, lenient := c.Documents()
 	if problems := strict.Validate(document); problems != nil {
 		// Kong tries again on a copy in which every reference is resolved to an id.
@@ -33,6 +38,9 @@ func Load(c *catalog.Catalog, document *value.Table) (*Config, *problem.Tree) {
 			}
 			return nil, remaining
 		}
+	}
+	if oldPaths && !c.Has(release.PathsMigratedFirst) {
+		migratePaths(document)
 	}
 	deriveIDs(c, document, nil)
 	filled, _ := strict.Fill(document, schema.Insert) // The root has no shorthands to fail.
@@ -76,10 +84,6 @@ func keepNullProblems(into, from *problem.Tree) bool {
 
 // migratePaths brings the routes of the formats 1.1 and 2.1 up to 3.0.
 func migratePaths(document *value.Table) {
-	if version := document.Text("_format_version"); version != "1.1" && version != "2.1" {
-		return
-	}
-	document.Set("_format_version", value.String("3.0"))
 	for _, owner := range append([]value.Value{document}, document.Table("services").Items()...) {
 		routes, _ := value.Index(owner, "routes").(*value.Table)
 		for _, route := range routes.Items() {

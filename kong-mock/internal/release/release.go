@@ -53,26 +53,30 @@ type Change int
 // The changes since 3.1.
 const (
 	FlattenedErrors         Change = 2
+	PathsMigratedFirst      Change = 2
+	RouterChecksPaths       Change = 2
 	FlatteningEmptiesFields Change = 3
 	ReadinessProbe          Change = 3
 	UniquenessChecks        Change = 4
 	IDsFromCacheKeys        Change = 4
+	NoDatabaseInStatus      Change = 4
 	Wasm                    Change = 4
 	TTLInAnswer             Change = 5
 	FlattenedDuplicates     Change = 6
 	NullsInAnswer           Change = 6
+	NestedRedisFields       Change = 6
+	TokenCookieNames        Change = 6
+	EditionInRoot           Change = 6
+	RouterChecksNothing     Change = 6
+	RouterChecksAllMatchers Change = 7
 	NestedDuplicates        Change = 7
 	WildcardRouteSNIs       Change = 7
-	MixedExpressionRoutes   Change = 7
 	CertificateSNIsField    Change = 8
-	YAMLBodies              Change = 9
+	ApplicationYAML         Change = 9
+
+	// Latest is the newest minor version.
+	Latest Change = 9
 )
 
 // Has reports whether the release includes the change.
 func (r Release) Has(c Change) bool { return r.minor >= int(c) }
-
-// ChecksRoutesWithRouter reports whether routes must also pass the Rust router.
-// 3.6 alone skips that under the default flavor.
-func (r Release) ChecksRoutesWithRouter() bool {
-	return r.Flavor == Expressions || r.Flavor == TraditionalCompatible && r.minor != 6
-}

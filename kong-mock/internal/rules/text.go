@@ -64,6 +64,11 @@ func CookieName(s string) string {
 	return ""
 }
 
+// PlainCookieName is the narrower CookieName of older releases.
+func PlainCookieName(s string) string {
+	return strings.Replace(HeaderName(s), "header", "cookie", 1)
+}
+
 // Origin accepts * or a regular expression.
 func Origin(s string) string {
 	if s != "*" && regexsyntax.CheckPCRE(s) != nil {

@@ -96,6 +96,8 @@ type shorthand struct {
 	deprecated bool
 	// replacement is the path of the field that took its place, if any.
 	replacement []string
+	// exclusive refuses a value that differs from the replacement's.
+	exclusive bool
 }
 
 // NewRecord returns a record of the given fields and no other rules.

@@ -194,7 +194,7 @@ func (r *Record) expandShorthands(in *value.Table) (*value.Table, *problem.Tree)
 }
 
 func (s shorthand) conflict(entity *value.Table, old value.Value) *problem.Tree {
-	if s.replacement == nil || value.IsNull(old) {
+	if !s.exclusive || value.IsNull(old) {
 		return nil
 	}
 	var current value.Value = entity

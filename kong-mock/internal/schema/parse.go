@@ -106,13 +106,16 @@ func (f Field) refine(spec *value.Table, path string, code Code) *Field {
 }
 
 func parseShorthand(name string, spec *value.Table, path string, code Code) shorthand {
-	s := shorthand{Field: parseField(name, spec, path, code), deprecated: spec.Get("deprecation") != nil}
-	replacements := spec.Table("deprecation").Table("replaced_with").Items()
-	if len(replacements) == 0 {
+	s := shorthand{Field: parseField(name, spec, path, code), replacement: texts(spec.Get("translate_backwards"))}
+	s.deprecated = spec.Get("deprecation") != nil || s.replacement != nil
+	// translate_backwards is the older spelling, which tolerated a conflict.
+	if replacements := spec.Table("deprecation").Table("replaced_with").Items(); len(replacements) > 0 {
+		s.replacement, s.exclusive = texts(replacements[0].(*value.Table).Get("path")), true
+	}
+	if s.replacement == nil {
 		s.expand = code.Expansion(path)
 		return s
 	}
-	s.replacement = texts(replacements[0].(*value.Table).Get("path"))
 	s.expand = func(v value.Value) *value.Table {
 		for _, key := range slices.Backward(s.replacement) {
 			v = value.Object(value.E(key, v))
