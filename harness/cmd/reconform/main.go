@@ -64,7 +64,7 @@ bad input, no environment, or nothing to run.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newRunCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
+		newRunCommand(), newTestCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
 		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root

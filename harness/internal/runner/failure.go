@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-logr/logr/funcr"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -69,7 +70,9 @@ func (a *attempt) clientFor(kubeconfig string) (client.Client, error) {
 		return nil, err
 	}
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	return client.New(config, client.Options{Scheme: runtime.NewScheme()})
+	// Without a logger, the client asks for the global one, which complains on standard error if it is not set.
+	silent := funcr.New(func(string, string) {}, funcr.Options{})
+	return client.New(config, client.Options{Scheme: runtime.NewScheme(), Log: silent})
 }
 
 // complete adds the step's files, the subject's log and the timeline, and takes out the secrets.

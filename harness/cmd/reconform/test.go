@@ -1,0 +1,172 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
+	"github.com/spf13/cobra"
+
+	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/suite"
+	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/reports"
+)
+
+type testFlags struct {
+	perturbFlags
+	kuttl        *suite.Flags
+	controllers  []string
+	subject, bin string
+	account      string
+	rbac         []string
+	noFakes      []string
+	quiet        time.Duration
+	out          string
+	verbose      bool
+}
+
+func newTestCommand() *cobra.Command {
+	var f testFlags
+	cmd := &cobra.Command{
+		Use:   "test [DIR]...",
+		Short: "Run your own kuttl suite, in place of `kubectl kuttl test`",
+		Long: `Run a kuttl suite on reconform's control plane, with the same kuttl-test.yaml and flags.
+Each DIR is a folder of cases, and replaces the file's testDirs.`,
+		Example: `  reconform test
+  reconform test tests/e2e --crd-dir config/crd/bases --controller bin/manager
+  reconform test --service-account system/manager --rbac config/rbac/role.yaml,config/rbac/role_binding.yaml`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	f.kuttl = suite.AllFlags(flags)
+	f.addPerturbFlags(flags)
+	flags.StringArrayVar(&f.controllers, "controller", nil, "a `command` to run in the background, after the suite's own")
+	flags.StringVar(&f.subject, "subject", "", "a subject, by name or file, to start for each case")
+	flags.StringVar(&f.bin, "bin", "", "the subject's program")
+	flags.StringVar(&f.account, "service-account", "", "run the background commands as this `NAMESPACE/NAME`")
+	flags.StringSliceVar(&f.rbac, "rbac", nil, "manifest `files` with that ServiceAccount's roles and bindings")
+	flags.StringSliceVar(&f.noFakes, "no-fakes", nil, "cluster fakes to switch off: gc, namespaces, serviceaccounts, workloads")
+	flags.DurationVar(&f.quiet, "quiet", subject.DefaultQuiet, "how long the background commands must be silent before a check")
+	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for reconform's reports")
+	flags.BoolVar(&f.verbose, "verbose", false, "print kuttl's log, the timeline and the controller's log of each case")
+	return cmd
+}
+
+func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
+	ctx := cmd.Context()
+	run, options, err := f.prepare(cmd, dirs)
+	if err != nil {
+		return err
+	}
+	report := &reports.Report{APIVersion: reports.APIVersion, Subject: run.Describe(), Versions: reports.Versions{Reconform: version()}, Started: time.Now()}
+	e, err := startEnv(ctx, options, cmd.ErrOrStderr())
+	if err == nil {
+		defer e.Stop()
+		if err = run.Start(ctx, e); err != nil {
+			_ = run.Close() // Start has said what went wrong first.
+		}
+	}
+	if err != nil {
+		// A report of an earlier run must not pass for this one's.
+		report.Incomplete = err.Error()
+		return errors.Join(err, reports.Write(f.out, report), run.WriteKuttlReport(report))
+	}
+
+	printer := terminal.New(cmd.OutOrStdout(), len(run.Jobs))
+	r := &runner.Runner{Env: e, Parallel: run.Parallel, Shorten: suite.Shorten}
+	if f.verbose {
+		r.Verbose = cmd.OutOrStdout()
+	}
+	f.runJobs(ctx, cmd, r, run.Jobs, report, printer, func(s reports.Scenario) {
+		run.NameFinalizers(ctx, s.Failure)
+		printer.Scenario(s)
+	})
+	run.CleanUp(ctx)
+	if err := run.Close(); err != nil && !slices.ContainsFunc(report.Scenarios, func(s reports.Scenario) bool {
+		return s.Failure != nil && strings.Contains(s.Failure.Message, suite.Shorten(err.Error()))
+	}) {
+		report.Incomplete = err.Error()
+	}
+	verdict := finish(ctx, e, report, f.out, printer)
+	if err := run.WriteKuttlReport(report); err != nil {
+		return err
+	}
+	return verdict
+}
+
+func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.Options, error) {
+	options := env.Options{Progress: cmd.ErrOrStderr()}
+	config, err := f.kuttl.Config(dirs)
+	if err != nil {
+		return nil, options, err
+	}
+	for _, command := range f.controllers {
+		config.Commands = append(config.Commands, kuttl.Command{Command: command, Background: true})
+	}
+	switches := map[string]*bool{
+		"gc": &options.Fakes.NoGarbageCollection, "namespaces": &options.Fakes.NoNamespaceDeletion,
+		"serviceaccounts": &options.Fakes.NoServiceAccounts, "workloads": &options.Fakes.NoWorkloads,
+	}
+	for _, name := range f.noFakes {
+		if switches[name] == nil {
+			return nil, options, fmt.Errorf("--no-fakes: %q is not one of gc, namespaces, serviceaccounts and workloads", name)
+		}
+		*switches[name] = true
+	}
+	if options.Fakes.NoNamespaceDeletion {
+		config.KeepNamespaces()
+	}
+	o, err := f.suiteOptions(config)
+	if err != nil {
+		return nil, options, err
+	}
+	run, err := suite.Prepare(config, o, cmd.ErrOrStderr())
+	if err != nil {
+		return nil, options, err
+	}
+	if run.Jobs, err = f.parsePerturbFlags(cmd, run.Jobs); err != nil {
+		return nil, options, err
+	}
+	if !cmd.Flags().Changed("no-fakes") && run.WantsPendingPods() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "note: the suite asserts that Pods stay Pending, so the workloads fake is off; --no-fakes= keeps it on")
+		options.Fakes.NoWorkloads = true
+	}
+	return run, options, checkWritable(f.out)
+}
+
+func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
+	o := suite.Options{Quiet: f.quiet}
+	namespace, name, _ := strings.Cut(f.account, "/")
+	switch {
+	case f.quiet <= 0:
+		return o, errors.New("--quiet must be positive")
+	case f.subject == "" && f.bin != "":
+		return o, errors.New("--bin needs --subject; to run a program in the background, use --controller")
+	case f.account == "" && f.rbac != nil:
+		return o, errors.New("--rbac needs --service-account")
+	case f.account == "":
+	case namespace == "" || name == "":
+		return o, errors.New("--service-account takes NAMESPACE/NAME")
+	case !slices.ContainsFunc(config.Commands, func(c kuttl.Command) bool { return c.Background }):
+		return o, errors.New("--service-account is for background commands, and there are none; a subject file has serviceAccount")
+	default:
+		o.Account = &subject.ServiceAccount{Namespace: namespace, Name: name, RBAC: f.rbac}
+	}
+	if f.subject == "" {
+		return o, nil
+	}
+	chosen, err := loadSubjects(f.subject, f.bin)
+	if err == nil && len(chosen) > 1 {
+		err = fmt.Errorf("--subject %s names several; take one, such as %s", f.subject, chosen[0].Name)
+	}
+	if err == nil {
+		o.Subject = chosen[0]
+	}
+	return o, err
+}

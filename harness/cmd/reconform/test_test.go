@@ -1,0 +1,53 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"testing"
+)
+
+const sampleSuite = "../../internal/suite/testdata/suite"
+
+func runReconform(t *testing.T, args string) (string, error) {
+	t.Helper()
+	var out bytes.Buffer
+	root := newRootCommand()
+	root.SetArgs(strings.Fields(args))
+	root.SetOut(&out)
+	root.SetErr(&out)
+	err := root.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+func TestTestRefusesBadFlagsBeforeItStarts(t *testing.T) {
+	t.Chdir(sampleSuite)
+	for args, want := range map[string]string{
+		"--no-fakes=pods":           `"pods" is not one of`,
+		"--service-account=manager": "takes NAMESPACE/NAME",
+		"--rbac=rbac.yaml":          "--rbac needs --service-account",
+		"--bin=manager":             "--bin needs --subject",
+		"--subject=reference":       "names several",
+		"--test=nothing":            "no test cases",
+		"--crd-dir=gone":            "no such file",
+		"--perturb=everything":      "--perturb:",
+		"--template-var=a":          "key=value",
+	} {
+		if _, err := runReconform(t, "test "+args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", args, err, want)
+		}
+	}
+}
+
+func TestLintExitCodes(t *testing.T) {
+	t.Chdir(sampleSuite)
+	if out, err := runReconform(t, "lint cases/passes"); out != "" || err != nil {
+		t.Errorf("a sound case: got %q, %v", out, err)
+	}
+	if out, err := runReconform(t, "lint cases/unloadable"); !strings.HasPrefix(out, "cases/unloadable/00-create.yaml:3: ") || !errors.Is(err, exitError{1}) {
+		t.Errorf("a finding: got %q, %v", out, err)
+	}
+	if _, err := runReconform(t, "lint gone"); err == nil || errors.Is(err, exitError{1}) {
+		t.Errorf("no such folder: got %v", err)
+	}
+}

@@ -1,0 +1,4 @@
+apiVersion: example.test/v1
+kind: Echo
+metadata: {name: hello}
+spec: {as: secrets}
