@@ -17,6 +17,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/engine"
 	"github.com/reconform/reconform/harness/internal/session"
+	"github.com/reconform/reconform/reports"
 )
 
 // How long the first case waits for the background commands.
@@ -141,14 +142,12 @@ func (r *Run) foreground(ctx context.Context, c kuttl.Command) error {
 }
 
 func (r *Run) background(ctx context.Context, c kuttl.Command) error {
-	var p *session.Process
-	p = r.env.AddShared(session.SharedOptions{
+	p := r.env.AddShared(session.SharedOptions{
 		Name:    c.String(),
 		User:    r.user,
 		Command: func(id *session.Identity) (*exec.Cmd, error) { return r.command(c, id) },
 		Excuse: func(state *os.ProcessState) bool {
-			// One that ends well, and never watched anything, was no controller.
-			excused := c.IgnoreFailure || state.Success() && len(p.Watched()) == 0
+			excused := c.IgnoreFailure || state.Success()
 			if excused {
 				r.warn("the background command %q has ended: %s", c.String(), state)
 			}
@@ -167,9 +166,9 @@ func (r *Run) awaitControllers(ctx context.Context, watcher *session.Session) {
 		defer stop()
 		watcher.Settle(waiting, silentLimit, startLimit)
 	}()
-	watches := func(p *session.Process) bool { return len(p.Watched()) > 0 }
+	watches := func(p reports.Permission) bool { return slices.Contains(p.Verbs, "watch") }
 	var called time.Time
-	for tick := time.Tick(10 * time.Millisecond); !slices.ContainsFunc(r.env.Shared(), watches); <-tick {
+	for tick := time.Tick(10 * time.Millisecond); !slices.ContainsFunc(r.env.Permissions(), watches); <-tick {
 		if !slices.ContainsFunc(r.env.Shared(), (*session.Process).Running) || watcher.Err() != nil || ctx.Err() != nil {
 			return
 		}
