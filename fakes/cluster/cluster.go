@@ -53,6 +53,9 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 }
 
 func start(group *control.Group, cfg *rest.Config, o Options) error {
+	if o.NoGarbageCollection && o.NoNamespaceDeletion && o.NoServiceAccounts && o.NoWorkloads {
+		return nil
+	}
 	fakes, err := lifecycle.New(group, cfg)
 	if err != nil {
 		return err

@@ -23,7 +23,8 @@ func (p *pass) rollOutStatefulSet(set *appsv1.StatefulSet) error {
 	if err != nil {
 		return err
 	}
-	if err := p.recordRevision(history{set, kind, revisions, set.Spec.RevisionHistoryLimit, set.Status.CurrentRevision}, set.Spec.Template); err != nil {
+	current := p.currentRevision(set)
+	if err := p.recordRevision(history{set, kind, revisions, set.Spec.RevisionHistoryLimit, current}, set.Spec.Template); err != nil {
 		return err
 	}
 	pods, err := claim(p, p.statefulSets, set, kind, set.Spec.Selector, p.pods)
@@ -47,8 +48,8 @@ func (p *pass) rollOutStatefulSet(set *appsv1.StatefulSet) error {
 		switch {
 		case pod == nil:
 			revision, template := update, &set.Spec.Template
-			if before := p.templateOf(set.Status.CurrentRevision); i < partition && before != nil {
-				revision, template = set.Status.CurrentRevision, before
+			if before := p.templateOf(current); i < partition && before != nil {
+				revision, template = current, before
 			}
 			err = p.createMember(set, i, revision, template)
 		case !metav1.IsControlledBy(pod, set) || pod.DeletionTimestamp != nil: // the name is not free yet
@@ -69,6 +70,16 @@ func (p *pass) rollOutStatefulSet(set *appsv1.StatefulSet) error {
 		}
 	}
 	return nil
+}
+
+// currentRevision names the revision that a rollout starts from. Before the
+// first status it is that of the Pods, which may be older than the template.
+func (p *pass) currentRevision(set *appsv1.StatefulSet) string {
+	revision := set.Status.CurrentRevision
+	for _, pod := range p.livePods(set) {
+		revision = cmp.Or(revision, pod.Labels[revisionLabel])
+	}
+	return cmp.Or(revision, suffixed(set.Name, hashOf(set.Spec.Template)))
 }
 
 // ordinalOf returns -1 for a Pod whose name is not one of the set's.
@@ -126,7 +137,8 @@ func (p *pass) reportStatefulSet(set *appsv1.StatefulSet) error {
 	status.UpdateRevision = suffixed(set.Name, hashOf(set.Spec.Template))
 	status.UpdatedReplicas = count(pods, atRevision(status.UpdateRevision))
 	replicas := *set.Spec.Replicas
-	if status.CurrentRevision == "" || status.Replicas == replicas && status.UpdatedReplicas == replicas && status.ReadyReplicas == replicas {
+	status.CurrentRevision = p.currentRevision(set)
+	if status.Replicas == replicas && status.UpdatedReplicas == replicas && status.ReadyReplicas == replicas {
 		status.CurrentRevision = status.UpdateRevision
 	}
 	status.CurrentReplicas = count(pods, atRevision(status.CurrentRevision))
