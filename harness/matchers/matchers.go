@@ -3,7 +3,7 @@
 //
 //	Eventually(k.Object(widget)).Should(matchers.HaveCondition("Ready", "True").WithReason("Built"))
 //	Eventually(k.ObjectList(&corev1.EventList{})).Should(matchers.HaveEvent("Built").For(widget))
-//	Expect(env.Trace()).NotTo(matchers.HaveWritten("secrets").WithVerb("delete"))
+//	Expect(env.Writes()).NotTo(matchers.HaveWritten("secrets").WithVerb("delete"))
 //
 // They take typed and unstructured objects. A failure lists what was there, a
 // line each, in place of a dump of the object. A value of the wrong sort is an

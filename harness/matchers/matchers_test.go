@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness"
 	"github.com/reconform/reconform/harness/matchers"
 )
 
@@ -131,5 +132,31 @@ func TestHaveEvent(t *testing.T) {
 		{name: "another slice", actual: []corev1.Pod{}, matcher: broken, err: "got a []v1.Pod"},
 		{name: "mistyped type", actual: core, matcher: broken.WithType("warning"), err: `the type is "warning"`},
 		{name: "for nothing", actual: core, matcher: broken.For(nil), err: "For needs"},
+	})
+}
+
+func TestHaveWritten(t *testing.T) {
+	writes := []harness.Write{
+		{Verb: "create", Resource: "secrets", Namespace: "shop", Name: "key", Code: 201, Changed: true},
+		{Verb: "patch", Group: "apps", Resource: "deployments", Subresource: "scale", Namespace: "shop", Name: "web", Code: 409},
+	}
+	secrets := matchers.HaveWritten("secrets")
+	check(t, []verdict{
+		{name: "every detail", actual: writes, matcher: secrets.WithVerb("create").InNamespace("shop").WithName("key").WithChange(), matches: true,
+			says: "Expected the controller not to have written secrets named key in shop by create with a change, but found:\n    create secrets shop/key: 201"},
+		{name: "another verb", actual: writes, matcher: secrets.WithVerb("delete"), says: "patch deployments.apps/scale shop/web: 409, no change"},
+		{name: "another name", actual: writes, matcher: secrets.WithName("lock")},
+		{name: "another namespace", actual: writes, matcher: secrets.InNamespace("bank")},
+		{name: "a refused write", actual: writes, matcher: matchers.HaveWritten("deployments/scale"), matches: true},
+		{name: "no change", actual: writes, matcher: matchers.HaveWritten("deployments/scale").WithChange()},
+		{name: "with the group", actual: writes, matcher: matchers.HaveWritten("deployments.apps/scale"), matches: true},
+		{name: "another group", actual: writes, matcher: matchers.HaveWritten("deployments.example.com/scale")},
+		{name: "only the subresource", actual: writes, matcher: matchers.HaveWritten("deployments")},
+		{name: "nothing", actual: []harness.Write(nil), matcher: secrets, says: "Expected the controller to have written secrets, but found none"},
+
+		{name: "a kind", actual: writes, matcher: matchers.HaveWritten("Secret"), err: `"Secret" is not a resource`},
+		{name: "a singular", actual: writes, matcher: matchers.HaveWritten("deployment.apps/scale"), err: `did you mean "deployments"?`},
+		{name: "no verb", actual: writes, matcher: secrets.WithVerb("apply"), err: `the verb is "apply"`},
+		{name: "the method itself", actual: (*harness.Env).Writes, matcher: secrets, err: "needs the result of Env.Writes"},
 	})
 }

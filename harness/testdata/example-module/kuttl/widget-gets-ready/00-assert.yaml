@@ -1,0 +1,6 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata: {name: green}
+status:
+  conditions:
+  - {type: Ready, status: "True"}
