@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [browser, container, peers]
+  build-tags: [browser, container, long, peers]
 linters:
   default: standard
   enable: [errorlint, misspell]

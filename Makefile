@@ -1,34 +1,57 @@
 # `make help` lists the targets. Those of one area are in make/*.mk.
 GO ?= go
-# ARGS is passed to `reconform run`, as in: make conformance ARGS='--profile programmed'
+GOLANGCI_LINT ?= golangci-lint
+# ARGS goes to the reconform command, as in: make conformance ARGS='--profile programmed'
 ARGS ?=
 
 .DEFAULT_GOAL := build
-.PHONY: help build setup conformance test kuttl defects race bench lint generate clean
+.PHONY: help build setup conformance test kuttl defects perturb race lint generate requirements clean
 
-help: ## list the targets
-	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | sort | expand -t 18
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:/' | sort | awk -F: '{ t = $$1; sub(/^[^:]*:/, ""); printf "%-18s%s\n", t, $$0 }'
 
-build: ## write bin/reconform and bin/kong-mock
-	$(GO) build -ldflags='-s -w' -o bin/ ./harness/cmd/reconform $(wildcard ./kong-mock/cmd/kong-mock)
+build: ## Write bin/reconform and bin/kong-mock
+	$(GO) build -ldflags='-s -w' -o bin/ ./harness/cmd/reconform ./kong-mock/cmd/kong-mock
 
-setup: build ## provide the control plane
+setup: build ## Provide the control plane
 	@bin/reconform setup >/dev/null
 
-conformance: build ## run every profile on the reference controllers
+conformance: build ## Run every profile on the reference controllers
 	bin/reconform run $(ARGS)
 
-test: setup ## run the project's tests
-	RECONFORM_BIN='$(CURDIR)/bin/reconform' $(GO) test -timeout 30m ./...
+test: setup ## Run the project's tests
+	RECONFORM_BIN='$(CURDIR)/bin/reconform' $(GO) test -timeout 30m $(TESTFLAGS) ./...
 
-defects: build ## show that each deliberate defect is caught
+kuttl: build ## Run the scenarios with stock kuttl against `reconform up`
+	$(GO) build -ldflags='-s -w' -o bin/ github.com/kudobuilder/kuttl/cmd/kubectl-kuttl
+	bin/reconform up $(ARGS) -- make/stock-kuttl.sh '$(CURDIR)/bin/kubectl-kuttl' '$(CURDIR)/scenarios'
+
+defects: build ## Show that each deliberate defect is caught
 	bin/reconform defects $(ARGS)
 
-generate: ## regenerate CRDs, schemas and the list of requirements
-	$(GO) generate ./...
-	$(GO) run ./harness/cmd/reconform list --requirements > docs/requirements.md
+perturb: build ## Replay the scenarios under faults; ARGS='--budget 5m' bounds it
+	bin/reconform run --perturb all $(ARGS)
 
-clean: ## remove what was built, and the reports
+# By default the race detector sleeps for a second at each exit.
+race: export GORACE = atexit_sleep_ms=0
+race: setup ## Run the tests and the scenarios under the race detector
+	$(GO) build -race -ldflags='-s -w' -o bin/race/ ./harness/cmd/reconform
+	RECONFORM_BIN='$(CURDIR)/bin/race/reconform' $(GO) test -race -timeout 60m ./...
+	bin/race/reconform run --out reports/out/race --timeout 60s $(ARGS)
+
+lint: ## Run go vet and golangci-lint (needs golangci-lint 2)
+	@command -v $(GOLANGCI_LINT) >/dev/null || { echo 'make lint needs golangci-lint 2 on the PATH, or in GOLANGCI_LINT' >&2; exit 2; }
+	$(GO) vet ./...
+	$(GOLANGCI_LINT) run
+
+generate: ## Regenerate the CRDs, the schemas and the list of requirements
+	$(GO) generate ./...
+	$(MAKE) schemas requirements
+
+requirements: build ## Regenerate docs/requirements.md
+	bin/reconform list --requirements > docs/requirements.md
+
+clean: ## Remove what was built, and the reports
 	rm -rf bin dist reports/out
 
 include $(wildcard make/*.mk)

@@ -88,6 +88,7 @@ func (f *perturbFlags) runJobs(ctx context.Context, cmd *cobra.Command, r *runne
 	if len(r.Env.Shared()) == 0 {
 		r.Hooks = campaign.Record
 	}
+	started := time.Now()
 	report.Scenarios = r.Run(ctx, jobs, done)
 	var passed []runner.Job
 	for i, result := range report.Scenarios {
@@ -95,8 +96,8 @@ func (f *perturbFlags) runJobs(ctx context.Context, cmd *cobra.Command, r *runne
 			passed = append(passed, jobs[i])
 		}
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Replaying %d scenarios under faults.\n", len(passed))
-	started := time.Now()
+	fmt.Fprintf(cmd.ErrOrStderr(), "%d scenarios passed in %s. Replaying them under faults.\n", len(passed), time.Since(started).Round(100*time.Millisecond))
+	started = time.Now()
 	var err error
 	if report.Perturbation, err = campaign.Run(ctx, r, passed); err != nil {
 		report.Incomplete = err.Error()

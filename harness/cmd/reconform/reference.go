@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -41,6 +42,7 @@ func newReferenceCommand() *cobra.Command {
 		DisableFlagParsing: true,
 		Args:               cobra.MinimumNArgs(1),
 		PersistentPreRun: func(*cobra.Command, []string) {
+			debug.SetGCPercent(400) // It lives for a second, on a small heap.
 			logger := logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil))
 			log.SetLogger(logger)
 			klog.SetLogger(logger)

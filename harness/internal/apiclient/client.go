@@ -9,9 +9,7 @@ import (
 	"io"
 	"net/http"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
@@ -24,12 +22,12 @@ const FieldManager = "reconform"
 // Client is a dynamic client that can also show status codes.
 type Client struct {
 	dynamic.Interface
-	Mapper meta.RESTMapper
-	rest   *rest.RESTClient
+	kinds *kinds
+	rest  *rest.RESTClient
 }
 
-// New makes a Client that resolves kinds with mapper.
-func New(config *rest.Config, mapper meta.RESTMapper) (*Client, error) {
+// New makes a Client.
+func New(config *rest.Config) (*Client, error) {
 	config = dynamic.ConfigFor(config)
 	config.WarningHandler = rest.NoWarnings{}
 	config.UserAgent = FieldManager
@@ -37,36 +35,29 @@ func New(config *rest.Config, mapper meta.RESTMapper) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Interface: dynamic.New(client), Mapper: mapper, rest: client}, nil
+	return &Client{Interface: dynamic.New(client), kinds: &kinds{rest: client}, rest: client}, nil
 }
 
-// Locate finds a kind's resource, and the namespace to use: the one given, or none for a cluster-scoped kind.
-func (c *Client) Locate(kind schema.GroupVersionKind, namespace string) (schema.GroupVersionResource, string, error) {
-	mapping, err := c.Mapper.RESTMapping(kind.GroupKind(), kind.Version)
-	if err != nil {
-		return schema.GroupVersionResource{}, "", err
+// As is a Client for the same apiserver with other credentials.
+func (c *Client) As(config *rest.Config) (*Client, error) {
+	other, err := New(config)
+	if err == nil {
+		other.kinds = c.kinds
 	}
-	if mapping.Scope.Name() == meta.RESTScopeNameRoot {
-		namespace = ""
-	}
-	return mapping.Resource, namespace, nil
+	return other, err
 }
 
 // Request begins a request about object. One that names no namespace is put in the one given.
-func (c *Client) Request(method string, object *unstructured.Unstructured, namespace string) (*rest.Request, error) {
+func (c *Client) Request(ctx context.Context, method string, object *unstructured.Unstructured, namespace string) (*rest.Request, error) {
 	if object.GetNamespace() != "" {
 		namespace = object.GetNamespace()
 	}
-	resource, namespace, err := c.Locate(object.GroupVersionKind(), namespace)
+	resource, namespace, err := c.Locate(ctx, object.GroupVersionKind(), namespace)
 	if err != nil {
 		return nil, err
 	}
 	object.SetNamespace(namespace)
-	prefix := "/apis"
-	if resource.Group == "" {
-		prefix = "/api"
-	}
-	r := c.rest.Verb(method).AbsPath(prefix, resource.Group, resource.Version).NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource)
+	r := c.rest.Verb(method).AbsPath(prefixOf(resource.Group), resource.Group, resource.Version).NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource)
 	if method != http.MethodPost {
 		r = r.Name(object.GetName())
 	}
@@ -75,7 +66,7 @@ func (c *Client) Request(method string, object *unstructured.Unstructured, names
 
 // Apply applies object server-side, by force.
 func (c *Client) Apply(ctx context.Context, object *unstructured.Unstructured, namespace string) error {
-	r, err := c.Request(http.MethodPatch, object, namespace)
+	r, err := c.Request(ctx, http.MethodPatch, object, namespace)
 	if err == nil {
 		var body []byte
 		if body, err = object.MarshalJSON(); err == nil {

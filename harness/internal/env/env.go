@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
@@ -128,7 +127,7 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 		return err
 	}
 	if c.Name == "" {
-		if e.Kubernetes, err = serverVersion(plane.Config); err != nil {
+		if e.Kubernetes, err = tapped.Direct.Version(e.ctx); err != nil {
 			return err
 		}
 	} else {
@@ -137,7 +136,7 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 	if err := ageCRDs(e.ctx, plane.Config); err != nil {
 		return err
 	}
-	if err := m.install(e.ctx, tapped.Direct, plane.Config); err != nil {
+	if err := m.install(e.ctx, tapped.Direct); err != nil {
 		return err
 	}
 
@@ -158,18 +157,6 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 		}
 	}
 	return nil
-}
-
-func serverVersion(config *rest.Config) (string, error) {
-	client, err := discovery.NewDiscoveryClientForConfig(config)
-	if err != nil {
-		return "", err
-	}
-	version, err := client.ServerVersion()
-	if err != nil {
-		return "", err
-	}
-	return version.GitVersion, nil
 }
 
 // Done is closed when the environment has broken or was stopped.

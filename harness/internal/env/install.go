@@ -2,6 +2,7 @@ package env
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +13,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/apiclient"
@@ -71,30 +72,42 @@ func (m *manifests) add(object steps.Object) {
 	m.crds = append(slices.DeleteFunc(m.crds, func(o steps.Object) bool { return o.GetName() == object.GetName() }), object)
 }
 
-func (m manifests) install(ctx context.Context, client *apiclient.Client, config *rest.Config) error {
-	crds := make([]*apiextensionsv1.CustomResourceDefinition, len(m.crds))
+func (m manifests) install(ctx context.Context, client *apiclient.Client) error {
 	var group errgroup.Group
-	group.SetLimit(4)
-	for i, object := range m.crds {
-		group.Go(func() error {
-			crds[i] = &apiextensionsv1.CustomResourceDefinition{}
-			_, err := client.Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")).
-				Create(ctx, object.Unstructured, metav1.CreateOptions{})
-			if err == nil {
-				err = runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, crds[i])
-			}
-			return placed(object, err)
-		})
+	group.SetLimit(8)
+	for _, object := range m.crds {
+		group.Go(func() error { return placed(object, installCRD(ctx, client, object)) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := envtest.WaitForCRDs(config, crds, envtest.CRDInstallOptions{PollInterval: 25 * time.Millisecond, MaxTime: time.Minute}); err != nil {
-		return fmt.Errorf("waiting for the CRDs to be served: %w", err)
-	}
 	for _, object := range m.others {
 		if err := client.Apply(ctx, object.Unstructured, metav1.NamespaceDefault); err != nil {
 			return placed(object, err)
+		}
+	}
+	return nil
+}
+
+// installCRD returns when each served version is in the apiserver's discovery.
+func installCRD(ctx context.Context, client *apiclient.Client, object steps.Object) error {
+	created, err := client.Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")).
+		Create(ctx, object.Unstructured, metav1.CreateOptions{})
+	if err != nil {
+		return err
+	}
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(created.Object, &crd); err != nil {
+		return err
+	}
+	for _, version := range crd.Spec.Versions {
+		var missing error
+		kind := schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}
+		if err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			_, _, missing = client.Locate(ctx, kind, "")
+			return missing == nil || !version.Served, nil
+		}); err != nil {
+			return errors.Join(missing, err)
 		}
 	}
 	return nil

@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/tap"
 )
@@ -136,20 +133,7 @@ func (a *actor) confine(x *tap.Exchange) {
 		query.Set("labelSelector", selector)
 		x.SetQuery(query)
 	}
-	if file.Confine && x.Namespace == "" && a.hub.namespaced(x) {
+	if file.Confine && x.Namespace == "" && a.hub.allClusters()[x.Cluster].Direct.Namespaced(x.Context(), RefOf(x).Resource) {
 		x.Confine(a.session.Namespace)
 	}
-}
-
-// namespaced is false for a resource that is not served, so that the apiserver gives the refusal.
-func (h *Hub) namespaced(x *tap.Exchange) bool {
-	mapper := h.allClusters()[x.Cluster].Direct.Mapper
-	kinds, _ := mapper.KindsFor(schema.GroupVersionResource{Group: x.APIGroup, Version: x.APIVersion, Resource: x.Resource})
-	for _, kind := range kinds {
-		// The empty group matches every group.
-		if mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version); err == nil && kind.Group == x.APIGroup {
-			return mapping.Scope.Name() == meta.RESTScopeNameNamespace
-		}
-	}
-	return false
 }

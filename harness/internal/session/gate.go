@@ -122,7 +122,7 @@ func (g *gate) await(ctx context.Context, terms func() (period time.Duration, de
 		last, changed := g.lastActivity, g.changed
 		quietAt := last.Add(period)
 		for due := range g.pending {
-			if due.Before(now) {
+			if !due.After(now) {
 				delete(g.pending, due)
 			} else if due.After(quietAt) {
 				quietAt = *due

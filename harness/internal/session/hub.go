@@ -13,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
 	"github.com/reconform/reconform/harness/internal/kongtap"
@@ -67,17 +66,9 @@ func NewHub(ctx context.Context, o HubOptions) (*Hub, error) {
 }
 
 // AddCluster puts a tap in front of an apiserver. The main one has the empty name.
-func (h *Hub) AddCluster(name string, upstream *rest.Config, workspacePaths bool) (*Cluster, error) {
-	httpClient, err := rest.HTTPClientFor(upstream)
-	if err != nil {
-		return nil, err
-	}
-	mapper, err := apiutil.NewDynamicRESTMapper(upstream, httpClient)
-	if err != nil {
-		return nil, err
-	}
+func (h *Hub) AddCluster(name string, upstream *rest.Config, workspacePaths bool) (_ *Cluster, err error) {
 	c := &Cluster{}
-	if c.Direct, err = apiclient.New(upstream, mapper); err != nil {
+	if c.Direct, err = apiclient.New(upstream); err != nil {
 		return nil, err
 	}
 	if c.Tap, err = tap.Start(tap.Options{Cluster: name, Upstream: upstream, Credentials: h.credentials, WorkspacePaths: workspacePaths}); err != nil {

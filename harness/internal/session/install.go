@@ -100,7 +100,7 @@ func (p *provider) registerWebhooks() error {
 			return err
 		}
 		client := s.hub.main().Direct
-		resource, _, err := client.Locate(configuration.GroupVersionKind(), "")
+		resource, _, err := client.Locate(p.ctx, configuration.GroupVersionKind(), "")
 		if err == nil {
 			err = client.Apply(p.ctx, configuration, "")
 		}

@@ -72,7 +72,7 @@ func (i *invariant) apply(ctx context.Context, spec v1alpha1.InvariantSpec) erro
 	if namespace == "*" {
 		namespace = metav1.NamespaceAll
 	}
-	resource, namespace, err := cluster.Direct.Locate(kind, namespace)
+	resource, namespace, err := cluster.Direct.Locate(ctx, kind, namespace)
 	if err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func (s *Session) Client(cluster string) (*apiclient.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return apiclient.New(c.Tap.Config(s.scribe.Token), c.Direct.Mapper)
+	return c.Direct.As(c.Tap.Config(s.scribe.Token))
 }
 
 // Cluster finds a cluster by name.

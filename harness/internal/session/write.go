@@ -74,7 +74,7 @@ func (w *write) prepare(ctx context.Context, client *apiclient.Client, request v
 	if err := object.UnmarshalJSON(w.expand(request.Object.Raw)); err != nil {
 		return nil, err
 	}
-	r, err := client.Request(methods[request.Verb], object, w.session.Namespace)
+	r, err := client.Request(ctx, methods[request.Verb], object, w.session.Namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (w *write) prepare(ctx context.Context, client *apiclient.Client, request v
 
 func (w *write) own(ctx context.Context, client *apiclient.Client, object *unstructured.Unstructured, owner v1alpha1.Owner) error {
 	kind := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)
-	resource, namespace, err := client.Locate(kind, object.GetNamespace())
+	resource, namespace, err := client.Locate(ctx, kind, object.GetNamespace())
 	if err != nil {
 		return fmt.Errorf("owner: %w", err)
 	}
