@@ -38,7 +38,7 @@ func registerTypes(ctx context.Context) {
 	}
 }
 
-var _ = Describe("an environment", Ordered, func() {
+var _ = Describe("an environment", Ordered, ContinueOnFailure, func() {
 	var env *harness.Env
 	var controller, test kubernetes.Interface
 	configMap := func(name string) *corev1.ConfigMap {
@@ -82,7 +82,8 @@ var _ = Describe("an environment", Ordered, func() {
 		created, err := maps.Create(ctx, configMap("traced"), metav1.CreateOptions{})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(maps.Update(ctx, created, metav1.UpdateOptions{})).Error().NotTo(HaveOccurred())
-		Expect(maps.Create(ctx, configMap("traced"), metav1.CreateOptions{})).Error().To(HaveOccurred())
+		_, err = maps.Create(ctx, configMap("traced"), metav1.CreateOptions{})
+		Expect(err).To(HaveOccurred())
 		Expect(maps.Delete(ctx, "traced", metav1.DeleteOptions{})).To(Succeed())
 		Expect(test.CoreV1().ConfigMaps("default").Create(ctx, configMap("the-tests-own"), metav1.CreateOptions{})).Error().NotTo(HaveOccurred())
 
@@ -107,7 +108,8 @@ var _ = Describe("an environment", Ordered, func() {
 
 	It("carries out a write whose answer it drops", func(ctx SpecContext) {
 		Expect(env.Inject(ctx, harness.Fault{Name: "dropped", Action: harness.Drop})).Error().NotTo(HaveOccurred())
-		Expect(controller.CoreV1().ConfigMaps("default").Create(ctx, configMap("dropped"), metav1.CreateOptions{})).Error().To(HaveOccurred())
+		_, err := controller.CoreV1().ConfigMaps("default").Create(ctx, configMap("dropped"), metav1.CreateOptions{})
+		Expect(err).To(HaveOccurred())
 		Expect(test.CoreV1().ConfigMaps("default").Get(ctx, "dropped", metav1.GetOptions{})).Error().NotTo(HaveOccurred())
 	})
 
@@ -120,7 +122,8 @@ var _ = Describe("an environment", Ordered, func() {
 			answered <- err
 		}()
 		Eventually(ctx, fault.Fired).Should(Equal(1))
-		Expect(test.CoreV1().ConfigMaps("default").Get(ctx, "held", metav1.GetOptions{})).Error().To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+		_, err = test.CoreV1().ConfigMaps("default").Get(ctx, "held", metav1.GetOptions{})
+		Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 		fault.Remove()
 		Expect(<-answered).To(Succeed())
 	})

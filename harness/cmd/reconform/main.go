@@ -12,6 +12,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reconform/reconform/harness/internal/terminal"
 )
@@ -58,7 +59,10 @@ bad input, no environment, or nothing to run.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		// client-go logs each watch that we end.
-		PersistentPreRun: func(*cobra.Command, []string) { klog.SetLogger(logr.Discard()) },
+		PersistentPreRun: func(*cobra.Command, []string) {
+			klog.SetLogger(logr.Discard())
+			log.SetLogger(logr.Discard())
+		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -58,9 +59,10 @@ type Session struct {
 	implicit bool
 	stopOnce sync.Once
 
-	mu      sync.Mutex
-	objects map[objectKey]*object
-	stopped bool
+	mu        sync.Mutex
+	objects   map[objectKey]*object
+	stopped   bool
+	lastWords map[*Process][]string
 }
 
 // Open starts a Session.
@@ -148,12 +150,18 @@ func (s *Session) Settle(ctx context.Context, period, limit time.Duration) bool 
 // Expect keeps the gate shut until the returned function is called, or for limit at most.
 func (s *Session) Expect(limit time.Duration) (arrived func()) { return s.gate.insist(limit) }
 
-// Log returns the subjects' last lines.
+// Log returns the subjects' last lines, without what they said on being stopped by Stop.
 func (s *Session) Log(lines int) []string {
 	processes := s.Processes()
 	var all []string
 	for _, p := range processes {
-		for _, line := range p.log.Last(lines) {
+		s.mu.Lock()
+		log, stopped := s.lastWords[p]
+		s.mu.Unlock()
+		if !stopped {
+			log = p.log.Last(lines)
+		}
+		for _, line := range log[max(0, len(log)-lines):] {
 			if len(processes) > 1 {
 				line = fmt.Sprintf("[%s] %s", p.Name, line)
 			}
@@ -166,8 +174,12 @@ func (s *Session) Log(lines int) []string {
 // Stop ends the subjects and everything else that runs. What was recorded stays readable.
 func (s *Session) Stop() {
 	s.stopOnce.Do(func() {
+		lastWords := map[*Process][]string{}
+		for _, p := range s.Processes() {
+			lastWords[p] = p.log.Last(math.MaxInt)
+		}
 		s.mu.Lock()
-		s.stopped = true
+		s.stopped, s.lastWords = true, lastWords
 		objects := slices.Collect(maps.Values(s.objects))
 		s.mu.Unlock()
 		// Subjects go first, so that they do not see their Kong vanish.
