@@ -1,11 +1,14 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
 
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,7 +38,7 @@ var defects = []defect{
 	{caught("rejection-retried", "rejected-change-is-fatal", "2"), rejectionRetried},
 	{caught("health-ignored", "step-waits-for-healthy-workload", "2"), healthIgnored},
 	{replayed("base-written-first", "dropped-container-is-removed", "crash"), baseWrittenFirst},
-	{replayed("instance-read-from-cache", "dropped-container-is-removed", "stale"), instanceReadFromCache},
+	{replayed("cleanup-on-cache-miss", "dropped-container-is-removed", "stale"), cleanupOnCacheMiss},
 }
 
 func caught(name, scenario, step string) reference.Defect {
@@ -159,9 +162,19 @@ func baseWrittenFirst(r *reconciler, _ client.Reader) {
 	}
 }
 
-// instanceReadFromCache trusts the informer. Given an old Instance whose first
-// plan is still running, it applies the old version over the new one.
-func instanceReadFromCache(r *reconciler, cache client.Reader) { r.instances = cache }
+// cleanupOnCacheMiss deletes the Deployments of an Instance that the informer does
+// not have. After a restart, that may only mean that its list is an old one.
+func cleanupOnCacheMiss(r *reconciler, cache client.Reader) {
+	direct := r.read
+	r.read = func(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
+		err := cache.Get(ctx, key, empty(instanceKind))
+		if !apierrors.IsNotFound(err) {
+			return direct(ctx, key)
+		}
+		leftovers := client.MatchingLabels{"kudo.dev/instance": key.Name}
+		return nil, cmp.Or(r.client.DeleteAllOf(ctx, &appsv1.Deployment{}, client.InNamespace(key.Namespace), leftovers), err)
+	}
+}
 
 func emptyBase(context.Context, *unstructured.Unstructured) (merge.Object, error) {
 	return merge.Object{}, nil

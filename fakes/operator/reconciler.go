@@ -24,9 +24,9 @@ import (
 // reads nothing from a cache: plans are rare, and one that ran for an outdated
 // Instance would undo an upgrade.
 type reconciler struct {
-	client    client.Client
-	instances client.Reader
-	applier   *apply.Applier
+	client  client.Client
+	applier *apply.Applier
+	read    func(context.Context, client.ObjectKey) (*unstructured.Unstructured, error)
 	// fallback returns what the user allows for objects without a merge base.
 	fallback func(*plan.Instance) apply.Fallback
 	// rejected tells the apiserver's lasting refusals from its passing ones.
@@ -36,17 +36,22 @@ type reconciler struct {
 }
 
 func newReconciler(c client.Client) *reconciler {
-	r := &reconciler{client: c, instances: c, applier: apply.New(c), rejected: apply.Rejected, healthy: healthy, final: plan.State.Final}
-	r.fallback = r.consented
+	r := &reconciler{client: c, applier: apply.New(c), rejected: apply.Rejected, healthy: healthy, final: plan.State.Final}
+	r.read, r.fallback = r.readInstance, r.consented
 	return r
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	stored := empty(instanceKind)
-	if err := r.instances.Get(ctx, request.NamespacedName, stored); err != nil || stored.GetDeletionTimestamp() != nil {
+	stored, err := r.read(ctx, request.NamespacedName)
+	if err != nil || stored.GetDeletionTimestamp() != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	return reconcile.Result{}, r.pass(ctx, stored)
+}
+
+func (r *reconciler) readInstance(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	stored := empty(instanceKind)
+	return stored, r.client.Get(ctx, key, stored)
 }
 
 func (r *reconciler) pass(ctx context.Context, stored *unstructured.Unstructured) error {

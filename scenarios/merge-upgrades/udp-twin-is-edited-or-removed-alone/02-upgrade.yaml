@@ -25,7 +25,15 @@ spec:
               image: example.test/app:1
               ports: [{containerPort: 53, protocol: TCP}]
 ---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: guard}
+spec:
+  objects: {apiVersion: apps/v1, kind: Deployment, name: web}
+  always: >-
+    object.spec.template.spec.containers[0].?ports.orValue([]).exists(p, p.protocol == 'TCP')
+---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
 apply: [../fixture-use-v2.yaml]
-assert: [../fixture-upgraded.yaml]
+assert: [../fixture-upgraded.yaml, ../fixture-guard-holds.yaml]

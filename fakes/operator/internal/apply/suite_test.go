@@ -12,9 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	fakes "github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/fakes/operator/internal/apply"
+	"github.com/reconform/reconform/harness"
 )
 
 func TestApply(t *testing.T) {
@@ -28,15 +29,15 @@ var (
 	applier    *apply.Applier
 )
 
-var _ = BeforeSuite(func() {
-	env := &envtest.Environment{}
-	config, err := env.Start()
+var _ = BeforeSuite(func(ctx SpecContext) {
+	// The recordings were made with nothing but the apiserver writing to the objects.
+	env, err := harness.Start(ctx, harness.Options{Fakes: fakes.Options{NoGarbageCollection: true, NoServiceAccounts: true, NoWorkloads: true}})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(env.Stop)
 
 	scheme := runtime.NewScheme()
 	Expect(clientgoscheme.AddToScheme(scheme)).To(Succeed())
-	cluster, err = client.New(config, client.Options{Scheme: scheme})
+	cluster, err = client.New(env.Config(), client.Options{Scheme: scheme})
 	Expect(err).NotTo(HaveOccurred())
 	thirdParty = client.WithFieldOwner(cluster, "third-party")
 	applier = apply.New(cluster)
