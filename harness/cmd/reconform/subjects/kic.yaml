@@ -16,7 +16,7 @@ args:
 - --anonymous-reports=false
 - --metrics-bind-address=0
 - --health-probe-bind-address=127.0.0.1:0
-- --proxy-sync-seconds=0.15
+- --proxy-sync-seconds=0.4
 - --proxy-timeout-seconds={{ .Params.kongTimeoutSeconds | default "30" }}
 # Its first push waits a fixed 5 s for the caches. That can be skipped only in an empty namespace.
 - "{{ if not .Params.existingObjects }}--init-cache-sync-duration=0s{{ end }}"
@@ -37,11 +37,11 @@ env:
   POD_NAMESPACE: "{{ .Namespace }}"
 ready: {kongPush: true}
 # It acts on a timer, so it is quiet only after a whole period of silence.
-quiet: 200ms
+quiet: 450ms
 knownFailures:
 - scenario: percent-sign-survives-in-event
   step: "2"
-  reason: The message is passed on as a format string, so /a%20b( arrives as /a%!b(MISSING)(.
+  reason: The message is used as a format string, so /a%20b( arrives as /a%!b(MISSING)( (eventRecorderWithID.Event).
 - scenario: two-errors-on-one-entity-are-both-reported
   step: "2"
   reason: An entity's errors are collected in a map under one key, so only the last is kept (flattenedErrorIntoRaw).
