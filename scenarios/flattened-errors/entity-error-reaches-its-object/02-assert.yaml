@@ -3,3 +3,9 @@ kind: Event
 type: Warning
 reason: KongConfigurationApplyFailed
 involvedObject: {kind: KongPlugin, name: limit}
+---
+apiVersion: v1
+kind: Event
+type: Warning
+reason: KongConfigurationApplyFailed
+involvedObject: {kind: Pod}

@@ -1,2 +1,2 @@
-description: An error that belongs to a whole entity, and to none of its fields, is reported too.
-requirements: [FE-4]
+description: An error in a whole entity, and in none of its fields, is reported on its object. The controller's Pod gets a Warning too.
+requirements: [FE-4, FE-10]

@@ -1,3 +1,3 @@
-description: An Event carries its object's apiVersion, namespace and UID, which is what kubectl describe looks for, and comes from kong-client.
+description: An Event carries the apiVersion, namespace and UID in the tags, which kubectl describe goes by, and comes from kong-client.
 requirements: [FE-6]
 level: extended

@@ -11,6 +11,6 @@ spec:
 apiVersion: configuration.konghq.com/v1
 kind: KongConsumer
 metadata:
-  name: alice
+  name: bob
   annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}"}
-username: alice
+username: bob

@@ -1,5 +1,0 @@
-apiVersion: v1
-kind: Event
-type: Warning
-reason: KongConfigurationApplyFailed
-involvedObject: {kind: Pod}
