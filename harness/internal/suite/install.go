@@ -71,7 +71,7 @@ func install(ctx context.Context, client *apiclient.Client, config *rest.Config,
 }
 
 func createOrMerge(ctx context.Context, client *apiclient.Client, o steps.Object) (map[string]any, error) {
-	resource, namespace, err := client.Locate(o.GroupVersionKind(), cmp.Or(o.GetNamespace(), metav1.NamespaceDefault))
+	resource, namespace, err := client.Locate(ctx, o.GroupVersionKind(), cmp.Or(o.GetNamespace(), metav1.NamespaceDefault))
 	if err != nil {
 		return nil, err
 	}
