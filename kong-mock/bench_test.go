@@ -52,9 +52,9 @@ func spent(b *testing.B) cost {
 	return cost{time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), memory.TotalAlloc}
 }
 
-// measure returns the cost of one call of f, as the mean of some calls in the best of five rounds.
+// measure returns the cost of one call of f, as the mean of some calls in the best of three rounds.
 func measure(b *testing.B, calls int, f func()) (best cost) {
-	for round := range 5 {
+	for round := range 3 {
 		runtime.GC()
 		before := spent(b)
 		for range calls {

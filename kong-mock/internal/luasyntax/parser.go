@@ -32,6 +32,9 @@ func Check(source, chunk string) (message string) {
 // chunkID shortens a chunk's name to the start of its first line.
 func chunkID(chunk string) string {
 	const room = 45
+	if strings.HasPrefix(chunk, "=") || strings.HasPrefix(chunk, "@") { // It is taken for a file's name.
+		return chunk[1:min(len(chunk), 60)]
+	}
 	end := strings.IndexFunc(chunk, func(r rune) bool { return r < ' ' })
 	if end < 0 && len(chunk) <= room+3 {
 		return `[string "` + chunk + `"]`
@@ -44,9 +47,10 @@ func chunkID(chunk string) string {
 
 type parser struct {
 	lexer
-	token    token
-	depth    int
-	function function
+	token       token
+	depth       int
+	function    function
+	blockLabels map[string]bool
 }
 
 // function is what the parser knows of the function that it is in.
@@ -116,10 +120,13 @@ func (p *parser) atBlockEnd() bool { return p.at("else", "elseif", "end", "until
 
 func (p *parser) block() {
 	p.descend()
+	outer := p.blockLabels
+	p.blockLabels = nil
 	for last := false; !last && !p.atBlockEnd(); p.accept(";") {
 		last = p.at("return")
 		p.statement()
 	}
+	p.blockLabels = outer
 	p.depth--
 }
 
@@ -176,9 +183,7 @@ func (p *parser) statement() {
 			p.function.jumps = append(p.function.jumps, first)
 		}
 	case p.accept("::"):
-		p.function.labels[p.token.text] = true
-		p.expect(nameToken)
-		p.expect("::")
+		p.label()
 	case first.text == "goto" && p.lookahead() == nameToken:
 		p.next()
 		p.function.jumps = append(p.function.jumps, p.token)
@@ -186,6 +191,18 @@ func (p *parser) statement() {
 	default:
 		p.callOrAssignment()
 	}
+}
+
+func (p *parser) label() {
+	name := p.token.text
+	p.expect(nameToken)
+	if p.blockLabels[name] {
+		panic(syntaxError{p.line, "duplicate label '" + name + "'"})
+	} else if p.blockLabels == nil {
+		p.blockLabels = map[string]bool{}
+	}
+	p.blockLabels[name], p.function.labels[name] = true, true
+	p.expect("::")
 }
 
 func (p *parser) names(separator string) {

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// CheckRust returns the regex crate's first complaint about the pattern's syntax, or nil.
+// CheckRust returns the regex crate's first complaint about the pattern, or nil.
 func CheckRust(pattern string) *Error {
 	p := rust{scanner: scanner{text: pattern}, names: map[string]bool{}}
 	for p.skipSpace(); !p.done() && p.err == nil; p.skipSpace() {
@@ -17,8 +17,22 @@ func CheckRust(pattern string) *Error {
 		p.pos = start + 1
 		p.fail(start, "unclosed group")
 	}
+	if p.size > sizeLimit {
+		p.fail(0, "Compiled regex exceeds size limit of 10485760 bytes.")
+	}
 	return p.err
 }
+
+// The crate unrolls a counted repetition, and its classes cover all of Unicode, so that
+// \w{1,255} is too large. These sizes of one copy are measured, in bytes, and approximate.
+const (
+	sizeLimit   = 10 << 20
+	literalSize = 32
+	anySize     = 1_048
+	digitSize   = 5_369
+	letterSize  = 42_900
+	wordSize    = 50_100
+)
 
 const incompleteEscape = "incomplete escape sequence, reached end of pattern prematurely"
 
@@ -29,11 +43,14 @@ type rust struct {
 	repeatable bool
 	extended   bool
 	names      map[string]bool
+	// size is that of the compiled pattern so far, and itemSize that of its last item.
+	size, itemSize float64
 }
 
 type rustGroup struct {
 	start       int
 	wasExtended bool
+	sizeBefore  float64
 }
 
 func (p *rust) fail(start int, message string) {
@@ -60,6 +77,8 @@ func (p *rust) next() rune {
 func (p *rust) item() {
 	start, repeatable := p.pos, p.repeatable
 	p.repeatable = true
+	repeated := p.itemSize
+	p.itemSize = literalSize
 	switch c := p.next(); c {
 	case '(':
 		p.group(start)
@@ -68,9 +87,13 @@ func (p *rust) item() {
 			p.fail(start, "unopened group")
 			return
 		}
-		p.extended, p.open = p.open[len(p.open)-1].wasExtended, p.open[:len(p.open)-1]
+		g := p.open[len(p.open)-1]
+		p.extended, p.open = g.wasExtended, p.open[:len(p.open)-1]
+		p.size, p.itemSize = g.sizeBefore, p.size-g.sizeBefore
 	case '|':
 		p.repeatable = false
+	case '.':
+		p.itemSize = anySize
 	case '[':
 		p.class(start, 0)
 	case '\\':
@@ -79,13 +102,16 @@ func (p *rust) item() {
 		if !repeatable {
 			p.fail(start, "repetition operator missing expression")
 		}
+		p.size, p.itemSize = p.size-repeated, repeated
 		if c == '{' {
-			p.count(start)
+			p.itemSize = min(repeated*float64(max(p.count(start), 1)), 2*sizeLimit)
 		}
 	}
+	p.size += p.itemSize
 }
 
-func (p *rust) count(start int) {
+// count reads the rest of {2,5}, and returns how many copies that makes.
+func (p *rust) count(start int) int {
 	decimal := func() int {
 		p.run(" \t\n", unlimited)
 		text := p.run(digits, unlimited)
@@ -106,10 +132,11 @@ func (p *rust) count(start int) {
 	} else if high < low {
 		p.fail(start, "invalid repetition count range, the start must be <= the end")
 	}
+	return high
 }
 
 func (p *rust) group(start int) {
-	g := rustGroup{start, p.extended}
+	g := rustGroup{start, p.extended, p.size}
 	p.repeatable = false
 	switch {
 	case p.accept("?=", "?!", "?<=", "?<!"):
@@ -168,109 +195,4 @@ func (p *rust) flags(start int) bool {
 		}
 	}
 	return false
-}
-
-// class reads a bracketed class, which in Rust may hold others.
-func (p *rust) class(start, depth int) {
-	if depth > maxNesting {
-		p.fail(start, "exceed the maximum number of nested parentheses/brackets (250)")
-	}
-	p.accept("^")
-	if p.run("-", unlimited) == "" {
-		p.accept("]")
-	}
-	for p.err == nil && !p.accept("]") {
-		at := p.pos
-		switch {
-		case p.done():
-			p.pos = start + 1
-			p.fail(start, "unclosed character class")
-		case p.accept("&&", "--", "~~"):
-		case p.accept("["):
-			p.class(at, depth+1)
-		default:
-			p.classRange()
-		}
-	}
-}
-
-func (p *rust) classRange() {
-	member := func() rune {
-		at := p.pos
-		if c := p.next(); c != '\\' {
-			return c
-		}
-		return p.escape(at, true)
-	}
-	start := p.pos
-	low := member()
-	if rest := p.rest(); len(rest) < 2 || rest[0] != '-' || rest[1] == ']' || rest[1] == '-' {
-		return
-	}
-	p.pos++
-	if high := member(); low == notLiteral || high == notLiteral {
-		p.fail(start, "invalid range boundary, must be a literal")
-	} else if high < low {
-		p.fail(start, "invalid character class range, the start must be <= the end")
-	}
-}
-
-func (p *rust) escape(start int, inClass bool) rune {
-	if p.done() {
-		p.fail(start, incompleteEscape)
-	}
-	c := p.next()
-	if i := strings.IndexRune("aftnrv", c); i >= 0 {
-		return rune("\a\f\t\n\r\v"[i])
-	}
-	switch {
-	case strings.ContainsRune(digits, c):
-		p.fail(start, "backreferences are not supported")
-	case c == 'x' || c == 'u' || c == 'U':
-		return p.codePoint(start, map[rune]int{'x': 2, 'u': 4, 'U': 8}[c])
-	case c == 'p' || c == 'P':
-		p.property(start)
-	case strings.ContainsRune("dswDSW", c):
-	case strings.ContainsRune("AzbB<>", c):
-		if inClass {
-			p.fail(start, "invalid escape sequence found in character class")
-		} else if c == 'b' {
-			p.accept("{start}", "{end}", "{start-half}", "{end-half}")
-		}
-	case c >= utf8.RuneSelf || strings.ContainsRune(letters, c):
-		p.fail(start, "unrecognized escape sequence")
-	default:
-		return c
-	}
-	return notLiteral
-}
-
-func (p *rust) codePoint(start, width int) rune {
-	text := p.run(hexDigits, width)
-	ok := len(text) == width
-	if text == "" && p.accept("{") {
-		text = p.run(hexDigits, unlimited)
-		ok = text != "" && p.accept("}")
-	}
-	code := rune(min(number(text, 16), unicode.MaxRune+1))
-	if !ok {
-		p.fail(start, "invalid hexadecimal digit")
-	} else if !utf8.ValidRune(code) {
-		p.fail(start, "hexadecimal literal is not a Unicode scalar value")
-	}
-	return code
-}
-
-func (p *rust) property(start int) {
-	name, ok := "", !p.done()
-	if p.accept("{") {
-		name, ok = p.until("}")
-	} else {
-		name = string(p.next())
-	}
-	if !ok {
-		p.fail(start, incompleteEscape)
-	} else if !isProperty(name, true) {
-		p.fail(start, "Unicode property not found")
-	}
 }

@@ -16,7 +16,14 @@ const (
 )
 
 // only reports whether s is one or more bytes of the set.
-func only(s, set string) bool { return s != "" && strings.TrimLeft(s, set) == "" }
+func only(s, set string) bool {
+	for i := range len(s) {
+		if strings.IndexByte(set, s[i]) < 0 {
+			return false
+		}
+	}
+	return s != ""
+}
 
 // address is a host name or an IP address, with an optional port.
 type address struct {
@@ -31,7 +38,7 @@ func parseAddress(s string) (address, string) {
 	}
 	host, port, hasPort := strings.Cut(s, ":")
 	badPort := hasPort && !only(port, digits)
-	if only(host+port, digits+".") {
+	if s != ":" && only(s, digits+".:") {
 		octets := strings.Split(host, ".")
 		for i, octet := range octets {
 			n, err := strconv.ParseUint(octet, 10, 8)

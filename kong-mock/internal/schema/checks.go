@@ -30,7 +30,9 @@ type check struct {
 	code                 Code
 
 	// These depend on the record, and are set by bind.
-	fields                        []*Field
+	fields []*Field
+	// positions are where a filled record has the first key of each path.
+	positions                     []int
 	ifMatch, elseMatch, thenMatch *Field
 }
 
@@ -75,9 +77,9 @@ func splitPaths(names []string) [][]string {
 // bind resolves the check's fields in r. A variant's check may name fields of the record
 // that it refines, and is bound again with those.
 func (c *check) bind(r *Record) {
-	c.fields = make([]*Field, len(c.paths))
+	c.fields, c.positions = make([]*Field, len(c.paths)), make([]int, len(c.paths))
 	for i, path := range c.paths {
-		c.fields[i] = r.Field(path...)
+		c.fields[i], c.positions[i] = r.Field(path...), r.positions[path[0]]
 	}
 	condition := func(key string, i int) *Field {
 		spec := c.arg.Table(key)
@@ -126,7 +128,7 @@ func (c *check) run(entity *value.Table, p pass, problems *problem.Tree) {
 	var absent [][]string
 	anyPresent, anyInvalid := false, false
 	for i, path := range c.paths {
-		v := lookup(entity, path)
+		v := lookup(entity.GetAt(c.positions[i], path[0]), path[1:])
 		if c.fields[i].isVaultReference(v) {
 			return
 		}

@@ -29,12 +29,34 @@ const (
 type filler struct {
 	purpose Purpose
 	now     time.Time
+	// scratch, if set, lends the new records, for a result that is checked and dropped.
+	scratch *scratch
+}
+
+// scratch recycles records, so that validating a large document leaves little garbage.
+type scratch struct {
+	tables []*value.Table
+	lent   int
+}
+
+// record returns a table of n absent entries. A nil scratch allocates it.
+func (s *scratch) record(n int) *value.Table {
+	if s == nil {
+		return &value.Table{Entries: make([]value.Entry, n)}
+	}
+	if s.lent == len(s.tables) {
+		s.tables = append(s.tables, &value.Table{})
+	}
+	t := s.tables[s.lent]
+	s.lent++
+	*t = value.Table{Entries: append(t.Entries[:0], make([]value.Entry, n)...)}
+	return t
 }
 
 // Fill returns a completed copy of the entity, or the problems of its shorthand fields.
 // Every record in the result is new. Lists of scalars and default values may be shared.
 func (r *Record) Fill(entity *value.Table, purpose Purpose) (*value.Table, *problem.Tree) {
-	return filler{purpose, time.Now()}.record(r, entity)
+	return filler{purpose: purpose, now: time.Now()}.record(r, entity)
 }
 
 func (fl filler) record(r *Record, in *value.Table) (*value.Table, *problem.Tree) {
@@ -44,7 +66,8 @@ func (fl filler) record(r *Record, in *value.Table) (*value.Table, *problem.Tree
 	}
 	r = r.For(in)
 	// The result has one entry per field, in the schema's order, and then the unknown members.
-	out := &value.Table{List: in.List, Entries: make([]value.Entry, len(r.Fields))}
+	out := fl.scratch.record(len(r.Fields))
+	out.List = in.List
 	for key, v := range in.All() {
 		if i, ok := r.positions[key]; ok {
 			out.Entries[i].Value = v

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/kong-mock/internal/problem"
 	"github.com/reconform/reconform/kong-mock/internal/value"
@@ -17,7 +18,7 @@ const missing = "required field missing"
 
 // Validate checks an entity as it stands. The records inside it are filled in first.
 func (r *Record) Validate(entity *value.Table) *problem.Tree {
-	return r.validate(entity, pass{complete: true})
+	return r.validate(entity, pass{complete: true, scratch: &scratch{}})
 }
 
 // ValidateFilled checks the result of Fill for the purpose Check.
@@ -40,6 +41,7 @@ type pass struct {
 	// filled says that every record below has its defaults already.
 	filled   bool
 	updating bool
+	scratch  *scratch
 }
 
 func (r *Record) validate(entity *value.Table, p pass) *problem.Tree {
@@ -67,8 +69,8 @@ func (r *Record) validate(entity *value.Table, p pass) *problem.Tree {
 			problems.Set(e.Key, problem.New("unknown field"))
 		}
 	}
-	for _, f := range r.Fields {
-		if f.Required && p.complete && entity.Get(f.Name) == nil {
+	for i, f := range r.Fields {
+		if f.Required && p.complete && entity.GetAt(i, f.Name) == nil {
 			problems.Set(f.Name, problem.New(missing))
 		}
 	}
@@ -203,7 +205,10 @@ func (f *Field) validateMap(m *value.Table, p pass) *problem.Tree {
 func (f *Field) validateRecord(t *value.Table, p pass) *problem.Tree {
 	if !p.filled {
 		var problems *problem.Tree
-		if t, problems = f.Record.Fill(t, Check); problems != nil {
+		if p.scratch != nil {
+			p.scratch.lent = 0 // The previous record is done with.
+		}
+		if t, problems = (filler{Check, time.Now(), p.scratch}).record(f.Record, t); problems != nil {
 			value.Crash() // Kong goes on to validate the missing result.
 		}
 	}

@@ -90,6 +90,14 @@ func (t *Table) Get(key string) Value {
 	return nil
 }
 
+// GetAt is Get for a member that is likely to be the entry at i.
+func (t *Table) GetAt(i int, key string) Value {
+	if i < len(t.Entries) && t.Entries[i].Key == key {
+		return t.Entries[i].Value
+	}
+	return t.Get(key)
+}
+
 // Table returns the member named key if it is a table, else nil.
 func (t *Table) Table(key string) *Table {
 	member, _ := t.Get(key).(*Table)
