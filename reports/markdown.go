@@ -48,17 +48,23 @@ func writeMarkdown(w io.Writer, r *Report) error {
 // markdownDetails gives the most urgent first, as the last may be cut.
 func markdownDetails(r *Report) []string {
 	var failures, rest []string
+	notRun := 0
 	for _, s := range r.Scenarios {
 		name := codeSpan(s.Profile + "/" + s.Name)
-		switch s.Result {
-		case Pass:
-		case Skip, KnownFailure:
+		switch {
+		case s.Result == Pass:
+		case s.NotRun():
+			notRun++
+		case s.Result == Skip, s.Result == KnownFailure:
 			rest = append(rest, fmt.Sprintf("\n- %s (%s): %s: %s\n", s.Result, s.Level, name, codeSpan(s.gist())))
-		case Fail:
+		case s.Result == Fail:
 			failures = append(failures, fmt.Sprintf("\n### Failed: %s\n\n%s", name, codeBlock(r.Explain(s, 5))))
 		default:
 			failures = append(failures, fmt.Sprintf("\n### Error: %s\n\n%s", name, codeBlock(r.Explain(s, 5))))
 		}
+	}
+	if notRun > 0 {
+		rest = append(rest, fmt.Sprintf("\n- scenarios not run: %d\n", notRun))
 	}
 	for _, f := range r.findings() {
 		failures = append(failures, fmt.Sprintf("\n### Finding, %s: %s\n\n%s", f.Standing(), codeSpan(f.ID), codeBlock(f.Explain(5))))

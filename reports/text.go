@@ -153,3 +153,9 @@ func (p Permission) Name() string {
 	}
 	return resource
 }
+
+// NotRun reports whether the run ended before the scenario began. Its result is
+// then Error, and its Reason begins with "not run: ".
+func (s Scenario) NotRun() bool {
+	return s.Result == Error && strings.HasPrefix(s.Reason, "not run: ")
+}

@@ -130,3 +130,13 @@ func TestRemoveTakesOnlyTheReports(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 }
+
+func TestMarkdownCountsScenariosThatNeverBegan(t *testing.T) {
+	r := run("error error error")
+	r.Scenarios[1].Reason, r.Scenarios[2].Reason = "not run: interrupted", "not run: interrupted"
+	text := output(t, r, "summary.md")
+	wantAll(t, text, "scenarios not run: 2")
+	if strings.Count(text, "### Error") != 1 {
+		t.Errorf("want one error explained:\n%s", text)
+	}
+}

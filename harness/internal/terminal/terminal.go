@@ -64,8 +64,11 @@ func (p *Printer) Summary(r *reports.Report) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r.Tally()
+	notRun := 0
 	for _, s := range r.Scenarios {
-		if s.Result != reports.Pass && s.Result != reports.Skip && s.Result != reports.KnownFailure {
+		if s.NotRun() {
+			notRun++
+		} else if s.Result != reports.Pass && s.Result != reports.Skip && s.Result != reports.KnownFailure {
 			p.section(p.result(s.Result), fmt.Sprintf("%s/%s (%s)", s.Profile, s.Name, s.Level), r.Explain(s, logLines))
 		}
 	}
@@ -73,6 +76,9 @@ func (p *Printer) Summary(r *reports.Report) {
 		for _, f := range r.Perturbation.Findings {
 			p.section(p.paint(red, "FINDING"), fmt.Sprintf("%s (%s)", f.ID, f.Standing()), f.Explain(logLines))
 		}
+	}
+	if notRun > 0 {
+		fmt.Fprintf(p.w, "\nScenarios not run: %d\n", notRun)
 	}
 	p.denied(r.Permissions)
 	p.profiles(r.Profiles)

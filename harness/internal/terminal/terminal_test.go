@@ -47,6 +47,7 @@ func TestSummary(t *testing.T) {
 		Incomplete: "interrupted",
 		Profiles:   []reports.Profile{{Name: "shop", Note: "No pod runs.", Requirements: map[string]string{"S-1": "Carts are kept."}}},
 		Scenarios: []reports.Scenario{
+			{Profile: "shop", Name: "ships", Level: reports.Extended, Result: reports.Error, Reason: "not run: interrupted"},
 			{Profile: "shop", Name: "pays", Level: reports.Extended, Result: reports.Pass},
 			{Profile: "shop", Name: "keeps-cart", Requirements: []string{"S-1"}, Result: reports.Fail, Failure: &reports.Failure{
 				Step: "1-add", Files: []string{"my dir/01-assert.yaml"}, Message: "-items: 1\n+items: 0\n", Log: []string{"\x1b[31mlost"},
@@ -75,16 +76,18 @@ func TestSummary(t *testing.T) {
 
       paid twice
 
+Scenarios not run: 1
+
 The apiserver denied the subject:
     patch deployments.apps/status
 
-PROFILE   CORE                   EXTENDED     VERDICT
-shop      0/1 passed, 1 failed   1/1 passed   failure
+PROFILE   CORE                   EXTENDED                 VERDICT
+shop      0/1 passed, 1 failed   1/2 passed, 1 in error   error
 note on shop: No pod runs.
 
 The run is incomplete: interrupted
 
-mine 1.0: incomplete: 1/2 passed, 1 failed; 3 of 4 replays ran, 1 finding (1 unconfirmed), in 3.0s
+mine 1.0: incomplete: 1/3 passed, 1 failed, 1 in error; 3 of 4 replays ran, 1 finding (1 unconfirmed), in 3.0s
 `
 	if out.String() != want {
 		t.Errorf("got\n%s", &out)
