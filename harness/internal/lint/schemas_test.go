@@ -1,5 +1,7 @@
 package lint
 
+//go:generate go test -run TestSchemasAreCurrent -update
+
 import (
 	"bytes"
 	"encoding/json"

@@ -147,7 +147,8 @@ func (r *Run) background(ctx context.Context, c kuttl.Command) error {
 		User:    r.user,
 		Command: func(id *session.Identity) (*exec.Cmd, error) { return r.command(c, id) },
 		Excuse: func(state *os.ProcessState) bool {
-			excused := c.IgnoreFailure || state.Success()
+			// One that ends well was a one-off job, unless nothing else is left that can have been the controller.
+			excused := c.IgnoreFailure || state.Success() && (!r.watched() || r.running())
 			if excused {
 				r.warn("the background command %q has ended: %s", c.String(), state)
 			}
@@ -155,6 +156,12 @@ func (r *Run) background(ctx context.Context, c kuttl.Command) error {
 		},
 	})
 	return p.Start(ctx)
+}
+
+func (r *Run) running() bool { return slices.ContainsFunc(r.env.Shared(), (*session.Process).Running) }
+
+func (r *Run) watched() bool {
+	return slices.ContainsFunc(r.env.Permissions(), func(p reports.Permission) bool { return slices.Contains(p.Verbs, "watch") })
 }
 
 // awaitControllers keeps the first case from running before a controller can act. Nothing says which
@@ -166,10 +173,9 @@ func (r *Run) awaitControllers(ctx context.Context, watcher *session.Session) {
 		defer stop()
 		watcher.Settle(waiting, silentLimit, startLimit)
 	}()
-	watches := func(p reports.Permission) bool { return slices.Contains(p.Verbs, "watch") }
 	var called time.Time
-	for tick := time.Tick(10 * time.Millisecond); !slices.ContainsFunc(r.env.Permissions(), watches); <-tick {
-		if !slices.ContainsFunc(r.env.Shared(), (*session.Process).Running) || watcher.Err() != nil || ctx.Err() != nil {
+	for tick := time.Tick(10 * time.Millisecond); !r.watched(); <-tick {
+		if !r.running() || watcher.Err() != nil || ctx.Err() != nil {
 			return
 		}
 		if called.IsZero() && len(r.env.Permissions()) > 0 {
