@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
@@ -42,7 +41,6 @@ type Options struct {
 // The fakes are silent unless something keeps failing, which they report
 // through the default [log/slog] logger.
 func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err error) {
-	cfg = tuned(cfg)
 	group := control.NewGroup(ctx)
 	if err := start(group, cfg, o); err != nil {
 		group.Stop()
@@ -56,10 +54,11 @@ func start(group *control.Group, cfg *rest.Config, o Options) error {
 	if o.NoGarbageCollection && o.NoNamespaceDeletion && o.NoServiceAccounts && o.NoWorkloads {
 		return nil
 	}
-	fakes, err := lifecycle.New(group, cfg)
+	api, err := control.NewAPI(tuned(cfg))
 	if err != nil {
 		return err
 	}
+	fakes := lifecycle.New(group, api)
 	if !o.NoGarbageCollection {
 		fakes.CollectGarbage()
 	}
@@ -75,15 +74,13 @@ func start(group *control.Group, cfg *rest.Config, o Options) error {
 	if o.NoWorkloads {
 		return nil
 	}
-	return workloads.Start(group, cfg, fakes.Terminating)
+	return workloads.Start(group, api, fakes.Terminating)
 }
 
 func tuned(cfg *rest.Config) *rest.Config {
 	cfg = rest.CopyConfig(cfg)
 	cfg.UserAgent = "reconform-fakes" // also the name of their field manager
 	cfg.QPS, cfg.RateLimiter, cfg.Timeout = -1, nil, 0
-	cfg.ContentType = runtime.ContentTypeProtobuf
-	cfg.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	cfg.WarningHandlerWithContext = rest.NoWarnings{}
 	cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return impatient{next} })
 	return cfg

@@ -20,6 +20,7 @@ import (
 // Object is a pointer to an API type.
 type Object interface {
 	comparable
+	runtime.Object
 	metav1.Object
 }
 

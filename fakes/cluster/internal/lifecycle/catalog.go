@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
@@ -24,7 +23,7 @@ import (
 type catalog struct {
 	group  *control.Group
 	client metadata.Interface
-	crds   apiextensions.CustomResourceDefinitionInterface
+	crds   control.Client[*apiextensionsv1.CustomResourceDefinition]
 
 	onObject []func(o object, exists bool)
 	onKind   []func(schema.GroupKind)
@@ -33,8 +32,11 @@ type catalog struct {
 	kinds map[schema.GroupKind]*kind
 }
 
-func newCatalog(group *control.Group, client metadata.Interface, crds apiextensions.CustomResourceDefinitionInterface) *catalog {
-	return &catalog{group: group, client: client, crds: crds, kinds: map[schema.GroupKind]*kind{}}
+func newCatalog(group *control.Group, api *control.API) *catalog {
+	return &catalog{
+		group: group, client: api.Metadata, kinds: map[schema.GroupKind]*kind{},
+		crds: control.ClientFor(api, &apiextensionsv1.CustomResourceDefinition{}, "customresourcedefinitions", ""),
+	}
 }
 
 // worthWatching leaves out the kinds that change all the time and are hardly ever owned.
@@ -44,9 +46,9 @@ func worthWatching(gk schema.GroupKind) bool {
 		gk.Group != "reconform.test"
 }
 
-func (c *catalog) start(server discovery.DiscoveryInterface) error {
+func (c *catalog) start(server *discovery.DiscoveryClient) error {
 	ctx := c.group.Context()
-	lists, err := discovery.ToDiscoveryInterfaceWithContext(server).ServerPreferredResourcesWithContext(ctx)
+	lists, err := server.ServerPreferredResourcesWithContext(ctx)
 	if discovery.IsGroupDiscoveryFailedError(err) {
 		slog.WarnContext(ctx, "cluster fakes: some kinds are left out", "error", err)
 	} else if err != nil {

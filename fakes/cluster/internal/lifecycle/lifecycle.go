@@ -7,10 +7,6 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
-	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/metadata"
-	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
@@ -18,7 +14,7 @@ import (
 // Fakes is a choice of fakes and the mirrors that they share. Choose, then call Start.
 type Fakes struct {
 	group      *control.Group
-	client     kubernetes.Interface
+	api        *control.API
 	catalog    *catalog
 	namespaces *control.Mirror[*corev1.Namespace]
 
@@ -28,27 +24,19 @@ type Fakes struct {
 }
 
 // New returns Fakes with none chosen.
-func New(group *control.Group, cfg *rest.Config) (*Fakes, error) {
-	client, err := kubernetes.NewForConfig(cfg)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := metadata.NewForConfig(cfg)
-	if err != nil {
-		return nil, err
-	}
-	extensions, err := apiextensions.NewForConfig(cfg)
-	if err != nil {
-		return nil, err
-	}
-	f := &Fakes{group: group, client: client, catalog: newCatalog(group, objects, extensions.CustomResourceDefinitions())}
-	f.namespaces = control.NewMirror("namespaces", client.CoreV1().Namespaces(), func(before, after *corev1.Namespace) {
+func New(group *control.Group, api *control.API) *Fakes {
+	f := &Fakes{group: group, api: api, catalog: newCatalog(group, api)}
+	f.namespaces = control.NewMirror("namespaces", f.namespaceClient(), func(before, after *corev1.Namespace) {
 		for _, notify := range f.onNamespace {
 			notify(before, after)
 		}
 	})
 	f.mirrors = append(f.mirrors, f.namespaces)
-	return f, nil
+	return f
+}
+
+func (f *Fakes) namespaceClient() control.Client[*corev1.Namespace] {
+	return control.ClientFor(f.api, &corev1.Namespace{}, "namespaces", "")
 }
 
 // Start runs the chosen fakes, and returns once they are watching.
@@ -58,7 +46,7 @@ func (f *Fakes) Start() error {
 	}
 	if len(f.catalog.onObject) > 0 {
 		f.releaseProtection()
-		if err := f.catalog.start(f.client.Discovery()); err != nil {
+		if err := f.catalog.start(f.api.Discovery); err != nil {
 			return err
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
-	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
@@ -23,7 +22,7 @@ import (
 // mirror shows it only after the namespace has gone is deleted then.
 type sweeper struct {
 	catalog    *catalog
-	client     typedcorev1.NamespaceInterface
+	client     control.Client[*corev1.Namespace]
 	namespaces *control.Mirror[*corev1.Namespace]
 
 	mu      sync.Mutex
@@ -33,7 +32,7 @@ type sweeper struct {
 // DeleteNamespaces empties each deleted namespace, and lets it go once the
 // finalizers of its content have.
 func (f *Fakes) DeleteNamespaces() {
-	s := &sweeper{catalog: f.catalog, client: f.client.CoreV1().Namespaces(), namespaces: f.namespaces, endedAt: map[string]uint64{}}
+	s := &sweeper{catalog: f.catalog, client: f.namespaceClient(), namespaces: f.namespaces, endedAt: map[string]uint64{}}
 	queue := control.NewQueue(f.group, "namespace deletion", s.sync)
 	f.onNamespace = append(f.onNamespace, func(before, after *corev1.Namespace) {
 		if after == nil {
@@ -102,8 +101,7 @@ func (s *sweeper) sync(ctx context.Context, name string) error {
 		return nil
 	}
 	ns.Spec.Finalizers = slices.DeleteFunc(ns.Spec.Finalizers, func(f corev1.FinalizerName) bool { return f == corev1.FinalizerKubernetes })
-	_, err = s.client.Finalize(ctx, ns, metav1.UpdateOptions{})
-	return ignoreNotFound(err)
+	return ignoreNotFound(s.client.GetClient().Put().Resource("namespaces").Name(name).SubResource("finalize").Body(ns).Do(ctx).Error())
 }
 
 // empty deletes a namespace's content, and returns what is still there. As in

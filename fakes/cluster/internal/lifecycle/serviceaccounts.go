@@ -14,19 +14,22 @@ import (
 // ProvideServiceAccounts keeps a ServiceAccount "default" in every namespace.
 func (f *Fakes) ProvideServiceAccounts() {
 	const name = "default"
+	client := func(namespace string) control.Client[*corev1.ServiceAccount] {
+		return control.ClientFor(f.api, &corev1.ServiceAccount{}, "serviceaccounts", namespace)
+	}
 	var accounts *control.Mirror[*corev1.ServiceAccount]
 	queue := control.NewQueue(f.group, "creating the default ServiceAccount", func(ctx context.Context, namespace string) error {
 		if f.namespaces.Get("", namespace) == nil || f.Terminating(namespace) || accounts.Get(namespace, name) != nil {
 			return nil
 		}
 		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: name}}
-		_, err := f.client.CoreV1().ServiceAccounts(namespace).Create(ctx, account, metav1.CreateOptions{})
+		_, err := client(namespace).Create(ctx, account, metav1.CreateOptions{})
 		if apierrors.IsAlreadyExists(err) {
 			return nil
 		}
 		return err
 	})
-	accounts = control.NewMirror("serviceaccounts", f.client.CoreV1().ServiceAccounts(""), func(before, after *corev1.ServiceAccount) {
+	accounts = control.NewMirror("serviceaccounts", client(""), func(before, after *corev1.ServiceAccount) {
 		if after == nil && before.Name == name {
 			queue.Add(before.Namespace)
 		}

@@ -1,7 +1,6 @@
 package workloads
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,31 +9,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
 
-type object interface {
-	control.Object
-	runtime.Object
-}
-
-// writer is the part of a typed client that a table uses.
-type writer[T object] interface {
-	Get(context.Context, string, metav1.GetOptions) (T, error)
-	Create(context.Context, T, metav1.CreateOptions) (T, error)
-	Update(context.Context, T, metav1.UpdateOptions) (T, error)
-	Patch(context.Context, string, types.PatchType, []byte, metav1.PatchOptions, ...string) (T, error)
-	Delete(context.Context, string, metav1.DeleteOptions) error
-}
+type object = control.Object
 
 // A table reads one kind from its mirror, and its writes return once the mirror shows them.
 type table[T object] struct {
 	*control.Mirror[T]
 	name   string
-	client func(namespace string) writer[T]
+	client func(namespace string) control.Client[T]
 }
 
 // errOutdated means that a mirror is behind. Its next event brings another pass.
@@ -74,10 +60,7 @@ func (t *table[T]) updateStatus(p *pass, before, after T) error {
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
-	client := t.client(p.namespace).(interface {
-		UpdateStatus(context.Context, T, metav1.UpdateOptions) (T, error)
-	})
-	written, err := client.UpdateStatus(p.ctx, after, metav1.UpdateOptions{})
+	written, err := t.client(p.namespace).UpdateStatus(p.ctx, after, metav1.UpdateOptions{})
 	return t.settle(p, written, err)
 }
 

@@ -14,10 +14,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
@@ -44,25 +41,20 @@ type fake struct {
 }
 
 // Start runs the fake in group, and returns once it is watching.
-func Start(group *control.Group, cfg *rest.Config, terminating func(namespace string) bool) error {
-	client, err := kubernetes.NewForConfig(cfg)
-	if err != nil {
-		return err
-	}
+func Start(group *control.Group, api *control.API, terminating func(namespace string) bool) error {
 	f := &fake{terminating: terminating, played: map[string]map[types.UID]podScript{}}
-	w := &wiring{queue: control.NewQueue(group, "running workloads", f.sync)}
-	apps, core := client.AppsV1(), client.CoreV1()
-	f.deployments = wire(w, "deployments", apps.Deployments)
-	f.replicaSets = wire(w, "replicasets", apps.ReplicaSets)
-	f.statefulSets = wire(w, "statefulsets", apps.StatefulSets)
-	f.daemonSets = wire(w, "daemonsets", apps.DaemonSets)
-	f.revisions = wire(w, "controllerrevisions", apps.ControllerRevisions)
-	f.jobs = wire(w, "jobs", client.BatchV1().Jobs)
-	f.pods = wire(w, "pods", core.Pods)
-	f.claims = wire(w, "persistentvolumeclaims", core.PersistentVolumeClaims)
-	f.services = wire(w, "services", core.Services)
-	f.slices = wire(w, "endpointslices", client.DiscoveryV1().EndpointSlices)
-	f.endpoints = wire(w, "endpoints", core.Endpoints)
+	w := &wiring{api: api, queue: control.NewQueue(group, "running workloads", f.sync)}
+	f.deployments = wire(w, "deployments", &appsv1.Deployment{})
+	f.replicaSets = wire(w, "replicasets", &appsv1.ReplicaSet{})
+	f.statefulSets = wire(w, "statefulsets", &appsv1.StatefulSet{})
+	f.daemonSets = wire(w, "daemonsets", &appsv1.DaemonSet{})
+	f.revisions = wire(w, "controllerrevisions", &appsv1.ControllerRevision{})
+	f.jobs = wire(w, "jobs", &batchv1.Job{})
+	f.pods = wire(w, "pods", &corev1.Pod{})
+	f.claims = wire(w, "persistentvolumeclaims", &corev1.PersistentVolumeClaim{})
+	f.services = wire(w, "services", &corev1.Service{})
+	f.slices = wire(w, "endpointslices", &discoveryv1.EndpointSlice{})
+	f.endpoints = wire(w, "endpoints", &endpoints{})
 	if err := group.Watch(w.mirrors...); err != nil {
 		return err
 	}
@@ -71,18 +63,17 @@ func Start(group *control.Group, cfg *rest.Config, terminating func(namespace st
 }
 
 type wiring struct {
+	api     *control.API
 	queue   *control.Queue[string]
 	mirrors []control.Watcher
 }
 
 // wire returns a table whose every change brings its namespace up for a pass.
-func wire[T object, L runtime.Object, C interface {
-	writer[T]
-	control.Source[L]
-}](w *wiring, name string, client func(namespace string) C) *table[T] {
-	mirror := control.NewMirror[T, L](name, client(""), func(before, after T) { w.queue.Add(cmp.Or(after, before).GetNamespace()) })
+func wire[T object](w *wiring, name string, example T) *table[T] {
+	client := func(namespace string) control.Client[T] { return control.ClientFor(w.api, example, name, namespace) }
+	mirror := control.NewMirror(name, client(""), func(before, after T) { w.queue.Add(cmp.Or(after, before).GetNamespace()) })
 	w.mirrors = append(w.mirrors, mirror)
-	return &table[T]{Mirror: mirror, name: name, client: func(namespace string) writer[T] { return client(namespace) }}
+	return &table[T]{Mirror: mirror, name: name, client: client}
 }
 
 // A pass brings one namespace up to date. It sees its own writes, so a whole
