@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -30,6 +31,8 @@ const (
 	settled         // as declared
 	blocked         // not to be written in this pass
 )
+
+const kindGone = "the kind is no longer served"
 
 // resolve finds the resource of each declared object. Faults are those of the
 // commit itself.
@@ -67,7 +70,7 @@ func (p *pass) unserved(m *member, err error) {
 	case p.commit.defines.Has(m.Key.GroupKind()):
 		p.errs = append(p.errs, err) // The CRD comes first, in this very commit.
 	case p.recorded.Has(m.Key):
-		p.fail(err, about(m.Object, codeResourceConflict, "the kind is no longer served"))
+		p.fail(err, about(m.Object, codeResourceConflict, kindGone))
 	default:
 		p.fail(err, about(m.Object, codeUnknownKind, "the kind is not served"))
 	}
@@ -158,7 +161,11 @@ func (p *pass) applyOne(ctx context.Context, m *member) {
 	}
 	result, err := p.write(ctx, m.ref, desired)
 	if err != nil {
-		p.fail(err, about(m.Object, "", err.Error()))
+		message := err.Error()
+		if apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err) {
+			message = kindGone // as a restart would say, which asks discovery anew
+		}
+		p.fail(err, about(m.Object, "", message))
 		return
 	}
 	klog.FromContext(ctx).Info("Applied", "object", m.Key.String(), "commit", p.commit.name)

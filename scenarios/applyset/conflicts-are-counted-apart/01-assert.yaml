@@ -1,8 +1,3 @@
-apiVersion: v1
-kind: ConfigMap
-metadata: {name: settings}
-data: {owner: team}
----
 apiVersion: kuttl.dev/v1beta1
 kind: TestAssert
 resourceRefs:

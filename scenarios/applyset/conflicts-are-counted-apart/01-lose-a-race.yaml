@@ -1,3 +1,4 @@
+# The fault lasts, so that a process that starts anew counts it too.
 apiVersion: reconform.test/v1alpha1
 kind: Fault
 metadata: {name: stale}
@@ -5,7 +6,6 @@ spec:
   match: {verbs: [patch, update], resource: configmaps, name: settings}
   action: Respond
   status: 409
-  times: 1
 ---
 apiVersion: v1
 kind: ConfigMap
