@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/moby/moby/client"
 	"github.com/testcontainers/testcontainers-go"
+	"github.com/testcontainers/testcontainers-go/log"
 )
 
 const engineTimeout = 10 * time.Second
+
+// testcontainers would write several lines per container into the run's progress.
+var silence = sync.OnceFunc(func() { log.SetDefault(log.NewNoopLogger()) })
 
 // Check makes sure of an engine and of the image, which it pulls if the engine lacks it.
 func Check(ctx context.Context, image string) error {
@@ -29,6 +34,7 @@ func Check(ctx context.Context, image string) error {
 }
 
 func connect(ctx context.Context) (*testcontainers.DockerClient, error) {
+	silence()
 	ctx, cancel := context.WithTimeout(ctx, engineTimeout)
 	defer cancel()
 	// testcontainers would pass over a dead DOCKER_HOST, and use an engine that was not meant.
