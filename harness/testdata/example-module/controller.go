@@ -13,6 +13,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
 // New returns a Widget that runs an image.
@@ -24,10 +25,15 @@ func New(namespace, name, image string) *unstructured.Unstructured {
 	}}
 }
 
-// Setup adds the controller to a manager.
+// Setup adds the controller and its webhook to a manager.
 func Setup(manager ctrl.Manager) error {
+	manager.GetWebhookServer().Register("/validate", &admission.Webhook{Handler: admission.HandlerFunc(validate)})
 	return ctrl.NewControllerManagedBy(manager).For(New("", "", "")).Owns(&appsv1.Deployment{}).
 		Complete(reconciler{manager.GetClient(), manager.GetEventRecorder("widgets")})
+}
+
+func validate(_ context.Context, request admission.Request) admission.Response {
+	return admission.ValidationResponse(request.Name != "grey", "no Widget is grey")
 }
 
 type reconciler struct {

@@ -12,9 +12,11 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest/komega"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"example.com/widgets"
 	"github.com/reconform/reconform/harness"
@@ -30,7 +32,12 @@ func TestWidgets(t *testing.T) {
 
 	env := harness.New(ctx, t, harness.Options{Install: []string{"crds"}})
 
-	manager, err := ctrl.NewManager(env.Config(), ctrl.Options{Scheme: scheme, Metrics: server.Options{BindAddress: "0"}})
+	hooks := envtest.WebhookInstallOptions{Paths: []string{"webhook.yaml"}, LocalServingHost: "127.0.0.1"}
+	g.Expect(hooks.Install(env.TestConfig())).To(Succeed())
+	t.Cleanup(func() { g.Expect(hooks.Cleanup()).To(Succeed()) })
+	hookServer := webhook.NewServer(webhook.Options{Host: hooks.LocalServingHost, Port: hooks.LocalServingPort, CertDir: hooks.LocalServingCertDir})
+
+	manager, err := ctrl.NewManager(env.Config(), ctrl.Options{Scheme: scheme, WebhookServer: hookServer, Metrics: server.Options{BindAddress: "0"}})
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(widgets.Setup(manager)).To(Succeed())
 	stopped := make(chan error)
@@ -40,6 +47,9 @@ func TestWidgets(t *testing.T) {
 	c, err := client.New(env.TestConfig(), client.Options{Scheme: scheme})
 	g.Expect(err).NotTo(HaveOccurred())
 	k := komega.New(c)
+
+	g.Eventually(func() error { return c.Create(ctx, widgets.New("default", "grey", "shop"), client.DryRunAll) }).
+		Should(MatchError(ContainSubstring("no Widget is grey")))
 
 	// The controller gets over a refusal.
 	fault, err := env.Inject(ctx, harness.Fault{Verbs: []string{"create"}, Resource: "deployments", Status: 500, Times: 1})
