@@ -1,8 +1,10 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"net/http"
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
@@ -32,7 +34,7 @@ type Fault struct {
 
 	// Action is Respond by default.
 	Action Action
-	// Status is the code that Respond answers with.
+	// Status is the code that Respond answers with. The default is 500.
 	Status int
 	// Skip lets so many matching requests pass first.
 	Skip int
@@ -48,13 +50,10 @@ type InjectedFault struct {
 
 // Inject puts a Fault in force.
 func (e *Env) Inject(ctx context.Context, f Fault) (*InjectedFault, error) {
-	if f.Action == "" {
-		f.Action = Respond
-	}
 	name := strings.ToLower(rand.Text()[:10])
 	err := session.Apply(ctx, e.session, "Fault", name, v1alpha1.FaultSpec{
 		Match:  v1alpha1.Match{Verbs: f.Verbs, Group: f.Group, Resource: f.Resource, Subresource: f.Subresource, Namespace: f.Namespace, Name: f.Name},
-		Action: v1alpha1.Action(f.Action), Status: int32(f.Status), Skip: int32(f.Skip), Times: int32(f.Times),
+		Action: v1alpha1.Action(cmp.Or(f.Action, Respond)), Status: int32(cmp.Or(f.Status, http.StatusInternalServerError)), Skip: int32(f.Skip), Times: int32(f.Times),
 	})
 	if err != nil {
 		return nil, err

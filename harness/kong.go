@@ -16,6 +16,9 @@ type Kong struct {
 func (e *Env) Kong() (*Kong, error) { return e.kong() }
 
 func (e *Env) startKong() (*Kong, error) {
+	if err := e.env.Err(); err != nil {
+		return nil, err
+	}
 	server, err := kongmock.New(kongmock.Options{})
 	if err != nil {
 		return nil, err

@@ -156,7 +156,7 @@ func (s *selection) newReport(jobs []runner.Job) *reports.Report {
 	return report
 }
 
-// checkWritable finds out now what would otherwise show only after the run.
+// checkWritable finds out now what would otherwise show only after the run, and removes an earlier run's reports.
 func checkWritable(dir string) error {
 	var probe string
 	err := os.MkdirAll(dir, 0o755)
@@ -166,5 +166,5 @@ func checkWritable(dir string) error {
 	if err != nil {
 		return fmt.Errorf("--out cannot be written: %w", err)
 	}
-	return os.Remove(probe)
+	return errors.Join(os.Remove(probe), reports.Remove(dir))
 }

@@ -146,7 +146,7 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 	}
 	wait, err := cluster.Start(e.ctx, config, fakes)
 	if err != nil {
-		return fmt.Errorf("starting the cluster fakes: %w", err)
+		return err
 	}
 	e.mu.Lock()
 	e.fakesEnd = append(e.fakesEnd, wait)

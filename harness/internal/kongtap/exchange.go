@@ -31,6 +31,8 @@ type Exchange struct {
 	Push bool
 	// Idle says that it is a health check, or repeats a request since Kong last changed.
 	Idle bool
+	// Body is the request's.
+	Body []byte
 	// Fault is what the Kong object's fault does to it, if anything.
 	Fault *v1alpha1.KongFault
 
@@ -48,7 +50,7 @@ func (t *Tap) handle(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Body, r.URL.Path = io.NopCloser(bytes.NewReader(body)), cmp.Or(r.URL.Path, "/")
 	r.Header.Del("Accept-Encoding")
-	x := &Exchange{Tap: t, w: w, request: r, Push: r.Method == http.MethodPost && r.URL.Path == "/config"}
+	x := &Exchange{Tap: t, w: w, request: r, Body: body, Push: r.Method == http.MethodPost && r.URL.Path == "/config"}
 	key := request{r.Method, r.URL.Path, sha256.Sum256(body)}
 
 	t.mu.Lock()

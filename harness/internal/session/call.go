@@ -140,7 +140,7 @@ func (c *Call) finish() {
 }
 
 func (c *Call) notePermission(code int) {
-	if c.Process == nil || !c.API.IsResourceRequest {
+	if c.Process == nil || !c.API.IsResourceRequest || c.API.Borrowed {
 		return
 	}
 	// An administrator's 403 comes from admission, not from RBAC.

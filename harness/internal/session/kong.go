@@ -72,6 +72,9 @@ func (k *kong) serve(x *kongtap.Exchange) {
 	if !x.Idle {
 		s.gate.touch()
 	}
+	if x.Push && !x.Idle {
+		s.Redactor.AddKongConfig(x.Body)
+	}
 	if x.Push {
 		for _, p := range s.Processes() {
 			p.pushed()

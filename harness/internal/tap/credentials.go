@@ -8,6 +8,7 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"maps"
 	"net"
 	"strings"
 	"sync"
@@ -32,6 +33,8 @@ type Credentials struct {
 	certificate tls.Certificate
 	mu          sync.RWMutex
 	clients     map[string]Client
+	// borrowers maps a ServiceAccount's token to our token of whoever requested it.
+	borrowers map[string]string
 }
 
 // NewCredentials makes a certificate, and no tokens yet.
@@ -51,7 +54,7 @@ func NewCredentials() (*Credentials, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), clients: map[string]Client{}}
+	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), clients: map[string]Client{}, borrowers: map[string]string{}}
 	if c.Key, err = keyutil.MarshalPrivateKeyToPEM(key); err != nil {
 		return nil, err
 	}
@@ -73,19 +76,38 @@ func (c *Credentials) Revoke(token string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.clients, token)
+	maps.DeleteFunc(c.borrowers, func(_, borrower string) bool { return borrower == token })
 }
 
-func (c *Credentials) client(authorization string) Client {
+// lend notes who has requested a ServiceAccount's token.
+func (c *Credentials) lend(token, borrower string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.borrowers[token] = borrower
+}
+
+// client finds the sender of a request, and its own token, which is not the one sent if that is borrowed.
+func (c *Credentials) client(authorization string) (_ Client, own string, borrowed bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.clients[strings.TrimPrefix(authorization, "Bearer ")]
+	token := strings.TrimPrefix(authorization, "Bearer ")
+	if own, borrowed = c.borrowers[token]; !borrowed {
+		own = token
+	}
+	return c.clients[own], own, borrowed
 }
 
-// Config reaches the tap with a token, and with no rate limit.
+// presented reports whether a connection was made with our client certificate.
+func (c *Credentials) presented(state *tls.ConnectionState) bool {
+	return state != nil && len(state.PeerCertificates) > 0 && state.PeerCertificates[0].Equal(c.certificate.Leaf)
+}
+
+// Config reaches the tap with a token, and with no rate limit. Like those of kind and envtest, it has a client
+// certificate, with which a client that swaps in a ServiceAccount's token stays an administrator.
 func (t *Tap) Config(token string) *rest.Config {
 	return &rest.Config{
 		Host: "https://" + t.port.Address(), BearerToken: token, QPS: -1,
-		TLSClientConfig: rest.TLSClientConfig{CAData: t.Credentials.Certificate},
+		TLSClientConfig: rest.TLSClientConfig{CAData: t.Credentials.Certificate, CertData: t.Credentials.Certificate, KeyData: t.Credentials.Key},
 	}
 }
 
@@ -94,7 +116,7 @@ func WriteKubeconfig(path string, config *rest.Config) error {
 	const name = "reconform"
 	return clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken, ClientCertificateData: config.CertData, ClientKeyData: config.KeyData}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
 		CurrentContext: name,
 	}, path)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,11 +27,15 @@ const maxBody = 8 << 20
 type Exchange struct {
 	*request.RequestInfo
 	Cluster string
+	// Borrowed says that the sender uses a ServiceAccount's token that it has requested.
+	Borrowed bool
 
-	tap     *Tap
-	w       http.ResponseWriter
-	request *http.Request
-	body    []byte
+	sender, authorization string
+	transport             http.RoundTripper
+	tap                   *Tap
+	w                     http.ResponseWriter
+	request               *http.Request
+	body                  []byte
 }
 
 // Context ends when the sender goes away.
@@ -57,10 +62,20 @@ func (x *Exchange) Query() url.Values { return x.request.URL.Query() }
 // SetQuery replaces the parameters.
 func (x *Exchange) SetQuery(q url.Values) { x.request.URL.RawQuery = q.Encode() }
 
-// Impersonate sends the request as user, whatever the sender asked for.
+// Impersonate sends the request as user, whatever the sender asked for, unless its token is borrowed.
 func (x *Exchange) Impersonate(user string) {
+	if x.Borrowed {
+		x.useBorrowed()
+		return
+	}
 	x.request.Header.Del("Impersonate-Group")
 	x.request.Header.Set("Impersonate-User", user)
+}
+
+// useBorrowed leaves it to the apiserver to judge the sender's token.
+func (x *Exchange) useBorrowed() {
+	x.transport = x.tap.anonymous
+	x.request.Header.Set("Authorization", x.authorization)
 }
 
 // Confine turns a read across all namespaces into one of a single namespace.
@@ -96,7 +111,7 @@ func (x *Exchange) Fetch() *Answer {
 	if len(x.body) == 0 {
 		out.Body = http.NoBody
 	}
-	response, err := x.tap.transport.RoundTrip(out)
+	response, err := x.transport.RoundTrip(out)
 	if err != nil {
 		return Refusal(http.StatusBadGateway, err.Error())
 	}
@@ -106,6 +121,10 @@ func (x *Exchange) Fetch() *Answer {
 		return Refusal(http.StatusBadGateway, err.Error())
 	}
 	a := &Answer{Code: response.StatusCode, Body: body, header: response.Header}
+	var issued authenticationv1.TokenRequest
+	if x.Resource == "serviceaccounts" && x.Subresource == "token" && a.OK() && Decode(body, &issued) == nil && issued.Status.Token != "" {
+		x.tap.Credentials.lend(issued.Status.Token, x.sender)
+	}
 	if a.OK() && !x.Query().Has("dryRun") {
 		a.interpret(x.Verb, before)
 		for seen := before; seen < a.Revision && !x.tap.revision.CompareAndSwap(seen, a.Revision); {
@@ -143,7 +162,7 @@ func (x *Exchange) Drop() { panic(http.ErrAbortHandler) }
 // calls began with the status code, and sent after each piece of the body.
 func (x *Exchange) Stream(ctx context.Context, began func(code int), sent func()) {
 	proxy := httputil.ReverseProxy{
-		Transport: x.tap.transport, ErrorLog: silent, BufferPool: buffers{},
+		Transport: x.transport, ErrorLog: silent, BufferPool: buffers{},
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(x.tap.upstream) },
 		ModifyResponse: func(r *http.Response) error {
 			began(r.StatusCode)

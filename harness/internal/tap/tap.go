@@ -40,10 +40,11 @@ type Options struct {
 // Tap serves one apiserver on loopback.
 type Tap struct {
 	Options
-	port      *proc.Port
-	server    *http.Server
-	upstream  *url.URL
-	transport http.RoundTripper
+	port     *proc.Port
+	server   *http.Server
+	upstream *url.URL
+	// admin signs requests as an administrator, and anonymous does not sign them.
+	admin, anonymous http.RoundTripper
 	// revision is the highest resourceVersion that any write has returned.
 	revision atomic.Uint64
 }
@@ -54,7 +55,10 @@ func Start(o Options) (_ *Tap, err error) {
 	if t.upstream, err = url.Parse(o.Upstream.Host); err != nil {
 		return nil, err
 	}
-	if t.transport, err = rest.TransportFor(o.Upstream); err != nil {
+	if t.anonymous, err = rest.TransportFor(rest.AnonymousClientConfig(o.Upstream)); err != nil {
+		return nil, err
+	}
+	if t.admin, err = rest.TransportFor(o.Upstream); err != nil {
 		return nil, err
 	}
 	if t.port, err = proc.ReservePort(); err != nil {
@@ -68,7 +72,7 @@ func Start(o Options) (_ *Tap, err error) {
 	// It has to be TLS: client-go sends a kubeconfig's token over nothing else.
 	t.server = &http.Server{
 		Handler: t, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
-		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.certificate}},
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.certificate}, ClientAuth: tls.RequestClientCert},
 	}
 	go func() { _ = t.server.ServeTLS(listener, "", "") }() // Returns at Close.
 	return t, nil
@@ -88,12 +92,16 @@ func (t *Tap) Close() {
 
 func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x := &Exchange{Cluster: t.Cluster, tap: t, w: w, request: r.Clone(r.Context())}
-	client := t.Credentials.client(r.Header.Get("Authorization"))
-	if client == nil {
+	var client Client
+	if client, x.sender, x.Borrowed = t.Credentials.client(r.Header.Get("Authorization")); client == nil {
 		x.Refuse(http.StatusUnauthorized, "Unauthorized")
 		return
 	}
+	x.authorization, x.transport = r.Header.Get("Authorization"), t.admin
 	x.request.Header.Del("Authorization")
+	if x.Borrowed && !t.Credentials.presented(r.TLS) {
+		x.useBorrowed()
+	}
 	x.request.Header.Del("Accept-Encoding")
 	if t.WorkspacePaths {
 		x.request.URL.Path, x.request.URL.RawPath = workspacePrefix.ReplaceAllString(r.URL.Path, ""), ""

@@ -239,6 +239,8 @@ spec:
                   namespace:
                     type: string
                   resource:
+                    description: Resource is the plural alone, as in "deployments".
+                    pattern: ^[a-z][a-z0-9-]*$
                     type: string
                   subresource:
                     type: string

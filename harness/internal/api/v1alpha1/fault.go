@@ -38,11 +38,13 @@ type FaultSpec struct {
 // Match selects requests. A field left out matches anything.
 type Match struct {
 	// +kubebuilder:validation:items:Enum=get;list;watch;create;update;patch;delete;deletecollection
-	Verbs       []string `json:"verbs,omitempty"`
-	Group       string   `json:"group,omitempty"`
-	Resource    string   `json:"resource,omitempty"`
-	Subresource string   `json:"subresource,omitempty"`
-	Namespace   string   `json:"namespace,omitempty"`
+	Verbs []string `json:"verbs,omitempty"`
+	Group string   `json:"group,omitempty"`
+	// Resource is the plural alone, as in "deployments".
+	// +kubebuilder:validation:Pattern=`^[a-z][a-z0-9-]*$`
+	Resource    string `json:"resource,omitempty"`
+	Subresource string `json:"subresource,omitempty"`
+	Namespace   string `json:"namespace,omitempty"`
 	// Name is a regular expression for the whole name.
 	Name string `json:"name,omitempty"`
 }
