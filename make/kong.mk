@@ -3,7 +3,8 @@
 MOCK_IMAGE := reconform/kong-mock:dev
 # Set KONG_IMAGE=kong:3.9 to run test-container on the official image.
 KONG_IMAGE ?= $(MOCK_IMAGE)
-FUZZ_TIME ?= 10s
+# A count, as a time limit makes Go's fuzzer report false failures on a busy machine.
+FUZZ_RUNS ?= 20000
 # An accepted push, a rejected one, a restart, an outage, and a version that must be skipped.
 CONTAINER_SCENARIOS := accepted-consumer-is-programmed|route-error-reaches-its-ingress|empty-kong-is-filled-again|unreachable-kong-blames-nobody|kong-3-1-
 
@@ -13,11 +14,11 @@ fidelity: ## Replay the recordings of real Kong against kong-mock
 bench-kong: ## Measure how a push to kong-mock scales, and its cost against encoding/json
 	$(GO) test ./kong-mock -run '^$$' -bench '^BenchmarkPush$$' -benchtime 1x
 
-fuzz-kong: ## Fuzz POST /config and each parser of kong-mock for FUZZ_TIME
+fuzz-kong: ## Fuzz POST /config and each parser of kong-mock with FUZZ_RUNS inputs
 	@set -e; for package in $$($(GO) list ./kong-mock/...); do \
 		for target in $$($(GO) test $$package -list '^Fuzz' | grep '^Fuzz'); do \
 			echo "$$target"; \
-			$(GO) test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1s -parallel 1; \
+			$(GO) test $$package -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZ_RUNS)x -fuzzminimizetime 20x -parallel 1; \
 		done; \
 	done
 

@@ -29,7 +29,7 @@ func TestServesWhereKongsVariablesSay(t *testing.T) {
 	ended := make(chan error)
 	go func() {
 		err := command.ExecuteContext(ctx)
-		out.CloseWithError(err)
+		_ = out.CloseWithError(err)
 		ended <- err
 	}()
 

@@ -5,6 +5,7 @@ package regexsyntax
 import (
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -77,25 +78,27 @@ func isPOSIXClass(name string) bool {
 // isProperty reports whether name, loosely matched, is a Unicode category, script or
 // property. Only Rust knows the categories' long names.
 func isProperty(name string, longNames bool) bool {
-	loose := strings.NewReplacer("_", "", " ", "", "-", "").Replace
-	name = loose(name[strings.LastIndexAny(name, "=:")+1:])
-	is := func(known string) bool { return strings.EqualFold(name, strings.ReplaceAll(known, "_", "")) }
-	for _, table := range []map[string]*unicode.RangeTable{unicode.Categories, unicode.Scripts, unicode.Properties} {
-		for known := range table {
-			if is(known) {
-				return true
-			}
-		}
-	}
-	for known := range unicode.CategoryAliases {
-		if longNames && is(known) {
-			return true
-		}
-	}
-	for known := range strings.FieldsSeq("Any ASCII Alpha Alphabetic Lower Lowercase Upper Uppercase Space Emoji Math") {
-		if is(known) {
-			return true
-		}
-	}
-	return false
+	isLong, known := properties()[loosely(name[strings.LastIndexAny(name, "=:")+1:])]
+	return known && (longNames || !isLong)
 }
+
+func loosely(name string) string {
+	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == ' ' || r == '-' }), ""))
+}
+
+// properties maps each name to whether it is the long name of a category.
+var properties = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for name := range unicode.CategoryAliases {
+		names[loosely(name)] = true
+	}
+	for _, table := range []map[string]*unicode.RangeTable{unicode.Categories, unicode.Scripts, unicode.Properties} {
+		for name := range table {
+			names[loosely(name)] = false
+		}
+	}
+	for name := range strings.FieldsSeq("any ascii alpha alphabetic lower lowercase upper uppercase space emoji math") {
+		names[name] = false
+	}
+	return names
+})
