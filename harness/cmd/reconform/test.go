@@ -141,7 +141,7 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 }
 
 func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
-	o := suite.Options{Quiet: f.quiet}
+	o := suite.Options{Quiet: f.quiet, InTurn: f.kinds != nil || f.replay != ""}
 	namespace, name, _ := strings.Cut(f.account, "/")
 	switch {
 	case f.quiet <= 0:

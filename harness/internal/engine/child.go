@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -52,6 +54,10 @@ func (spec Spec) run(t *testing.T) {
 		t.Fatal(err)
 	}
 	config.QPS, config.Impersonate.UserName = -1, spec.As
+	if spec.ApplyToken != "" {
+		deleting := new(atomic.Bool)
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return backToBack{next, spec.ApplyToken, deleting} })
+	}
 	h := test.Harness{T: t, TestSuite: spec.Suite, RunLabels: spec.RunLabels, TemplateVars: spec.Vars}
 	// A given Config wins over StartControlPlane, which then only spares the wait for a default ServiceAccount.
 	h.TestSuite.Config, h.TestSuite.StartControlPlane = &kuttl.RestConfig{RC: config}, true

@@ -28,6 +28,8 @@ type Spec struct {
 	Vars      map[string]any
 	// As is a user for kuttl to impersonate.
 	As string
+	// ApplyToken, if set, is one whose reads are not held. With it, objects are applied back to back and only checks wait.
+	ApplyToken string
 }
 
 // Options describes a run.

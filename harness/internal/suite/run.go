@@ -38,6 +38,8 @@ type Options struct {
 	Account *subject.ServiceAccount
 	// Quiet is the gate's period for the background commands.
 	Quiet time.Duration
+	// InTurn lets the controller react to each applied object before the next, so that its writes repeat from run to run.
+	InTurn bool
 }
 
 // Run is one run of a suite.
@@ -118,6 +120,12 @@ func (r *Run) warn(format string, args ...any) {
 // Start installs the suite's manifests in e and runs its commands. Close follows, whatever it returns.
 func (r *Run) Start(ctx context.Context, e *env.Env) error {
 	r.env = e
+	if !r.InTurn {
+		token := e.Bystander("kuttl").Token
+		for _, job := range r.Jobs {
+			job.Kuttl.ApplyToken = token
+		}
+	}
 	main, err := e.Cluster("")
 	if err != nil {
 		return err

@@ -126,6 +126,10 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 		Expect("kubeconfig").NotTo(BeAnExistingFile())
 	})
 
+	It("takes a ServiceAccount's token as kind does: a client certificate wins over it", func() {
+		Expect(result("token")).To(HaveField("Result", reports.Pass))
+	})
+
 	It("says what it runs on and what it cannot honour, and prints lint's findings", func() {
 		Expect(string(log.Contents())).To(And(
 			ContainSubstring("note: this suite asks for kind"),
@@ -173,7 +177,7 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 		Expect(failed).To(Equal(map[string]string{
 			"denied": "step 0-echo", "early-errors": "step 0-echo", "mismatches": "step 0-create", "stuck": "cleanup", "unloadable": "setup",
 		}))
-		Expect(written).To(And(HaveField("Tests", 13), HaveField("Failures", 5)))
+		Expect(written).To(And(HaveField("Tests", 15), HaveField("Failures", 5)))
 	})
 
 	It("only warns of a finalizer where kuttl would not have cleaned up", func(ctx SpecContext) {

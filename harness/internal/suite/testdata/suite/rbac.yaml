@@ -10,3 +10,7 @@ kind: ClusterRoleBinding
 metadata: {name: echo}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: echo}
 subjects: [{kind: ServiceAccount, namespace: system, name: echo}]
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: echo}
