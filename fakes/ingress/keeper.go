@@ -77,6 +77,8 @@ func (k *keeper) readBack(ctx context.Context) error {
 	if k.readBackDone {
 		return nil
 	}
+	// The hash comes second, so that the export of a Kong that has just restarted is not taken for a configuration.
+	exported, exportErr := k.kong.Export(ctx)
 	hash, err := k.kong.Hash(ctx)
 	if err != nil {
 		return err
@@ -85,10 +87,11 @@ func (k *keeper) readBack(ctx context.Context) error {
 	if hash == admin.EmptyHash {
 		return nil
 	}
-	k.loaded.Store(true)
-	if k.lastValid, err = k.kong.Export(ctx); err != nil {
-		log.FromContext(ctx).Error(err, "Cannot read Kong's configuration back; carrying on without it")
+	if exportErr != nil {
+		log.FromContext(ctx).Error(exportErr, "Cannot read Kong's configuration back; carrying on without it")
 	}
+	k.lastValid = exported
+	k.loaded.Store(true)
 	return nil
 }
 

@@ -4,3 +4,4 @@ resourceRefs:
 - {apiVersion: reconform.test/v1alpha1, kind: Kong, name: kong, ref: kong}
 assertAll:
 - celExpr: size(kong.status.names.routes) == 1
+- celExpr: size(kong.status.names.targets) == 1

@@ -4,4 +4,5 @@ resourceRefs:
 - {apiVersion: reconform.test/v1alpha1, kind: Kong, name: kong, ref: kong}
 assertAll:
 - celExpr: size(kong.status.names.routes) == 2
+- celExpr: size(kong.status.names.targets) == 2
 - celExpr: size(kong.status.names.consumers) == 2
