@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/lint"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
@@ -91,6 +92,10 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 
+	if f.dir != "" {
+		s.warn(cmd.ErrOrStderr())
+	}
+
 	printer := terminal.New(cmd.OutOrStdout(), len(jobs))
 	r := &runner.Runner{Parallel: f.parallel, Shorten: s.shorten}
 	if f.verbose {
@@ -108,6 +113,16 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	}
 	f.runJobs(ctx, cmd, r, jobs, report, printer, printer.Scenario)
 	return finish(ctx, r.Env, report, f.out, printer)
+}
+
+// warn shows what would keep a user's own scenarios from failing.
+func (s *selection) warn(w io.Writer) {
+	for _, c := range s.scenarios {
+		findings, _ := lint.Dirs(c.Dir) // A scenario that cannot be read ends in an error of its own.
+		for _, finding := range findings {
+			fmt.Fprintln(w, "warning:", terminal.Text(s.shorten(finding.String())))
+		}
+	}
 }
 
 func startEnv(ctx context.Context, options env.Options, progress io.Writer) (*env.Env, error) {
