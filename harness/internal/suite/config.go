@@ -166,7 +166,8 @@ func (c *Config) read() error {
 		return err
 	}
 	for _, o := range objects {
-		if o.GetKind() == "TestSuite" {
+		// kuttl passes over one of another group, such as kudo.dev. Lint warns of it.
+		if o.GetKind() == "TestSuite" && o.GroupVersionKind().Group == steps.KuttlGroup {
 			c.TestSuite = kuttl.TestSuite{}
 			if err := o.Convert(&c.TestSuite); err != nil {
 				return err
