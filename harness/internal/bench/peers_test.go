@@ -37,12 +37,14 @@ func (p peers) suite(b *testing.B, steps int, commands string, more files) (dir 
 	}
 	kong := httptest.NewServer(mock)
 	b.Cleanup(kong.Close)
-	crds, err := os.ReadFile("../../../scenarios/flattened-errors/crd-kong.yaml")
-	if err != nil {
-		b.Fatal(err)
-	}
 	f := renames("cases/renames", steps, "kong", ".yaml")
-	f["crds/kong.yaml"] = string(crds)
+	for _, name := range []string{"crd-kong.yaml", "crd-gateway.yaml"} {
+		crds, err := os.ReadFile("../../../scenarios/flattened-errors/" + name)
+		if err != nil {
+			b.Fatal(err)
+		}
+		f["crds/"+name] = string(crds)
+	}
 	f["kuttl-test.yaml"] = `apiVersion: kuttl.dev/v1beta1
 kind: TestSuite
 startControlPlane: true
