@@ -51,7 +51,7 @@ func TestPageInBrowser(t *testing.T) {
 		"failures come first, unfolded": func(b *tab) {
 			b.show(stored(), "")
 			b.want(visible(".scenario .tag"), "error,fail,known-failure,skip,pass,pass,pass")
-			b.want(visible(".added"), "+    status: \"False\"\n")
+			b.want(visible(".place, .expected, .actual"), "02-assert.yaml:6\n"+`,"Programmed","Invalid","True","False"`)
 			b.want(visible(".timeline .kind"), "step,process,write,event,push,fault")
 			b.want(visible(".log")+".length", "1")
 			b.want(visible(".command"), stored().Perturbation.Findings[0].Command)

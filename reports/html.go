@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,10 +68,10 @@ var worstFirst = []Result{Error, Fail, KnownFailure, Skip, Pass}
 
 func writeHTML(w io.Writer, r *Report) error {
 	t, err := template.New("index.html").Funcs(template.FuncMap{
-		"text":     Printable,
-		"join":     strings.Join,
-		"diff":     diffLines,
-		"segments": Counts.segments,
+		"text":      Printable,
+		"join":      strings.Join,
+		"highlight": highlight,
+		"segments":  Counts.segments,
 	}).Parse(pageHTML)
 	if err != nil {
 		return err
@@ -162,26 +163,27 @@ func (c Counts) segments() []segment {
 	return bar
 }
 
-type diffLine struct{ Class, Text string }
+// A span is part of a message, with the class that styles it.
+type span struct{ Class, Text string }
 
-// diffLines marks the lines of a unified difference within a message. Before
-// the first header, a leading dash is only a YAML list or a bullet.
-func diffLines(message string) []diffLine {
-	var lines []diffLine
-	inDiff := false
-	for text := range strings.Lines(Printable(message)) {
-		class := ""
-		switch {
-		case strings.HasPrefix(text, "--- "), strings.HasPrefix(text, "+++ "), strings.HasPrefix(text, "@@ "):
-			class, inDiff = "hunk", true
-		case inDiff && text[0] == '-':
-			class = "removed"
-		case inDiff && text[0] == '+':
-			class = "added"
-		case text[0] != ' ':
-			inDiff = false
+var mismatch = regexp.MustCompile(`^(.+?:\d+): (.*?expected )(.+?)(, got )(.+)`)
+
+// highlight picks out the values in each line that reads "file:line: what:
+// expected this, got that", and gives their place once, above them.
+func highlight(message string) []span {
+	var spans []span
+	place := ""
+	for line := range strings.Lines(Printable(message)) {
+		m := mismatch.FindStringSubmatch(line)
+		if m == nil {
+			spans, place = append(spans, span{Text: line}), ""
+			continue
 		}
-		lines = append(lines, diffLine{class, text})
+		if m[1] != place {
+			place = m[1]
+			spans = append(spans, span{"place", place + "\n"})
+		}
+		spans = append(spans, span{Text: "  " + m[2]}, span{"expected", m[3]}, span{Text: m[4]}, span{"actual", m[5]}, span{Text: line[len(m[0]):]})
 	}
-	return lines
+	return spans
 }

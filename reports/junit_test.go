@@ -95,6 +95,7 @@ func TestJUnit(t *testing.T) {
 		}
 		got = append(got, line)
 	}
+	firstLine, _, _ := strings.Cut(stored().Scenarios[6].Failure.Message, "\n")
 	want := []string{
 		"applyset removed-crd-is-tolerated <error> etcd exited: no space left on device",
 		"applyset removed-object-is-pruned",
@@ -102,7 +103,7 @@ func TestJUnit(t *testing.T) {
 		"flattened-errors percent-sign-survives <skipped> known failure: The message is used as a format string.",
 		"flattened-errors tags-name-the-source",
 		"programmed consumer-turns-true",
-		"programmed late-secret-programs-consumer <failure> step 2-create-secret: KongConsumer alice does not match:",
+		"programmed late-secret-programs-consumer <failure> step 2-create-secret: " + firstLine,
 		"replays replays without a finding",
 		"replays replays not run <skipped> 9 of 12 replays ran, 1 finding",
 		"replays programmed/consumer-turns-true:crash:2 <failure> confirmed: The subject was killed after its second write.",
@@ -111,7 +112,7 @@ func TestJUnit(t *testing.T) {
 		t.Fatalf("got\n%s", strings.Join(got, "\n"))
 	}
 	failures := root.all("failure")
-	wantAll(t, failures[0].Text, "PC-4: A consumer turns True", "02-assert.yaml", `+    status: "False"`, "credential not found")
+	wantAll(t, failures[0].Text, "PC-4: A consumer turns True", "02-assert.yaml", `expected "True", got "False"`, "credential not found")
 	wantAll(t, failures[1].Text, "reconform run --replay programmed/consumer-turns-true:crash:2")
 }
 

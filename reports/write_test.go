@@ -55,7 +55,7 @@ func TestFailedWriteLeavesNoStaleFile(t *testing.T) {
 func TestHTML(t *testing.T) {
 	page := output(t, stored(), "index.html")
 	wantAll(t, page, "example-ingress", "v1.37.2", "3.9.3", "1/2 passed, 1 skipped; 2 not selected", "No workload runs.",
-		`<span class="removed">-    status: &#34;True&#34;`, "<span>   - type: Programmed",
+		`expected <span class="expected">&#34;True&#34;</span>, got <span class="actual">&#34;False&#34;</span>`, "\nThe subject may not create events.",
 		"credential not found", "patch kongconsumers/status alice: 200", "9 of 12 replays ran",
 		"reconform run --replay", "kongconsumers.configuration.konghq.com/status", "not run")
 	if strings.Index(page, `"row">FE-2<`) > strings.Index(page, `"row">FE-10<`) {
