@@ -116,7 +116,11 @@ func (a *attempt) run(ctx context.Context) (*reports.Failure, error) {
 	result, err := engine.Run(ctx, engine.Options{
 		Spec: a.spec, Workspace: a.Env.Workspace, Scratch: scratch, Env: a.kubeconfigs, Assets: a.Env.Assets,
 		OnFailed: func(result engine.Result) { a.compare(ctx, result) },
-		OnStep:   s.BeginStep, OnLine: func(line string) { fmt.Fprintln(&a.kuttlLog, line) },
+		OnStep: func(name string) {
+			step, _ := a.step(name)
+			s.BeginStep(name, len(step.Errors) > 0)
+		},
+		OnLine: func(line string) { fmt.Fprintln(&a.kuttlLog, line) },
 	})
 	if err != nil {
 		return nil, err

@@ -61,10 +61,10 @@ func (a *actor) route(x *tap.Exchange) []*Session {
 		return nil
 	}
 	found := a.hub.concerned(x)
-	// What a shared subject does outside any session's namespace may be for any of them.
-	anyones := a.role == tested && found == nil
+	// What a shared subject does outside any case's namespace may be for any of them.
+	anyones := a.role == tested && found == nil && !a.hub.isPast(x.Namespace)
 	for _, s := range a.hub.open() {
-		if s.Everything || anyones {
+		if s.Everything || anyones && (x.IsWrite() || s.heedsShared()) {
 			found = append(found, s)
 		}
 	}

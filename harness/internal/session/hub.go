@@ -38,9 +38,11 @@ type Hub struct {
 	credentials *tap.Credentials
 	permissions permissions
 
-	mu          sync.Mutex
-	clusters    map[string]*Cluster
-	sessions    map[*Session]bool
+	mu       sync.Mutex
+	clusters map[string]*Cluster
+	sessions map[*Session]bool
+	// past has the namespaces of the sessions that have ended.
+	past        map[string]bool
 	shared      []*Process
 	sharedErr   error
 	kongVersion string
@@ -62,7 +64,7 @@ func NewHub(ctx context.Context, o HubOptions) (*Hub, error) {
 	if o.Kong == nil {
 		o.Kong = kongtap.Mock
 	}
-	return &Hub{HubOptions: o, ctx: ctx, credentials: credentials, clusters: map[string]*Cluster{}, sessions: map[*Session]bool{}}, nil
+	return &Hub{HubOptions: o, ctx: ctx, credentials: credentials, clusters: map[string]*Cluster{}, sessions: map[*Session]bool{}, past: map[string]bool{}}, nil
 }
 
 // AddCluster puts a tap in front of an apiserver. The main one has the empty name.
@@ -120,6 +122,12 @@ func (h *Hub) open() []*Session {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Collect(maps.Keys(h.sessions))
+}
+
+func (h *Hub) isPast(namespace string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.past[namespace]
 }
 
 // concerned finds the sessions that a request is about, by its namespace or

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
@@ -58,6 +59,8 @@ type Session struct {
 	// implicit says that a harness object opened it, and deleting its namespace closes it.
 	implicit bool
 	stopOnce sync.Once
+	// checksAbsence says that the current step has an errors file.
+	checksAbsence atomic.Bool
 
 	mu        sync.Mutex
 	objects   map[objectKey]*object
@@ -140,7 +143,14 @@ func (s *Session) Processes() []*Process {
 	return append(all, s.hub.Shared()...)
 }
 
-func (s *Session) busy() bool { return slices.ContainsFunc(s.Processes(), (*Process).busy) }
+func (s *Session) busy() bool {
+	return slices.ContainsFunc(s.Processes(), func(p *Process) bool { return (p.session == s || s.heedsShared()) && p.busy() })
+}
+
+// heedsShared reports whether the gate waits for a shared subject's computing and
+// reading, which cannot be traced to a case. Cases that run side by side would
+// keep one another waiting, so they do so only where passing early would be a false pass.
+func (s *Session) heedsShared() bool { return s.checksAbsence.Load() || len(s.hub.open()) == 1 }
 
 // Settle waits until the subjects have been quiet for a period, and reports whether that happened within limit.
 func (s *Session) Settle(ctx context.Context, period, limit time.Duration) bool {
@@ -199,6 +209,7 @@ func (s *Session) Stop() {
 		s.hub.mu.Lock()
 		defer s.hub.mu.Unlock()
 		delete(s.hub.sessions, s)
+		s.hub.past[s.Namespace] = true
 	})
 }
 
