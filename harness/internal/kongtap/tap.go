@@ -18,6 +18,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/proc"
+	kongmock "github.com/reconform/reconform/kong-mock"
 )
 
 var silent = log.New(io.Discard, "", 0)
@@ -119,9 +120,15 @@ func (t *Tap) listen(open bool) error {
 	return nil
 }
 
-// Version is what Kong says of itself.
+// Version is what Kong says of itself. The mock is marked as such.
 func (t *Tap) Version(ctx context.Context) string {
-	return gjson.GetBytes(t.ask(httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)).Body.Bytes(), "version").String()
+	version := gjson.GetBytes(t.ask(httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil)).Body.Bytes(), "version").String()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, mocked := t.kong.(*kongmock.Server); mocked {
+		version += " (mock)"
+	}
+	return version
 }
 
 func (t *Tap) ask(r *http.Request) *httptest.ResponseRecorder {
