@@ -79,11 +79,11 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	e := &Env{env: inner, controller: inner.AddShared(session.SharedOptions{Name: "controller"})}
 	e.kong = sync.OnceValues(e.startKong)
 	if e.session, err = inner.Open(session.Options{Namespace: metav1.NamespaceDefault, Everything: true, Quiet: o.Quiet}); err != nil {
-		return nil, errors.Join(err, inner.Stop())
+		return nil, errors.Join(err, inner.Close())
 	}
 	kubeconfigs, err := e.session.Driver.Kubeconfigs(e.session.Dir)
 	if err != nil {
-		return nil, errors.Join(err, inner.Stop())
+		return nil, errors.Join(err, inner.Close())
 	}
 	e.kubeconfig = kubeconfigs["KUBECONFIG"]
 	return e, nil
@@ -112,7 +112,7 @@ func (e *Env) Stop() error {
 	for _, cleanup := range cleanups {
 		cleanup()
 	}
-	if err := e.env.Stop(); err != nil || errors.Is(e.env.Err(), env.ErrStopped) {
+	if err := e.env.Close(); err != nil || errors.Is(e.env.Err(), env.ErrStopped) {
 		return err
 	}
 	return e.env.Err()

@@ -31,7 +31,7 @@ var _ = DescribeTable("Bad input is exit 2 with the cause, before the control pl
 	Entry("an unknown subject", nil, []string{"--subject", "nobody's"}, `nobody's`),
 	Entry("an unknown flag", nil, []string{"--shards", "3"}, `--shards`),
 	Entry("a mistyped field of the subject", files{"my subject.yaml": subjectFile + "knownFailure: []\n"}, nil, `my subject.yaml:5: .*knownFailure`),
-	Entry("a mistyped field of a scenario", files{"my scenarios/shop/passes/scenario.yaml": "\nlevle: core\n"}, nil, `scenario.yaml:2: .*levle`),
+	Entry("a mistyped field of a scenario", files{"my scenarios/shop/passes/scenario.yaml": "\nlevle: core\n"}, nil, `scenario.yaml:2: .*levle`), //nolint:misspell // The typo is the input.
 	Entry("a missing binary", nil, []string{"--bin", "./no such program"}, `no such program`),
 	Entry("a binary that cannot be run", nil, []string{"--bin", "./my subject.yaml"}, `permission denied`),
 	Entry("an --out that is not ours", nil, []string{"--out", "/proc/out"}, `/proc/out`),

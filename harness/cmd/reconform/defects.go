@@ -79,7 +79,7 @@ func huntDefects(cmd *cobra.Command, r *runner.Runner, pattern *regexp.Regexp, t
 	if r.Env, err = startEnv(cmd.Context(), options, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
-	defer r.Env.Stop()
+	defer r.Env.Close()
 	r.Shorten = s.shorten
 
 	var missed atomic.Int32

@@ -109,7 +109,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	if r.Env != nil {
-		defer r.Env.Stop()
+		defer r.Env.Close()
 	}
 	f.runJobs(ctx, cmd, r, jobs, report, printer, printer.Scenario)
 	return finish(ctx, r.Env, report, f.out, printer)

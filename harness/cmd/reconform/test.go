@@ -67,7 +67,7 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 	report := &reports.Report{APIVersion: reports.APIVersion, Subject: run.Describe(), Versions: reports.Versions{Reconform: version()}, Started: time.Now()}
 	e, err := startEnv(ctx, options, cmd.ErrOrStderr())
 	if err == nil {
-		defer e.Stop()
+		defer e.Close()
 		if err = run.Start(ctx, e); err != nil {
 			_ = run.Close() // Start has said what went wrong first.
 		}

@@ -70,7 +70,7 @@ func (f *upFlags) run(cmd *cobra.Command, command []string) error {
 	if err != nil {
 		return err
 	}
-	defer e.Stop()
+	defer e.Close()
 	dir, err := e.Workspace.NewDir("up")
 	if err != nil {
 		return err

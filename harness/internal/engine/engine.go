@@ -107,7 +107,7 @@ func (o Options) command() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, err := json.Marshal(o.Spec)
+	spec, err := json.Marshal(o.Spec) //nolint:staticcheck // Suite.Config, which would not encode, is set only in the child.
 	if err != nil {
 		return nil, err
 	}

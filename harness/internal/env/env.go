@@ -21,7 +21,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/subject"
 )
 
-// ErrStopped is what Err says after Stop, if nothing broke before.
+// ErrStopped is what Err says after Close, if nothing broke before.
 var ErrStopped = errors.New("the environment was stopped")
 
 // A Fake returns once it is watching, and runs until ctx ends.
@@ -69,7 +69,7 @@ type Env struct {
 	fakesEnd []func()
 }
 
-// Start starts an environment, which runs until Stop. ctx bounds only the start.
+// Start starts an environment, which runs until Close. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard
@@ -109,7 +109,7 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	if err := group.Wait(); !keep() || err != nil {
 		e.end(context.Cause(ctx))
 		err = context.Cause(e.ctx)
-		return nil, errors.Join(err, e.Stop())
+		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
@@ -178,8 +178,8 @@ func (e *Env) Health() error {
 	return e.Err()
 }
 
-// Stop ends every process and removes every file.
-func (e *Env) Stop() (err error) {
+// Close ends every process and removes every file.
+func (e *Env) Close() (err error) {
 	e.stopOnce.Do(func() {
 		e.StopSubjects()
 		e.end(ErrStopped)

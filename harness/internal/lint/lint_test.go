@@ -69,7 +69,7 @@ func TestFindings(t *testing.T) {
 		{files{"c/00-assert.yaml": "apiVersion: kuttl.dev/v1beta1\nkind: TestAsert"}, `did you mean "TestAssert"?`},
 		{files{"c/00-a.yaml": "apiVersion: kudo.dev/v1beta1\nkind: TestStep"}, ":1: a TestStep needs apiVersion kuttl.dev/v1beta1"},
 		{files{"c/00-errors.yaml": "apiVersion: v1\nkind: Pod\nstatus: {phaze: Failed}"}, `:3: unknown field "status.phaze" in Pod; did you mean "phase"?`},
-		{files{"c/00-errors.yaml": "apiVersion: a.b/v1\nkind: X\nmetadata: {nmae: a}"}, `did you mean "name"?`},
+		{files{"c/00-errors.yaml": "apiVersion: a.b/v1\nkind: X\nmetadata: {nmae: a}"}, `did you mean "name"?`}, //nolint:misspell // The typo is the input.
 		{files{"c/00-errors.yaml": other + "  namespace: $NAMESPACE"}, `:5: kuttl takes "$NAMESPACE" literally`},
 		{files{"c/00-a.yaml": harness + "Fault\nspec: {match: {verb: [get]}}"}, `:3: unknown field "spec.match.verb" in Fault; did you mean "verbs"?`},
 		{files{"c/00-a.yaml": harness + "Invariant\nspec:\n  never: objcet.x"}, ":4: the CEL expression does not compile: 1:1: undeclared reference to 'objcet'"},

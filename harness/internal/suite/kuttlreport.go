@@ -61,9 +61,10 @@ func (t testCase) entries(result reports.Scenario, started time.Time) []kuttlCas
 	}
 	all := []kuttlCase{entry("setup", 0)}
 	var failure *kuttlFailure
-	if result.Result == reports.Fail {
+	switch result.Result {
+	case reports.Fail:
 		failure = &kuttlFailure{Message: "failed", Text: result.Failure.Message}
-	} else if result.Result == reports.Error {
+	case reports.Error:
 		failure = &kuttlFailure{Message: string(result.Result), Text: result.Reason}
 	}
 	if failure != nil && (result.Failure == nil || result.Failure.Step == "" && !strings.Contains(failure.Text, "delete")) {
