@@ -14,8 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
+
+	"github.com/reconform/reconform/harness"
 )
 
 func TestKcp(t *testing.T) {
@@ -29,12 +30,12 @@ var (
 	host    string
 )
 
-var _ = BeforeSuite(func() {
+var _ = BeforeSuite(func(starting SpecContext) {
 	const profile = "../../scenarios/related-resources/"
-	env := &envtest.Environment{CRDDirectoryPaths: []string{profile + "crd-kcp.yaml", profile + "crd-foreign.yaml"}, ErrorIfCRDPathMissing: true}
-	config, err := env.Start()
+	env, err := harness.Start(starting, harness.Options{Install: []string{profile + "crd-kcp.yaml", profile + "crd-foreign.yaml"}})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(env.Stop)
+	config := env.Config()
 	cluster, host = dynamic.NewForConfigOrDie(config), config.Host
 
 	ctx, cancel := context.WithCancel(context.Background())

@@ -15,12 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/klog/v2"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
 	"github.com/reconform/reconform/fakes/kcp"
 	"github.com/reconform/reconform/fakes/syncagent/internal/api"
 	"github.com/reconform/reconform/fakes/syncagent/internal/kube"
+	"github.com/reconform/reconform/harness"
 )
 
 func TestSyncAgent(t *testing.T) {
@@ -60,15 +60,15 @@ func (w oneWorkspace) RoundTrip(req *http.Request) (*http.Response, error) {
 	return w.next.RoundTrip(req)
 }
 
-var _ = BeforeSuite(func() {
-	env := &envtest.Environment{ErrorIfCRDPathMissing: true}
+var _ = BeforeSuite(func(starting SpecContext) {
+	var crds []string
 	for _, name := range []string{"kcp", "foreign", "service", "publishedresource"} {
-		env.CRDDirectoryPaths = append(env.CRDDirectoryPaths, "../../scenarios/related-resources/crd-"+name+".yaml")
+		crds = append(crds, "../../scenarios/related-resources/crd-"+name+".yaml")
 	}
-	config, err := env.Start()
+	env, err := harness.Start(starting, harness.Options{Install: crds})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(env.Stop)
-	config.Host = strings.TrimSuffix(config.Host, "/")
+	config := env.Config()
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return oneWorkspace{next} })
 	cluster, err = kube.Connect(config)
 	Expect(err).NotTo(HaveOccurred())
