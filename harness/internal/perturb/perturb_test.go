@@ -36,6 +36,7 @@ func TestDifferences(t *testing.T) {
 		ready   = "kind: A, metadata: {name: a, generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}, {type: Synced}]}"
 		varying = "kind: A, metadata: {name: a}, spec: {ip: 10.0.0.<N>}"
 		random  = "kind: A, metadata: {name: x<N>}"
+		applied = `kind: A, metadata: {name: a, annotations: {last: '{"b":9007199254740993,"a":{}}'}}`
 	)
 	for name, c := range map[string]struct {
 		clean, replay []string
@@ -50,6 +51,9 @@ func TestDifferences(t *testing.T) {
 		"the order of conditions is free": {[]string{ready}, []string{"kind: A, metadata: {name: a, generation: 3}, status: {conditions: [{type: Synced}, {type: Ready, status: 'True', observedGeneration: 3}]}"}, ""},
 		"a condition counts":              {[]string{ready}, []string{strings.Replace(ready, "True", "False", 1)}, `status.conditions[Ready].status is "False", and "True"`},
 		"a status that lags counts":       {[]string{ready}, []string{strings.Replace(ready, "generation: 2", "generation: 3", 1)}, `observedGeneration is "generation-1"`},
+		"JSON's spelling is free":         {[]string{applied}, []string{`kind: A, metadata: {name: a, annotations: {last: "{\"a\": {}, \"b\": 9007199254740993}\n"}}`}, ""},
+		"its numbers count":               {[]string{applied}, []string{strings.Replace(applied, "993", "992", 1)}, "annotations.last is"},
+		"so do its empty objects":         {[]string{applied}, []string{strings.Replace(applied, `,"a":{}`, "", 1)}, "annotations.last is"},
 		"a missing object":                {[]string{plain}, []string{}, "A a is missing"},
 		"a further object":                {[]string{plain}, []string{plain, "kind: B, metadata: {name: b}"}, "B b is there"},
 		"a second creation":               {[]string{plain}, []string{plain, plain}, "created A a more often"},

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/reconform/reconform/harness/internal/session"
 )
@@ -71,10 +72,26 @@ func (s *state) tally(t thing, w session.Write) {
 func (s *state) addObject(t thing, object *unstructured.Unstructured) {
 	f := flattener{state: s, generation: object.GetGeneration(), secret: object.GetKind() == "Secret"}
 	object.SetFinalizers(slices.Sorted(slices.Values(object.GetFinalizers())))
+	if annotations := object.GetAnnotations(); annotations != nil {
+		for key, value := range annotations {
+			annotations[key] = canonical(value)
+		}
+		object.SetAnnotations(annotations)
+	}
 	for _, bookkeeping := range []string{"name", "namespace", "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"} {
 		unstructured.RemoveNestedField(object.Object, "metadata", bookkeeping)
 	}
 	f.add(t, object.Object)
+}
+
+// canonical gives a JSON object one spelling. A controller's create and patch may encode the same manifest differently.
+func canonical(text string) string {
+	var object map[string]any
+	if json.Unmarshal([]byte(text), &object) != nil {
+		return text
+	}
+	encoded, _ := json.Marshal(object) // What was decoded encodes.
+	return string(encoded)
 }
 
 func (s *state) addEntity(section, name string, entity map[string]any) {
