@@ -96,11 +96,11 @@ func (f *perturbFlags) runJobs(ctx context.Context, cmd *cobra.Command, r *runne
 			passed = append(passed, jobs[i])
 		}
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "%d scenarios passed in %s. Replaying them under faults.\n", len(passed), time.Since(started).Round(100*time.Millisecond))
+	fmt.Fprintf(cmd.ErrOrStderr(), "The clean run took %s. Scenarios to replay under faults: %d.\n", time.Since(started).Round(100*time.Millisecond), len(passed))
 	started = time.Now()
 	var err error
 	if report.Perturbation, err = campaign.Run(ctx, r, passed); err != nil {
 		report.Incomplete = err.Error()
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "%d replays took %s.\n", report.Perturbation.Ran, time.Since(started).Round(100*time.Millisecond))
+	fmt.Fprintf(cmd.ErrOrStderr(), "The replays took %s.\n", time.Since(started).Round(100*time.Millisecond))
 }

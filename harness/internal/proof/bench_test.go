@@ -24,15 +24,15 @@ func BenchmarkFullRun(b *testing.B) {
 
 // BenchmarkReplays compares the time that replays take, side by side, with the time that the same run's clean scenarios took.
 func BenchmarkReplays(b *testing.B) {
-	phases := regexp.MustCompile(`(?s)(\d+) scenarios passed in (\S+)\. .* replays took (\S+)\.`)
+	phases := regexp.MustCompile(`(?s)clean run took (\S+)\. .* replays took (\S+)\.`)
 	for b.Loop() {
 		r := reconform(b, "--shard", "0/4", "--perturb", "all", "--budget", "60s").mustPass(b)
 		m := phases.FindStringSubmatch(r.output)
 		if m == nil {
 			b.Fatal(r.output)
 		}
-		clean, _ := time.ParseDuration(m[2])
-		replays, _ := time.ParseDuration(m[3])
+		clean, _ := time.ParseDuration(m[1])
+		replays, _ := time.ParseDuration(m[2])
 		each := replays.Seconds() / float64(r.Perturbation.Ran)
 		b.ReportMetric(60/each, "replays/minute")
 		b.ReportMetric(each/(clean.Seconds()/float64(len(r.Scenarios))), "replay/clean")
