@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -25,8 +24,11 @@ const (
 	raceLines = 60
 )
 
-// panicLine matches what Go's runtime, client-go and controller-runtime print for a panic.
-var panicLine = regexp.MustCompile(`^panic: |^fatal error: |Observed a panic`)
+// isPanic knows what Go's runtime, client-go and controller-runtime print for a
+// panic. A regular expression would be too slow for a subject that floods its log.
+func isPanic(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") || strings.Contains(line, "Observed a panic")
+}
 
 // launch is one start of a Process.
 type launch struct {
@@ -252,7 +254,7 @@ func (p *Process) busy() bool {
 
 func (p *Process) readLine(line string) {
 	p.mu.Lock()
-	if p.panicked == "" && panicLine.MatchString(line) {
+	if p.panicked == "" && isPanic(line) {
 		p.panicked = line
 	}
 	if p.race != nil && len(p.race) < raceLines || p.race == nil && line == "WARNING: DATA RACE" {
