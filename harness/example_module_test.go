@@ -20,7 +20,7 @@ func TestModuleOutsideTheCheckout(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/example-module")); err != nil {
 		t.Fatal(err)
 	}
-	// With the checkout's requirements, the module cache already has all that it needs.
+	// With the checkout's requirements, it shares the compiled packages.
 	for _, name := range []string{"go.mod", "go.sum"} {
 		content, err := os.ReadFile(filepath.Join(checkout, name))
 		if err == nil {
@@ -33,7 +33,7 @@ func TestModuleOutsideTheCheckout(t *testing.T) {
 	run := func(args ...string) string {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
 		cmd.Dir = dir
-		cmd.Env = append(cmd.Environ(), "GOPROXY=off", "GOWORK=off")
+		cmd.Env = append(cmd.Environ(), "GOWORK=off")
 		output, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, output)
