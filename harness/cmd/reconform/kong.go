@@ -46,6 +46,6 @@ func (f *kongFlags) startContainer(ctx context.Context, version, routerFlavor st
 		return nil, nil, &kongtap.StartError{Err: err}
 	}
 	proxy := &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(box.URL()) }}
-	// If this fails, testcontainers' reaper is left to remove it.
+	// If this fails, the reaper is left to remove it.
 	return proxy, func() { _ = box.Stop(context.WithoutCancel(ctx)) }, nil
 }

@@ -14,8 +14,11 @@ import (
 
 const engineTimeout = 10 * time.Second
 
-// testcontainers would write several lines per container into the run's progress.
-var silence = sync.OnceFunc(func() { log.SetDefault(log.NewNoopLogger()) })
+// testcontainers would write several lines per container into the run's progress, and start a reaper beside ours.
+var configure = sync.OnceValue(func() error {
+	log.SetDefault(log.NewNoopLogger())
+	return os.Setenv("TESTCONTAINERS_RYUK_DISABLED", "true")
+})
 
 // Check makes sure of an engine and of the image, which it pulls if the engine lacks it.
 func Check(ctx context.Context, image string) error {
@@ -34,7 +37,9 @@ func Check(ctx context.Context, image string) error {
 }
 
 func connect(ctx context.Context) (*testcontainers.DockerClient, error) {
-	silence()
+	if err := configure(); err != nil {
+		return nil, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, engineTimeout)
 	defer cancel()
 	// testcontainers would pass over a dead DOCKER_HOST, and use an engine that was not meant.

@@ -43,6 +43,10 @@ func Start(ctx context.Context, image, routerFlavor string) (*Box, error) {
 	if err := Check(ctx, image); err != nil {
 		return nil, err
 	}
+	reaper, err := startReaper()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the process that removes containers: %w", err)
+	}
 	started, err := testcontainers.Run(ctx, image,
 		testcontainers.WithEnv(map[string]string{
 			"KONG_DATABASE":          "off",
@@ -54,7 +58,7 @@ func Start(ctx context.Context, image, routerFlavor string) (*Box, error) {
 			// The default is one per core, and only one is sure to have loaded a push when it is answered.
 			"KONG_NGINX_WORKER_PROCESSES": "1",
 		}),
-		testcontainers.WithLabels(map[string]string{label: "true"}),
+		testcontainers.WithLabels(map[string]string{label: reaper.owner}),
 		testcontainers.WithExposedPorts(adminPort),
 		testcontainers.WithHostConfigModifier(func(host *container.HostConfig) {
 			host.PortBindings = network.PortMap{network.MustParsePort(adminPort): {{HostIP: netip.MustParseAddr(loopback)}}}
