@@ -15,6 +15,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kyaml "k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/reconform/reconform/harness/internal/yamlfile"
 )
 
 // Limits of one file. The size also bounds a rendered template, and the content once its aliases are expanded.
@@ -150,7 +152,7 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return Object{}, nil
 	} else if err != nil {
-		return Object{}, invalid(err)
+		return Object{}, invalid(fmt.Errorf("%w%s", err, yamlfile.Hint(document, source)))
 	}
 	node := root.Content[0]
 	if node.Tag == "!!null" {

@@ -144,6 +144,7 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		{"00-a.yaml", object + "---\nkind: A\nb: c: d\n", ":7: invalid YAML: mapping values"},
 		{"00-a.yaml", "\n\nstringData: {password: hunter2}", ":3: the object has no kind"},
 		{"00-a.yaml", "kind: 3\nstringData: {password: hunter2}", ":1: the object has no valid apiVersion and kind"},
+		{"00-a.yaml", object + "---\nkind: A\nb:\n\tc: d\n", ":8: invalid YAML: found character that cannot start any token (line 8 is indented with a tab"},
 		{"00-a.yaml", "- a", ":1: expected an object"},
 		{"00-a.yaml", "\xff\xfek\x00", ":1: is not UTF-8"},
 		{"00-a.yaml", laughs, ":1: aliases expand to more"},

@@ -56,7 +56,7 @@ func Read[T any](fsys fs.FS, path, shown string, v *T) (Source, error) {
 		if err := nodes.Decode(&document); errors.Is(err, io.EOF) {
 			return s, nil
 		} else if err != nil {
-			return s, s.reword(err)
+			return s, fmt.Errorf("%w%s", s.reword(err), Hint(text, func(line int) int { return line }))
 		}
 		if root := document.Content[0]; root.Tag != "!!null" {
 			if s.root != nil {
