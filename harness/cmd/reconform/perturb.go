@@ -82,7 +82,7 @@ func (f *perturbFlags) runJobs(ctx context.Context, cmd *cobra.Command, r *runne
 		report.Scenarios = r.Run(ctx, jobs, done)
 		return
 	}
-	f.options.Found = printer.Finding
+	f.options.Found, f.options.Progress = printer.Finding, printer.Replays
 	campaign := perturb.New(f.options)
 	// Cases that share a subject see one another's writes, so those are recorded one at a time, later.
 	if len(r.Env.Shared()) == 0 {

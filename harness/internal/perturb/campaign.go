@@ -30,6 +30,8 @@ type Options struct {
 	Command func(ID) string
 	// Found, if set, is told of each finding, concurrently.
 	Found func(reports.Finding)
+	// Progress, if set, is told after each replay how many have been tried.
+	Progress func(tried, planned int)
 }
 
 // Campaign is the replays of one run.
@@ -70,6 +72,7 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 
 	var done atomic.Bool
 	var firstErr error
+	tried := 0
 	r.Each(len(replays), func(i int) bool { return shared || replays[i].job.Exclusive != "" }, func(i int) {
 		if done.Load() || ctx.Err() != nil || r.Env.Err() != nil || c.Budget > 0 && time.Since(started) > c.Budget {
 			return
@@ -85,6 +88,9 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 		}
 		if ran {
 			result.Ran++
+		}
+		if tried++; c.Progress != nil {
+			c.Progress(tried, len(replays))
 		}
 		if finding != nil {
 			result.Findings = append(result.Findings, *finding)

@@ -52,6 +52,16 @@ func (p *Printer) Scenario(s reports.Scenario) {
 		p.result(s.Result), line(s.Profile+"/"+s.Name), line(detail))
 }
 
+// Replays prints a line of progress for the first replay, and for every fiftieth.
+func (p *Printer) Replays(tried, planned int) {
+	if tried != 1 && tried%50 != 0 {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	fmt.Fprintf(p.w, "[%*d/%d] replays\n", len(strconv.Itoa(planned)), tried, planned)
+}
+
 // Finding prints one line when a replay has failed.
 func (p *Printer) Finding(f reports.Finding) {
 	p.mu.Lock()

@@ -39,6 +39,17 @@ func TestProgressCountsEachScenarioOnce(t *testing.T) {
 	}
 }
 
+func TestReplaysShowProgressNowAndThen(t *testing.T) {
+	var out strings.Builder
+	p := New(&out, 1)
+	for i := range 120 {
+		p.Replays(i+1, 120)
+	}
+	if want := "[  1/120] replays\n[ 50/120] replays\n[100/120] replays\n"; out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+}
+
 func TestSummary(t *testing.T) {
 	var out strings.Builder
 	New(&out, 2).Summary(&reports.Report{
