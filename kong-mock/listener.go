@@ -4,6 +4,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/reconform/reconform/internal/socket"
 )
 
 // Listener is a port that serves the Admin API. Unlike one of httptest, it is really closed
@@ -12,8 +14,8 @@ type Listener struct {
 	owner   *Server
 	server  *http.Server
 	address string
-	// socket is nil while the port is closed. The owner's lock guards it.
-	socket net.Listener
+	// port is nil while it is closed. The owner's lock guards it.
+	port net.Listener
 }
 
 // Listen serves the Admin API on a TCP address, such as "127.0.0.1:0", until Close.
@@ -24,7 +26,7 @@ func (s *Server) Listen(address string) (*Listener, error) {
 	if err := l.setOpen(true); err != nil {
 		return nil, err
 	}
-	l.address = l.socket.Addr().String()
+	l.address = l.port.Addr().String()
 	s.listeners[l] = true
 	return l, l.setOpen(!s.refusing())
 }
@@ -43,18 +45,18 @@ func (l *Listener) Close() error {
 }
 
 func (l *Listener) setOpen(open bool) error {
-	if open == (l.socket != nil) {
+	if open == (l.port != nil) {
 		return nil
 	}
-	if socket := l.socket; !open {
-		l.socket = nil
-		return socket.Close()
+	if port := l.port; !open {
+		l.port = nil
+		return port.Close()
 	}
-	socket, err := net.Listen("tcp", l.address)
+	port, err := socket.Listen("tcp", l.address)
 	if err != nil {
 		return err
 	}
-	l.socket = socket
-	go func() { _ = l.server.Serve(socket) }() // It ends with an error when the socket is closed.
+	l.port = port
+	go func() { _ = l.server.Serve(port) }() // It ends with an error when the socket is closed.
 	return nil
 }

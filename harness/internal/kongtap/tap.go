@@ -18,6 +18,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/internal/socket"
 	kongmock "github.com/reconform/reconform/kong-mock"
 )
 
@@ -109,7 +110,7 @@ func (t *Tap) listen(open bool) error {
 		return err
 	}
 	if open && t.server == nil {
-		listener, err := net.Listen("tcp4", t.port.Address())
+		listener, err := socket.Listen("tcp4", t.port.Address())
 		if err != nil {
 			return err
 		}

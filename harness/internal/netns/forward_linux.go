@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/reconform/reconform/internal/socket"
 )
 
 type endpoint struct{ network, address string }
@@ -46,7 +48,7 @@ func (f *forwarder) socket(direction string, port int) endpoint {
 
 // forward listens on from and carries each connection to to, until stop.
 func (f *forwarder) forward(from, to endpoint) error {
-	listener, err := net.Listen(from.network, from.address)
+	listener, err := socket.Listen(from.network, from.address)
 	if err != nil {
 		return err
 	}

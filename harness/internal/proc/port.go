@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+
+	"github.com/reconform/reconform/internal/socket"
 )
 
 // Ports are drawn from below the range that kernels hand out by themselves, so
@@ -28,7 +30,7 @@ func ReservePort() (*Port, error) {
 			continue
 		}
 		var probe net.Listener
-		if probe, err = net.Listen("tcp4", p.Address()); err == nil {
+		if probe, err = socket.Listen("tcp4", p.Address()); err == nil {
 			return p, probe.Close()
 		}
 		p.Release()

@@ -6,7 +6,6 @@ import (
 	"crypto/tls"
 	"io"
 	"log"
-	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -18,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/internal/socket"
 )
 
 var (
@@ -64,7 +64,7 @@ func Start(o Options) (_ *Tap, err error) {
 	if t.port, err = proc.ReservePort(); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp4", t.port.Address())
+	listener, err := socket.Listen("tcp4", t.port.Address())
 	if err != nil {
 		t.port.Release()
 		return nil, err
