@@ -2,6 +2,7 @@ package ingress
 
 import (
 	"context"
+	"time"
 
 	kongv1 "github.com/kong/kubernetes-configuration/api/configuration/v1"
 	kongv1alpha1 "github.com/kong/kubernetes-configuration/api/configuration/v1alpha1"
@@ -10,7 +11,9 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -46,6 +49,21 @@ func watchedKinds() []watchedKind {
 		{&kongv1beta1.KongConsumerGroup{}, &kongv1beta1.KongConsumerGroupList{}},
 		{&kongv1alpha1.KongVault{}, &kongv1alpha1.KongVaultList{}},
 	}
+}
+
+// currentInformer starts from the present state, where client-go would take a list of any age. A pass over an old
+// one would take routes out of Kong, and they would stay out for as long as Kong rejects the present state.
+func currentInformer(source toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	lw := toolscache.ToListerWatcherWithContext(source)
+	return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
+			if o.ResourceVersion == "0" {
+				o.ResourceVersion = ""
+			}
+			return lw.ListWithContext(ctx, o)
+		},
+		WatchFuncWithContext: lw.WatchWithContext,
+	}, kind, resync, indexers)
 }
 
 // readCluster copies every watched object out of the cache. The first pass waits until the cache is

@@ -113,7 +113,7 @@ func newManager(o options) (manager.Manager, error) {
 	}
 	return manager.New(cfg, manager.Options{
 		Scheme:     scheme,
-		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{o.namespace: {}}},
+		Cache:      cache.Options{DefaultNamespaces: map[string]cache.Config{o.namespace: {}}, NewInformer: currentInformer},
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
 	})
