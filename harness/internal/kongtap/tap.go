@@ -18,7 +18,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/proc"
-	"github.com/reconform/reconform/internal/socket"
 	kongmock "github.com/reconform/reconform/kong-mock"
 )
 
@@ -110,7 +109,7 @@ func (t *Tap) listen(open bool) error {
 		return err
 	}
 	if open && t.server == nil {
-		listener, err := socket.Listen("tcp4", t.port.Address())
+		listener, err := t.port.Listen()
 		if err != nil {
 			return err
 		}

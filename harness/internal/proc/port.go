@@ -30,7 +30,7 @@ func ReservePort() (*Port, error) {
 			continue
 		}
 		var probe net.Listener
-		if probe, err = socket.Listen("tcp4", p.Address()); err == nil {
+		if probe, err = p.Listen(); err == nil {
 			return p, probe.Close()
 		}
 		p.Release()
@@ -42,6 +42,9 @@ func ReservePort() (*Port, error) {
 func (p *Port) Address() string {
 	return net.JoinHostPort("127.0.0.1", strconv.Itoa(p.Number))
 }
+
+// Listen opens the port. It can be closed and opened again until Release.
+func (p *Port) Listen() (net.Listener, error) { return socket.Listen("tcp4", p.Address()) }
 
 // Release gives the port up.
 func (p *Port) Release() { _ = p.lock.Close() }

@@ -17,7 +17,6 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/proc"
-	"github.com/reconform/reconform/internal/socket"
 )
 
 var (
@@ -64,7 +63,7 @@ func Start(o Options) (_ *Tap, err error) {
 	if t.port, err = proc.ReservePort(); err != nil {
 		return nil, err
 	}
-	listener, err := socket.Listen("tcp4", t.port.Address())
+	listener, err := t.port.Listen()
 	if err != nil {
 		t.port.Release()
 		return nil, err
