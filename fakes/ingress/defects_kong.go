@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -150,23 +150,29 @@ func rollBackAfterAnyFailure(r *reconciler) {
 // a loss only in a change from it. A Kong that restarts between the two calls stays empty.
 type hashMemory struct {
 	adminAPI
-	afterPush atomic.Value
+	// mu keeps a poll from reading the hash before it is remembered, which would hide the defect.
+	mu        sync.Mutex
+	afterPush string
 }
 
 func trustHashAfterPush(r *reconciler) { r.keeper.kong = &hashMemory{adminAPI: r.keeper.kong} }
 
 func (m *hashMemory) Push(ctx context.Context, document string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if err := m.adminAPI.Push(ctx, document); err != nil {
 		return err
 	}
 	hash, err := m.adminAPI.Hash(ctx)
-	m.afterPush.Store(hash)
+	m.afterPush = hash
 	return err
 }
 
 func (m *hashMemory) Hash(ctx context.Context) (string, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	hash, err := m.adminAPI.Hash(ctx)
-	if m.afterPush.Load() == hash {
+	if m.afterPush == hash {
 		return "unchanged", err
 	}
 	return hash, err
