@@ -79,7 +79,7 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 	}
 
 	printer := terminal.New(cmd.OutOrStdout(), len(run.Jobs))
-	r := &runner.Runner{Env: e, Parallel: run.Parallel, Shorten: suite.Shorten}
+	r := &runner.Runner{Env: e, Parallel: run.Parallel, Cores: run.Cores, Shorten: suite.Shorten}
 	if f.verbose {
 		r.Verbose = cmd.OutOrStdout()
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 )
 
+// CheckHeader marks the reads of kuttl's own checks, where Spec.ApplyToken is set. A step's commands do not send it.
+const CheckHeader = "Reconform-Check"
+
 // backToBack sends the read that begins an apply under a token that the gate does not hold.
 // Of kuttl's reads, only that one and the waits for a deletion have a deadline; checks have none.
 type backToBack struct {
@@ -26,6 +29,9 @@ func (b backToBack) RoundTrip(r *http.Request) (*http.Response, error) {
 	case bounded && !b.deleting.Load() && !strings.HasPrefix(r.URL.Path, "/apis/"+v1alpha1.Group+"/"):
 		r = r.Clone(r.Context())
 		r.Header.Set("Authorization", "Bearer "+b.token)
+	case !bounded:
+		r = r.Clone(r.Context())
+		r.Header.Set(CheckHeader, "true")
 	}
 	return b.next.RoundTrip(r)
 }

@@ -63,6 +63,11 @@ func Step(ctx context.Context, step steps.Step, namespace string, clientFor func
 	return all
 }
 
+// Matches reports whether got has all that want describes.
+func Matches(want, got *unstructured.Unstructured) bool {
+	return len(compare(nil, want.Object, got.Object)) == 0
+}
+
 type reader struct {
 	client    client.Client
 	namespace string
@@ -158,7 +163,7 @@ func (r reader) absent(ctx context.Context, unwanted steps.Object) []Mismatch {
 	}
 	var all []Mismatch
 	for _, got := range found {
-		if len(compare(nil, unwanted.Object, got.Object)) > 0 {
+		if !Matches(unwanted.Unstructured, &got) {
 			continue
 		}
 		m.Object, m.Actual, m.Note = r.describe(&got), "one that matches", ""

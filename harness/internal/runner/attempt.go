@@ -34,6 +34,8 @@ type Hooks struct {
 	// Inspect is called when every step has passed, while the subjects still
 	// run. What it returns fails the attempt.
 	Inspect func(context.Context, *session.Session) (problem string, err error)
+
+	working func()
 }
 
 // Outcome is the result of an attempt. At most one field is set; none means that it passed.
@@ -118,9 +120,14 @@ func (a *attempt) run(ctx context.Context) (*reports.Failure, error) {
 		OnFailed: func(result engine.Result) { a.compare(ctx, result) },
 		OnStep: func(name string) {
 			step, _ := a.step(name)
-			s.BeginStep(name, len(step.Errors) > 0)
+			s.BeginStep(name, len(step.Errors) > 0, a.goal(step))
 		},
-		OnLine: func(line string) { fmt.Fprintln(&a.kuttlLog, line) },
+		OnLine: func(line string) {
+			fmt.Fprintln(&a.kuttlLog, line)
+			if a.hooks.working != nil {
+				a.hooks.working()
+			}
+		},
 	})
 	if err != nil {
 		return nil, err

@@ -35,6 +35,9 @@ type Job struct {
 type Runner struct {
 	Env      *env.Env
 	Parallel int
+	// Cores, if set, delays a job's start while so many others are at work, as opposed to waiting.
+	// More would only slow one another down, and use up their timeouts.
+	Cores int
 	// Verbose, if set, is given each attempt's logs and timeline.
 	Verbose io.Writer
 	// Shorten, if set, rewrites the paths in a message.
@@ -46,12 +49,16 @@ type Runner struct {
 // Run runs the jobs and returns their results in the same order. It calls done, concurrently, with each.
 func (r *Runner) Run(ctx context.Context, jobs []Job, done func(reports.Scenario)) []reports.Scenario {
 	results := make([]reports.Scenario, len(jobs))
+	cores := newCores(r.Cores)
 	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) {
+		turn := cores.take()
+		defer turn.end()
 		started := time.Now()
 		var hooks Hooks
 		if r.Hooks != nil {
 			hooks = r.Hooks(jobs[i])
 		}
+		hooks.working = turn.working
 		results[i] = jobs[i].judge(r.Attempt(ctx, jobs[i], hooks))
 		results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 		if ctx.Err() == nil {

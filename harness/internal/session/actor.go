@@ -75,7 +75,7 @@ func (a *actor) serveScenario(c *Call) {
 	x := c.API
 	if x.IsResourceRequest && !x.IsWrite() && a.role == driving && !a.hub.NoGate {
 		for _, s := range c.sessions {
-			s.gate.pass(x.Context())
+			s.pursuit.admit(x.Context(), x)
 		}
 	}
 	for _, s := range c.sessions {

@@ -63,7 +63,9 @@ func (c *Call) underWay() (done func()) {
 	var ends []func()
 	if c.actor.role != driving && c.actor.role != writing && !c.idle() {
 		for _, s := range c.sessions {
-			ends = append(ends, s.gate.expect(requestLimit))
+			if c.Process == nil || !s.pursuit.goesInCircles(c.API.Digest) {
+				ends = append(ends, s.gate.expect(requestLimit))
+			}
 		}
 	}
 	return func() {
@@ -92,6 +94,7 @@ func (c *Call) CarryOut() *tap.Answer {
 	for _, s := range c.sessions {
 		s.recordWrite(c)
 		if c.answer.Changed && !c.idle() {
+			s.pursuit.noteChange()
 			for _, p := range s.Processes() {
 				p.expectEvent(s, c.API, c.answer, began)
 			}

@@ -98,6 +98,13 @@ func (g *gate) insist(limit time.Duration) (done func()) {
 	})
 }
 
+// next is closed when something that was under way has ended.
+func (g *gate) next() <-chan struct{} {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.changed
+}
+
 // pass returns when a read may go on.
 func (g *gate) pass(ctx context.Context) {
 	g.await(ctx, func() (time.Duration, time.Time) {

@@ -50,12 +50,13 @@ type Session struct {
 	// Dir is removed by Close.
 	Dir string
 
-	hub    *Hub
-	ctx    context.Context
-	fail   context.CancelCauseFunc
-	gate   *gate
-	trace  *trace
-	scribe *Identity
+	hub     *Hub
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	gate    *gate
+	pursuit *pursuit
+	trace   *trace
+	scribe  *Identity
 	// implicit says that a harness object opened it, and deleting its namespace closes it.
 	implicit bool
 	stopOnce sync.Once
@@ -82,6 +83,7 @@ func (h *Hub) openLocked(o Options) (_ *Session, err error) {
 	}
 	s.ctx, s.fail = context.WithCancelCause(h.ctx)
 	s.gate = newGate(cmp.Or(o.Quiet, subject.DefaultQuiet), s.busy)
+	s.pursuit = &pursuit{gate: s.gate}
 	s.Driver = h.identity(&actor{role: driving, name: "kuttl", session: s})
 	s.scribe = h.identity(&actor{role: writing, name: "harness", session: s})
 	s.Redactor.Add(s.Driver.Token)

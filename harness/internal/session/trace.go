@@ -93,8 +93,9 @@ func (s *Session) Note(kind reports.MomentKind, actor, format string, args ...an
 	})
 }
 
-// BeginStep notes the step that kuttl has reached, and whether it checks that something is absent.
-func (s *Session) BeginStep(step string, checksAbsence bool) {
+// BeginStep notes the step that kuttl has reached, and whether it checks that something is absent. The goal may be nil.
+func (s *Session) BeginStep(step string, checksAbsence bool, goal Goal) {
+	s.pursuit.begin(goal, checksAbsence)
 	s.checksAbsence.Store(checksAbsence)
 	s.Note(reports.MomentStep, "kuttl", "%s", step)
 	s.trace.mu.Lock()

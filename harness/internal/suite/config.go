@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
@@ -35,6 +36,8 @@ type Config struct {
 	Vars      map[string]any
 	// As is a user for kuttl to impersonate.
 	As string
+	// Cores is for runner.Runner. It is set unless the user has chosen Parallel.
+	Cores int
 
 	controlPlaneConfig string
 	// commandTimeout is Timeout as it was given: without one, the suite's commands may take any time.
@@ -146,6 +149,9 @@ func (f *Flags) Config(testDirs []string) (*Config, error) {
 	c.commandTimeout = c.Timeout
 	if len(testDirs) > 0 {
 		c.TestDirs = testDirs
+	}
+	if c.Parallel == 0 {
+		c.Cores = runtime.GOMAXPROCS(0)
 	}
 	c.Timeout, c.Parallel = cmp.Or(c.Timeout, defaultTimeout), cmp.Or(c.Parallel, defaultParallel)
 	c.ReportName, c.ReportFormat = cmp.Or(c.ReportName, "kuttl-report"), strings.ToLower(c.ReportFormat)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"hash/maphash"
 	"io"
 	"maps"
 	"net/http"
@@ -21,6 +22,8 @@ import (
 
 // maxBody is above the apiserver's own limit, so that it gives the refusal.
 const maxBody = 8 << 20
+
+var digestSeed = maphash.MakeSeed()
 
 // Exchange is one request on its way. A Client ends it with exactly one of
 // Reply, Stream, Refuse and Drop.
@@ -61,6 +64,14 @@ func (x *Exchange) Query() url.Values { return x.request.URL.Query() }
 
 // SetQuery replaces the parameters.
 func (x *Exchange) SetQuery(q url.Values) { x.request.URL.RawQuery = q.Encode() }
+
+// Header returns a header of the request.
+func (x *Exchange) Header(name string) string { return x.request.Header.Get(name) }
+
+// Digest is the same for requests with the same method, URL and body.
+func (x *Exchange) Digest() uint64 {
+	return maphash.String(digestSeed, x.Cluster+" "+x.request.Method+" "+x.request.URL.RequestURI()) ^ maphash.Bytes(digestSeed, x.body)
+}
 
 // Impersonate sends the request as user, whatever the sender asked for, unless its token is borrowed.
 func (x *Exchange) Impersonate(user string) {
