@@ -23,6 +23,7 @@ func TestWhenAssertsAreReached(t *testing.T) {
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if answer, ok := answers[r.URL.RequestURI()]; ok {
+			w.Header().Set("Content-Type", "application/json")
 			_, _ = io.WriteString(w, answer)
 		} else {
 			http.NotFound(w, r)

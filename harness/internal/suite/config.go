@@ -82,7 +82,7 @@ func AllFlags(set *pflag.FlagSet) *Flags {
 	bind(f, set.StringSliceVar, "manifest-dir", nil, "apply the manifests in these folders first", func(c *Config) *[]string { return &c.ManifestDirs })
 	bind(f, set.StringVar, "test", "", "run only the cases whose folder's name matches this regular expression", func(c *Config) *string { return &c.Test })
 	bind(f, set.StringVar, "as", "", "a user for the steps to impersonate", func(c *Config) *string { return &c.As })
-	bind(f, set.IntVar, "parallel", defaultParallel, "how many cases run at once", func(c *Config) *int { return &c.Parallel })
+	bind(f, set.IntVar, "parallel", defaultParallel, "how many cases run at once; unless it is given, each waits for a free core", func(c *Config) *int { return &c.Parallel })
 	bind(f, set.IntVar, "timeout", defaultTimeout, "seconds for each step", func(c *Config) *int { return &c.Timeout })
 	bind(f, set.BoolVar, "skip-delete", false, "do not delete what a case created", func(c *Config) *bool { return &c.SkipDelete })
 	bind(f, set.StringVar, "artifacts-dir", "", "the folder for kuttl's report (default .)", func(c *Config) *string { return &c.ArtifactsDir })

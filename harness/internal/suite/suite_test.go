@@ -50,7 +50,7 @@ func echoController() error {
 		return err
 	}
 	client := dynamic.NewForConfigOrDie(config)
-	echoes, err := client.Resource(schema.GroupVersionResource{Group: "example.test", Version: "v1", Resource: "echoes"}).Watch(ctx, metav1.ListOptions{})
+	echoes, err := client.Resource(schema.GroupVersionResource{Group: "example.test", Version: "v1", Resource: "echoes"}).Watch(ctx, metav1.ListOptions{ResourceVersion: "0"})
 	if err != nil {
 		return err
 	}
