@@ -13,6 +13,25 @@ type baseline []*state
 
 // differences lists what sets a replay's end state apart from every clean one.
 func (b baseline) differences(replay *state) []string {
+	lines := b.compare(replay)
+	for i := 0; lines != nil && replay.rejected; i++ {
+		var sooner baseline
+		for _, s := range b {
+			if i < len(s.blockedSooner) {
+				sooner = append(sooner, s.blockedSooner[i])
+			}
+		}
+		if sooner == nil {
+			break
+		}
+		if sooner.compare(replay) == nil {
+			return nil
+		}
+	}
+	return lines
+}
+
+func (b baseline) compare(replay *state) []string {
 	var lines []string
 	things := map[thing]bool{}
 	for _, s := range append(slices.Clone(b), replay) {

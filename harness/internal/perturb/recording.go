@@ -2,7 +2,6 @@ package perturb
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -35,7 +34,7 @@ type recording struct {
 }
 
 // record reads the end state after a silence of the given length, unless that is zero.
-func record(ctx context.Context, s *session.Session, silence time.Duration) (*recording, error) {
+func record(ctx context.Context, s *session.Session, silence time.Duration, a *approach) (*recording, error) {
 	s.AwaitReady(ctx)
 	settled := silence > 0 && s.Settle(ctx, silence, settleLimit)
 	r := &recording{namespace: s.Namespace, writes: s.Writes(), pushes: s.Pushes(), watchesKong: s.WatchesKong()}
@@ -51,7 +50,9 @@ func record(ctx context.Context, s *session.Session, silence time.Duration) (*re
 	if err := r.readObjects(ctx, s); err != nil {
 		return nil, err
 	}
-	return r, r.readKong(s)
+	var err error
+	r.state, err = a.end(r.state, s.Kongs())
+	return r, err
 }
 
 // readObjects reads whatever the scenario or the subject has written.
@@ -81,21 +82,6 @@ func (r *recording) readObjects(ctx context.Context, s *session.Session) error {
 			r.state.addObject(id, object)
 		} else if !apierrors.IsNotFound(err) {
 			return fmt.Errorf("reading the end state: %w", err)
-		}
-	}
-	return nil
-}
-
-func (r *recording) readKong(s *session.Session) error {
-	for name, status := range s.Kongs() {
-		for section, entities := range status.Entities {
-			for i, raw := range entities {
-				var entity map[string]any
-				if err := json.Unmarshal(raw.Raw, &entity); err != nil {
-					return err
-				}
-				r.state.addEntity("Kong "+name+" "+section, status.Names[section][i], entity)
-			}
 		}
 	}
 	return nil

@@ -36,6 +36,10 @@ type state struct {
 	namespace        string
 	things           map[thing]fields
 	created, deleted map[thing]int
+	// rejected says that Kong refused a push.
+	rejected bool
+	// blockedSooner are the ends of this run, had Kong's first rejection come earlier in its step.
+	blockedSooner []*state
 }
 
 func newState(namespace string) *state {

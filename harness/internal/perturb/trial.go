@@ -36,8 +36,9 @@ func (t *trial) silence(period time.Duration) time.Duration {
 
 // recorder keeps a clean run.
 func (t *trial) recorder() runner.Hooks {
-	return runner.Hooks{Inspect: func(ctx context.Context, s *session.Session) (string, error) {
-		r, err := record(ctx, s, t.silence(settlePeriod))
+	a := &approach{}
+	return runner.Hooks{Disturber: a, Inspect: func(ctx context.Context, s *session.Session) (string, error) {
+		r, err := record(ctx, s, t.silence(settlePeriod), a)
 		if err == nil {
 			t.mu.Lock()
 			defer t.mu.Unlock()
@@ -126,11 +127,11 @@ func (t *trial) inspect(ctx context.Context, s *session.Session, strict bool) (p
 	if b == nil && !strict {
 		period = 0
 	}
-	r, err := record(ctx, s, period)
+	r, err := record(ctx, s, period, &approach{})
 	if err == nil && r.state != nil && b != nil && b.differences(r.state) != nil {
-		r, err = record(ctx, s, patientPeriod)
+		r, err = record(ctx, s, patientPeriod, &approach{})
 		if err == nil && r.state == nil {
-			r, err = record(ctx, s, period) // It has a slow beat, which is quiet enough.
+			r, err = record(ctx, s, period, &approach{}) // It has a slow beat, which is quiet enough.
 		}
 	}
 	if err != nil {

@@ -124,6 +124,13 @@ func (s *Session) Pushes() []Push {
 	return slices.Clone(s.trace.pushes)
 }
 
+// Step returns the name of the step that is running.
+func (s *Session) Step() string {
+	s.trace.mu.Lock()
+	defer s.trace.mu.Unlock()
+	return s.trace.step
+}
+
 // RefOf names the object of a request.
 func RefOf(x *tap.Exchange) Ref {
 	r := Ref{Cluster: x.Cluster, Resource: x.GroupResource().WithVersion(x.APIVersion), Namespace: x.Namespace, Name: x.Name}
