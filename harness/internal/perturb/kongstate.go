@@ -63,23 +63,24 @@ func (a *approach) beforePush(step string, now kongs) {
 	a.held = append(a.held, now)
 }
 
-// end adds Kong to a run's objects. If a rejection left Kong as it was for good, then what it holds depends on
-// how many of that step's changes the subject got in before the broken one, so the earlier contents are as right.
-func (a *approach) end(objects *state, now kongs) (*state, error) {
+// allowSooner sets blockedSooner in a clean run's end state. If a rejection left Kong as it was for good, then what it holds
+// depends on how many of that step's changes the subject got in before the broken one, so the earlier contents are as right.
+func (a *approach) allowSooner(r *recording) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if r.state == nil || !r.state.rejected {
+		return nil
+	}
 	var states []*state
-	for _, k := range append(slices.Clone(a.held), now) {
-		s, err := objects.withKong(k)
+	for _, k := range a.held {
+		s, err := r.objects.withKong(k)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		states = append(states, s)
 	}
-	n := len(a.held)
-	end := states[n]
-	if end.rejected && n > 0 && reflect.DeepEqual(states[n-1].things, end.things) {
-		end.blockedSooner = states[:n-1]
+	if last := len(states) - 1; last >= 0 && reflect.DeepEqual(states[last].things, r.state.things) {
+		r.state.blockedSooner = states[:last]
 	}
-	return end, nil
+	return nil
 }

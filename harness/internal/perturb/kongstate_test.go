@@ -30,11 +30,15 @@ func pushed(t *testing.T, steps ...string) *state {
 			}
 		}
 	}
-	s, err := a.end(newState("rc-x"), kongs{"kong": kong})
-	if err != nil {
+	r := &recording{objects: newState("rc-x")}
+	var err error
+	if r.state, err = r.objects.withKong(kongs{"kong": kong}); err != nil {
 		t.Fatal(err)
 	}
-	return s
+	if err := a.allowSooner(r); err != nil {
+		t.Fatal(err)
+	}
+	return r.state
 }
 
 func TestKongAfterARejection(t *testing.T) {

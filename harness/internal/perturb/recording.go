@@ -29,12 +29,12 @@ type recording struct {
 	watchesKong bool
 	// panic is the subject's first report of one.
 	panic string
-	// state is nil if the subject did not go quiet.
-	state *state
+	// state is the end, and objects is that without Kong. Both are nil if the subject did not go quiet.
+	state, objects *state
 }
 
 // record reads the end state after a silence of the given length, unless that is zero.
-func record(ctx context.Context, s *session.Session, silence time.Duration, a *approach) (*recording, error) {
+func record(ctx context.Context, s *session.Session, silence time.Duration) (*recording, error) {
 	s.AwaitReady(ctx)
 	settled := silence > 0 && s.Settle(ctx, silence, settleLimit)
 	r := &recording{namespace: s.Namespace, writes: s.Writes(), pushes: s.Pushes(), watchesKong: s.WatchesKong()}
@@ -46,12 +46,12 @@ func record(ctx context.Context, s *session.Session, silence time.Duration, a *a
 	if !settled {
 		return r, ctx.Err()
 	}
-	r.state = newState(s.Namespace)
+	r.objects = newState(s.Namespace)
 	if err := r.readObjects(ctx, s); err != nil {
 		return nil, err
 	}
 	var err error
-	r.state, err = a.end(r.state, s.Kongs())
+	r.state, err = r.objects.withKong(s.Kongs())
 	return r, err
 }
 
@@ -62,9 +62,9 @@ func (r *recording) readObjects(ctx context.Context, s *session.Session) error {
 		if !w.Changed || !w.BySubject && !w.ByScenario || w.Resource.Resource == "events" || w.Resource.Group == v1alpha1.Group || w.Name == "" {
 			continue
 		}
-		id := r.state.identify(w)
+		id := r.objects.identify(w)
 		if w.BySubject {
-			r.state.tally(id, w)
+			r.objects.tally(id, w)
 		}
 		// The same object may be written in several versions.
 		key := w.Ref
@@ -79,7 +79,7 @@ func (r *recording) readObjects(ctx context.Context, s *session.Session) error {
 		}
 		object, err := cluster.Direct.Resource(w.Resource).Namespace(w.Namespace).Get(ctx, w.Name, metav1.GetOptions{})
 		if err == nil {
-			r.state.addObject(id, object)
+			r.objects.addObject(id, object)
 		} else if !apierrors.IsNotFound(err) {
 			return fmt.Errorf("reading the end state: %w", err)
 		}

@@ -38,7 +38,10 @@ func (t *trial) silence(period time.Duration) time.Duration {
 func (t *trial) recorder() runner.Hooks {
 	a := &approach{}
 	return runner.Hooks{Disturber: a, Inspect: func(ctx context.Context, s *session.Session) (string, error) {
-		r, err := record(ctx, s, t.silence(settlePeriod), a)
+		r, err := record(ctx, s, t.silence(settlePeriod))
+		if err == nil {
+			err = a.allowSooner(r)
+		}
 		if err == nil {
 			t.mu.Lock()
 			defer t.mu.Unlock()
@@ -127,11 +130,11 @@ func (t *trial) inspect(ctx context.Context, s *session.Session, strict bool) (p
 	if b == nil && !strict {
 		period = 0
 	}
-	r, err := record(ctx, s, period, &approach{})
+	r, err := record(ctx, s, period)
 	if err == nil && r.state != nil && b != nil && b.differences(r.state) != nil {
-		r, err = record(ctx, s, patientPeriod, &approach{})
+		r, err = record(ctx, s, patientPeriod)
 		if err == nil && r.state == nil {
-			r, err = record(ctx, s, period, &approach{}) // It has a slow beat, which is quiet enough.
+			r, err = record(ctx, s, period) // It has a slow beat, which is quiet enough.
 		}
 	}
 	if err != nil {
