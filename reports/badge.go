@@ -33,6 +33,12 @@ const badgeSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="
 func writeBadge(w io.Writer, r *Report) error {
 	all := r.counts()
 	text := fmt.Sprintf("%s %d/%d", r.Verdict, all.Pass, all.Total())
+	if r.Coverage != nil {
+		text = fmt.Sprintf("%s: %s", r.Verdict, r.findingTotals())
+	}
+	if n := len(r.AllWarnings()); n > 0 {
+		text += ", " + plural(n, "warning")
+	}
 	width := len(text) * 13 / 2
 	_, err := fmt.Fprintf(w, badgeSVG, 80+width, html.EscapeString(r.Headline()), badgeColors[r.Verdict], width, text)
 	return err

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 )
 
@@ -43,6 +42,7 @@ type junitCase struct {
 	Skipped *junitOutcome `xml:"skipped"`
 	Failure *junitOutcome `xml:"failure"`
 	Error   *junitOutcome `xml:"error"`
+	Output  string        `xml:"system-out,omitempty"`
 	seconds float64
 }
 
@@ -62,13 +62,20 @@ func writeJUnit(w io.Writer, r *Report) error {
 				cases = append(cases, scenarioCase(r, s))
 			}
 		}
+		if p.Name == CheckProfile {
+			cases = append(cases, checkCases(r)...)
+		}
 		run.add(r, p.Name, cases)
 	}
 	if r.Perturbation != nil {
 		run.add(r, "replays", replayCases(r.Perturbation))
 	}
+	whole := junitCase{Name: "run", Class: "reconform", Output: warningLines(r.Warnings)}
 	if problem := r.undecided(); problem != "" {
-		run.add(r, "reconform", []junitCase{{Name: "run", Class: "reconform", Error: &junitOutcome{Message: oneLine(problem)}}})
+		whole.Error = &junitOutcome{Message: oneLine(problem), Text: Printable(strings.Join(r.Log, "\n"))}
+	}
+	if whole.Error != nil || whole.Output != "" {
+		run.add(r, "reconform", []junitCase{whole})
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
@@ -127,8 +134,8 @@ func (run *junitRun) add(r *Report, name string, cases []junitCase) {
 }
 
 func scenarioCase(r *Report, s Scenario) junitCase {
-	c := junitCase{Name: oneLine(s.Name), Class: oneLine(s.Profile), seconds: s.Seconds}
-	outcome := &junitOutcome{Message: s.gist(), Text: r.Explain(s, math.MaxInt)}
+	c := junitCase{Name: oneLine(s.Name), Class: oneLine(s.Profile), Output: warningLines(s.Warnings), seconds: s.Seconds}
+	outcome := &junitOutcome{Message: s.gist(), Text: r.Explain(s, allLines)}
 	switch s.Result {
 	case Pass:
 	case Fail:
@@ -155,10 +162,49 @@ func replayCases(p *Perturbation) []junitCase {
 	for _, f := range p.Findings {
 		cases = append(cases, junitCase{Name: oneLine(f.ID), Class: "replays", Failure: &junitOutcome{
 			Message: f.Standing() + ": " + oneLine(f.Fault),
-			Text:    f.Explain(math.MaxInt),
+			Text:    f.Explain(allLines),
 		}})
 	}
 	return cases
+}
+
+// checkCases gives a case for each finding, and one for each check that has none.
+func checkCases(r *Report) []junitCase {
+	var cases []junitCase
+	for _, f := range r.Findings {
+		c := junitCase{Name: oneLine(f.ID), Class: CheckProfile}
+		outcome := &junitOutcome{Message: f.Standing() + ": " + oneLine(f.Summary), Text: f.Explain("", allLines)}
+		if f.Fails() {
+			c.Failure = outcome
+		} else {
+			c.Skipped = outcome
+		}
+		cases = append(cases, c)
+	}
+	if r.Coverage == nil {
+		return cases
+	}
+	for _, check := range r.Coverage.Checks {
+		c := junitCase{Name: oneLine(check.Name), Class: CheckProfile}
+		if check.Histories == 0 {
+			c.Skipped = &junitOutcome{Message: oneLine(cmp.Or(check.Skipped, "not run"))}
+		}
+		if len(r.findingsOf(check)) == 0 {
+			cases = append(cases, c)
+		}
+	}
+	if r.Coverage.Ran < r.Coverage.Planned {
+		cases = append(cases, junitCase{Name: "histories not run", Class: CheckProfile, Skipped: &junitOutcome{Message: oneLine(r.Coverage.String())}})
+	}
+	return cases
+}
+
+func warningLines(warnings []Warning) string {
+	var b strings.Builder
+	for _, w := range warnings {
+		fmt.Fprintf(&b, "warning: %s: %s\n", oneLine(w.Kind), Printable(w.Message))
+	}
+	return b.String()
 }
 
 // gist is the shortest account of why a scenario did not pass.

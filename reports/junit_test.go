@@ -42,7 +42,7 @@ var junitRules = map[string]struct{ required, optional, children string }{
 	"testsuite":  {"name tests failures errors", "skipped time timestamp", "properties testcase"},
 	"properties": {"", "", "property"},
 	"property":   {"name value", "", ""},
-	"testcase":   {"name", "classname time", "skipped failure error"},
+	"testcase":   {"name", "classname time", "skipped failure error system-out"},
 	"skipped":    {"", "message", ""},
 	"failure":    {"", "message", ""},
 	"error":      {"", "message", ""},

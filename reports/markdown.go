@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,8 @@ const (
 	summaryBytes = 60_000
 	detailBytes  = 4_000
 	nameBytes    = 200
+
+	markdownLogLines = 5
 )
 
 func writeMarkdown(w io.Writer, r *Report) error {
@@ -19,6 +22,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 	fmt.Fprintf(&b, "## reconform: %s\n\n%s\n\n", r.Verdict, codeSpan(r.Headline()))
 	if r.Incomplete != "" {
 		fmt.Fprintf(&b, "**The run is incomplete:** %s\n\n", codeSpan(r.Incomplete))
+	}
+	if len(r.Log) > 0 {
+		b.WriteString(codeBlock(r.ExplainIncomplete(markdownLogLines)) + "\n")
 	}
 	b.WriteString("| Profile | Verdict | Core | Extended |\n|---|---|---|---|\n")
 	for _, p := range r.Profiles {
@@ -47,37 +53,84 @@ func writeMarkdown(w io.Writer, r *Report) error {
 
 // markdownDetails gives the most urgent first, as the last may be cut.
 func markdownDetails(r *Report) []string {
-	var failures, rest []string
+	return slices.Concat(markdownFindings(r), markdownFailures(r), markdownWarnings(r), markdownCoverage(r.Coverage), markdownGaps(r))
+}
+
+func markdownFindings(r *Report) (parts []string) {
+	for _, f := range r.Findings {
+		parts = append(parts, fmt.Sprintf("\n### Finding, %s: %s\n\n%s", f.Standing(), codeSpan(f.ID),
+			codeBlock(oneLine(f.Check+": "+f.Summary)+"\n"+f.Explain("", markdownLogLines))))
+	}
+	return parts
+}
+
+func markdownFailures(r *Report) (parts []string) {
+	for _, group := range r.FailureGroups() {
+		if len(group.Scenarios) > 1 {
+			parts = append(parts, fmt.Sprintf("\n### The next %d failures share a cause\n\n%s", len(group.Scenarios), codeBlock(Printable(group.Cause))))
+		}
+		logLines := markdownLogLines
+		for _, s := range group.Scenarios {
+			title := "Error"
+			if s.Result == Fail {
+				title = "Failed"
+			}
+			parts = append(parts, fmt.Sprintf("\n### %s: %s\n\n%s", title, codeSpan(s.id()), codeBlock(r.Explain(s, logLines))))
+			logLines = 0
+		}
+	}
+	for _, f := range r.replayFindings() {
+		parts = append(parts, fmt.Sprintf("\n### Finding, %s: %s\n\n%s", f.Standing(), codeSpan(f.ID), codeBlock(f.Explain(markdownLogLines))))
+	}
+	return parts
+}
+
+func markdownWarnings(r *Report) (parts []string) {
+	for _, w := range r.AllWarnings() {
+		parts = append(parts, fmt.Sprintf("\n### Warning: %s\n\n%s", codeSpan(w.Title()), codeBlock(Printable(w.Message))))
+	}
+	return parts
+}
+
+func markdownCoverage(c *Coverage) (parts []string) {
+	if c == nil {
+		return nil
+	}
+	for _, kind := range c.Kinds {
+		parts = append(parts, fmt.Sprintf("\n- %s\n", codeSpanUpTo(kind.String(), detailBytes)))
+	}
+	for _, rule := range c.Unused {
+		parts = append(parts, fmt.Sprintf("\n- granted and never used: %s\n", codeSpan(strings.Join(rule.Verbs, ", ")+" "+rule.Name())))
+	}
+	return headed("What was tried", parts)
+}
+
+func markdownGaps(r *Report) (parts []string) {
 	notRun := 0
 	for _, s := range r.Scenarios {
-		name := codeSpan(s.Profile + "/" + s.Name)
-		switch {
-		case s.Result == Pass:
-		case s.NotRun():
+		if s.NotRun() {
 			notRun++
-		case s.Result == Skip, s.Result == KnownFailure:
-			rest = append(rest, fmt.Sprintf("\n- %s (%s): %s: %s\n", s.Result, s.Level, name, codeSpan(s.gist())))
-		case s.Result == Fail:
-			failures = append(failures, fmt.Sprintf("\n### Failed: %s\n\n%s", name, codeBlock(r.Explain(s, 5))))
-		default:
-			failures = append(failures, fmt.Sprintf("\n### Error: %s\n\n%s", name, codeBlock(r.Explain(s, 5))))
+		} else if s.Result == Skip || s.Result == KnownFailure {
+			parts = append(parts, fmt.Sprintf("\n- %s (%s): %s: %s\n", s.Result, s.Level, codeSpan(s.id()), codeSpan(s.gist())))
 		}
 	}
 	if notRun > 0 {
-		rest = append(rest, fmt.Sprintf("\n- scenarios not run: %d\n", notRun))
-	}
-	for _, f := range r.findings() {
-		failures = append(failures, fmt.Sprintf("\n### Finding, %s: %s\n\n%s", f.Standing(), codeSpan(f.ID), codeBlock(f.Explain(5))))
+		parts = append(parts, fmt.Sprintf("\n- scenarios not run: %d\n", notRun))
 	}
 	for _, p := range r.Profiles {
 		if p.Note != "" {
-			rest = append(rest, fmt.Sprintf("\n- note: %s: %s\n", codeSpan(p.Name), codeSpanUpTo(p.Note, detailBytes)))
+			parts = append(parts, fmt.Sprintf("\n- note: %s: %s\n", codeSpan(p.Name), codeSpanUpTo(p.Note, detailBytes)))
 		}
 	}
-	if len(rest) > 0 {
-		rest[0] = "\n### What this run does not show\n" + rest[0]
+	return headed("What this run does not show", parts)
+}
+
+// headed joins the heading to the first part, so that it is never left alone at a cut.
+func headed(heading string, parts []string) []string {
+	if len(parts) > 0 {
+		parts[0] = "\n### " + heading + "\n" + parts[0]
 	}
-	return append(failures, rest...)
+	return parts
 }
 
 // codeSpan holds foreign text. Escaping would not do: only in code does GitHub

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +60,7 @@ func checkSameRun(parts []part) error {
 		{"the version of Kubernetes", func(r *Report) string { return r.Versions.Kubernetes }},
 		{"the version of Kong", func(r *Report) string { return r.Versions.Kong }},
 		{"--perturb", (*Report).perturbFlags},
+		{"the seed of check", (*Report).checkSeed},
 		{"the selection of scenarios", func(r *Report) string { return strconv.Quote(r.Shard.Selection) }},
 	} {
 		known := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return trait.of(p.Report) == "" })
@@ -81,6 +81,13 @@ func (r *Report) perturbFlags() string {
 		return "off"
 	}
 	return ""
+}
+
+func (r *Report) checkSeed() string {
+	if r.Coverage == nil {
+		return ""
+	}
+	return strconv.FormatInt(r.Coverage.Seed, 10)
 }
 
 func checkEachOnce(parts []part) error {
@@ -154,6 +161,15 @@ func (r *Report) absorb(shard *Report) {
 			r.Profiles = append(r.Profiles, p)
 		}
 	}
+	if r.Log == nil {
+		r.Log = shard.Log
+	}
+	r.Warnings = appendNew(r.Warnings, shard.Warnings...)
+	r.Findings = append(r.Findings, shard.Findings...)
+	if shard.Coverage != nil {
+		r.Coverage = cmp.Or(r.Coverage, &Coverage{Seed: shard.Coverage.Seed})
+		r.Coverage.absorb(shard.Coverage)
+	}
 	r.Scenarios = append(r.Scenarios, shard.Scenarios...)
 	r.Permissions = append(r.Permissions, shard.Permissions...)
 	if p := shard.Perturbation; p != nil {
@@ -162,22 +178,17 @@ func (r *Report) absorb(shard *Report) {
 		}
 		r.Perturbation.Planned += p.Planned
 		r.Perturbation.Ran += p.Ran
+		r.Perturbation.OverBudget += p.OverBudget
 		r.Perturbation.Findings = append(r.Perturbation.Findings, p.Findings...)
 	}
 }
 
-// joinPermissions leaves one rule for each resource and answer, in order.
-func joinPermissions(rules []Permission) []Permission {
-	joined := map[string]Permission{}
-	for _, rule := range rules {
-		key := fmt.Sprintf("%s %s %t", rule.Group, rule.Resource, rule.Denied)
-		rule.Verbs = slices.Compact(slices.Sorted(slices.Values(slices.Concat(joined[key].Verbs, rule.Verbs))))
-		rule.Verbs = orEmpty(rule.Verbs)
-		joined[key] = rule
-	}
-	var list []Permission
-	for _, key := range slices.Sorted(maps.Keys(joined)) {
-		list = append(list, joined[key])
+// appendNew appends the items that list does not have yet.
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
 	return list
 }

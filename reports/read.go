@@ -75,5 +75,13 @@ func (r *Report) check() error {
 			return fmt.Errorf("scenario %q has the level %q, not %s or %s", s.Name, s.Level, Core, Extended)
 		}
 	}
+	for i, f := range r.Findings {
+		switch {
+		case f.ID == "":
+			return fmt.Errorf("findings[%d] has no id", i)
+		case f.Level != Bug && f.Level != Advice:
+			return fmt.Errorf("finding %q has the level %q, not %s or %s", f.ID, f.Level, Bug, Advice)
+		}
+	}
 	return nil
 }

@@ -57,6 +57,7 @@ func TestReadRefuses(t *testing.T) {
 		"scenarios is missing":                                  edit(`"scenarios"`, `"tests"`),
 		`has the result "ok"`:                                   edit(`"result": "pass"`, `"result": "ok"`),
 		`has the level "basic"`:                                 edit(`"level": "core"`, `"level": "basic"`),
+		`finding "a" has the level "grave"`:                     edit("{", `{"findings": [{"id": "a", "level": "grave"}],`),
 		"there is no shard 3/3":                                 edit("{", `{"shard": {"index": 3, "count": 3},`),
 	} {
 		_, err := reports.Read(saved(t, text))
@@ -78,7 +79,7 @@ func schema() *jsonschema.Schema {
 
 func TestSchemaJudgesReports(t *testing.T) {
 	valid := []string{storedText()}
-	for _, r := range []*reports.Report{{}, run("pass +fail"), marked(), split(stored(), 2)[1], {Perturbation: &reports.Perturbation{}}} {
+	for _, r := range []*reports.Report{{}, run("pass +fail"), marked(), checked(), {Coverage: &reports.Coverage{Kinds: []reports.KindCoverage{{}}}}, split(stored(), 2)[1], {Perturbation: &reports.Perturbation{}}} {
 		valid = append(valid, output(t, r, "report.json"))
 	}
 	for _, text := range valid {

@@ -17,12 +17,19 @@ type Report struct {
 	Verdict Verdict `json:"verdict"`
 	// Incomplete says why the run ended early; it is empty if it did not.
 	Incomplete string `json:"incomplete,omitempty"`
+	// Log holds the subject's last lines, where they explain an incomplete run.
+	Log []string `json:"log,omitempty"`
+	// Warnings are those that belong to no one scenario.
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Shard is set when the run covers one part of the selection.
 	Shard     *Shard     `json:"shard,omitempty"`
 	Profiles  []Profile  `json:"profiles"`
 	Scenarios []Scenario `json:"scenarios"`
 	// Perturbation is set when scenarios were replayed under faults.
 	Perturbation *Perturbation `json:"perturbation,omitempty"`
+	// Findings and Coverage are set by `reconform check`.
+	Findings []CheckFinding `json:"findings,omitzero"`
+	Coverage *Coverage      `json:"coverage,omitempty"`
 	// Permissions lists what the subject asked of the apiserver.
 	Permissions []Permission `json:"permissions,omitempty"`
 }
@@ -107,8 +114,17 @@ type Scenario struct {
 	Seconds      float64  `json:"seconds"`
 	Result       Result   `json:"result"`
 	// Reason explains a skip, an error or a known failure.
-	Reason  string   `json:"reason,omitempty"`
-	Failure *Failure `json:"failure,omitempty"`
+	Reason   string    `json:"reason,omitempty"`
+	Failure  *Failure  `json:"failure,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
+}
+
+// Warning is something suspect that changes neither a result nor the verdict.
+type Warning struct {
+	// Kind is a word or two for programs to select by, such as "panic" or "hot-loop".
+	Kind string `json:"kind"`
+	// Message may have several lines, of which the first stands alone.
+	Message string `json:"message"`
 }
 
 // Failure explains why a scenario or a replay failed.
@@ -119,9 +135,25 @@ type Failure struct {
 	Files []string `json:"files,omitempty"`
 	// Message gives what was expected and what was found.
 	Message string `json:"message"`
+	// Cause is the panic, or the error that the subject itself reported, without
+	// the names that differ between scenarios. Failures are grouped by it.
+	Cause string `json:"cause,omitempty"`
+	// Values holds in full what Message cuts short.
+	Values []Value `json:"values,omitempty"`
 	// Log holds the subject's last lines.
-	Log      []string `json:"log,omitempty"`
-	Timeline []Moment `json:"timeline,omitempty"`
+	Log []string `json:"log,omitempty"`
+	// SharedLog says that the subject served other scenarios too, and that Log
+	// holds only the lines that name this one.
+	SharedLog bool     `json:"sharedLog,omitempty"`
+	Timeline  []Moment `json:"timeline,omitempty"`
+}
+
+// Value is a field whose expected or actual value is too long for a message.
+type Value struct {
+	// Field names the object and the path.
+	Field    string `json:"field"`
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
 }
 
 // Moment is one entry of a timeline.
@@ -149,11 +181,13 @@ const (
 
 // Perturbation sums up the replays under faults.
 type Perturbation struct {
-	Kinds    []string  `json:"kinds"`
-	Seed     int64     `json:"seed"`
-	Planned  int       `json:"planned"`
-	Ran      int       `json:"ran"`
-	Findings []Finding `json:"findings"`
+	Kinds   []string `json:"kinds"`
+	Seed    int64    `json:"seed"`
+	Planned int      `json:"planned"`
+	Ran     int      `json:"ran"`
+	// OverBudget counts the planned replays that the time budget left unstarted.
+	OverBudget int       `json:"overBudget,omitempty"`
+	Findings   []Finding `json:"findings"`
 }
 
 // Finding is a replay that failed.

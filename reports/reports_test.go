@@ -59,10 +59,12 @@ func asJSON(v any) string { return string(must(json.MarshalIndent(v, "", " "))) 
 // markup would take effect in one format or another if it were not kept as text.
 const markup = "</pre></title></script>\"'><img id=injected src=x onerror=document.title='injected'>]]>&amp;\x1b[2J\x00\u202e\ufffe\n```\n# heading | @team\n"
 
-// marked is the stored report with markup in each of its free texts.
+// marked is a report of every part, with markup in each of its free texts.
 func marked() *reports.Report {
-	r := stored()
-	r.Incomplete = "stopped"
+	r, check := explained(), checked()
+	r.Findings, r.Coverage = check.Findings, check.Coverage
+	r.Incomplete, r.Log = "stopped", []string{"waiting"}
+	r.Tally()
 	var mark func(v reflect.Value)
 	mark = func(v reflect.Value) {
 		switch v.Kind() {

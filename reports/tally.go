@@ -17,7 +17,7 @@ const (
 	// VerdictPartial: nothing failed unexpectedly, but a core scenario was
 	// skipped, is a known failure or was not run.
 	VerdictPartial Verdict = "partial"
-	// VerdictFailure: a scenario or a replay failed.
+	// VerdictFailure: a scenario or a replay failed, or a check found a new bug.
 	VerdictFailure Verdict = "failure"
 	// VerdictError: the harness could not judge a scenario.
 	VerdictError Verdict = "error"
@@ -49,6 +49,7 @@ func (r *Report) Tally() {
 		slices.SortStableFunc(p.Findings, func(a, b Finding) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	r.Permissions = joinPermissions(r.Permissions)
+	r.tallyCheck()
 	slices.SortStableFunc(r.Profiles, func(a, b Profile) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range r.Profiles {
 		r.tallyProfile(&r.Profiles[i])
@@ -70,7 +71,14 @@ func (r *Report) tallyProfile(p *Profile) {
 			p.Core.add(s.Result)
 		}
 	}
-	found := slices.ContainsFunc(r.findings(), func(f Finding) bool { return f.Profile == p.Name })
+	found := slices.ContainsFunc(r.replayFindings(), func(f Finding) bool { return f.Profile == p.Name })
+	if p.Name == CheckProfile {
+		found = found || r.hasNewBug()
+		for _, result := range r.checkResults() {
+			all.add(result)
+			p.Core.add(result)
+		}
+	}
 	p.Verdict = all.verdict(found)
 	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
 	if p.Verdict == VerdictSuccess && (!whole || all.Pass == 0 || p.Core.Skip+p.Core.KnownFailure > 0) {
@@ -82,14 +90,18 @@ func (r *Report) verdict() Verdict {
 	if r.Incomplete != "" {
 		return VerdictIncomplete
 	}
-	v := r.counts().verdict(len(r.findings()) > 0)
+	all := r.counts()
+	for _, result := range r.checkResults() {
+		all.add(result)
+	}
+	v := all.verdict(len(r.replayFindings()) > 0 || r.hasNewBug())
 	if v == VerdictSuccess && slices.ContainsFunc(r.Profiles, func(p Profile) bool { return p.Verdict != VerdictSuccess }) {
 		return VerdictPartial
 	}
 	return v
 }
 
-// ExitCode is 0 if all held, 1 if a scenario or a replay failed, and 2 if the
+// ExitCode is 0 if all held, 1 if something failed or was found, and 2 if the
 // run decided nothing: it ended early, the harness erred or no scenario ran.
 // A shard may have nothing to run; the merged report is judged on that.
 func (r *Report) ExitCode() int {
@@ -116,7 +128,7 @@ func (r *Report) counts() Counts {
 	return all
 }
 
-func (r *Report) findings() []Finding {
+func (r *Report) replayFindings() []Finding {
 	if r.Perturbation == nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -27,17 +28,31 @@ func oneLine(s string) string { return strings.Join(strings.Fields(Printable(s))
 
 // Headline says in one line how the run ended, for whom, and with what counts.
 func (r *Report) Headline() string {
-	line := fmt.Sprintf("%s: %s: %s", r.Subject, r.verdict(), r.counts())
-	if len(r.Scenarios) == 0 {
-		line = fmt.Sprintf("%s: %s: no scenario ran", r.Subject, r.verdict())
-	}
-	if r.Perturbation != nil {
-		line += "; " + r.Perturbation.String()
-	}
+	line := fmt.Sprintf("%s: %s: %s", r.Subject, r.verdict(), r.totals())
 	if r.Shard != nil {
 		line += fmt.Sprintf(" (shard %d/%d)", r.Shard.Index, r.Shard.Count)
 	}
 	return oneLine(line)
+}
+
+func (r *Report) totals() string {
+	var parts []string
+	if len(r.Scenarios) > 0 {
+		parts = append(parts, r.counts().String())
+	}
+	if r.Coverage != nil {
+		parts = append(parts, r.findingTotals(), r.Coverage.String())
+	}
+	if parts == nil {
+		parts = append(parts, "no scenario ran")
+	}
+	if r.Perturbation != nil {
+		parts = append(parts, r.Perturbation.String())
+	}
+	if n := len(r.AllWarnings()); n > 0 {
+		parts = append(parts, plural(n, "warning"))
+	}
+	return strings.Join(parts, "; ")
 }
 
 // String gives the name and the version.
@@ -45,10 +60,11 @@ func (s Subject) String() string { return strings.TrimSpace(s.Name + " " + s.Ver
 
 // String reads as "40 of 52 replays ran, 2 findings (1 unconfirmed)".
 func (p *Perturbation) String() string {
-	line := fmt.Sprintf("%d of %d replays ran, %d finding", p.Ran, p.Planned, len(p.Findings))
-	if len(p.Findings) != 1 {
-		line += "s"
+	line := fmt.Sprintf("%d of %d replays ran", p.Ran, p.Planned)
+	if p.OverBudget > 0 {
+		line += fmt.Sprintf(" (the budget ran out with %d left)", p.OverBudget)
 	}
+	line += ", " + plural(len(p.Findings), "finding")
 	unconfirmed := 0
 	for _, f := range p.Findings {
 		if !f.Confirmed {
@@ -59,6 +75,13 @@ func (p *Perturbation) String() string {
 		line += fmt.Sprintf(" (%d unconfirmed)", unconfirmed)
 	}
 	return line
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Standing is "confirmed" or "unconfirmed".
@@ -98,6 +121,17 @@ func (f Finding) Explain(logLines int) string {
 	return e.String()
 }
 
+// allLines asks for a whole log, with no line cut short.
+const allLines = math.MaxInt
+
+// ExplainIncomplete says why the run ended early, with at most logLines of the subject's log.
+func (r *Report) ExplainIncomplete(logLines int) string {
+	var e explanation
+	e.WriteString(strings.TrimRight(Printable(r.Incomplete), "\n") + "\n")
+	e.log("the subject's last lines", r.Log, logLines)
+	return e.String()
+}
+
 type explanation struct{ strings.Builder }
 
 func (e *explanation) field(label, text string) {
@@ -123,9 +157,31 @@ func (e *explanation) failure(f Failure, logLines int) {
 		}
 		e.block(f.Message)
 	}
-	if log := f.Log[max(0, len(f.Log)-logLines):]; len(log) > 0 {
-		e.WriteString("\nthe subject's last lines:\n")
-		e.block(strings.Join(log, "\n"))
+	if len(f.Values) > 0 {
+		e.WriteString("\nindex.html and report.json have the long values in full.\n")
+	}
+	switch {
+	case !f.SharedLog:
+		e.log("the subject's last lines", f.Log, logLines)
+	case len(f.Log) > 0:
+		e.log("the subject's log is shared with other cases; its last lines that name this one", f.Log, logLines)
+	case logLines > 0:
+		e.WriteString("\nthe subject's log is shared with other cases, and no line of it names this one.\n")
+	}
+}
+
+// logLineBytes keeps a log of whole objects from burying the failure above it.
+const logLineBytes = 400
+
+func (e *explanation) log(title string, lines []string, limit int) {
+	for i, line := range lines[max(0, len(lines)-limit):] {
+		if i == 0 {
+			fmt.Fprintf(e, "\n%s:\n", title)
+		}
+		if limit != allLines {
+			line = clip(line, logLineBytes)
+		}
+		e.block(line + "\n")
 	}
 }
 
@@ -140,18 +196,6 @@ func (p Profile) CoreText() string {
 		return fmt.Sprintf("%s; %d not selected", p.Core, p.Unselected)
 	}
 	return p.Core.String()
-}
-
-// Name reads as "deployments.apps/status", as kubectl writes it.
-func (p Permission) Name() string {
-	resource, sub, hasSub := strings.Cut(p.Resource, "/")
-	if p.Group != "" {
-		resource += "." + p.Group
-	}
-	if hasSub {
-		resource += "/" + sub
-	}
-	return resource
 }
 
 // NotRun reports whether the run ended before the scenario began. Its result is

@@ -49,7 +49,37 @@ func TestFailedWriteLeavesNoStaleFile(t *testing.T) {
 	if left := must(filepath.Glob(filepath.Join(dir, "*report.json*"))); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
-	wantAll(t, string(must(os.ReadFile(filepath.Join(dir, "summary.md")))), "reconform: failure")
+	wantAll(t, string(must(os.ReadFile(filepath.Join(dir, "summary.md")))), "reconform: incomplete")
+}
+
+func TestNoFileSaysSuccessWhenAnotherCannotBeWritten(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.MkdirAll(filepath.Join(dir, "badge.svg", "in the way"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	r := run("pass")
+	wantError(t, reports.Write(dir, r), "badge.svg")
+	if left := must(reports.Read(filepath.Join(dir, "report.json"))); left.ExitCode() != 2 || r.ExitCode() != 2 || !strings.Contains(left.Incomplete, "badge.svg") {
+		t.Errorf("report.json is:\n%s", asJSON(left))
+	}
+}
+
+func TestClaimRefusesASecondRun(t *testing.T) {
+	dir := written(t, run("pass"))
+	first := must(reports.Claim(dir))
+	if left := must(os.ReadDir(dir)); len(left) > 0 {
+		t.Errorf("left %v", left)
+	}
+	if err := reports.Write(dir, run("fail")); err != nil {
+		t.Fatal(err)
+	}
+	_, err := reports.Claim(dir + "/.")
+	wantError(t, err, "in use by another run")
+	if must(reports.Read(filepath.Join(dir, "report.json"))).ExitCode() != 1 {
+		t.Error("the first run's report changed")
+	}
+	first.Close()
+	must(reports.Claim(dir)).Close()
 }
 
 func TestHTML(t *testing.T) {

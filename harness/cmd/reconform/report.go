@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -39,18 +40,13 @@ code is that of the whole run.`,
 		Example: "  reconform report merge --out merged shard-0 shard-1 shard-2",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := findReports(args, out)
+			whole, err := merge(args, out)
 			if err != nil {
 				return err
 			}
-			whole, err := reports.Merge(paths...)
-			if err != nil {
-				return err
-			}
-			if err := reports.Write(out, whole); err != nil {
-				return err
-			}
-			terminal.New(cmd.OutOrStdout(), len(whole.Scenarios)).Summary(whole)
+			printer := terminal.New(cmd.OutOrStdout(), len(whole.Scenarios))
+			printer.Out = out
+			printer.Summary(whole)
 			return exitWith(whole.ExitCode())
 		},
 	}
@@ -60,30 +56,46 @@ code is that of the whole run.`,
 
 const reportFile = "report.json"
 
-// findReports never returns the file that the merge is about to replace.
-func findReports(args []string, out string) ([]string, error) {
-	target, _ := os.Stat(filepath.Join(out, reportFile))
+// merge joins the shards that args name, and writes the whole to out.
+func merge(args []string, out string) (*reports.Report, error) {
+	if target := filepath.Join(out, reportFile); isShard(target) && isNamed(target, args) {
+		return nil, fmt.Errorf("--out %s holds a shard's report, which would be lost: choose another directory", out)
+	}
+	claim, err := reports.Claim(out)
+	if err != nil {
+		return nil, err
+	}
+	defer claim.Close()
+	paths, err := findReports(args)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := reports.Merge(paths...)
+	if err != nil {
+		return nil, err
+	}
+	if err := reports.GatherCases(out, whole, paths...); err != nil {
+		return nil, err
+	}
+	return whole, reports.Write(out, whole)
+}
+
+func findReports(args []string) ([]string, error) {
 	var paths []string
 	for _, arg := range args {
 		candidates, err := reportsAt(arg)
 		if err != nil {
 			return nil, err
 		}
-		before := len(paths)
-		for _, path := range candidates {
-			info, err := os.Stat(path)
-			switch {
-			case err != nil:
-				// Most entries of a directory are not shards. If one was, it is missed by its number.
-			case !os.SameFile(info, target):
-				paths = append(paths, path)
-			case isShard(path):
-				return nil, fmt.Errorf("--out %s holds a shard's report, which would be lost: choose another directory", out)
-			}
-		}
-		if len(paths) == before {
+		// Most entries of a directory are not shards. If one was, it is missed by its number.
+		found := slices.DeleteFunc(candidates, func(path string) bool {
+			_, err := os.Stat(path)
+			return err != nil
+		})
+		if len(found) == 0 {
 			return nil, fmt.Errorf("%s holds no shard's %s", arg, reportFile)
 		}
+		paths = append(paths, found...)
 	}
 	return paths, nil
 }
@@ -104,4 +116,18 @@ func reportsAt(arg string) ([]string, error) {
 func isShard(path string) bool {
 	r, err := reports.Read(path)
 	return err == nil && r.Shard != nil
+}
+
+// isNamed reports whether any of the arguments leads to the report at path.
+func isNamed(path string, args []string) bool {
+	target, _ := os.Stat(path)
+	for _, arg := range args {
+		candidates, _ := reportsAt(arg) // findReports says what is wrong with an argument.
+		for _, candidate := range candidates {
+			if info, err := os.Stat(candidate); err == nil && os.SameFile(info, target) {
+				return true
+			}
+		}
+	}
+	return false
 }

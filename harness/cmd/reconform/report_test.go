@@ -46,5 +46,8 @@ func TestReportMerge(t *testing.T) {
 		if c.refusal == "" && !errors.Is(err, exitError{1}) || !strings.Contains(fmt.Sprint(err), c.refusal) {
 			t.Errorf("report %s: got %v, want %q or else exit code 1", c.args, err, c.refusal)
 		}
+		if _, err := os.Stat("all/report.json"); strings.Contains(c.args, "--out all") && (err == nil) != (c.refusal == "") {
+			t.Errorf("report %s: a merged report must be there exactly if the merge succeeded, but: %v", c.args, err)
+		}
 	}
 }

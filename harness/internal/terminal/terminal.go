@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"text/tabwriter"
+	"time"
 
 	"golang.org/x/term"
 
@@ -20,20 +21,34 @@ const logLines = 15
 
 // A Printer is safe for concurrent use.
 type Printer struct {
+	// Out is the directory of the reports, which holds the cases of a check's findings.
+	Out string
+
 	w     io.Writer
 	color bool
+	// width is 0 unless w is a terminal.
+	width int
 	total int
 
 	mu   sync.Mutex
 	done int
+	// status is the line of progress that a terminal shows last, and statusAt is when a log last got one.
+	status   string
+	statusAt time.Time
+	// shown holds the IDs of the check's findings that were printed in full.
+	shown map[string]bool
 }
 
 // New returns a Printer for a run of total scenarios. It uses color if w is a
 // terminal and NO_COLOR is not set.
 func New(w io.Writer, total int) *Printer {
 	f, isFile := w.(*os.File)
-	color := isFile && term.IsTerminal(int(f.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &Printer{w: w, total: total, color: color}
+	p := &Printer{w: w, total: total, shown: map[string]bool{}}
+	if isFile && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
+		p.color = os.Getenv("NO_COLOR") == ""
+		p.width, _, _ = term.GetSize(int(f.Fd()))
+	}
+	return p
 }
 
 // Scenario prints one line of progress.
@@ -47,6 +62,9 @@ func (p *Printer) Scenario(s reports.Scenario) {
 		detail = s.Reason
 	case s.Failure != nil && s.Failure.Step != "":
 		detail += ", step " + s.Failure.Step
+	}
+	for _, w := range s.Warnings {
+		detail += ", warning: " + w.Kind
 	}
 	fmt.Fprintf(p.w, "[%*d/%d] %s %s (%s)\n", len(strconv.Itoa(p.total)), p.done, p.total,
 		p.result(s.Result), line(s.Profile+"/"+s.Name), line(detail))
@@ -74,28 +92,49 @@ func (p *Printer) Summary(r *reports.Report) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r.Tally()
+	p.clearStatus()
+	p.status = ""
+	p.failures(r)
+	if r.Perturbation != nil {
+		for _, f := range r.Perturbation.Findings {
+			p.section(p.paint(red, "FINDING"), fmt.Sprintf("%s (%s)", f.ID, f.Standing()), f.Explain(logLines))
+		}
+	}
+	for _, w := range r.AllWarnings() {
+		p.section(p.paint(yellow, "WARNING"), w.Title(), w.Message+"\n")
+	}
+	p.check(r)
 	notRun := 0
 	for _, s := range r.Scenarios {
 		if s.NotRun() {
 			notRun++
-		} else if s.Result != reports.Pass && s.Result != reports.Skip && s.Result != reports.KnownFailure {
-			p.section(p.result(s.Result), fmt.Sprintf("%s/%s (%s)", s.Profile, s.Name, s.Level), r.Explain(s, logLines))
-		}
-	}
-	if r.Perturbation != nil {
-		for _, f := range r.Perturbation.Findings {
-			p.section(p.paint(red, "FINDING"), fmt.Sprintf("%s (%s)", f.ID, f.Standing()), f.Explain(logLines))
 		}
 	}
 	if notRun > 0 {
 		fmt.Fprintf(p.w, "\nScenarios not run: %d\n", notRun)
 	}
 	p.denied(r.Permissions)
-	p.profiles(r.Profiles)
+	if r.Coverage == nil {
+		p.profiles(r.Profiles)
+	}
 	if r.Incomplete != "" {
-		fmt.Fprintf(p.w, "\nThe run is incomplete: %s\n", strings.TrimRight(indent(Text(r.Incomplete))[len(margin):], "\n"))
+		fmt.Fprintf(p.w, "\nThe run is incomplete: %s\n", strings.TrimRight(strings.TrimPrefix(indent(r.ExplainIncomplete(logLines)), margin), "\n"))
 	}
 	fmt.Fprintf(p.w, "\n%s, in %.1fs\n", p.paint(verdictColors[r.Verdict], r.Headline()), r.Seconds)
+}
+
+// failures shows the subject's log only for the first of those that share a cause.
+func (p *Printer) failures(r *reports.Report) {
+	for _, group := range r.FailureGroups() {
+		if len(group.Scenarios) > 1 {
+			fmt.Fprintf(p.w, "\n=== The next %d failures share a cause:\n%s", len(group.Scenarios), indent(group.Cause+"\n"))
+		}
+		lines := logLines
+		for _, s := range group.Scenarios {
+			p.section(p.result(s.Result), fmt.Sprintf("%s/%s (%s)", s.Profile, s.Name, s.Level), r.Explain(s, lines))
+			lines = 0
+		}
+	}
 }
 
 func (p *Printer) section(label, title, body string) {
