@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/reconform/reconform/reports"
 )
 
 // Mark stands where a secret stood.
@@ -27,14 +25,20 @@ const (
 	stride  = 4
 )
 
-// A Redactor is safe for concurrent use, and its size is bounded.
+// A Redactor serves a whole run, since a controller may log one scenario's secret
+// during another. It is safe for concurrent use, and its size is bounded.
 type Redactor struct {
 	mu    sync.RWMutex
 	known filter
+	// added spares the work for a Secret that is written again and again.
+	added        exactSet
+	names, kinds exactSet
 }
 
 // New returns a Redactor that knows no secret.
-func New() *Redactor { return &Redactor{known: newFilter()} }
+func New() *Redactor {
+	return &Redactor{known: newFilter(), added: exactSet{}, names: exactSet{}, kinds: exactSet{}}
+}
 
 // Add makes the values known: plain, quoted, URL-escaped, in base64 and line by
 // line. A value under four bytes, or one such as "true", is known only in
@@ -43,6 +47,10 @@ func (r *Redactor) Add(secrets ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, secret := range secrets {
+		if r.added.has(secret) {
+			continue
+		}
+		r.added.add(secret)
 		for _, form := range encoded(secret) {
 			r.learn(form, len(secret) < shortest)
 		}
@@ -106,7 +114,8 @@ func (r *Redactor) String(s string) string {
 	done := -1 // where the latest secret ends
 	for at := 0; at+shortest <= len(s); at++ {
 		end := r.match(s, at)
-		if end == at {
+		// A match that overlaps the one before is more of the same secret, whatever it looks like.
+		if end == at || at >= done && (r.isName(s, at, end) || isInMark(s, at, end)) {
 			continue
 		}
 		if at > done {
@@ -119,6 +128,11 @@ func (r *Redactor) String(s string) string {
 		return s
 	}
 	return b.String() + s[done:]
+}
+
+// isInMark lets a text be redacted twice, though a secret be part of the word "redacted".
+func isInMark(s string, at, end int) bool {
+	return end-at <= len(Mark) && strings.Contains(s[max(0, end-len(Mark)):min(len(s), at+len(Mark))], Mark)
 }
 
 // match returns the end of the longest pattern that starts at at, or else at.
@@ -142,33 +156,4 @@ var (
 
 func standsAlone(s string, at, end int) bool {
 	return wordGap.MatchString(s[max(0, at-6):at]) && !wordGoesOn.MatchString(s[end:])
-}
-
-// Scenario redacts what a run found out. Names, descriptions and requirements
-// stay: they are the suite's own words, and reports are joined by them.
-func (r *Redactor) Scenario(s *reports.Scenario) {
-	s.Reason = r.String(s.Reason)
-	r.Failure(s.Failure)
-}
-
-// Finding redacts the fault's description and its outcome.
-func (r *Redactor) Finding(f *reports.Finding) {
-	f.Fault = r.String(f.Fault)
-	r.Failure(&f.Failure)
-}
-
-// Failure redacts the message, the log and the timeline. f may be nil.
-func (r *Redactor) Failure(f *reports.Failure) {
-	if f == nil {
-		return
-	}
-	f.Message = r.String(f.Message)
-	// The lists may still be shared with whoever recorded them.
-	f.Log, f.Timeline = slices.Clone(f.Log), slices.Clone(f.Timeline)
-	for i, line := range f.Log {
-		f.Log[i] = r.String(line)
-	}
-	for i, m := range f.Timeline {
-		f.Timeline[i].Text = r.String(m.Text)
-	}
 }

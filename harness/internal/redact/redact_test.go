@@ -165,3 +165,49 @@ func TestKongConfig(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestNamesStayThoughASecretIsPartOfThem(t *testing.T) {
+	r := New()
+	r.Add("rabbitmq", "hunter2")
+	r.Keep("tests/rabbitmq/01-assert.yaml", "shop", "rabbitmq", "my-rabbitmq-server", "spec.rabbitmq.config", "password")
+	r.KeepKinds("rabbitmqclusters.rabbitmq.com", "RabbitmqCluster")
+	for _, text := range []string{
+		"tests/rabbitmq/01-assert.yaml:3: RabbitmqCluster rabbitmq: spec.rabbitmq.config: expected 1",
+		`update rabbitmqclusters.rabbitmq.com shop/rabbitmq: rabbitmqclusters.rabbitmq.com "rabbitmq" not found`,
+		"StatefulSet my-rabbitmq-server: got none (found: shop, rabbitmq)",
+		`{"name":"rabbitmq"} name=rabbitmq`,
+	} {
+		if got := r.String(text); got != text {
+			t.Errorf("got %s", got)
+		}
+	}
+	for text, want := range map[string]string{
+		`password=rabbitmq "username":"rabbitmq" password rabbitmq`: `password=* "username":"*" password *`,
+		"amqp://shop:rabbitmq@host/ admin/rabbitmq xrabbitmq":       "amqp://shop:*@host/ admin/* x*",
+		"name=hunter2 shop/hunter2 RabbitmqCluster hunter2":         "name=* shop/* RabbitmqCluster *",
+		"name=" + b64("rabbitmq"):                                   "name=*",
+	} {
+		if got := strings.ReplaceAll(r.String(text), Mark, "*"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestReportLosesEverySecretOnce(t *testing.T) {
+	const s = "hunter2"
+	warnings, lines := []reports.Warning{{Message: s}}, []string{s}
+	failure := reports.Failure{Message: s, Cause: s, Log: lines, Values: []reports.Value{{Expected: s, Actual: s}}}
+	report := &reports.Report{
+		Incomplete: s, Log: lines, Warnings: warnings,
+		Scenarios:    []reports.Scenario{{Warnings: warnings, Failure: new(failure)}},
+		Perturbation: &reports.Perturbation{Findings: []reports.Finding{{Failure: failure}}},
+		Findings:     []reports.CheckFinding{{Summary: s, Steps: lines, Details: lines, Log: lines}},
+	}
+	r := New()
+	r.Add(s, "redacted")
+	r.Report(report)
+	r.Report(report)
+	if text, _ := json.Marshal(report); strings.Count(string(text), `"`+Mark+`"`) != 18 || strings.Contains(string(text), s) {
+		t.Errorf("got %s", text)
+	}
+}

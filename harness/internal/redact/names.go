@@ -1,0 +1,93 @@
+package redact
+
+import (
+	"hash/maphash"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// A Secret often holds a value that is no secret, such as the name of the product
+// that it is for. Hiding that in every path, kind and name would shred a report.
+
+// maxNames bounds each set. What does not fit is not kept, so the cost is a needless Mark.
+const maxNames = 1 << 18
+
+// An exactSet, unlike a filter, never holds what was not added.
+type exactSet map[uint64]struct{}
+
+var setSeed = maphash.MakeSeed()
+
+func (s exactSet) add(text string) {
+	if len(s) < maxNames {
+		s[maphash.String(setSeed, text)] = struct{}{}
+	}
+}
+
+func (s exactSet) has(text string) bool {
+	_, ok := s[maphash.String(setSeed, text)]
+	return ok
+}
+
+// Keep makes known the names of objects and namespaces, and the paths of files and fields.
+// They stay as they are, even where a secret is part of one.
+func (r *Redactor) Keep(names ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, name := range names {
+		for word := range strings.FieldsFuncSeq(name, partsWords) {
+			r.names.add(word)
+		}
+	}
+}
+
+// KeepKinds is Keep for kinds, and for resources written as "deployments.apps". A name may follow one.
+func (r *Redactor) KeepKinds(kinds ...string) {
+	r.Keep(kinds...)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, kind := range kinds {
+		r.kinds.add(kind)
+	}
+}
+
+func partsWords(c rune) bool {
+	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '-' && c != '_'
+}
+
+// reach is how far around a match its name is looked for. A name has at most 253 bytes.
+const reach = 256
+
+var (
+	wordBefore = regexp.MustCompile(`[\pL\pN_-]*$`)
+	wordAfter  = regexp.MustCompile(`^[\pL\pN_-]*`)
+	kindBefore = regexp.MustCompile(`([\w.-]+) "?$`)
+	// nameBefore is how logs, kubectl and our own messages introduce a name.
+	nameBefore = regexp.MustCompile(`(?:\b(?:name|namespace|controller|controllerGroup|controllerKind|kind)\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
+)
+
+// isName reports whether s[at:end] is, or is part of, a kept name. A match that is
+// all of a name could as well be the secret itself, so what stands around it decides.
+func (r *Redactor) isName(s string, at, end int) bool {
+	before, match, after := s[max(0, at-reach):at], s[at:end], s[end:min(len(s), end+reach)]
+	head, tail := wordBefore.FindString(before), wordAfter.FindString(after)
+	words := strings.FieldsFunc(head+match+tail, partsWords)
+	for _, word := range words {
+		if !r.names.has(word) {
+			return false
+		}
+	}
+	if len(words) == 0 || head+tail != "" {
+		return len(words) > 0
+	}
+	for _, joint := range []string{".", "/"} {
+		if rest, ok := strings.CutSuffix(before, joint); ok && r.names.has(wordBefore.FindString(rest)) {
+			return true
+		}
+		if rest, ok := strings.CutPrefix(after, joint); ok && r.names.has(wordAfter.FindString(rest)) {
+			return true
+		}
+	}
+	kind := kindBefore.FindStringSubmatch(before)
+	return kind != nil && r.kinds.has(kind[1]) || nameBefore.MatchString(before)
+}
