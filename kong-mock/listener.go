@@ -3,9 +3,9 @@ package kongmock
 import (
 	"net"
 	"net/http"
-	"time"
 
 	"github.com/reconform/reconform/internal/socket"
+	"github.com/reconform/reconform/kong-mock/internal/admin"
 )
 
 // Listener is a port that serves the Admin API. Unlike one of httptest, it is really closed
@@ -18,9 +18,13 @@ type Listener struct {
 	port net.Listener
 }
 
+func newListener(s *Server, address string) *Listener {
+	return &Listener{owner: s, server: admin.NewHTTPServer(s), address: address}
+}
+
 // Listen serves the Admin API on a TCP address, such as "127.0.0.1:0", until Close.
 func (s *Server) Listen(address string) (*Listener, error) {
-	l := &Listener{owner: s, server: &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}, address: address}
+	l := newListener(s, address)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := l.setOpen(true); err != nil {

@@ -7,17 +7,16 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	kongmock "github.com/reconform/reconform/kong-mock"
+	"github.com/reconform/reconform/kong-mock/internal/admin"
 )
 
 func main() {
@@ -88,12 +87,12 @@ func (s settings) serve(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	admin, err := kong.Listen(address)
+	api, err := kong.Listen(address)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	defer admin.Close()
-	announcement := "admin API on http://" + admin.Addr()
+	defer api.Close()
+	announcement := "admin API on http://" + api.Addr()
 
 	failed := make(chan error, 1)
 	if s.statusListen != "off" {
@@ -104,7 +103,7 @@ func (s settings) serve(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("--status-listen: %w", err)
 		}
-		status := &http.Server{Handler: kong.StatusHandler(), ReadHeaderTimeout: time.Minute}
+		status := admin.NewHTTPServer(kong.StatusHandler())
 		defer status.Close()
 		go func() { failed <- status.Serve(socket) }()
 		announcement += "\nstatus listener on http://" + socket.Addr().String()

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,6 +125,8 @@ func (n *Node) dispatch(w http.ResponseWriter, r *http.Request, route func(*call
 		return page(http.StatusUnsupportedMediaType, "Unsupported Media Type")
 	case errors.As(err, new(*http.MaxBytesError)):
 		return page(http.StatusRequestEntityTooLarge, "Request Entity Too Large")
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return page(http.StatusRequestTimeout, "Request Timeout")
 	case errors.Is(err, value.ErrTooLarge):
 		return say(http.StatusRequestEntityTooLarge, err.Error())
 	case err != nil:
