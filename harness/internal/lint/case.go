@@ -20,6 +20,7 @@ func (l *linter) testCase(dir string, o Options) {
 		l.step(dir, step)
 	}
 	l.loadErrors(err)
+	l.customFields(c.Steps)
 	for _, path := range c.Skipped {
 		l.skipped(path)
 	}
@@ -81,6 +82,9 @@ func (l *linter) step(dir string, step steps.Step) {
 	for _, folder := range step.Folders {
 		l.referencedFolder(folder)
 	}
+	if certain {
+		l.echoedAsserts(step)
+	}
 	if step.TestStep != nil {
 		l.testStep(step.TestStep)
 	}
@@ -97,8 +101,7 @@ func (l *linter) step(dir string, step steps.Step) {
 }
 
 func hasPositiveCheck(step steps.Step) bool {
-	a := step.TestAssert
-	return len(step.Assert) > 0 || a != nil && len(a.Commands)+len(a.ResourceRefs)+len(a.Expressions()) > 0
+	return len(step.Assert) > 0 || hasOwnChecks(step.TestAssert)
 }
 
 func (l *linter) referencedFolder(folder string) {

@@ -94,6 +94,8 @@ func (l *linter) command(o steps.Object, i int, c kuttl.Command) {
 		}
 	case c.Script != "" && c.Namespaced:
 		l.addAt(o, at.Key("namespaced"), "a script cannot be namespaced; use $NAMESPACE in it")
+	case c.Script != "" && !c.IgnoreFailure && !c.Background:
+		l.script(o, at.Key("script"), c.Script)
 	case c.Command != "":
 		args, err := shlex.Split(c.Command)
 		if err != nil {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
-
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -121,73 +119,8 @@ func (l *linter) suite(dir string, o Options) {
 			if !l.exact {
 				l.discover(folder, false)
 			}
-		case len(inner) == 0 || slices.ContainsFunc(inner, isManifest):
+		case !l.mixed[absolute(dir)] && (len(inner) == 0 || slices.ContainsFunc(inner, isManifest)):
 			l.addUnlessUsed(folder, "has no steps, and kuttl counts it as a passing test; step files are named like 00-assert.yaml")
 		}
-	}
-}
-
-// config checks a file's TestSuite and, if follow is set, its tests. It reports whether the file is meant as one.
-func (l *linter) config(path string, follow bool) bool {
-	if l.visited[absolute(path)] {
-		return true
-	}
-	objects, err := steps.ReadFile(path)
-	isSuite := func(o steps.Object) bool { return o.GetKind() == "TestSuite" }
-	if !slices.ContainsFunc(objects, isSuite) && filepath.Base(path) != "kuttl-test.yaml" && follow {
-		return false
-	}
-	l.visited[absolute(path)] = true
-	l.loadErrors(err)
-	var last steps.Object
-	var suite kuttl.TestSuite
-	for _, o := range objects {
-		l.document(o, steps.RoleApply)
-		if !isSuite(o) {
-			if o.GroupVersionKind().Group != steps.KuttlGroup || ownKinds[steps.KuttlGroup][o.GetKind()] != nil {
-				l.addAt(o, steps.Field("kind"), "kuttl ignores a %s here: it reads only the TestSuite", o.GetKind())
-			}
-			continue
-		}
-		if last.Unstructured != nil {
-			l.addAt(last, nil, "kuttl ignores this TestSuite: it keeps only the last, at line %d", o.Line)
-		}
-		last, suite = o, kuttl.TestSuite{}
-		l.loadErrors(o.Convert(&suite))
-		l.uses.note(filepath.Dir(path), o, true)
-	}
-	if last.Unstructured == nil {
-		return true
-	}
-	l.testSuite(last, &suite)
-	if follow {
-		l.testDirs(last, &suite)
-	}
-	return true
-}
-
-// testDirs follows a TestSuite's paths. They are relative to where kuttl runs: beside the file, above it, or here.
-func (l *linter) testDirs(o steps.Object, suite *kuttl.TestSuite) {
-	options := l.Options
-	options.IgnoreFiles = suite.IgnoreFiles
-	bases := []string{filepath.Dir(o.File), "."}
-	for dir := bases[0]; !exists(dir, ".git") && absolute(dir) != filepath.Dir(absolute(dir)); {
-		dir = filepath.Join(dir, "..")
-		bases = append(bases, dir)
-	}
-	l.followed += len(suite.TestDirs)
-	for i, dir := range suite.TestDirs {
-		if steps.IsURL(dir) {
-			continue
-		}
-		if at := slices.IndexFunc(bases, func(base string) bool { return exists(base, dir) }); at >= 0 && !filepath.IsAbs(dir) {
-			dir = filepath.Join(bases[at], dir)
-		}
-		if !exists(dir) {
-			l.addAt(o, steps.Field("testDirs").Index(i), "there is no folder %s", dir)
-			continue
-		}
-		l.named[absolute(dir)] = true
-		l.suite(dir, options)
 	}
 }

@@ -19,15 +19,26 @@ type Finding struct {
 	File    string
 	Line    int
 	Message string
+	// Warning marks what is likely, but not certain, to be a mistake.
+	Warning bool
 }
 
-func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message) }
+func (f Finding) String() string {
+	if f.Warning {
+		return fmt.Sprintf("%s:%d: warning: %s", f.File, f.Line, f.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+}
 
 // Options are what is known of the run that the tests are meant for.
 type Options struct {
 	steps.Options
 	// Gated means that the run waits for the controller before it checks, so an errors file cannot pass early.
 	Gated bool
+	// Warnings asks for those too.
+	Warnings bool
+	// Schemas take precedence over those in a TestSuite's crdDir.
+	Schemas Schemas
 }
 
 // Dirs is [Options.Paths] with nothing known of the run.
@@ -71,10 +82,13 @@ func (o Options) Suite(config string, testDirs []string) []Finding {
 
 type linter struct {
 	Options
-	builtIn  map[schema.GroupVersionKind]reflect.Type
-	findings []Finding
+	builtIn      map[schema.GroupVersionKind]reflect.Type
+	suiteSchemas Schemas
+	findings     []Finding
 	// named and visited hold absolute paths: of the folders that kuttl is given, and of the cases and TestSuite files checked.
 	named, visited map[string]bool
+	// mixed holds those of the named folders that a TestSuite lies in, where the rest of a project may lie too.
+	mixed map[string]bool
 	// exact keeps to the folders named, where otherwise tests are looked for below them.
 	exact bool
 	// followed counts the testDirs of the TestSuites seen.
@@ -86,11 +100,21 @@ type linter struct {
 
 func newLinter(o Options) *linter {
 	o.Namespace = cmp.Or(o.Namespace, "kuttl-test-namespace")
-	return &linter{Options: o, builtIn: builtInKinds(), named: map[string]bool{}, visited: map[string]bool{}}
+	return &linter{Options: o, builtIn: builtInKinds(), suiteSchemas: Schemas{}, named: map[string]bool{}, visited: map[string]bool{}, mixed: map[string]bool{}}
 }
 
 func (l *linter) add(file string, line int, format string, args ...any) {
-	l.findings = append(l.findings, Finding{file, line, fmt.Sprintf(format, args...)})
+	l.findings = append(l.findings, Finding{File: file, Line: line, Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *linter) warn(file string, line int, format string, args ...any) {
+	if l.Warnings {
+		l.findings = append(l.findings, Finding{File: file, Line: line, Message: fmt.Sprintf(format, args...), Warning: true})
+	}
+}
+
+func (l *linter) warnAt(o steps.Object, path steps.Path, format string, args ...any) {
+	l.warn(o.File, o.LineOf(path), format, args...)
 }
 
 func (l *linter) addAt(o steps.Object, path steps.Path, format string, args ...any) {
@@ -98,7 +122,7 @@ func (l *linter) addAt(o steps.Object, path steps.Path, format string, args ...a
 }
 
 func (l *linter) addUnlessUsed(path, format string, args ...any) {
-	l.unused = append(l.unused, Finding{path, 1, fmt.Sprintf(format, args...)})
+	l.unused = append(l.unused, Finding{File: path, Line: 1, Message: fmt.Sprintf(format, args...)})
 }
 
 func (l *linter) finish() []Finding {

@@ -10,7 +10,9 @@ import (
 type files map[string]string
 
 // lint checks the files from inside their folder, once as they are and once as Windows saves them.
-func (f files) lint(t *testing.T) string {
+func (f files) lint(t *testing.T) string { return f.lintWith(t, Options{}) }
+
+func (f files) lintWith(t *testing.T, o Options) string {
 	t.Helper()
 	var results [2]string
 	for i, save := range []func(string) string{
@@ -26,7 +28,7 @@ func (f files) lint(t *testing.T) string {
 				t.Fatal(err)
 			}
 		}
-		findings, err := Dirs(".")
+		findings, err := o.Paths(".")
 		if err != nil {
 			t.Fatal(err)
 		}

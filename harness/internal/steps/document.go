@@ -23,6 +23,8 @@ import (
 const (
 	maxBytes = 16 << 20
 	maxDepth = 200
+	// maxValues bounds memory: the parsers need some 500 bytes for each key and value, however short.
+	maxValues = 500_000
 )
 
 // Error is a problem at a place in a file.
@@ -126,7 +128,7 @@ func parse(path string, text []byte, source func(int) int) ([]Object, error) {
 		if rest = bytes.TrimSpace(rest); len(rest) > 0 && rest[0] != '#' {
 			errs = append(errs, errorAt(path, source(number), "only a comment may follow --- on its line"))
 		}
-		if flush(); expanded.total > maxBytes {
+		if flush(); expanded.exceeded() {
 			return objects, errors.Join(errs...)
 		}
 	}
@@ -146,6 +148,9 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 			message = m[2]
 		}
 		return errorAt(path, source(max(line, 1)), "invalid YAML: %s", strings.TrimSpace(message))
+	}
+	if countMarks(document) > maxValues {
+		return Object{}, errorAt(path, source(1), "the document has more than the limit of %d commas, colons, brackets and list items", maxValues)
 	}
 	var root yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(document))
@@ -181,6 +186,14 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 	return object, nil
 }
 
+// countMarks estimates, before a document is parsed, how many values it has. Each needs one of these marks.
+func countMarks(document []byte) (n int) {
+	for _, mark := range []string{",", ":", "[", "{", "- ", "-\t", "-\n", "?"} {
+		n += bytes.Count(document, []byte(mark))
+	}
+	return n
+}
+
 func renumber(n *yaml.Node, source func(int) int) {
 	n.Line = source(n.Line)
 	for _, c := range n.Content {
@@ -191,19 +204,24 @@ func renumber(n *yaml.Node, source func(int) int) {
 // extents measures documents as they would be with their aliases expanded, without expanding them.
 type extents struct {
 	seen  map[*yaml.Node]extent // anchored nodes
-	total int
+	total extent
 }
 
-type extent struct{ bytes, depth int }
+type extent struct{ bytes, values, depth int }
+
+func (e *extents) exceeded() bool { return e.total.bytes > maxBytes || e.total.values > maxValues }
 
 func (e *extents) add(n *yaml.Node) error {
 	got := e.measure(n)
-	e.total += got.bytes
+	e.total.bytes += got.bytes
+	e.total.values += got.values
 	switch {
 	case got.depth > maxDepth:
 		return fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
-	case e.total > maxBytes:
+	case e.total.bytes > maxBytes:
 		return fmt.Errorf("aliases expand to more than the limit of %d MiB", maxBytes>>20)
+	case e.total.values > maxValues:
+		return fmt.Errorf("the file has more than the limit of %d keys and values", maxValues)
 	}
 	return nil
 }
@@ -215,10 +233,10 @@ func (e *extents) measure(n *yaml.Node) extent {
 		}
 		return extent{depth: maxDepth + 1} // it refers to a node that contains it
 	}
-	sum := extent{bytes: len(n.Value) + 1}
+	sum := extent{bytes: len(n.Value) + 1, values: 1}
 	for _, c := range n.Content {
 		got := e.measure(c)
-		sum = extent{bytes: min(sum.bytes+got.bytes, maxBytes+1), depth: max(sum.depth, got.depth+1)}
+		sum = extent{bytes: min(sum.bytes+got.bytes, maxBytes+1), values: min(sum.values+got.values, maxValues+1), depth: max(sum.depth, got.depth+1)}
 	}
 	if n.Anchor != "" {
 		e.seen[n] = sum

@@ -22,6 +22,21 @@ type Object struct {
 
 // LineOf returns the line of the value at path or, if there is none, of its nearest ancestor.
 func (o Object) LineOf(path Path) int {
+	line, _ := o.find(path)
+	return line
+}
+
+// LineIn returns the file's line for a line of the text at path, counting from 1.
+// Only a text written with | keeps its lines; any other gives LineOf.
+func (o Object) LineIn(path Path, textLine int) int {
+	line, node := o.find(path)
+	if node != nil && node.Style&yaml.LiteralStyle != 0 {
+		return node.Line + textLine
+	}
+	return line
+}
+
+func (o Object) find(path Path) (int, *yaml.Node) {
 	line, node := o.Line, o.Node
 	for _, step := range path {
 		if node == nil {
@@ -32,7 +47,7 @@ func (o Object) LineOf(path Path) int {
 			line = at.Line
 		}
 	}
-	return line
+	return line, node
 }
 
 // child finds a key or an index. at is the node that begins the entry.
