@@ -57,7 +57,7 @@ func TestExplainSaysThatALogIsShared(t *testing.T) {
 	r.Scenarios[6].Failure.Log = []string{strings.Repeat("x", 2000)}
 	wantAll(t, r.Explain(r.Scenarios[0], 5), "shared with other cases, and no line")
 	text := r.Explain(r.Scenarios[6], 5)
-	wantAll(t, text, "shared with other cases; its last lines that name this one", "x…\n", "have the long values in full")
+	wantAll(t, text, "shared with other cases; the last lines about this one", "x…\n", "have the long values in full")
 	wantAll(t, output(t, r, "junit.xml"), strings.Repeat("x", 2000))
 }
 

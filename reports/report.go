@@ -143,7 +143,7 @@ type Failure struct {
 	// Log holds the subject's last lines.
 	Log []string `json:"log,omitempty"`
 	// SharedLog says that the subject served other scenarios too, and that Log
-	// holds only the lines that name this one.
+	// holds only the lines about this one.
 	SharedLog bool     `json:"sharedLog,omitempty"`
 	Timeline  []Moment `json:"timeline,omitempty"`
 }

@@ -164,9 +164,9 @@ func (e *explanation) failure(f Failure, logLines int) {
 	case !f.SharedLog:
 		e.log("the subject's last lines", f.Log, logLines)
 	case len(f.Log) > 0:
-		e.log("the subject's log is shared with other cases; its last lines that name this one", f.Log, logLines)
+		e.log("the subject's log is shared with other cases; the last lines about this one", f.Log, logLines)
 	case logLines > 0:
-		e.WriteString("\nthe subject's log is shared with other cases, and no line of it names this one.\n")
+		e.WriteString("\nthe subject's log is shared with other cases, and no line of it is about this one.\n")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/reconform/reconform/harness/internal/steps"
 )
@@ -103,7 +104,7 @@ func (d difference) describe(secret bool) (expected, actual string) {
 	want, got := d.want, d.got
 	// Of two long texts, show the part where they differ.
 	if a, ok := want.(string); ok {
-		if b, ok := got.(string); ok && max(len(a), len(b)) > maxShown {
+		if b, ok := got.(string); ok && (isLong(a) || isLong(b)) {
 			want, got = fromDifference(a, b)
 		}
 	}
@@ -162,15 +163,29 @@ const maxShown = 300
 
 // show writes a value as JSON on one line, cut short if it is long.
 func show(v any) string {
+	if isLong(v) {
+		return fmt.Sprintf("%.*s...", maxShown, encode(v, ""))
+	}
+	return encode(v, "")
+}
+
+func isLong(v any) bool { return utf8.RuneCountInString(encode(v, "")) > maxShown }
+
+// showInFull leaves a text as it is, so that its lines can be read and copied.
+func showInFull(v any) string {
+	if text, ok := v.(string); ok {
+		return text
+	}
+	return encode(v, "  ")
+}
+
+func encode(v any, indent string) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
 	if err := encoder.Encode(v); err != nil {
 		return fmt.Sprint(v)
 	}
-	text := []rune(strings.TrimSpace(b.String()))
-	if len(text) > maxShown {
-		return string(text[:maxShown]) + "..."
-	}
-	return string(text)
+	return strings.TrimSpace(b.String())
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/reports"
 )
 
 // Mismatch is one way in which the cluster differs from what a step expects. It never holds a value of a Secret.
@@ -27,6 +28,8 @@ type Mismatch struct {
 	Expected, Actual string
 	// Note adds which candidate was compared, or what an expression read.
 	Note string
+	// Full is set if Expected or Actual is cut short.
+	Full *reports.Value
 }
 
 func (m Mismatch) String() string {
@@ -144,7 +147,11 @@ func (r reader) present(ctx context.Context, want steps.Object) []Mismatch {
 	var all []Mismatch
 	for _, d := range best {
 		m := Mismatch{File: want.File, Line: want.LineOf(d.path), Object: r.describe(closest), Path: d.path.String()}
-		m.Expected, m.Actual = d.describe(isSecret(closest) && !isPlain(m.Path))
+		secret := isSecret(closest) && !isPlain(m.Path)
+		m.Expected, m.Actual = d.describe(secret)
+		if !secret && (isLong(d.want) || isLong(d.got)) {
+			m.Full = &reports.Value{Field: m.Object + ": " + m.Path, Expected: showInFull(d.want), Actual: showInFull(d.got)}
+		}
 		if len(found) > 1 {
 			m.Note = fmt.Sprintf("the closest of %d", len(found))
 		}

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/reports"
 )
 
 const clusterState = `
@@ -108,5 +109,26 @@ func TestStep(t *testing.T) {
 				t.Errorf("got\n%s\nwant\n%s", got, tc.want)
 			}
 		})
+	}
+}
+
+func TestLongValuesAreKeptInFull(t *testing.T) {
+	object := func(kind, last string) steps.Object {
+		return steps.Object{Unstructured: &unstructured.Unstructured{Object: map[string]any{
+			"apiVersion": "v1", "kind": kind, "metadata": map[string]any{"name": "c"},
+			"data": map[string]any{"long": strings.Repeat("line\n", 100) + last, "short": last},
+		}}}
+	}
+	c := cluster{objects: []steps.Object{object("ConfigMap", "old"), object("Secret", "old")}}
+	step := steps.Step{Assert: []steps.Object{object("ConfigMap", "new"), object("Secret", "new")}}
+	var full []reports.Value
+	for _, m := range Step(t.Context(), step, "ns", func(string) (client.Client, error) { return c, nil }) {
+		if m.Full != nil {
+			full = append(full, *m.Full)
+		}
+	}
+	lines := strings.Repeat("line\n", 100)
+	if want := (reports.Value{Field: "ConfigMap c: data.long", Expected: lines + "new", Actual: lines + "old"}); len(full) != 1 || full[0] != want {
+		t.Errorf("got %q", full)
 	}
 }
