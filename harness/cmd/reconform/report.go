@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,20 +57,20 @@ const reportFile = "report.json"
 
 // merge joins the shards that args name, and writes the whole to out.
 func merge(args []string, out string) (*reports.Report, error) {
-	if target := filepath.Join(out, reportFile); isShard(target) && isNamed(target, args) {
-		return nil, fmt.Errorf("--out %s holds a shard's report, which would be lost: choose another directory", out)
+	var whole *reports.Report
+	paths, refusal := findReports(args, out)
+	if refusal == nil {
+		whole, refusal = reports.Merge(paths...)
+	}
+	// After a refusal an earlier merge's reports must go, but a shard's may be the very one that is missing.
+	if refusal != nil && isShard(filepath.Join(out, reportFile)) {
+		return nil, refusal
 	}
 	claim, err := reports.Claim(out)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		defer claim.Close()
 	}
-	defer claim.Close()
-	paths, err := findReports(args)
-	if err != nil {
-		return nil, err
-	}
-	whole, err := reports.Merge(paths...)
-	if err != nil {
+	if err := errors.Join(refusal, err); err != nil {
 		return nil, err
 	}
 	if err := reports.GatherCases(out, whole, paths...); err != nil {
@@ -80,22 +79,30 @@ func merge(args []string, out string) (*reports.Report, error) {
 	return whole, reports.Write(out, whole)
 }
 
-func findReports(args []string) ([]string, error) {
+// findReports never returns the file that the merge is about to replace.
+func findReports(args []string, out string) ([]string, error) {
+	target, _ := os.Stat(filepath.Join(out, reportFile))
 	var paths []string
 	for _, arg := range args {
 		candidates, err := reportsAt(arg)
 		if err != nil {
 			return nil, err
 		}
-		// Most entries of a directory are not shards. If one was, it is missed by its number.
-		found := slices.DeleteFunc(candidates, func(path string) bool {
-			_, err := os.Stat(path)
-			return err != nil
-		})
-		if len(found) == 0 {
+		before := len(paths)
+		for _, path := range candidates {
+			info, err := os.Stat(path)
+			switch {
+			case err != nil:
+				// Most entries of a directory are not shards. If one was, it is missed by its number.
+			case !os.SameFile(info, target):
+				paths = append(paths, path)
+			case isShard(path):
+				return nil, fmt.Errorf("--out %s holds a shard's report, which would be lost: choose another directory", out)
+			}
+		}
+		if len(paths) == before {
 			return nil, fmt.Errorf("%s holds no shard's %s", arg, reportFile)
 		}
-		paths = append(paths, found...)
 	}
 	return paths, nil
 }
@@ -116,18 +123,4 @@ func reportsAt(arg string) ([]string, error) {
 func isShard(path string) bool {
 	r, err := reports.Read(path)
 	return err == nil && r.Shard != nil
-}
-
-// isNamed reports whether any of the arguments leads to the report at path.
-func isNamed(path string, args []string) bool {
-	target, _ := os.Stat(path)
-	for _, arg := range args {
-		candidates, _ := reportsAt(arg) // findReports says what is wrong with an argument.
-		for _, candidate := range candidates {
-			if info, err := os.Stat(candidate); err == nil && os.SameFile(info, target) {
-				return true
-			}
-		}
-	}
-	return false
 }

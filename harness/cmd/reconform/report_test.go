@@ -31,6 +31,8 @@ func TestReportMerge(t *testing.T) {
 		{"merge --out shards[1]/all shards[1]", ""},
 		{"merge --out shards[1]/all shards[1]", ""}, // Its own earlier output is no shard.
 		{"merge --out shards[1]/0 shards[1]/0 shards[1]/1", "would be lost"},
+		{"merge --out shards[1]/1 shards[1]/0", "shard 1/2 is missing"},
+		{"merge --out all shards[1]/0 shards[1]/1", ""}, // Neither refusal has removed a shard.
 		{"merge --out all shards[1]/0", "shard 1/2 is missing"},
 		{"merge --out all empty", "empty holds no shard's report.json"},
 		{"merge --out all nowhere", "no such file"},
