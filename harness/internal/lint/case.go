@@ -63,7 +63,7 @@ func (l *linter) step(dir string, step steps.Step) {
 		conditional := templateHas(source.Path, ".Vars") || templateHas(source.Path, "env ")
 		certain = certain && !source.Broken && !source.Deselected && !conditional
 		if source.Referenced {
-			l.uses.add(source.Path)
+			l.uses.Add(source.Path)
 		} else if source.Role == steps.RoleApply {
 			l.misnamed(source)
 		}
@@ -75,7 +75,7 @@ func (l *linter) step(dir string, step steps.Step) {
 			l.document(o, source.Role)
 			l.placement(o, source, step)
 			if o.GroupVersionKind().Group == steps.KuttlGroup {
-				l.uses.note(dir, o, false)
+				l.uses.Note(dir, o, false)
 			}
 		}
 	}

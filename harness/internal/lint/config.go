@@ -36,7 +36,7 @@ func (l *linter) config(path string, follow bool) bool {
 		}
 		last, suite = o, kuttl.TestSuite{}
 		l.loadErrors(o.Convert(&suite))
-		l.uses.note(filepath.Dir(path), o, true)
+		l.uses.Note(filepath.Dir(path), o, true)
 	}
 	if last.Unstructured == nil {
 		return true

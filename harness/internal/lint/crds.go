@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -91,7 +92,7 @@ func unknownFields(path steps.Path, value any, s *apiextensionsv1.JSONSchemaProp
 		case s.AdditionalProperties != nil:
 			unknownFields(path.Key(key), item, s.AdditionalProperties.Schema, report)
 		case s.XPreserveUnknownFields == nil || !*s.XPreserveUnknownFields:
-			report(path.Key(key), didYouMean(key, slices.Collect(maps.Keys(s.Properties))))
+			report(path.Key(key), suggest.DidYouMean(key, slices.Collect(maps.Keys(s.Properties))))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -35,7 +36,7 @@ func (l *linter) document(o steps.Object, role steps.Role) {
 		}
 	case gvk.Group == steps.KuttlGroup && gvk.Kind == "TestFile" && o.Object["testRunSelector"] == nil:
 		l.addAt(o, nil, "without a testRunSelector, this TestFile makes kuttl skip its file in every run")
-	case gvk.Group != steps.KuttlGroup && ownKinds[steps.KuttlGroup][gvk.Kind] != nil && (distance(gvk.Group, steps.KuttlGroup) <= 3 || gvk.Group == ""):
+	case gvk.Group != steps.KuttlGroup && ownKinds[steps.KuttlGroup][gvk.Kind] != nil && (suggest.Distance(gvk.Group, steps.KuttlGroup) <= 3 || gvk.Group == ""):
 		l.addAt(o, steps.Field("apiVersion"), "a %s needs apiVersion %s/v1beta1, not %q", gvk.Kind, steps.KuttlGroup, o.GetAPIVersion())
 	}
 }

@@ -16,6 +16,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -49,7 +50,7 @@ func (l *linter) fields(o steps.Object, role steps.Role) {
 	kinds, isOwn := ownKinds[gvk.Group]
 	switch {
 	case isOwn && kinds[gvk.Kind] == nil:
-		l.addAt(o, steps.Field("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, didYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
+		l.addAt(o, steps.Field("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
 	case isOwn:
 		l.value(o, nil, o.Object, kinds[gvk.Kind])
 	case role == steps.RoleApply:
@@ -104,7 +105,7 @@ func holdsAnchor(o steps.Object, path steps.Path, key string) bool {
 	}
 	for i := 0; i < len(o.Node.Content); i += 2 {
 		if o.Node.Content[i].Value == key {
-			return hasAnchor(o.Node.Content[i+1]) && didYouMean(key, slices.Collect(maps.Keys(jsonFields(ownKinds[steps.KuttlGroup][o.GetKind()])))) == ""
+			return hasAnchor(o.Node.Content[i+1]) && suggest.DidYouMean(key, slices.Collect(maps.Keys(jsonFields(ownKinds[steps.KuttlGroup][o.GetKind()])))) == ""
 		}
 	}
 	return false
@@ -114,7 +115,7 @@ func hint(o steps.Object, path steps.Path, key string, known map[string]reflect.
 	if key == "name" && known["metadata"] != nil {
 		return `; did you mean to put it under "metadata"?`
 	}
-	if near := didYouMean(key, slices.Collect(maps.Keys(known))); near != "" {
+	if near := suggest.DidYouMean(key, slices.Collect(maps.Keys(known))); near != "" {
 		return near
 	}
 	// A field is often right but for its indentation, or its kind.
@@ -130,7 +131,7 @@ func hint(o steps.Object, path steps.Path, key string, known map[string]reflect.
 		if inner[key] != nil && (key != "timeout" || o.GetKind() != "TestStep") {
 			return fmt.Sprintf("; did you mean to put it under %q?", name)
 		}
-		if name == "commands" && didYouMean(key, []string{"script"}) != "" {
+		if name == "commands" && suggest.DidYouMean(key, []string{"script"}) != "" {
 			return `; did you mean "script", under "commands"?`
 		}
 	}

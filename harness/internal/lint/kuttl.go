@@ -10,6 +10,7 @@ import (
 	"github.com/google/shlex"
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/lint/shell"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -95,7 +96,10 @@ func (l *linter) command(o steps.Object, i int, c kuttl.Command) {
 	case c.Script != "" && c.Namespaced:
 		l.addAt(o, at.Key("namespaced"), "a script cannot be namespaced; use $NAMESPACE in it")
 	case c.Script != "" && !c.IgnoreFailure && !c.Background:
-		l.script(o, at.Key("script"), c.Script)
+		if command, line, lost := shell.LostFailure(c.Script); lost {
+			l.warn(o.File, o.LineIn(at.Key("script"), line),
+				"the script goes on if `%s` fails, and kuttl sees only how its last command ends; begin it with set -e", command)
+		}
 	case c.Command != "":
 		args, err := shlex.Split(c.Command)
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/lint/uses"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -93,7 +94,7 @@ type linter struct {
 	exact bool
 	// followed counts the testDirs of the TestSuites seen.
 	followed int
-	uses     uses
+	uses     uses.Set
 	// unused are findings that fall away if some test turns out to use their file.
 	unused []Finding
 }
@@ -127,7 +128,7 @@ func (l *linter) addUnlessUsed(path, format string, args ...any) {
 
 func (l *linter) finish() []Finding {
 	for _, f := range l.unused {
-		if path := absolute(f.File); !l.named[path] && !l.uses.cover(path) {
+		if path := absolute(f.File); !l.named[path] && !l.uses.Cover(path) {
 			l.findings = append(l.findings, f)
 		}
 	}

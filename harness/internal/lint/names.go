@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -23,7 +24,7 @@ func (l *linter) skipped(path string) {
 	}
 	switch {
 	case base == "kustomization.yaml" || base == "Makefile":
-		l.uses.script(filepath.Dir(path), path)
+		l.uses.Script(filepath.Dir(path), path)
 	case !isManifest(base) || base == "scenario.yaml" || strings.HasPrefix(base, "fixture-") || strings.HasPrefix(base, "."):
 	case meantAsStep(base):
 		l.addUnlessUsed(path, "kuttl skips this file: steps are named NUMBER-NAME.yaml%s", suggestName(base))
@@ -61,9 +62,9 @@ func words(name string) []string {
 // roleMeant returns the special name, "assert" or "errors", that a word is or is a slip for.
 func roleMeant(word string) string {
 	switch {
-	case word != "asset" && (strings.HasPrefix(word, "assert") || distance(word, "assert") <= 1):
+	case word != "asset" && (strings.HasPrefix(word, "assert") || suggest.Distance(word, "assert") <= 1):
 		return "assert"
-	case distance(word, "errors") <= 1 || distance(word, "error") <= 1:
+	case suggest.Distance(word, "errors") <= 1 || suggest.Distance(word, "error") <= 1:
 		return "errors"
 	}
 	return ""

@@ -1,4 +1,5 @@
-package lint
+// Package shell reads the scripts of kuttl steps.
+package shell
 
 import (
 	"path"
@@ -7,24 +8,22 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/reconform/reconform/harness/internal/steps"
 )
 
-// kuttl runs a script with "sh -c", so the script's status is that of its last command.
-
-// script reports the first command of a script whose failure would be lost.
-func (l *linter) script(o steps.Object, at steps.Path, text string) {
+// LostFailure finds the first command of a script whose failure would not show in the
+// script's exit status. It returns the command's first line, and its number counting from 1.
+func LostFailure(text string) (command string, line int, found bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil || len(file.Stmts) == 0 {
-		return // The shell reports a syntax error when the test runs.
+		return "", 0, false // The shell reports a syntax error when the test runs.
 	}
 	s := script{text: text, cannotFail: isHarmless(file.Stmts[len(file.Stmts)-1]) && !exitsWithError.MatchString(text)}
-	if lost := s.firstLost(file.Stmts, true); lost != nil {
-		command, _, _ := strings.Cut(s.source(lost), "\n")
-		l.warn(o.File, o.LineIn(at, int(lost.Pos().Line())),
-			"the script goes on if `%s` fails, and kuttl sees only how its last command ends; begin it with set -e", strings.TrimRight(command, "; \\"))
+	lost := s.firstLost(file.Stmts, true)
+	if lost == nil {
+		return "", 0, false
 	}
+	command, _, _ = strings.Cut(s.source(lost), "\n")
+	return strings.TrimRight(command, "; \\"), int(lost.Pos().Line()), true
 }
 
 type script struct {

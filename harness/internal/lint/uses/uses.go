@@ -1,4 +1,5 @@
-package lint
+// Package uses records the files that tests name. A file that is no step is fine if a TestStep or a command uses it.
+package uses
 
 import (
 	"os"
@@ -8,28 +9,31 @@ import (
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
-// uses records the files that tests name. A file that is no step is fine if a TestStep or a command uses it.
-type uses struct {
+// Set holds files and folders. Its zero value is empty.
+type Set struct {
 	paths map[string]bool // absolute
 	above map[string]bool // the folders that lead to paths
 	// tails are paths whose beginning is unknown, as in $ROOT/fixtures/a.yaml or a TestSuite's tests/crds.
 	tails []string
 }
 
-func (u *uses) add(path string) {
+// Add notes a path.
+func (u *Set) Add(path string) {
 	if u.paths == nil {
 		u.paths, u.above = map[string]bool{}, map[string]bool{}
 	}
-	path = absolute(path)
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
 	u.paths[path] = true
 	for dir := filepath.Dir(path); !u.above[dir]; dir = filepath.Dir(dir) {
 		u.above[dir] = true
 	}
 }
 
-// note takes every word in one of kuttl's objects for a possible path.
+// Note takes every word in one of kuttl's objects for a possible path.
 // With anywhere, the folder that paths are relative to is not known for certain.
-func (u *uses) note(dir string, o steps.Object, anywhere bool) {
+func (u *Set) Note(dir string, o steps.Object, anywhere bool) {
 	var walk func(v any)
 	walk = func(v any) {
 		switch v := v.(type) {
@@ -50,7 +54,7 @@ func (u *uses) note(dir string, o steps.Object, anywhere bool) {
 	walk(o.Object)
 }
 
-func (u *uses) words(dir, text string, anywhere, intoScripts bool) {
+func (u *Set) words(dir, text string, anywhere, intoScripts bool) {
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`=<>|;,()", r) }) {
 		if strings.Contains(word, "$") || anywhere {
 			if _, tail, ok := strings.Cut(word[strings.LastIndex(word, "$")+1:], "/"); ok && tail != "" {
@@ -62,16 +66,16 @@ func (u *uses) words(dir, text string, anywhere, intoScripts bool) {
 			if strings.Trim(word, "./*") == "" {
 				continue
 			}
-			u.add(path)
+			u.Add(path)
 			if intoScripts && filepath.Ext(path) == ".sh" {
-				u.script(dir, path)
+				u.Script(dir, path)
 			}
 		}
 	}
 }
 
-// script notes the words of a file that names other files, such as a shell script or a kustomization.
-func (u *uses) script(dir, path string) {
+// Script notes the words of a file that names other files, such as a shell script or a kustomization.
+func (u *Set) Script(dir, path string) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
 		return
 	}
@@ -79,8 +83,8 @@ func (u *uses) script(dir, path string) {
 	u.words(dir, string(text), false, false)
 }
 
-// cover reports whether the file or folder at an absolute path, or something in it, is used.
-func (u *uses) cover(path string) bool {
+// Cover reports whether the file or folder at an absolute path, or something in it, is used.
+func (u *Set) Cover(path string) bool {
 	if u.paths[path] || u.above[path] {
 		return true
 	}
