@@ -1,37 +1,35 @@
-// Package cluster supplies what a bare kube-apiserver lacks: garbage
-// collection, namespace deletion, default ServiceAccounts, and workloads whose
-// Pods become ready. No container runs.
+// Package cluster supplies what a bare kube-apiserver lacks: the controllers of
+// kube-controller-manager, a scheduler, and a kubelet whose Pods become ready.
+// No container runs.
 //
 // Package harness starts these fakes by itself. Call [Start] only for an
 // apiserver of your own, such as envtest's.
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
+	"github.com/reconform/reconform/fakes/cluster/internal/access"
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
+	"github.com/reconform/reconform/fakes/cluster/internal/jobs"
 	"github.com/reconform/reconform/fakes/cluster/internal/lifecycle"
+	"github.com/reconform/reconform/fakes/cluster/internal/network"
+	"github.com/reconform/reconform/fakes/cluster/internal/node"
+	"github.com/reconform/reconform/fakes/cluster/internal/pods"
+	"github.com/reconform/reconform/fakes/cluster/internal/policy"
+	"github.com/reconform/reconform/fakes/cluster/internal/storage"
 	"github.com/reconform/reconform/fakes/cluster/internal/workloads"
 )
 
-// Options switches fakes off. The zero value runs them all.
-type Options struct {
-	// NoGarbageCollection leaves dependents in place when their owners go. A
-	// foreground or orphan deletion then never ends.
-	NoGarbageCollection bool
-	// NoNamespaceDeletion leaves a deleted namespace Terminating for good.
-	NoNamespaceDeletion bool
-	// NoServiceAccounts leaves namespaces without the ServiceAccount "default".
-	NoServiceAccounts bool
-	// NoWorkloads leaves workloads without Pods and status, and Services
-	// without endpoints.
-	NoWorkloads bool
-}
+// PodLimit is how many Pods a namespace may have before workloads get no more.
+const PodLimit = pods.Limit
 
 // Start runs the fakes against the apiserver at cfg, which needs an
 // administrator's rights. It returns once they are watching. They run until ctx
@@ -51,30 +49,111 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 }
 
 func start(group *control.Group, cfg *rest.Config, o Options) error {
-	if o.NoGarbageCollection && o.NoNamespaceDeletion && o.NoServiceAccounts && o.NoWorkloads {
+	if o == (Options{NoGarbageCollection: true, NoNamespaceDeletion: true, NoServiceAccounts: true, NoWorkloads: true}) {
 		return nil
 	}
-	api, err := control.NewAPI(tuned(cfg))
+	cfg = tuned(cfg)
+	if err := rest.LoadTLSFiles(cfg); err != nil {
+		return err
+	}
+	api, err := control.NewAPI(cfg)
 	if err != nil {
 		return err
 	}
-	fakes := lifecycle.New(group, api)
+	store := control.NewStore(group, api)
+	everyKind := lifecycle.New(store)
+	// The fakes that take part in running a Pod share a loop, so that one pass sees a rollout through.
+	loop := control.NewLoop(store, "running workloads")
+	if o.Enabled().Has(DefaultStorageClass) {
+		storage.ProvideClass(store)
+	}
+	if o.Enabled().Has(LoadBalancers) {
+		network.AddLoadBalancers(store, loop)
+	}
+	if o.RealControllers {
+		addMachines(store, loop, o)
+	} else {
+		addLifecycle(store, everyKind, loop, o)
+		addAccess(store, o, cfg.CAData)
+		addWorkloads(store, loop, o)
+	}
+
+	var catalog errgroup.Group
+	catalog.Go(everyKind.Watch)
+	if err = store.Watch(); err == nil {
+		err = store.Start()
+	}
+	if err = cmp.Or(err, catalog.Wait()); err == nil {
+		everyKind.Start()
+	}
+	return err
+}
+
+// addMachines adds what the real controllers still need: a kubelet and a storage driver.
+func addMachines(store *control.Store, loop *control.Loop, o Options) {
+	storage.AddDriver(store, loop)
+	node.Beat(store, node.Register(store))
+	if !o.NoWorkloads {
+		node.AddKubelet(store, loop)
+	}
+}
+
+func addLifecycle(store *control.Store, everyKind *lifecycle.Fakes, loop *control.Loop, o Options) {
 	if !o.NoGarbageCollection {
-		fakes.CollectGarbage()
+		everyKind.CollectGarbage()
 	}
 	if !o.NoNamespaceDeletion {
-		fakes.DeleteNamespaces()
+		everyKind.DeleteNamespaces()
 	}
+	var lookedAfter []string
+	if o.Features.Has(Protection) {
+		storage.AddProtection(store, loop)
+		lookedAfter = []string{storage.ClaimFinalizer, storage.VolumeFinalizer}
+	}
+	if !o.NoGarbageCollection || !o.NoNamespaceDeletion {
+		everyKind.ReleaseProtection(lookedAfter...)
+	}
+	if o.Features.Has(Quota) {
+		policy.TrackQuotas(store, everyKind)
+	}
+}
+
+func addAccess(store *control.Store, o Options, ca []byte) {
 	if !o.NoServiceAccounts {
-		fakes.ProvideServiceAccounts()
+		access.ProvideAccounts(store)
+		access.AggregateRoles(store)
 	}
-	if err := fakes.Start(); err != nil {
-		return err
+	if o.Features.Has(RootCA) {
+		access.PublishRootCA(store, ca)
+	}
+	if o.Features.Has(Tokens) {
+		access.FillTokens(store, ca)
+	}
+}
+
+func addWorkloads(store *control.Store, loop *control.Loop, o Options) {
+	var mount node.Mount
+	if o.Features.Has(Volumes) {
+		mount = storage.AddBinder(store, loop).Mount
+	}
+	if o.Features.Has(Node) {
+		node.Manage(store, node.Register(store), loop)
 	}
 	if o.NoWorkloads {
-		return nil
+		return
 	}
-	return workloads.Start(group, api, fakes.Terminating)
+	// Endpoints and budgets come first, so that they are there for whoever sees a workload ready.
+	network.AddEndpoints(store, loop)
+	policy.AddBudgets(store, loop)
+	workloads.Add(store, loop)
+	jobs.Add(store, loop)
+	node.AddKubelet(store, loop).Schedule(store, loop, mount, o.Features.Has(Node))
+	if !o.Features.Has(Volumes) {
+		storage.AddUnbacked(store, loop)
+	}
+	if o.Enabled().Has(Admission) {
+		control.Follow(loop, access.Accounts(store)) // a refused Pod may have waited for one
+	}
 }
 
 func tuned(cfg *rest.Config) *rest.Config {

@@ -85,11 +85,12 @@ var _ = Describe("A Deployment", func() {
 		return lines
 	}
 
-	It("becomes ready in five writes, none of them to its spec or metadata", func() {
+	It("becomes ready in five writes, none of them to its spec or labels", func() {
 		deploy("replicas: 1")
 		rolledOut(1)
 		Expect(w.running()).To(ConsistOf("v1 ready"))
-		Expect(live(w, d)()).To(And(HaveField("Spec", d.Spec), HaveField("Labels", d.Labels), HaveField("Annotations", BeEmpty())))
+		Expect(live(w, d)()).To(And(HaveField("Spec", d.Spec), HaveField("Labels", d.Labels), HaveField("Generation", d.Generation),
+			HaveField("Annotations", map[string]string{"deployment.kubernetes.io/revision": "1"})))
 		Eventually(wire.in).WithArguments(w.namespace.Name).Should(ConsistOf("POST serviceaccounts", "POST replicasets", "POST pods",
 			MatchRegexp(`^PUT pods/.*/status$`), MatchRegexp(`^PUT replicasets/.*/status$`), "PUT deployments/web/status"))
 		Expect(warnings.Contents()).To(BeEmpty())

@@ -50,13 +50,16 @@ var _ = Describe("Workloads", func() {
 			Expect(w.exists(claim)).To(BeTrue())
 		})
 
-		It("stops at a failing Pod, and recovers with the next template", func() {
+		It("stops at a failing Pod, until that is deleted", func() {
 			set = create[appsv1.StatefulSet](w, `{metadata: {name: db}, spec: {replicas: 2, %s}}`, webPods)
 			Eventually(w.running).Should(HaveExactElements("v1 ready", "v1 ready"))
 			w.setImage(set, "v2", "failed")
 			Eventually(status).Should(Equal("observed true, 2 pods, 1 ready, 1 updated, one revision false"))
 			Expect(w.running()).To(HaveExactElements("v1 ready", "v2 CrashLoopBackOff"))
 			w.setImage(set, "v3", "ready")
+			Eventually(status).Should(Equal("observed true, 2 pods, 1 ready, 0 updated, one revision false"))
+			Expect(w.running()).To(HaveExactElements("v1 ready", "v2 CrashLoopBackOff"))
+			w.remove(&w.pods()[1], background)
 			Eventually(w.running).Should(HaveExactElements("v3 ready", "v3 ready"))
 		})
 
@@ -67,7 +70,7 @@ var _ = Describe("Workloads", func() {
 			w.remove(set, orphan)
 			w.settlesOn()
 			set = create[appsv1.StatefulSet](w, manifest, strings.Replace(webPods, "v1", "v2", 1))
-			Eventually(status).Should(Equal("observed true, 1 pods, 1 ready, 0 updated, one revision false"))
+			Eventually(status).Should(Equal("observed true, 1 pods, 1 ready, 0 updated, one revision true"))
 		})
 
 		It("with OnDelete, updates only a Pod that is deleted", func() {

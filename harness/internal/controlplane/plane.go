@@ -23,6 +23,8 @@ const startTimeout = 3 * time.Minute
 type Plane struct {
 	// Config reaches the apiserver directly, as an administrator.
 	Config *rest.Config
+	// SigningKey is the file with the key that signs ServiceAccount tokens.
+	SigningKey string
 
 	etcd, apiserver *proc.Launcher
 	ports           [3]*proc.Port
@@ -32,7 +34,12 @@ type Plane struct {
 
 // Start runs the programs in assets. If one of them dies before Stop, died is
 // called with its last lines.
-func Start(ctx context.Context, w *proc.Workspace, assets string, died func(error)) (_ *Plane, err error) {
+func Start(ctx context.Context, w *proc.Workspace, assets string, died func(error)) (*Plane, error) {
+	return StartWith(ctx, w, assets, []string{"ServiceAccount"}, died)
+}
+
+// StartWith is Start with a choice of the admission plugins to disable.
+func StartWith(ctx context.Context, w *proc.Workspace, assets string, disabled []string, died func(error)) (_ *Plane, err error) {
 	p := &Plane{stopping: make(chan struct{})}
 	if p.etcd, err = w.NewLauncher(filepath.Join(assets, "etcd")); err != nil {
 		return nil, err
@@ -41,7 +48,7 @@ func Start(ctx context.Context, w *proc.Workspace, assets string, died func(erro
 		p.etcd.Launched()
 		return nil, err
 	}
-	err = p.launch(ctx, w)
+	err = p.launch(ctx, w, disabled)
 	p.etcd.Launched()
 	p.apiserver.Launched()
 	if err != nil {
@@ -58,7 +65,7 @@ func Start(ctx context.Context, w *proc.Workspace, assets string, died func(erro
 	return p, nil
 }
 
-func (p *Plane) launch(ctx context.Context, w *proc.Workspace) (err error) {
+func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string) (err error) {
 	for i := range p.ports {
 		if p.ports[i], err = proc.ReservePort(); err != nil {
 			return err
@@ -83,6 +90,8 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace) (err error) {
 	}
 	apiserver.Address, apiserver.Port = "127.0.0.1", strconv.Itoa(p.ports[2].Number)
 	configure(apiserver)
+	apiserver.Configure().Set("disable-admission-plugins", strings.Join(disabled, ","))
+	p.SigningKey = filepath.Join(dir, "sa-signer.key") // envtest's name for it
 
 	// envtest takes no context, but gives up when a program ends.
 	defer context.AfterFunc(ctx, func() { p.etcd.Kill(); p.apiserver.Kill() })()

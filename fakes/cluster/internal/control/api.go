@@ -2,12 +2,17 @@ package control
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/gentype"
@@ -28,7 +33,9 @@ type API struct {
 // NewAPI returns the clients for an apiserver.
 func NewAPI(cfg *rest.Config) (*API, error) {
 	a := &API{scheme: runtime.NewScheme(), groups: map[string]rest.Interface{}}
-	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, discoveryv1.AddToScheme, apiextensionsv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(
+		corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, discoveryv1.AddToScheme, apiextensionsv1.AddToScheme, authenticationv1.AddToScheme,
+		autoscalingv1.AddToScheme, coordinationv1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme, storagev1.AddToScheme)
 	if err := builder.AddToScheme(a.scheme); err != nil {
 		return nil, err
 	}
@@ -43,9 +50,7 @@ func NewAPI(cfg *rest.Config) (*API, error) {
 	cfg = rest.CopyConfig(cfg)
 	cfg.NegotiatedSerializer = serializer.NewCodecFactory(a.scheme).WithoutConversion()
 	cfg.ContentType, cfg.AcceptContentTypes = runtime.ContentTypeProtobuf, ""
-	for _, gv := range []schema.GroupVersion{
-		corev1.SchemeGroupVersion, appsv1.SchemeGroupVersion, batchv1.SchemeGroupVersion, discoveryv1.SchemeGroupVersion, apiextensionsv1.SchemeGroupVersion,
-	} {
+	for _, gv := range a.scheme.PrioritizedVersionsAllGroups() {
 		cfg.GroupVersion, cfg.APIPath = &gv, "/apis"
 		if gv.Group == "" {
 			cfg.APIPath = "/api"

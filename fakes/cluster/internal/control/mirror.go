@@ -107,7 +107,7 @@ func (m *Mirror[T]) noteWatch(err error) {
 
 // Run keeps the Mirror up to date until ctx ends.
 func (m *Mirror[T]) Run(ctx context.Context) {
-	reflector := cache.NewReflectorWithOptions(m.source, nil, store[T]{m}, cache.ReflectorOptions{Name: m.name})
+	reflector := cache.NewReflectorWithOptions(m.source, nil, reflected[T]{m}, cache.ReflectorOptions{Name: m.name})
 	for failures := 0; ctx.Err() == nil; {
 		err := reflector.ListAndWatchWithContext(ctx)
 		if err == nil {
@@ -174,16 +174,28 @@ func (m *Mirror[T]) All() []T {
 	return all
 }
 
+// Namespaces returns the namespaces that hold an object.
+func (m *Mirror[T]) Namespaces() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Collect(maps.Keys(m.objects))
+}
+
 // AwaitWrite blocks until the Mirror shows the write that returned written.
 func (m *Mirror[T]) AwaitWrite(ctx context.Context, written metav1.Object) error {
 	return m.await(ctx, func() bool { return m.revision >= Revision(written) })
 }
 
 // AwaitDeletion blocks until the Mirror shows that o, which it held, is gone or going.
-func (m *Mirror[T]) AwaitDeletion(ctx context.Context, o metav1.Object) error {
+func (m *Mirror[T]) AwaitDeletion(ctx context.Context, o T) error {
+	return m.Await(ctx, o, func(now T) bool { return now.GetDeletionTimestamp() != nil })
+}
+
+// Await blocks until the Mirror shows that o is gone, or that it has changed so that done holds.
+func (m *Mirror[T]) Await(ctx context.Context, o T, done func(T) bool) error {
 	return m.await(ctx, func() bool {
 		now, found := m.objects[o.GetNamespace()][o.GetName()]
-		return !found || now.GetUID() != o.GetUID() || now.GetDeletionTimestamp() != nil
+		return !found || now.GetUID() != o.GetUID() || done(now)
 	})
 }
 

@@ -41,6 +41,9 @@ func NewQueue[K comparable](g *Group, task string, handle func(context.Context, 
 // Add asks for key to be handled.
 func (q *Queue[K]) Add(key K) { q.keys.Add(key) }
 
+// AddAfter asks for key to be handled later.
+func (q *Queue[K]) AddAfter(key K, delay time.Duration) { q.keys.AddAfter(key, delay) }
+
 // Start runs the workers.
 func (q *Queue[K]) Start(g *Group) {
 	const workers = 8 // they mostly wait for the apiserver

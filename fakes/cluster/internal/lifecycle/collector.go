@@ -30,7 +30,7 @@ type collector struct {
 // foreground and orphan deletions.
 func (f *Fakes) CollectGarbage() {
 	c := &collector{catalog: f.catalog, graph: newGraph()}
-	c.queue = control.NewQueue(f.group, "garbage collection", c.sync)
+	c.queue = control.NewQueue(f.store.Group, "garbage collection", c.sync)
 	f.catalog.onObject = append(f.catalog.onObject, c.observe)
 	f.catalog.onKind = append(f.catalog.onKind, func(gk schema.GroupKind) { c.enqueue(c.graph.ownedByKind(gk)) })
 	f.queues = append(f.queues, c.queue)

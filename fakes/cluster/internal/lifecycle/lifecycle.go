@@ -1,62 +1,55 @@
-// Package lifecycle fakes the controllers that create and remove objects of any
-// kind: the garbage collector, the namespace controller, the ServiceAccount
-// controller, and those that hold protection finalizers.
+// Package lifecycle fakes the controllers that remove objects of any kind: the
+// garbage collector, the namespace controller, and those that hold protection
+// finalizers.
 package lifecycle
 
 import (
-	"cmp"
+	"context"
 
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
 
-// Fakes is a choice of fakes and the mirrors that they share. Choose, then call Start.
+// Fakes is a choice of fakes and the catalog that they share. Choose, call Watch, and then Start.
 type Fakes struct {
-	group      *control.Group
-	api        *control.API
-	catalog    *catalog
-	namespaces *control.Mirror[*corev1.Namespace]
-
-	onNamespace []func(before, after *corev1.Namespace)
-	mirrors     []control.Watcher
-	queues      []interface{ Start(*control.Group) }
+	store   *control.Store
+	catalog *catalog
+	queues  []interface{ Start(*control.Group) }
 }
 
 // New returns Fakes with none chosen.
-func New(group *control.Group, api *control.API) *Fakes {
-	f := &Fakes{group: group, api: api, catalog: newCatalog(group, api)}
-	f.namespaces = control.NewMirror("namespaces", f.namespaceClient(), func(before, after *corev1.Namespace) {
-		for _, notify := range f.onNamespace {
-			notify(before, after)
+func New(store *control.Store) *Fakes {
+	return &Fakes{store: store, catalog: newCatalog(store.Group, store.API)}
+}
+
+// OnRemoval calls removed with the namespace of each object that goes.
+func (f *Fakes) OnRemoval(removed func(namespace string)) {
+	f.catalog.onObject = append(f.catalog.onObject, func(o object, exists bool) {
+		if !exists {
+			removed(o.Namespace)
 		}
 	})
-	f.mirrors = append(f.mirrors, f.namespaces)
-	return f
 }
 
-func (f *Fakes) namespaceClient() control.Client[*corev1.Namespace] {
-	return control.ClientFor(f.api, &corev1.Namespace{}, "namespaces", "")
+// Count asks the apiserver how many objects a resource has in a namespace, if it is served.
+func (f *Fakes) Count(ctx context.Context, r schema.GroupResource, namespace string) (n int, served bool, err error) {
+	kinds := f.catalog.served(func(k *kind) bool { return k.resource == r && k.namespaced })
+	objects, err := listLive(ctx, kinds, namespace)
+	return len(objects), len(kinds) > 0, err
 }
 
-// Start runs the chosen fakes, and returns once they are watching.
-func (f *Fakes) Start() error {
-	if err := f.group.Watch(f.mirrors...); err != nil {
-		return err
+// Watch returns once every kind is watched, if a chosen fake needs that.
+func (f *Fakes) Watch() error {
+	if len(f.catalog.onObject) == 0 {
+		return nil
 	}
-	if len(f.catalog.onObject) > 0 {
-		f.releaseProtection()
-		if err := f.catalog.start(f.api.Discovery); err != nil {
-			return err
-		}
-	}
+	return f.catalog.start(f.store.API.Discovery)
+}
+
+// Start runs the chosen fakes.
+func (f *Fakes) Start() {
 	for _, queue := range f.queues {
-		queue.Start(f.group)
+		queue.Start(f.store.Group)
 	}
-	return nil
-}
-
-// Terminating reports whether a namespace is known to be on its way out.
-func (f *Fakes) Terminating(namespace string) bool {
-	return cmp.Or(f.namespaces.Get("", namespace), &corev1.Namespace{}).DeletionTimestamp != nil
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
@@ -23,7 +23,10 @@ import (
 type sweeper struct {
 	catalog    *catalog
 	client     control.Client[*corev1.Namespace]
-	namespaces *control.Mirror[*corev1.Namespace]
+	namespaces *control.Table[*corev1.Namespace]
+	store      *control.Store
+	queue      *control.Queue[string]
+	graceEnds  *control.Memo[*corev1.Namespace, time.Time]
 
 	mu      sync.Mutex
 	endedAt map[string]uint64 // the revision at which a namespace of this name last went
@@ -32,9 +35,14 @@ type sweeper struct {
 // DeleteNamespaces empties each deleted namespace, and lets it go once the
 // finalizers of its content have.
 func (f *Fakes) DeleteNamespaces() {
-	s := &sweeper{catalog: f.catalog, client: f.namespaceClient(), namespaces: f.namespaces, endedAt: map[string]uint64{}}
-	queue := control.NewQueue(f.group, "namespace deletion", s.sync)
-	f.onNamespace = append(f.onNamespace, func(before, after *corev1.Namespace) {
+	namespaces := f.store.Namespaces()
+	s := &sweeper{
+		catalog: f.catalog, client: namespaces.Client(""), namespaces: namespaces, store: f.store,
+		graceEnds: control.NewMemo[time.Time](namespaces), endedAt: map[string]uint64{},
+	}
+	queue := control.NewQueue(f.store.Group, "namespace deletion", s.sync)
+	s.queue = queue
+	namespaces.OnChange(func(before, after *corev1.Namespace) {
 		if after == nil {
 			s.mu.Lock()
 			s.endedAt[before.Name] = control.Revision(before)
@@ -45,7 +53,7 @@ func (f *Fakes) DeleteNamespaces() {
 		}
 	})
 	f.catalog.onObject = append(f.catalog.onObject, func(o object, exists bool) {
-		if o.Namespace != "" && (f.Terminating(o.Namespace) || exists && s.mayBeLeftOver(o)) {
+		if o.Namespace != "" && (f.store.Terminating(o.Namespace) || exists && s.mayBeLeftOver(o)) {
 			queue.Add(o.Namespace)
 		}
 	})
@@ -83,6 +91,10 @@ func (s *sweeper) sync(ctx context.Context, name string) error {
 		return deleteMirrored(ctx, content)
 	}
 
+	if wait, err := s.allowGrace(ctx, ns, content); wait || err != nil {
+		return err
+	}
+	s.store.MarkEmptying(ns)
 	remaining, failure := s.empty(ctx, name, content)
 	if failure == nil && slices.ContainsFunc(remaining, func(o object) bool { return !o.deleting() }) {
 		return control.ErrAgain // it came in the meantime
@@ -107,7 +119,7 @@ func (s *sweeper) sync(ctx context.Context, name string) error {
 // empty deletes a namespace's content, and returns what is still there. As in
 // Kubernetes, nothing else is touched until the Pods have gone.
 func (s *sweeper) empty(ctx context.Context, namespace string, content []object) ([]object, error) {
-	notPod := func(o object) bool { return o.kind.resource != schema.GroupResource{Resource: "pods"} }
+	notPod := func(o object) bool { return !o.isPod() }
 	err := deleteMirrored(ctx, slices.DeleteFunc(slices.Clone(content), notPod))
 	if pods := slices.DeleteFunc(s.catalog.mirroredIn(namespace), notPod); len(pods) > 0 {
 		return pods, err
@@ -138,7 +150,7 @@ func deleteMirrored(ctx context.Context, objects []object) error {
 			if err != nil || !o.kind.mirrored() {
 				return err
 			}
-			return o.kind.mirror.AwaitDeletion(ctx, o)
+			return o.kind.mirror.AwaitDeletion(ctx, o.PartialObjectMetadata)
 		})
 	}
 	return deletions.Wait()

@@ -2,13 +2,15 @@ package lifecycle
 
 import (
 	"context"
-	"encoding/json"
 	"path"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
 
 // An object is the metadata of an object of any kind.
@@ -34,6 +36,8 @@ func (k objectKey) get() (o object, found bool) {
 
 func (o object) deleting() bool { return o.DeletionTimestamp != nil }
 
+func (o object) isPod() bool { return o.kind.resource == schema.GroupResource{Resource: "pods"} }
+
 // awaits reports whether the object's deletion waits for a finalizer.
 func (o object) awaits(finalizer string) bool {
 	return o.deleting() && slices.Contains(o.Finalizers, finalizer)
@@ -50,7 +54,11 @@ func (o object) reference(owner object) *metav1.OwnerReference {
 }
 
 func (o object) delete(ctx context.Context, policy metav1.DeletionPropagation, only metav1.Preconditions) error {
-	return ignoreNotFound(o.kind.in(o.Namespace).Delete(ctx, o.Name, metav1.DeleteOptions{PropagationPolicy: &policy, Preconditions: &only}))
+	options := metav1.DeleteOptions{PropagationPolicy: &policy, Preconditions: &only}
+	if o.isPod() {
+		options.GracePeriodSeconds = new(int64(0)) // there is no container to stop
+	}
+	return ignoreNotFound(o.kind.in(o.Namespace).Delete(ctx, o.Name, options))
 }
 
 func (o object) removeFinalizers(ctx context.Context, drop func(string) bool) error {
@@ -63,7 +71,7 @@ func (o object) setOwners(ctx context.Context, owners []metav1.OwnerReference) e
 
 // setMetadata replaces a list in the metadata, unless the object has changed.
 func setMetadata[E any](ctx context.Context, o object, field string, list []E) error {
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": o.ResourceVersion, field: list}})
+	patch, err := control.MetadataPatch(o, field, list)
 	if err != nil {
 		return err
 	}

@@ -18,13 +18,14 @@ func isProtection(finalizer string) bool {
 	return false
 }
 
-// releaseProtection removes such finalizers from whatever is being deleted.
-// They guard storage and addresses that are in use, and here none is.
-func (f *Fakes) releaseProtection() {
-	held := func(o object) bool { return o.deleting() && slices.ContainsFunc(o.Finalizers, isProtection) }
-	queue := control.NewQueue(f.group, "removing a protection finalizer", func(ctx context.Context, key objectKey) error {
+// ReleaseProtection removes such finalizers from whatever is being deleted,
+// except those that another fake looks after.
+func (f *Fakes) ReleaseProtection(except ...string) {
+	releases := func(finalizer string) bool { return isProtection(finalizer) && !slices.Contains(except, finalizer) }
+	held := func(o object) bool { return o.deleting() && slices.ContainsFunc(o.Finalizers, releases) }
+	queue := control.NewQueue(f.store.Group, "removing a protection finalizer", func(ctx context.Context, key objectKey) error {
 		if o, found := key.get(); found && held(o) {
-			return o.removeFinalizers(ctx, isProtection)
+			return o.removeFinalizers(ctx, releases)
 		}
 		return nil
 	})

@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
+
+	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
 
 const revisionLabel = appsv1.ControllerRevisionHashLabelKey
@@ -25,25 +27,26 @@ type revisionData struct {
 	} `json:"spec"`
 }
 
-// A history is the ControllerRevisions of a StatefulSet or DaemonSet.
+// A history describes the ControllerRevisions of a StatefulSet or DaemonSet.
 type history struct {
 	owner     metav1.Object
 	kind      schema.GroupVersionKind
-	revisions []*appsv1.ControllerRevision
+	hashLabel string
 	limit     *int32
-	inUse     string // the name of a revision that must stay
+	current   string // the name of a revision that must stay, though no Pod may have it
 }
 
-// recordRevision makes template the newest revision, and drops those past the limit.
-func (p *pass) recordRevision(h history, template corev1.PodTemplateSpec) error {
-	hash := hashOf(template)
+// recordRevision makes template the newest revision, and drops unused ones past the limit.
+func (f *fake) recordRevision(p *control.Pass, h history, template corev1.PodTemplateSpec) error {
+	hash := control.Hash(template)
 	name := suffixed(h.owner.GetName(), hash)
-	slices.SortFunc(h.revisions, func(a, b *appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) })
+	revisions := f.revisions.ChildrenOf(h.owner)
+	slices.SortFunc(revisions, func(a, b *appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) })
 	var number int64 = 1
-	if len(h.revisions) > 0 {
-		number += h.revisions[len(h.revisions)-1].Revision
+	if len(revisions) > 0 {
+		number += revisions[len(revisions)-1].Revision
 	}
-	switch i := slices.IndexFunc(h.revisions, func(r *appsv1.ControllerRevision) bool { return r.Name == name }); {
+	switch i := slices.IndexFunc(revisions, func(r *appsv1.ControllerRevision) bool { return r.Name == name }); {
 	case i < 0:
 		var data revisionData
 		data.Spec.Template.Directive, data.Spec.Template.PodTemplateSpec = "replace", template
@@ -51,23 +54,41 @@ func (p *pass) recordRevision(h history, template corev1.PodTemplateSpec) error 
 		if err != nil {
 			return err
 		}
-		return p.revisions.create(p, &appsv1.ControllerRevision{
-			ObjectMeta: metav1.ObjectMeta{Name: name, Labels: with(template.Labels, revisionLabel, hash), OwnerReferences: controlledBy(h.owner, h.kind)},
-			Data:       runtime.RawExtension{Raw: raw}, Revision: number,
+		return f.revisions.Create(p, &appsv1.ControllerRevision{
+			ObjectMeta: metav1.ObjectMeta{
+				Name: name, Labels: control.With(template.Labels, h.hashLabel, hash), Annotations: h.owner.GetAnnotations(),
+				OwnerReferences: control.OwnedBy(h.owner, h.kind),
+			},
+			Data: runtime.RawExtension{Raw: raw}, Revision: number,
 		})
-	case i < len(h.revisions)-1:
-		again := h.revisions[i].DeepCopy()
+	case i < len(revisions)-1:
+		again := revisions[i].DeepCopy()
 		again.Revision = number
-		return p.revisions.update(p, again)
+		return f.revisions.Update(p, revisions[i], again)
 	}
-	past := slices.DeleteFunc(h.revisions, func(r *appsv1.ControllerRevision) bool { return r.Name == name || r.Name == h.inUse })
-	return p.revisions.delete(p, past[:max(len(past)-int(max(ptr.Deref(h.limit, 10), 0)), 0)]...)
+
+	limit := int(ptr.Deref(h.limit, 10))
+	if limit < 0 {
+		return nil
+	}
+	members := f.pods.ControlledBy(h.owner)
+	inUse := func(r *appsv1.ControllerRevision) bool {
+		// A StatefulSet's Pods carry the revision's name, and a DaemonSet's its hash.
+		return r.Name == h.current || slices.ContainsFunc(members, atRevision(r.Name)) || slices.ContainsFunc(members, atRevision(r.Labels[h.hashLabel]))
+	}
+	past := revisions[:len(revisions)-1]
+	surplus := len(past) - limit
+	unused := slices.DeleteFunc(past, inUse)
+	if h.kind == statefulSetKind { // its limit does not count what is in use
+		surplus = len(unused) - limit
+	}
+	return f.revisions.Delete(p, unused[:min(max(surplus, 0), len(unused))]...)
 }
 
 // templateOf returns the template in a ControllerRevision, or nil.
-func (p *pass) templateOf(revision string) *corev1.PodTemplateSpec {
+func (f *fake) templateOf(namespace, revision string) *corev1.PodTemplateSpec {
 	var data revisionData
-	if r := p.revisions.Get(p.namespace, revision); r == nil || json.Unmarshal(r.Data.Raw, &data) != nil {
+	if r := f.revisions.Get(namespace, revision); r == nil || json.Unmarshal(r.Data.Raw, &data) != nil {
 		return nil
 	}
 	return &data.Spec.Template.PodTemplateSpec

@@ -1,123 +1,80 @@
-// Package workloads fakes the workload controllers, the kubelet and the
-// endpoint controllers of a one-node cluster on which every container starts at
-// once. It writes a workload's status and children, and nothing else of it.
+// Package workloads fakes the controllers of Deployments, ReplicaSets,
+// StatefulSets and DaemonSets.
 package workloads
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"sync"
-	"sync/atomic"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
+	"github.com/reconform/reconform/fakes/cluster/internal/pods"
+)
+
+var (
+	deploymentKind  = appsv1.SchemeGroupVersion.WithKind("Deployment")
+	replicaSetKind  = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
+	statefulSetKind = appsv1.SchemeGroupVersion.WithKind("StatefulSet")
+	daemonSetKind   = appsv1.SchemeGroupVersion.WithKind("DaemonSet")
 )
 
 type fake struct {
-	terminating func(namespace string) bool
+	kubernetes *version.Version
 
-	deployments  *table[*appsv1.Deployment]
-	replicaSets  *table[*appsv1.ReplicaSet]
-	statefulSets *table[*appsv1.StatefulSet]
-	daemonSets   *table[*appsv1.DaemonSet]
-	revisions    *table[*appsv1.ControllerRevision]
-	jobs         *table[*batchv1.Job]
-	pods         *table[*corev1.Pod]
-	claims       *table[*corev1.PersistentVolumeClaim]
-	services     *table[*corev1.Service]
-	slices       *table[*discoveryv1.EndpointSlice]
-	endpoints    *table[*endpoints]
+	deployments  *control.Table[*appsv1.Deployment]
+	replicaSets  *control.Table[*appsv1.ReplicaSet]
+	statefulSets *control.Table[*appsv1.StatefulSet]
+	daemonSets   *control.Table[*appsv1.DaemonSet]
+	revisions    *control.Table[*appsv1.ControllerRevision]
+	pods         *control.Table[*corev1.Pod]
+	claims       *control.Table[*corev1.PersistentVolumeClaim]
+	nodes        *control.Table[*corev1.Node]
 
-	addresses atomic.Uint32 // how many Pod addresses have been given out
-
-	mu     sync.Mutex
-	played map[string]map[types.UID]podScript // by namespace and Pod
+	refusals *control.Memo[*appsv1.ReplicaSet, error] // why the last Pod was not created
 }
 
-// Start runs the fake in group, and returns once it is watching.
-func Start(group *control.Group, api *control.API, terminating func(namespace string) bool) error {
-	f := &fake{terminating: terminating, played: map[string]map[types.UID]podScript{}}
-	w := &wiring{api: api, queue: control.NewQueue(group, "running workloads", f.sync)}
-	f.deployments = wire(w, "deployments", &appsv1.Deployment{})
-	f.replicaSets = wire(w, "replicasets", &appsv1.ReplicaSet{})
-	f.statefulSets = wire(w, "statefulsets", &appsv1.StatefulSet{})
-	f.daemonSets = wire(w, "daemonsets", &appsv1.DaemonSet{})
-	f.revisions = wire(w, "controllerrevisions", &appsv1.ControllerRevision{})
-	f.jobs = wire(w, "jobs", &batchv1.Job{})
-	f.pods = wire(w, "pods", &corev1.Pod{})
-	f.claims = wire(w, "persistentvolumeclaims", &corev1.PersistentVolumeClaim{})
-	f.services = wire(w, "services", &corev1.Service{})
-	f.slices = wire(w, "endpointslices", &discoveryv1.EndpointSlice{})
-	f.endpoints = wire(w, "endpoints", &endpoints{})
-	if err := group.Watch(w.mirrors...); err != nil {
-		return err
+// Add puts the controllers into a loop.
+func Add(s *control.Store, loop *control.Loop) {
+	f := &fake{
+		deployments: s.Deployments(), replicaSets: s.ReplicaSets(), statefulSets: s.StatefulSets(), daemonSets: s.DaemonSets(),
+		revisions: control.TableOf(s, &appsv1.ControllerRevision{}, control.Resource{Name: "controllerrevisions"}),
+		pods:      s.Pods(), claims: s.Claims(), nodes: s.Nodes(), refusals: control.NewMemo[error](s.ReplicaSets()),
 	}
-	w.queue.Start(group)
-	return nil
-}
-
-type wiring struct {
-	api     *control.API
-	queue   *control.Queue[string]
-	mirrors []control.Watcher
-}
-
-// wire returns a table whose every change brings its namespace up for a pass.
-func wire[T object](w *wiring, name string, example T) *table[T] {
-	client := func(namespace string) control.Client[T] { return control.ClientFor(w.api, example, name, namespace) }
-	mirror := control.NewMirror(name, client(""), func(before, after T) { w.queue.Add(cmp.Or(after, before).GetNamespace()) })
-	w.mirrors = append(w.mirrors, mirror)
-	return &table[T]{Mirror: mirror, name: name, client: client}
-}
-
-// A pass brings one namespace up to date. It sees its own writes, so a whole
-// rollout fits into one, and each status is written once, at the end.
-type pass struct {
-	*fake
-	ctx       context.Context
-	namespace string
-
-	wrote   bool
-	errs    []error
-	refused map[types.UID]error // why a workload's Pod was not created
-}
-
-func (f *fake) sync(ctx context.Context, namespace string) error {
-	p := &pass{fake: f, ctx: ctx, namespace: namespace, refused: map[types.UID]error{}}
-	if f.terminating(namespace) {
-		each(p, p.pods, p.stopPod)
-		p.forgetPods()
-		return errors.Join(p.errs...)
-	}
-	// A longer rollout goes on in the next pass, which its writes have asked for.
-	const maxRounds = 32
-	for range maxRounds {
-		p.wrote, p.errs = false, nil
-		clear(p.refused)
-		each(p, p.deployments, p.rollOutDeployment)
-		each(p, p.replicaSets, p.scaleReplicaSet)
-		each(p, p.statefulSets, p.rollOutStatefulSet)
-		each(p, p.daemonSets, p.rollOutDaemonSet)
-		each(p, p.jobs, p.runJob)
-		each(p, p.pods, p.runPod)
-		if !p.wrote {
-			break
+	s.Found(func(p *control.Pass) error {
+		server, err := s.API.Discovery.ServerVersionWithContext(p.Ctx)
+		if err == nil {
+			f.kubernetes, err = version.ParseGeneric(server.GitVersion)
 		}
-	}
-	p.forgetPods()
-	// Endpoints come first, so that they are there for whoever sees a workload ready.
-	each(p, p.services, p.publishService)
-	each(p, p.endpoints, p.withdrawEndpoints)
-	each(p, p.replicaSets, p.reportReplicaSet)
-	each(p, p.deployments, p.reportDeployment)
-	each(p, p.statefulSets, p.reportStatefulSet)
-	each(p, p.daemonSets, p.reportDaemonSet)
-	each(p, p.jobs, p.reportJob)
-	return errors.Join(p.errs...)
+		return err
+	})
+	control.Follow(loop, f.revisions)
+	control.Follow(loop, f.pods)
+	control.Follow(loop, f.claims)
+	f.nodes.OnChange(func(_, _ *corev1.Node) { loop.Wake(f.daemonSets.Namespaces()...) })
+
+	control.Act(loop, f.deployments, f.rollOutDeployment)
+	control.Act(loop, f.replicaSets, f.scaleReplicaSet)
+	control.Act(loop, f.statefulSets, f.rollOutStatefulSet)
+	control.Act(loop, f.daemonSets, f.rollOutDaemonSet)
+	control.Report(loop, f.replicaSets, f.reportReplicaSet)
+	control.Report(loop, f.deployments, f.reportDeployment)
+	control.Report(loop, f.statefulSets, f.reportStatefulSet)
+	control.Report(loop, f.daemonSets, f.reportDaemonSet)
+}
+
+// livePods returns a workload's Pods that are neither finished nor being deleted.
+func (f *fake) livePods(owner metav1.Object) []*corev1.Pod {
+	return slices.DeleteFunc(f.pods.ChildrenOf(owner), pods.Finished)
+}
+
+// since reports whether the apiserver is of Kubernetes 1.minor or later.
+func (f *fake) since(minor uint) bool { return f.kubernetes.AtLeast(version.MajorMinor(1, minor)) }
+
+// suffixed joins a name and a hash within the length of an object's name.
+func suffixed(name, hash string) string {
+	const maxName = 253
+	return name[:min(len(name), maxName-len(hash)-1)] + "-" + hash
 }

@@ -1,4 +1,6 @@
-package workloads
+// Package network fakes the controllers of EndpointSlices and Endpoints, and a
+// cloud's load balancers.
+package network
 
 import (
 	"maps"
@@ -6,10 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/reconform/reconform/fakes/cluster/internal/control"
+	"github.com/reconform/reconform/fakes/cluster/internal/pods"
 )
 
 // The labels by which Kubernetes' controllers know their own objects. Those
@@ -26,93 +30,111 @@ type (
 	endpointSubset = corev1.EndpointSubset
 )
 
+type publisher struct {
+	services  *control.Table[*corev1.Service]
+	pods      *control.Table[*corev1.Pod]
+	slices    *control.Table[*discoveryv1.EndpointSlice]
+	endpoints *control.Table[*endpoints]
+}
+
+// AddEndpoints puts the controllers of both kinds into a loop.
+func AddEndpoints(s *control.Store, loop *control.Loop) {
+	f := &publisher{
+		services: s.Services(), pods: s.Pods(),
+		slices:    control.TableOf(s, &discoveryv1.EndpointSlice{}, control.Resource{Name: "endpointslices"}),
+		endpoints: control.TableOf(s, &endpoints{}, control.Resource{Name: "endpoints"}),
+	}
+	control.Follow(loop, f.pods)
+	control.Follow(loop, f.slices)
+	control.Report(loop, f.services, f.publishService)
+	control.Report(loop, f.endpoints, f.withdrawEndpoints)
+}
+
 func selectsPods(service *corev1.Service) bool {
 	return service != nil && len(service.Spec.Selector) > 0 && service.Spec.Type != corev1.ServiceTypeExternalName
 }
 
 // publishService keeps a Service's EndpointSlices and Endpoints.
-func (p *pass) publishService(service *corev1.Service) error {
+func (f *publisher) publishService(p *control.Pass, service *corev1.Service) error {
 	if service.DeletionTimestamp != nil {
 		return nil
 	}
 	var wanted []*discoveryv1.EndpointSlice
 	if selectsPods(service) {
-		wanted = slicesFor(service, p.pods.In(p.namespace))
+		wanted = slicesFor(service, f.pods.In(p.Namespace))
 	}
-	existing := slices.DeleteFunc(childrenOf(p.slices, service), func(s *discoveryv1.EndpointSlice) bool {
+	existing := slices.DeleteFunc(f.slices.ChildrenOf(service), func(s *discoveryv1.EndpointSlice) bool {
 		return s.Labels[discoveryv1.LabelManagedBy] != sliceManager
 	})
 	slices.SortFunc(existing, func(a, b *discoveryv1.EndpointSlice) int { return len(b.Endpoints) - len(a.Endpoints) })
 	for i, want := range wanted {
 		var err error
 		if i >= len(existing) {
-			err = p.slices.create(p, want)
+			err = f.slices.Create(p, want)
 		} else {
 			next := existing[i].DeepCopy()
 			next.Labels, next.Ports, next.Endpoints = want.Labels, want.Ports, want.Endpoints
-			if !equality.Semantic.DeepEqual(existing[i], next) {
-				err = p.slices.update(p, next)
-			}
+			err = f.slices.Update(p, existing[i], next)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := p.slices.delete(p, existing[min(len(wanted), len(existing)):]...); err != nil || len(wanted) == 0 {
+	if err := f.slices.Delete(p, existing[min(len(wanted), len(existing)):]...); err != nil || len(wanted) == 0 {
 		return err
 	}
 
-	have := p.endpoints.Get(p.namespace, service.Name)
+	have := f.endpoints.Get(p.Namespace, service.Name)
 	next := &endpoints{ObjectMeta: metav1.ObjectMeta{Name: service.Name}}
 	if have != nil {
 		next = have.DeepCopy()
 	}
-	next.Labels, next.Subsets = with(inheritedLabels(service), endpointsManagerLabel, endpointsManager), subsetsOf(wanted)
+	next.Labels, next.Subsets = control.With(inheritedLabels(service), endpointsManagerLabel, endpointsManager), subsetsOf(wanted)
 	switch {
 	case have == nil:
-		return p.endpoints.create(p, next)
-	case have.Labels[endpointsManagerLabel] != endpointsManager || equality.Semantic.DeepEqual(have, next):
+		return f.endpoints.Create(p, next)
+	case have.Labels[endpointsManagerLabel] != endpointsManager:
 		return nil
 	}
-	return p.endpoints.update(p, next)
+	return f.endpoints.Update(p, have, next)
 }
 
 // withdrawEndpoints removes Endpoints whose Service has gone. They have no owner reference.
-func (p *pass) withdrawEndpoints(e *endpoints) error {
-	if e.Labels[endpointsManagerLabel] != endpointsManager || e.DeletionTimestamp != nil || p.services.Get(p.namespace, e.Name) != nil {
+func (f *publisher) withdrawEndpoints(p *control.Pass, e *endpoints) error {
+	if e.Labels[endpointsManagerLabel] != endpointsManager || e.DeletionTimestamp != nil || f.services.Get(p.Namespace, e.Name) != nil {
 		return nil
 	}
-	return p.endpoints.delete(p, e)
+	return f.endpoints.Delete(p, e)
 }
 
 func inheritedLabels(service *corev1.Service) map[string]string {
 	if service.Spec.ClusterIP == corev1.ClusterIPNone {
-		return with(service.Labels, corev1.IsHeadlessService, "")
+		return control.With(service.Labels, corev1.IsHeadlessService, "")
 	}
 	return service.Labels
 }
 
 // slicesFor returns one slice for each set of ports that the Service's Pods
 // have, the fullest first, or one empty slice.
-func slicesFor(service *corev1.Service, pods []*corev1.Pod) []*discoveryv1.EndpointSlice {
+func slicesFor(service *corev1.Service, all []*corev1.Pod) []*discoveryv1.EndpointSlice {
 	newSlice := func(ports []discoveryv1.EndpointPort) *discoveryv1.EndpointSlice {
 		return &discoveryv1.EndpointSlice{
 			ObjectMeta: metav1.ObjectMeta{
 				GenerateName:    service.Name + "-",
-				Labels:          with(with(inheritedLabels(service), discoveryv1.LabelServiceName, service.Name), discoveryv1.LabelManagedBy, sliceManager),
-				OwnerReferences: controlledBy(service, corev1.SchemeGroupVersion.WithKind("Service")),
+				Labels:          control.With(control.With(inheritedLabels(service), discoveryv1.LabelServiceName, service.Name), discoveryv1.LabelManagedBy, sliceManager),
+				OwnerReferences: control.OwnedBy(service, corev1.SchemeGroupVersion.WithKind("Service")),
 			},
 			AddressType: discoveryv1.AddressTypeIPv4, Ports: ports,
 		}
 	}
 	selector := labels.SelectorFromValidatedSet(service.Spec.Selector)
 	byPorts := map[string]*discoveryv1.EndpointSlice{}
-	for _, pod := range pods {
-		if pod.Status.PodIP == "" || finished(pod) || !selector.Matches(labels.Set(pod.Labels)) {
+	for _, pod := range all {
+		if pod.Status.PodIP == "" || pods.Finished(pod) || !selector.Matches(labels.Set(pod.Labels)) {
 			continue
 		}
 		ports := portsOf(service, pod)
-		key := hashOf(ports)
+		key := control.Hash(ports)
 		if byPorts[key] == nil {
 			byPorts[key] = newSlice(ports)
 		}
@@ -130,7 +152,7 @@ func slicesFor(service *corev1.Service, pods []*corev1.Pod) []*discoveryv1.Endpo
 }
 
 func endpointOf(service *corev1.Service, pod *corev1.Pod) discoveryv1.Endpoint {
-	serving, terminating := ready(pod), pod.DeletionTimestamp != nil
+	serving, terminating := pods.Has(pod, corev1.PodReady), pod.DeletionTimestamp != nil
 	endpoint := discoveryv1.Endpoint{
 		Addresses: []string{pod.Status.PodIP},
 		Conditions: discoveryv1.EndpointConditions{
