@@ -20,6 +20,9 @@ const (
 	release = "v1." + minor + ".2"
 )
 
+// Release is the version of Kubernetes that Provide builds.
+const Release = release
+
 const quickerOptions = "set KUBEBUILDER_ASSETS to a directory with kube-apiserver and etcd, or run `reconform setup --download`"
 
 // Provide returns a directory with kube-apiserver and etcd: KUBEBUILDER_ASSETS
@@ -32,6 +35,19 @@ func Provide(ctx context.Context, progress io.Writer) (string, error) {
 		return filepath.Abs(dir)
 	}
 	return cached(ctx, progress, build)
+}
+
+// Kubectl returns the path of the control plane's kubectl or, if KUBEBUILDER_ASSETS has none, of the one on the PATH.
+func Kubectl(ctx context.Context, progress io.Writer) (string, error) {
+	dir, err := Provide(ctx, progress)
+	if err != nil {
+		return "", err
+	}
+	path, err := exec.LookPath(filepath.Join(dir, "kubectl"))
+	if err != nil {
+		path, err = exec.LookPath("kubectl")
+	}
+	return path, err
 }
 
 func check(dir string) error {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/harness/internal/services"
 )
 
 const startTimeout = 3 * time.Minute
@@ -25,6 +26,8 @@ type Plane struct {
 	Config *rest.Config
 	// SigningKey is the file with the key that signs ServiceAccount tokens.
 	SigningKey string
+	// Services carries the apiserver's calls to Services, such as those of webhooks.
+	Services *services.Proxy
 
 	etcd, apiserver *proc.Launcher
 	ports           [3]*proc.Port
@@ -92,6 +95,10 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 	configure(apiserver)
 	apiserver.Configure().Set("disable-admission-plugins", strings.Join(disabled, ","))
 	p.SigningKey = filepath.Join(dir, "sa-signer.key") // envtest's name for it
+	if p.Services, err = services.Listen(dir); err != nil {
+		return err
+	}
+	apiserver.Configure().Set("egress-selector-config-file", p.Services.ConfigFile)
 
 	// envtest takes no context, but gives up when a program ends.
 	defer context.AfterFunc(ctx, func() { p.etcd.Kill(); p.apiserver.Kill() })()
@@ -113,7 +120,7 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 	}
 	p.Config = admin.Config()
 	p.Config.QPS = -1
-	return nil
+	return p.Services.Serve(p.Config)
 }
 
 func configure(apiserver *envtest.APIServer) {
@@ -153,6 +160,9 @@ func (p *Plane) Stop() {
 		for _, l := range []*proc.Launcher{p.apiserver, p.etcd} {
 			l.Kill()
 			<-l.Done()
+		}
+		if p.Services != nil {
+			p.Services.Close()
 		}
 		for _, port := range p.ports {
 			if port != nil {

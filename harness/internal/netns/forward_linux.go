@@ -3,7 +3,6 @@ package netns
 import (
 	"context"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -48,6 +47,15 @@ func (f *forwarder) socket(direction string, port int) endpoint {
 
 // forward listens on from and carries each connection to to, until stop.
 func (f *forwarder) forward(from, to endpoint) error {
+	return f.serve(from, func(net.Conn) (net.Conn, error) { return f.dial(to) })
+}
+
+func (f *forwarder) dial(to endpoint) (net.Conn, error) {
+	return new(net.Dialer).DialContext(f.ctx, to.network, to.address)
+}
+
+// serve listens on from, and joins each connection to the one that connect opens for it.
+func (f *forwarder) serve(from endpoint, connect func(near net.Conn) (net.Conn, error)) error {
 	listener, err := socket.Listen(from.network, from.address)
 	if err != nil {
 		return err
@@ -63,37 +71,15 @@ func (f *forwarder) forward(from, to endpoint) error {
 			if err != nil {
 				return
 			}
-			f.running.Go(func() { f.carry(near, to) })
+			f.running.Go(func() {
+				defer near.Close()
+				if far, err := connect(near); err == nil {
+					socket.Join(f.ctx, near, far)
+				}
+			})
 		}
 	})
 	return nil
-}
-
-func (f *forwarder) carry(near net.Conn, to endpoint) {
-	defer near.Close()
-	far, err := new(net.Dialer).DialContext(f.ctx, to.network, to.address)
-	if err != nil {
-		return
-	}
-	defer far.Close()
-	abort := func() {
-		near.Close()
-		far.Close()
-	}
-	defer context.AfterFunc(f.ctx, abort)()
-
-	var copying sync.WaitGroup
-	for _, pair := range [][2]net.Conn{{near, far}, {far, near}} {
-		copying.Go(func() {
-			if _, err := io.Copy(pair[0], pair[1]); err != nil {
-				abort()
-				return
-			}
-			// The other direction may still have an answer to carry.
-			_ = pair[0].(interface{ CloseWrite() error }).CloseWrite()
-		})
-	}
-	copying.Wait()
 }
 
 // stop closes every listener and connection, and waits for that.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 	"unsafe"
 
@@ -20,7 +21,14 @@ type job struct {
 	Files int // open files to pass on, besides the standard three
 	Out   []int
 	In    map[int]int
+
+	// Container is nil for a command that shares the host's files.
+	Container *Container
+	WorkDir   string // inside the container
+	Home      string // the user's, which the container must not see
 }
+
+func (j job) root() string { return filepath.Join(j.Dir, "root") }
 
 // The helper's role is entered here and not in main, because main may be that
 // of a user's test binary. Initialization also stays on one thread, which the
@@ -54,6 +62,11 @@ func help(encoded string) (syscall.WaitStatus, error) {
 	}
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bringing up the loopback interface: %w", err)
+	}
+	if j.Container != nil {
+		if err := j.Container.enter(j.root(), j.Home); err != nil {
+			return 0, err
+		}
 	}
 	if j.Path == "" {
 		return 0, nil
@@ -107,7 +120,7 @@ func (j job) listen() error {
 			return err
 		}
 	}
-	return nil
+	return f.answerDials()
 }
 
 func (j job) start() (*os.Process, error) {
@@ -122,7 +135,14 @@ func (j job) start() (*os.Process, error) {
 	for i := range j.Files {
 		files = append(files, os.NewFile(uintptr(3+i), "inherited"))
 	}
-	return os.StartProcess(j.Path, os.Args, &os.ProcAttr{Files: files, Sys: &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}})
+	attr := &os.ProcAttr{Files: files, Sys: &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}}
+	if j.Container != nil {
+		attr.Dir, attr.Sys.Chroot = j.WorkDir, j.root()
+		if err := os.MkdirAll(filepath.Join(j.root(), filepath.Join("/", j.WorkDir)), 0o755); err != nil {
+			return nil, err
+		}
+	}
+	return os.StartProcess(j.Path, os.Args, attr)
 }
 
 // dieOf ends the process by sig. The Go runtime would turn some signals into a

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
@@ -20,6 +21,11 @@ func wrap(cmd *exec.Cmd, c Config) (io.Closer, error) {
 	if err != nil {
 		return nil, err
 	}
+	return startHost(cmd, c, job{}, isolate)
+}
+
+// startHost starts the outer end of the forwarding, and makes cmd start the helper with j.
+func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr)) (Contained, error) {
 	// A directory of its own keeps a restarted command clear of old sockets.
 	dir, err := os.MkdirTemp(c.Dir, "netns")
 	if err != nil {
@@ -30,7 +36,8 @@ func wrap(cmd *exec.Cmd, c Config) (io.Closer, error) {
 		return nil, errors.Join(err, os.Remove(dir))
 	}
 	h := host{f}
-	j := job{Path: cmd.Path, Dir: f.path, Files: len(cmd.ExtraFiles), In: c.In, Out: slices.Compact(slices.Sorted(slices.Values(c.Out)))}
+	j.Path, j.Dir, j.Files, j.Home = cmd.Path, f.path, len(cmd.ExtraFiles), filepath.Clean(os.Getenv("HOME"))
+	j.In, j.Out = c.In, slices.Compact(slices.Sorted(slices.Values(c.Out)))
 	if err := h.listen(j); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
@@ -87,7 +94,7 @@ func reexec(cmd *exec.Cmd, j job) error {
 var isolation = sync.OnceValues(func() (func(*syscall.SysProcAttr), error) {
 	var err error
 	for _, isolate := range []func(*syscall.SysProcAttr){privileged, unprivileged} {
-		if err = try(isolate); err == nil {
+		if err = try(isolate, job{}); err == nil {
 			return isolate, nil
 		}
 	}
@@ -107,9 +114,9 @@ func unprivileged(attr *syscall.SysProcAttr) {
 	attr.AmbientCaps = append(attr.AmbientCaps, unix.CAP_NET_ADMIN)
 }
 
-func try(isolate func(*syscall.SysProcAttr)) error {
+func try(isolate func(*syscall.SysProcAttr), j job) error {
 	cmd := &exec.Cmd{}
-	if err := reexec(cmd, job{}); err != nil {
+	if err := reexec(cmd, j); err != nil {
 		return err
 	}
 	isolate(cmd.SysProcAttr)

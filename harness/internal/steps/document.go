@@ -243,3 +243,8 @@ func (e *extents) measure(n *yaml.Node) extent {
 	}
 	return sum
 }
+
+// Parse reads the objects of a text that no file holds, such as a program's output. Errors call it name.
+func Parse(name string, text []byte) ([]Object, error) {
+	return parse(name, text, func(line int) int { return line })
+}

@@ -1,0 +1,4 @@
+resources:
+- bases/example.com_caches.yaml
+patches:
+- path: conversion_patch.yaml

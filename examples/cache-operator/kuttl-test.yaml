@@ -1,0 +1,3 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestSuite
+testDirs: [test/e2e]

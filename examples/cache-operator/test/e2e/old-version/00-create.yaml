@@ -1,0 +1,6 @@
+apiVersion: example.com/v1alpha1
+kind: Cache
+metadata:
+  name: old
+spec:
+  size: 3

@@ -1,0 +1,61 @@
+package certmanager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/dynamic"
+	"sigs.k8s.io/yaml"
+)
+
+// crdText leaves the schema open, so that objects written for any release of cert-manager are stored whole.
+const crdText = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[2]s.cert-manager.io}
+spec:
+  group: cert-manager.io
+  names: {kind: %[1]s, plural: %[2]s, shortNames: [%[4]s], categories: [cert-manager]}
+  scope: %[3]s
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    subresources: {status: {}}
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    additionalPrinterColumns:
+    - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+`
+
+func installCRDs(ctx context.Context, client dynamic.Interface) error {
+	var group errgroup.Group
+	for _, k := range []struct{ kind, scope, shortNames string }{
+		{"Certificate", "Namespaced", "cert, certs"}, {"CertificateRequest", "Namespaced", "cr, crs"},
+		{"Issuer", "Namespaced", "iss"}, {"ClusterIssuer", "Cluster", "ciss"},
+	} {
+		group.Go(func() error {
+			crd, plural := &unstructured.Unstructured{}, strings.ToLower(k.kind)+"s"
+			if err := yaml.Unmarshal(fmt.Appendf(nil, crdText, k.kind, plural, k.scope, k.shortNames), crd); err != nil {
+				return err
+			}
+			if _, err := client.Resource(crds).Create(ctx, crd, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+				return err
+			}
+			var unserved error
+			err := wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+				_, unserved = client.Resource(version.WithResource(plural)).List(ctx, metav1.ListOptions{Limit: 1})
+				return unserved == nil, nil
+			})
+			return errors.Join(unserved, err)
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,115 @@
+package kubelet
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+const (
+	probeTimeout = 2 * time.Second
+	// restartGrace is how long a connection waits for a process that is starting again.
+	restartGrace = 5 * time.Second
+)
+
+// Probe runs the container's readiness probe once or, if it has none, its startup or liveness probe.
+// A probe that runs a command, like none at all, succeeds.
+func (l *Launch) Probe(ctx context.Context) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	c := l.k.container(l.pod)
+	var conn net.Conn
+	switch probe := cmp.Or(c.ReadinessProbe, c.StartupProbe, c.LivenessProbe, &corev1.Probe{}); {
+	case probe.HTTPGet != nil:
+		err = l.get(ctx, probe.HTTPGet)
+	case probe.TCPSocket != nil:
+		conn, err = l.Dial(ctx, probe.TCPSocket.Port)
+	case probe.GRPC != nil:
+		conn, err = l.Dial(ctx, intstr.FromInt32(probe.GRPC.Port))
+	}
+	if err != nil {
+		return fmt.Errorf("its probe fails: %w", err)
+	}
+	if conn != nil {
+		conn.Close()
+	}
+	return nil
+}
+
+func (l *Launch) get(ctx context.Context, action *corev1.HTTPGetAction) error {
+	path := "/" + strings.TrimPrefix(action.Path, "/")
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.ToLower(string(action.Scheme))+"://localhost"+path, nil)
+	if err != nil {
+		return err
+	}
+	for _, header := range action.HTTPHeaders {
+		request.Header.Add(header.Name, header.Value)
+	}
+	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
+	transport := &http.Transport{
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return l.Dial(ctx, action.Port) },
+		DisableKeepAlives: true,
+		TLSClientConfig:   &tls.Config{InsecureSkipVerify: true}, // The kubelet does not verify a probe's certificate either.
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusBadRequest {
+		body, _ := io.ReadAll(io.LimitReader(response.Body, 300)) // The status is the answer; the body only adds to it.
+		return fmt.Errorf("GET %s answers %s: %s", path, response.Status, strings.Join(strings.Fields(string(body)), " "))
+	}
+	return nil
+}
+
+// Dial connects to a port of this start's process.
+func (l *Launch) Dial(ctx context.Context, port intstr.IntOrString) (net.Conn, error) {
+	if port.Type == intstr.Int {
+		return l.network.Dial(ctx, port.IntValue())
+	}
+	for _, declared := range l.k.container(l.pod).Ports {
+		if declared.Name == port.StrVal {
+			return l.network.Dial(ctx, int(declared.ContainerPort))
+		}
+	}
+	return nil, fmt.Errorf("container %s has no port named %s", l.k.Name, port.StrVal)
+}
+
+// MarkReady notes that the process has been fully ready. From then on, Dial waits out its restarts.
+func (l *Launch) MarkReady() {
+	l.k.mu.Lock()
+	defer l.k.mu.Unlock()
+	l.k.wasReady, l.k.away = true, time.Time{}
+}
+
+// Dial connects to a port of whichever process runs. While that is restarted, Dial waits
+// for it, so that a crash which the harness has injected does not fail a test's own write.
+func (k *Kubelet) Dial(ctx context.Context, port intstr.IntOrString) (conn net.Conn, err error) {
+	for {
+		k.mu.Lock()
+		current, away := k.current, k.away
+		k.mu.Unlock()
+		if err = errors.New("the operator is not running"); current != nil {
+			conn, err = current.Dial(ctx, port)
+		}
+		if err == nil || time.Since(away) > restartGrace {
+			return conn, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, err
+		case <-time.After(interval):
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package project
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/keyutil"
+	"k8s.io/utils/ptr"
+
+	"github.com/reconform/reconform/fakes/certmanager"
+	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/kubelet"
+	"github.com/reconform/reconform/harness/internal/services"
+	"github.com/reconform/reconform/harness/internal/steps"
+)
+
+var certificateName = regexp.MustCompile(`cert|tls`)
+
+// provideCertificate stands in for whoever gives the operator its serving certificate, if the manifests do
+// not say: an installer, a platform or a hook's Job. An operator that makes its own overwrites this one.
+func (p *Project) provideCertificate(c *corev1.Container) error {
+	cert, key, err := selfSigned(p.Deployment.Namespace)
+	if err != nil {
+		return err
+	}
+	files := map[string][]byte{"tls.crt": cert, "tls.key": key, "ca.crt": cert}
+	added, mounted, atDefaultDir := false, false, false
+	for _, m := range c.VolumeMounts {
+		for _, volume := range p.Deployment.Spec.Template.Spec.Volumes {
+			if volume.Name != m.Name {
+				continue
+			}
+			target := path.Clean(m.MountPath)
+			atDefaultDir = atDefaultDir || strings.HasPrefix(target+"/", kubelet.DefaultCertDir+"/") ||
+				volume.EmptyDir == nil && strings.HasPrefix(kubelet.DefaultCertDir, target+"/")
+			s := volume.Secret
+			if s == nil || !certificateName.MatchString(s.SecretName+volume.Name+target) {
+				continue
+			}
+			if mounted = true; !ptr.Deref(s.Optional, false) && !p.makesSecret(s.SecretName) {
+				if err := p.addSecret(s, files); err != nil {
+					return err
+				}
+				added = true
+			}
+		}
+	}
+	if !atDefaultDir {
+		p.Container.ServingCert = files
+	}
+	for _, o := range p.Manifests {
+		for _, hook := range services.HooksOf(o.Unstructured) {
+			switch {
+			case hook.HasCA():
+			case p.CertManager && certmanager.Injects(o) && !added, !added && (atDefaultDir || mounted):
+				hook.SetCA(nil) // The apiserver refuses a CRD with a placeholder.
+			default:
+				hook.SetCA(cert)
+			}
+		}
+	}
+	return nil
+}
+
+// makesSecret reports whether installing the manifests brings about a Secret in the operator's namespace.
+func (p *Project) makesSecret(name string) bool {
+	return p.has("Secret", p.Deployment.Namespace, name) || p.CertManager && slices.ContainsFunc(p.Manifests, func(o steps.Object) bool {
+		secretName, _, _ := unstructured.NestedString(o.Object, "spec", "secretName")
+		return o.GetAPIVersion() == certmanager.Group+"/v1" && secretName == name && o.GetNamespace() == p.Deployment.Namespace
+	})
+}
+
+func (p *Project) addSecret(volume *corev1.SecretVolumeSource, files map[string][]byte) error {
+	// Besides the usual keys, it has those under which the hook Jobs of many charts store a certificate.
+	data := map[string][]byte{"cert": files["tls.crt"], "key": files["tls.key"], "ca": files["ca.crt"]}
+	maps.Copy(data, files)
+	for _, item := range volume.Items {
+		if data[item.Key] = files["tls.crt"]; strings.Contains(item.Key, "key") {
+			data[item.Key] = files["tls.key"]
+		}
+	}
+	secret, err := apiclient.From(&corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Deployment.Namespace, Name: volume.SecretName}, Data: data,
+	})
+	if err == nil {
+		p.add(secret)
+		p.notef("nothing in the manifests makes Secret %s, so it gets a certificate from reconform", volume.SecretName)
+	}
+	return err
+}
+
+// selfSigned makes a certificate for every Service of a namespace. It is its own authority.
+func selfSigned(namespace string) (cert, key []byte, err error) {
+	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, nil, err
+	}
+	template := &x509.Certificate{
+		Subject:   pkix.Name{CommonName: "reconform"},
+		DNSNames:  []string{"*." + namespace + ".svc", "*." + namespace + ".svc.cluster.local", "localhost"},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
+		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
+	if err != nil {
+		return nil, nil, err
+	}
+	key, err = keyutil.MarshalPrivateKeyToPEM(private)
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), key, err
+}

@@ -1,0 +1,181 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/controlplane"
+	"github.com/reconform/reconform/harness/internal/render"
+	"github.com/reconform/reconform/harness/internal/steps"
+)
+
+var errEmpty = errors.New("has no manifests")
+
+// crdFolders are where CRDs are kept when the manifests leave them out.
+var crdFolders = []string{"config/crd/bases", "config/crd", "config/crds", "deploy/crds", "crds"}
+
+func isCRD(o steps.Object) bool        { return o.GetKind() == "CustomResourceDefinition" }
+func isNoCRD(o steps.Object) bool      { return !isCRD(o) }
+func isDeployment(o steps.Object) bool { return o.GetKind() == "Deployment" }
+func isBinding(o steps.Object) bool    { return strings.HasSuffix(o.GetKind(), "RoleBinding") }
+
+// NewRenderer renders kustomizations with the control plane's kubectl. progress is told if that has to be built.
+func NewRenderer(progress io.Writer) render.Renderer {
+	return render.Renderer{
+		Kubectl: func(ctx context.Context) (string, error) { return controlplane.Kubectl(ctx, progress) },
+		Release: render.Release{Kubernetes: controlplane.Release},
+	}
+}
+
+func (p *Project) readManifests(ctx context.Context, o Options) error {
+	s, renderer := p.File.Project, NewRenderer(o.Progress)
+	renderer.Release.Namespace, renderer.Release.Values, renderer.Release.Set = s.Namespace, s.Values, s.Set
+	f := &finder{Renderer: renderer, dir: p.Dir, wantsChart: len(s.Values)+len(s.Set) > 0, notef: p.notef}
+	chosen, err := f.choose(ctx, o.Install, s.Install, o.SuiteInstalls)
+	if err != nil {
+		return err
+	}
+	if f.wantsChart && !slices.ContainsFunc(chosen.paths, func(path string) bool { return render.FormatOf(path) == render.Helm }) {
+		return fmt.Errorf("--values and --set are for a Helm chart, and %s is none; name the chart with --install PATH", chosen)
+	}
+	p.Sources, p.Manifests = chosen.paths, chosen.objects
+	if len(s.CRDDirs) == 0 && !slices.ContainsFunc(p.Manifests, isCRD) {
+		for _, folder := range crdFolders {
+			if _, err := os.Stat(filepath.Join(p.Dir, folder)); err == nil {
+				s.CRDDirs = []string{filepath.Join(p.Dir, folder)}
+				p.notef("the manifests have no CRD, so those of %s are installed too", folder)
+				break
+			}
+		}
+	}
+	more, err := f.read(ctx, s.CRDDirs...)
+	if err != nil {
+		return err
+	}
+	// A CRD of the manifests wins, since only there does it have its conversion webhook.
+	p.Manifests = lastOfEach(append(slices.DeleteFunc(more.objects, isNoCRD), p.Manifests...))
+	return p.readCRDs()
+}
+
+// lastOfEach lets a later object replace an earlier one of the same name, as applying both would.
+func lastOfEach(objects []steps.Object) (kept []steps.Object) {
+	for _, o := range objects {
+		kept = append(slices.DeleteFunc(kept, func(other steps.Object) bool {
+			return other.GetName() == o.GetName() && other.GroupVersionKind().GroupKind() == o.GroupVersionKind().GroupKind() &&
+				(isCRD(o) || other.GetNamespace() == o.GetNamespace())
+		}), o)
+	}
+	return kept
+}
+
+func (p *Project) readCRDs() error {
+	for _, o := range p.Manifests {
+		if !isCRD(o) {
+			continue
+		}
+		if o.GetAPIVersion() != apiextensionsv1.SchemeGroupVersion.String() {
+			return placed(o, fmt.Errorf("CRD %s is %s, which Kubernetes has not served since 1.22; generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion()))
+		}
+		crd, err := apiclient.To[apiextensionsv1.CustomResourceDefinition](o.Unstructured)
+		if err != nil {
+			return placed(o, err)
+		}
+		p.CRDs = append(p.CRDs, crd)
+	}
+	return nil
+}
+
+func placed(o steps.Object, err error) error {
+	return fmt.Errorf("%s:%d: %w", o.File, o.Line, err)
+}
+
+// read renders paths as one set of manifests.
+func (f *finder) read(ctx context.Context, paths ...string) (candidate, error) {
+	c := candidate{paths: paths}
+	for _, path := range paths {
+		objects, err := f.Render(ctx, path)
+		if err != nil {
+			return candidate{}, err
+		} else if len(objects) == 0 {
+			return candidate{}, fmt.Errorf("%s %w", path, errEmpty)
+		}
+		c.objects = append(c.objects, objects...)
+	}
+	return c, nil
+}
+
+// choose settles on the manifests. Those that the flags, or else the file, name replace the
+// ones that would be found if they have a Deployment, and are added to them if they have none.
+func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candidate, error) {
+	var named candidate
+	for _, paths := range [][]string{flags, file} {
+		if named.score() == 0 {
+			c, err := f.read(ctx, paths...)
+			if err != nil {
+				return c, err
+			}
+			named = c.and(named)
+		}
+	}
+	suites := f.readSuite(ctx, suite)
+	// The operator may need CRDs of other projects, which the suite would install too late.
+	theirCRDs := candidate{objects: slices.DeleteFunc(slices.Clone(suites.objects), isNoCRD)}
+	if named.score() > 0 {
+		return theirCRDs.and(named), nil
+	}
+	own, err := f.find(ctx)
+	if !sameOperator(suites, own) {
+		return theirCRDs.and(own).and(named), err
+	}
+	// Installing the suite's manifests makes sure that there is one operator. It may leave the CRDs to its crdDir.
+	return candidate{objects: slices.DeleteFunc(own.objects, isNoCRD)}.and(suites).and(named), nil
+}
+
+// readSuite reads what a suite installs, but for paths that hold only custom resources: those need the operator.
+func (f *finder) readSuite(ctx context.Context, paths []string) (all candidate) {
+	for _, path := range paths {
+		// The suite reports what is wrong with its manifests when it applies them.
+		if c, err := f.read(ctx, path); err == nil && slices.ContainsFunc(c.objects, isBuiltIn) {
+			all = all.and(c)
+		}
+	}
+	return all
+}
+
+func isBuiltIn(o steps.Object) bool {
+	group := o.GroupVersionKind().Group
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
+}
+
+// sameOperator reports whether a suite's manifests have the project's operator. own is empty if that was not found.
+func sameOperator(suites, own candidate) bool {
+	theirs, _ := deploymentsOf(suites.objects) // One that cannot be read is reported later.
+	ours, _ := deploymentsOf(own.objects)
+	same := len(ours) == 0 && suites.score() >= complete-1
+	for _, a := range theirs {
+		for _, b := range ours {
+			same = same || a.Name == b.Name || sameProgram(a, b)
+		}
+	}
+	return same
+}
+
+// withoutOverlay reads what a kustomization builds on, for one whose patch has lost its target.
+func (f *finder) withoutOverlay(ctx context.Context, dir string, cause error) (candidate, error) {
+	paths, err := render.Resources(dir)
+	c, readErr := f.read(ctx, paths...)
+	if errors.Join(err, readErr) != nil || c.score() < complete {
+		return candidate{}, cause
+	}
+	f.notef("%v. Its resources are installed as they are, without any of its changes", cause)
+	return c, nil
+}

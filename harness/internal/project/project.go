@@ -1,0 +1,213 @@
+// Package project finds out from an operator's repository how it is installed, built and used.
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/reconform/reconform/harness/internal/gobuild"
+	"github.com/reconform/reconform/harness/internal/kubelet"
+	"github.com/reconform/reconform/harness/internal/netns"
+	"github.com/reconform/reconform/harness/internal/samples"
+	"github.com/reconform/reconform/harness/internal/steps"
+)
+
+// Options are the flags. They override the subject file, and their paths are relative to the working directory.
+type Options struct {
+	Dir string
+	// File is the subject file; by default the project's reconform.yaml, if it has one.
+	File string
+	// These are as in Settings and File. Env holds entries of the form KEY=VALUE.
+	Install, CRDDirs, Values, Set, Samples, Args, Env []string
+	Bin                                               string
+	CertManager                                       *bool
+	// NoIsolation runs the operator without namespaces. Where there are none it runs so anyway, unless MustIsolate is set.
+	NoIsolation, MustIsolate bool
+
+	// SuiteInstalls lists manifests that a test suite applies. Their CRDs are installed too and,
+	// if the operator is among them, it is installed from there.
+	SuiteInstalls []string
+	// SuiteUsesCertManager turns the stand-in on, like a mention in the manifests.
+	SuiteUsesCertManager bool
+	// Progress is told what was chosen, and how the build goes. It may be nil.
+	Progress io.Writer
+}
+
+// Project is an operator that is ready to be started, in any number of environments. Nothing in it may be changed.
+type Project struct {
+	Dir string
+	// File holds the subject file, with the flags and the defaults filled in. FilePath is empty if there is none.
+	File     File
+	FilePath string
+	// Sources are the paths that the manifests come from.
+	Sources []string
+	// Manifests are all the objects to install, the CRDs among them.
+	Manifests []steps.Object
+	CRDs      []*apiextensionsv1.CustomResourceDefinition
+	// Deployment is the operator's, and Container says how to run its container.
+	Deployment *appsv1.Deployment
+	Container  kubelet.Container
+	// Samples come in the order of their trustworthiness. The apiserver may still refuse any of them.
+	Samples []samples.Sample
+	// CertManager says whether the stand-in is needed.
+	CertManager bool
+	// Isolated is false if copies share the machine's ports, and so run one at a time.
+	Isolated bool
+
+	target gobuild.Target
+	notes  []string
+}
+
+// Load inspects a project, prints what it chose, and builds the program.
+func Load(ctx context.Context, o Options) (*Project, error) {
+	if o.Progress == nil {
+		o.Progress = io.Discard
+	}
+	p, err := Inspect(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.chooseIsolation(o); err != nil {
+		return nil, err
+	}
+	p.Describe(o.Progress)
+	if p.Container.Program == "" {
+		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// Inspect is Load without the build. Its result cannot be started.
+func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
+	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the project %s is not a folder", o.Dir)
+	}
+	p := &Project{Dir: filepath.Clean(o.Dir)}
+	if p.File, p.FilePath, err = readFile(p.Dir, o.File); err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(p.Dir)
+	if err := errors.Join(err, p.File.override(o)); err != nil {
+		return nil, err
+	}
+	p.File.Name = cmp.Or(p.File.Name, filepath.Base(absolute))
+	if err := p.readManifests(ctx, o); err != nil {
+		return nil, err
+	}
+	container, err := p.chooseOperator()
+	if err != nil {
+		return nil, err
+	}
+	if err := p.describeContainer(container); err != nil {
+		return nil, err
+	}
+	if err := p.complete(container, o.SuiteUsesCertManager); err != nil {
+		return nil, err
+	}
+	if paths := p.File.Project.Samples; len(paths) > 0 {
+		p.Samples, err = samples.Read(paths, p.CRDs)
+	} else {
+		p.Samples = samples.Find(p.Dir, p.CRDs)
+	}
+	return p, err
+}
+
+// User is the name under which the operator acts.
+func (p *Project) User() string {
+	return "system:serviceaccount:" + p.Deployment.Namespace + ":" + accountOf(p.Deployment)
+}
+
+func (p *Project) describeContainer(c *corev1.Container) (err error) {
+	s, image := p.File.Project, gobuild.ReadImage(p.Dir)
+	maps.Copy(image.Files, s.Files)
+	for target, path := range image.Files {
+		if image.Files[target], err = filepath.Abs(path); err != nil {
+			return err
+		}
+	}
+	p.Container = kubelet.Container{
+		Namespace: p.Deployment.Namespace, Deployment: p.Deployment.Name, Name: c.Name,
+		Entrypoint: image.Entrypoint, Cmd: image.Cmd, WorkDir: image.WorkDir, ImageEnv: image.Env, Files: image.Files,
+		Command: s.Command, Args: p.File.Args, Env: p.File.Env,
+	}
+	for _, init := range p.Deployment.Spec.Template.Spec.InitContainers {
+		p.notef("the init container %s is not run", init.Name)
+	}
+	switch {
+	case s.Bin != "":
+		p.Container.Program, err = locate(s.Bin)
+		return err
+	case s.Main != "":
+		p.target = gobuild.Target{Package: gobuild.Relative(relativeTo(p.Dir, s.Main)), Source: filepath.Base(p.FilePath)}
+	default:
+		var names []string
+		for _, words := range [][]string{c.Command, image.Entrypoint, {repository(c.Image)}, {c.Name}, {p.File.Name}, {"manager"}, {"controller"}, {"operator"}} {
+			if len(words) > 0 {
+				names = append(names, path.Base(words[0]))
+			}
+		}
+		p.target, err = gobuild.Find(p.Dir, names)
+	}
+	p.target.LDFlags, p.target.Tags = cmp.Or(s.LDFlags, p.target.LDFlags), cmp.Or(s.Tags, p.target.Tags)
+	return err
+}
+
+// locate finds a program by its path or, given a bare name that is no file, on the PATH.
+func locate(program string) (string, error) {
+	if _, err := os.Stat(program); err == nil && !strings.Contains(program, "/") {
+		program = "./" + program
+	}
+	found, err := exec.LookPath(program)
+	if err != nil {
+		return "", fmt.Errorf("--bin: %w", err)
+	}
+	return filepath.Abs(found)
+}
+
+// relativeTo names path as seen from dir.
+func relativeTo(dir, path string) string {
+	absoluteDir, dirErr := filepath.Abs(dir)
+	absolute, pathErr := filepath.Abs(path)
+	if relative, err := filepath.Rel(absoluteDir, absolute); errors.Join(dirErr, pathErr, err) == nil {
+		return relative
+	}
+	return path
+}
+
+func (p *Project) chooseIsolation(o Options) error {
+	why := "--no-isolation"
+	if !o.NoIsolation {
+		err := netns.CanContain()
+		if p.Isolated = err == nil; p.Isolated {
+			return nil
+		} else if o.MustIsolate {
+			return fmt.Errorf("%w\nGenerated inputs could make the operator reach your files or another machine. If that is safe here, add --no-isolation", err)
+		}
+		why = err.Error()
+	}
+	p.notef("the operator is not isolated (%s). It can reach your files and the network. It has KUBECONFIG in place of the in-cluster files, "+
+		"its leader-election flags are off, and it finds a volume only where an argument, a variable or TMPDIR names the path", why)
+	return nil
+}
+
+func (p *Project) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(p.notes, note) {
+		p.notes = append(p.notes, note)
+	}
+}

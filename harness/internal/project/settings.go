@@ -1,0 +1,150 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/yamlfile"
+)
+
+// FileName is the subject file that a project may have at its top.
+const FileName = "reconform.yaml"
+
+const defaultReadyTimeout = 30 * time.Second
+
+// File is the content of a project's subject file. Every field is optional.
+type File struct {
+	APIVersion string `yaml:"apiVersion"`
+	// Name and Version are for the reports. The name is by default the folder's.
+	Name    string `yaml:"name"`
+	Version string `yaml:"version"`
+	// Args follow the container's own arguments, and Env overrides its variables.
+	Args []string          `yaml:"args"`
+	Env  map[string]string `yaml:"env"`
+	// Quiet is how long the operator must be silent before checks begin.
+	Quiet time.Duration `yaml:"quiet"`
+	Ready Ready         `yaml:"ready"`
+
+	Project Settings `yaml:"project"`
+}
+
+// Ready bounds the operator's start.
+type Ready struct {
+	Timeout time.Duration `yaml:"timeout"`
+}
+
+// Settings override what Load would find. Paths are relative to the file, or for flags to the working directory.
+type Settings struct {
+	// Install lists kustomizations, charts, files and folders. If they have a Deployment they
+	// replace the manifests that Load would find, and otherwise they are added to those.
+	Install []string `yaml:"install"`
+	// CRDDirs lists further folders of CRDs.
+	CRDDirs []string `yaml:"crdDirs"`
+	// Values and Set are for a chart, as in Helm.
+	Values []string `yaml:"values"`
+	Set    []string `yaml:"set"`
+	// Namespace is for a chart's release, and for objects that name none.
+	Namespace string `yaml:"namespace"`
+	// Deployment and Container name the operator's.
+	Deployment string `yaml:"deployment"`
+	Container  string `yaml:"container"`
+	// Command replaces the container's command and arguments. Its first word stands for the program.
+	Command []string `yaml:"command"`
+	// Main is the main package to build, and LDFlags and Tags are for `go build`.
+	Main    string `yaml:"main"`
+	LDFlags string `yaml:"ldflags"`
+	Tags    string `yaml:"tags"`
+	// Bin is a built program, in any language.
+	Bin string `yaml:"bin"`
+	// Files maps paths in the container to files or folders, for what the image or an init container would supply.
+	Files map[string]string `yaml:"files"`
+	// Samples lists files and folders of sample objects.
+	Samples []string `yaml:"samples"`
+	// CertManager switches the stand-in for cert-manager on or off.
+	CertManager *bool `yaml:"certManager"`
+}
+
+// readFile reads the subject file at path or, if that is empty, the one that dir may have.
+func readFile(dir, path string) (f File, read string, err error) {
+	if path == "" {
+		path = filepath.Join(dir, FileName)
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return f, "", nil
+		}
+	}
+	base := filepath.Dir(path)
+	source, err := yamlfile.Read(os.DirFS(base), filepath.Base(path), path, &f)
+	if err != nil {
+		return f, path, err
+	}
+	var errs []error
+	need := func(ok bool, field, message string) {
+		if !ok {
+			errs = append(errs, source.Errorf(field, "%s", message))
+		}
+	}
+	const apiVersion = v1alpha1.Group + "/" + v1alpha1.Version
+	need(f.APIVersion == "" || f.APIVersion == apiVersion, "apiVersion", "this reconform reads only "+apiVersion)
+	need(f.Quiet >= 0, "quiet", "cannot be negative")
+	need(f.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
+	resolve := func(field, path string) string {
+		if path != "" && !filepath.IsAbs(path) {
+			path = filepath.Join(base, path)
+		}
+		_, err := os.Stat(path)
+		need(err == nil, "project."+field, cmp.Or(path, "an empty path")+" does not exist")
+		return path
+	}
+	s := &f.Project
+	for field, paths := range map[string][]string{"install": s.Install, "crdDirs": s.CRDDirs, "values": s.Values, "samples": s.Samples} {
+		for i := range paths {
+			paths[i] = resolve(field+"."+strconv.Itoa(i), paths[i])
+		}
+	}
+	for target, path := range s.Files {
+		need(filepath.IsAbs(target), "project.files", target+" is no absolute path in the container")
+		s.Files[target] = resolve("files", path)
+	}
+	if s.Main != "" {
+		s.Main = resolve("main", s.Main)
+	}
+	// A missing program is no error yet, since --bin may name another.
+	if s.Bin != "" && !filepath.IsAbs(s.Bin) {
+		s.Bin = filepath.Join(base, s.Bin)
+	}
+	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return f, path, errors.Join(errs...)
+}
+
+// override applies the flags. --sample replaces the file's list, and the others add to theirs. --install is left to readManifests.
+func (f *File) override(o Options) error {
+	s := &f.Project
+	if len(o.Samples) > 0 {
+		s.Samples = o.Samples
+	}
+	s.CRDDirs, s.Values, s.Set = append(s.CRDDirs, o.CRDDirs...), append(s.Values, o.Values...), append(s.Set, o.Set...)
+	s.Bin, s.CertManager = cmp.Or(o.Bin, s.Bin), cmp.Or(o.CertManager, s.CertManager)
+	f.Args = append(f.Args, o.Args...)
+	f.Ready.Timeout = cmp.Or(f.Ready.Timeout, defaultReadyTimeout)
+	env := map[string]string{}
+	maps.Copy(env, f.Env)
+	for _, entry := range o.Env {
+		name, value, found := strings.Cut(entry, "=")
+		if !found || name == "" {
+			return fmt.Errorf("--env takes KEY=VALUE, not %q", entry)
+		}
+		env[name] = value
+	}
+	f.Env = env
+	return nil
+}
