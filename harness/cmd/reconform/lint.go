@@ -7,49 +7,80 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/lint"
+	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/suite"
 	"github.com/reconform/reconform/harness/internal/terminal"
 )
 
+type lintFlags struct {
+	kuttl   *suite.Flags
+	strict  bool
+	crdDirs []string
+	project string
+}
+
 func newLintCommand() *cobra.Command {
+	var f lintFlags
 	cmd := &cobra.Command{
 		Use:   "lint DIR...",
 		Short: "Find kuttl tests that cannot fail or do not run",
 		Long: `Find kuttl tests that cannot fail or do not run, and print them as file:line: message.
-DIR is a test case, a folder with cases at any depth, or a TestSuite file. No control plane is needed.
+DIR is a test case, a folder with cases at any depth, or a TestSuite file. No control plane is started.
 What is only likely to be a mistake is a warning, which changes the exit code only with --strict.`,
 		Example: `  reconform lint .
-  reconform lint --strict --crd-dir config/crd/bases tests/e2e`,
+  reconform lint --strict --project . tests/e2e`,
 		Args: cobra.MinimumNArgs(1),
+		RunE: f.run,
 	}
-	flags := suite.StepFlags(cmd.Flags())
-	strict := cmd.Flags().Bool("strict", false, "exit 1 for warnings too")
-	crdDirs := cmd.Flags().StringArray("crd-dir", nil, "check the fields of custom resources against the CRDs in this `folder`")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		o := lint.Options{Warnings: true, Schemas: lint.Schemas{}}
-		if o.Options, err = flags.Steps(); err != nil {
-			return err
-		}
-		for _, dir := range *crdDirs {
-			if err := o.Schemas.AddDir(dir); err != nil {
-				return fmt.Errorf("--crd-dir: %w", err)
-			}
-		}
-		if len(*crdDirs) > 0 && len(o.Schemas) == 0 {
-			return errors.New("--crd-dir holds no CustomResourceDefinition with a schema")
-		}
-		findings, err := o.Paths(paths...)
-		if err != nil {
-			return err
-		}
-		status := 0
-		for _, finding := range findings {
-			fmt.Fprintln(cmd.OutOrStdout(), terminal.Text(finding.String()))
-			if *strict || !finding.Warning {
-				status = 1
-			}
-		}
-		return exitWith(status)
-	}
+	flags := cmd.Flags()
+	f.kuttl = suite.StepFlags(flags)
+	flags.BoolVar(&f.strict, "strict", false, "exit 1 for warnings too")
+	flags.StringArrayVar(&f.crdDirs, "crd-dir", nil, "check the fields of custom resources against the CRDs in this `folder`")
+	flags.StringVar(&f.project, "project", "", "check them against the CRDs that the operator in this `folder` installs")
 	return cmd
+}
+
+func (f *lintFlags) run(cmd *cobra.Command, paths []string) (err error) {
+	o := lint.Options{Warnings: true}
+	if o.Options, err = f.kuttl.Steps(); err != nil {
+		return err
+	}
+	if o.Schemas, err = f.schemas(cmd); err != nil {
+		return err
+	}
+	findings, err := o.Paths(paths...)
+	if err != nil {
+		return err
+	}
+	status := 0
+	for _, finding := range findings {
+		fmt.Fprintln(cmd.OutOrStdout(), terminal.Text(finding.String()))
+		if f.strict || !finding.Warning {
+			status = 1
+		}
+	}
+	return exitWith(status)
+}
+
+// schemas refuses flags that give none, since lint would then pass without having looked.
+func (f *lintFlags) schemas(cmd *cobra.Command) (lint.Schemas, error) {
+	schemas := lint.Schemas{}
+	if f.project != "" {
+		manifests, err := project.ReadManifests(cmd.Context(), f.project, cmd.ErrOrStderr())
+		if err != nil {
+			return nil, fmt.Errorf("--project: %w", err)
+		}
+		for _, o := range manifests {
+			schemas.Add(o.Unstructured)
+		}
+	}
+	for _, dir := range f.crdDirs {
+		if err := schemas.AddDir(dir); err != nil {
+			return nil, fmt.Errorf("--crd-dir: %w", err)
+		}
+	}
+	if len(schemas) == 0 && (f.project != "" || f.crdDirs != nil) {
+		return nil, errors.New("no CustomResourceDefinition with a schema was found by --crd-dir or --project")
+	}
+	return schemas, nil
 }
