@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/session"
+	"github.com/reconform/reconform/harness/internal/objects"
 )
 
 // Action is what a Fault does to a request.
@@ -44,25 +44,25 @@ type Fault struct {
 
 // InjectedFault is a Fault in force.
 type InjectedFault struct {
-	session *session.Session
+	objects *objects.Set
 	name    string
 }
 
 // Inject puts a Fault in force.
 func (e *Env) Inject(ctx context.Context, f Fault) (*InjectedFault, error) {
 	name := strings.ToLower(rand.Text()[:10])
-	err := session.Apply(ctx, e.session, "Fault", name, v1alpha1.FaultSpec{
+	err := objects.Apply(ctx, e.sandbox, "Fault", name, v1alpha1.FaultSpec{
 		Match:  v1alpha1.Match{Verbs: f.Verbs, Group: f.Group, Resource: f.Resource, Subresource: f.Subresource, Namespace: f.Namespace, Name: f.Name},
 		Action: v1alpha1.Action(cmp.Or(f.Action, Respond)), Status: int32(cmp.Or(f.Status, http.StatusInternalServerError)), Skip: int32(f.Skip), Times: int32(f.Times),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &InjectedFault{session: e.session, name: name}, nil
+	return &InjectedFault{objects: objects.Of(e.sandbox), name: name}, nil
 }
 
 // Fired says how many requests the fault has hit.
-func (f *InjectedFault) Fired() int { return f.session.Fired(f.name) }
+func (f *InjectedFault) Fired() int { return f.objects.Fired(f.name) }
 
 // Remove ends the fault, and lets go of the requests that it holds.
-func (f *InjectedFault) Remove() { f.session.Lift(f.name) }
+func (f *InjectedFault) Remove() { f.objects.Lift(f.name) }

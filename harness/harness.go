@@ -17,8 +17,17 @@ import (
 
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/env"
-	"github.com/reconform/reconform/harness/internal/session"
+	"github.com/reconform/reconform/harness/internal/kong"
+	"github.com/reconform/reconform/harness/internal/objects"
+	"github.com/reconform/reconform/harness/internal/role"
+	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/subject"
 )
+
+// The harness starts the running program again for some of its work. That program is the user's
+// test binary, whose main function is not ours, so the role has to be taken up before it runs.
+func init() { role.Enter() }
 
 // Options describes an environment. The zero value works.
 type Options struct {
@@ -34,9 +43,10 @@ type Options struct {
 
 // Env is a running environment. It is safe for concurrent use.
 type Env struct {
+	runner     *runner.Runner
 	env        *env.Env
-	session    *session.Session
-	controller *session.Process
+	sandbox    *sandbox.Sandbox
+	controller *subject.Process
 	kubeconfig string
 	kong       func() (*Kong, error)
 
@@ -72,16 +82,19 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	if o.Progress == nil {
 		o.Progress = os.Stderr
 	}
-	inner, err := env.Start(ctx, env.Options{Install: o.Install, Fakes: o.Fakes, Progress: o.Progress})
+	r, err := runner.Start(ctx, runner.Options{Environment: env.Options{
+		Install: o.Install, Fakes: o.Fakes, Progress: o.Progress, Objects: objects.Config{Dependencies: []objects.Dependency{&kong.Dependency{}}},
+	}})
 	if err != nil {
 		return nil, err
 	}
-	e := &Env{env: inner, controller: inner.AddShared(session.SharedOptions{Name: "controller"})}
+	inner := r.Env
+	e := &Env{runner: r, env: inner, controller: inner.AddShared(subject.Options{Name: "controller", Launcher: subject.InProcess{}})}
 	e.kong = sync.OnceValues(e.startKong)
-	if e.session, err = inner.Open(session.Options{Namespace: metav1.NamespaceDefault, Everything: true, Quiet: o.Quiet}); err != nil {
+	if e.sandbox, err = inner.Open(sandbox.Options{Namespace: metav1.NamespaceDefault, Scope: sandbox.WholeHost, Quiet: o.Quiet}); err != nil {
 		return nil, errors.Join(err, inner.Close())
 	}
-	kubeconfigs, err := e.session.Driver.Kubeconfigs(e.session.Dir)
+	kubeconfigs, err := e.sandbox.Driver.Kubeconfigs(e.sandbox.Dir)
 	if err != nil {
 		return nil, errors.Join(err, inner.Close())
 	}
@@ -91,11 +104,11 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 
 // Config is for the controller under test, such as an in-process manager. Its
 // writes are recorded, and faults hit its requests.
-func (e *Env) Config() *rest.Config { return e.controller.Identity.Config() }
+func (e *Env) Config() *rest.Config { return e.env.IdentityOf(e.controller).Config() }
 
 // TestConfig is for the test's own client. After each of its writes, its reads
 // wait until the controller has gone quiet.
-func (e *Env) TestConfig() *rest.Config { return e.session.Driver.Config() }
+func (e *Env) TestConfig() *rest.Config { return e.sandbox.Driver.Config() }
 
 // Kubeconfig is the path of a file that holds TestConfig.
 func (e *Env) Kubeconfig() string { return e.kubeconfig }

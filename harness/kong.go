@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"github.com/reconform/reconform/harness/internal/kong"
 	kongmock "github.com/reconform/reconform/kong-mock"
 )
 
@@ -12,18 +13,15 @@ type Kong struct {
 	URL string
 }
 
-// Kong returns the environment's Kong, which starts at the first call.
+// Kong returns the environment's Kong, which starts at the first call. Requests to it count as
+// the controller's activity, so the test's reads wait for a push that is under way.
 func (e *Env) Kong() (*Kong, error) { return e.kong() }
 
 func (e *Env) startKong() (*Kong, error) {
 	if err := e.env.Err(); err != nil {
 		return nil, err
 	}
-	server, err := kongmock.New(kongmock.Options{})
-	if err != nil {
-		return nil, err
-	}
-	listener, err := server.Listen("127.0.0.1:0")
+	server, listener, err := kong.Serve(e.env.Host)
 	if err != nil {
 		return nil, err
 	}

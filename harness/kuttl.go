@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/catalog"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/runner"
-	"github.com/reconform/reconform/harness/internal/subject"
 )
 
 // RunKuttl runs the kuttl case in dir, or each case below it in turn, against
@@ -18,12 +18,12 @@ func (e *Env) RunKuttl(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	r := runner.Runner{Env: e.env}
 	var errs []error
 	for _, profile := range profiles {
 		for _, c := range profile.Scenarios {
-			job := runner.Job{Scenario: c, Timeout: subject.DefaultTimeout, Quiet: e.session.Quiet}
-			if o := r.Attempt(ctx, job, runner.Hooks{}); o.Failure != nil {
+			job := runner.ScenarioJob(c, nil, limits.Time.Step)
+			job.Sandbox.Quiet = e.sandbox.Quiet
+			if o := e.runner.Attempt(ctx, job, runner.Hooks{}); o.Failure != nil {
 				errs = append(errs, fmt.Errorf("%s, step %s: %s", c.Name, o.Failure.Step, o.Failure.Message))
 			} else if o.Error != "" {
 				errs = append(errs, fmt.Errorf("%s: %s", c.Name, o.Error))

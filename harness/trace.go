@@ -12,12 +12,12 @@ type Write struct {
 	Changed bool
 }
 
-// Writes returns the controller's writes so far, in order. Leases and
+// Writes returns the controller's writes so far, in order. Leader locks and
 // repetitions of an Event are left out, and so is whatever follows the first 20,000.
 func (e *Env) Writes() []Write {
 	var writes []Write
-	for _, w := range e.session.Writes() {
-		if w.BySubject {
+	for _, w := range e.sandbox.Trace.Writes() {
+		if w.BySubject() {
 			writes = append(writes, Write{
 				Verb: w.Verb, Group: w.Resource.Group, Resource: w.Resource.Resource, Subresource: w.Subresource,
 				Namespace: w.Namespace, Name: w.Name, Code: w.Code, Changed: w.Changed,

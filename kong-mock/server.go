@@ -33,6 +33,8 @@ type Options struct {
 type Server struct {
 	release release.Release
 	node    atomic.Pointer[admin.Node]
+	// admin serves the node, behind whatever Wrap has put in front of it.
+	admin http.Handler
 
 	mu        sync.Mutex
 	fault     *activeFault
@@ -47,6 +49,7 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{release: r, listeners: map[*Listener]bool{}}
+	s.admin = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.node.Load().ServeAdmin(w, r) })
 	s.Reset()
 	return s, nil
 }
@@ -59,8 +62,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasPrefix(r.URL.Path, controlPrefix) {
 		s.control(w, r, true)
 	} else if fault := s.faultFor(r); fault == nil || fault.apply(w, r) {
-		s.node.Load().ServeAdmin(w, r)
+		s.admin.ServeHTTP(w, r)
 	}
+}
+
+// Wrap puts a handler in front of the Admin API, behind the faults. Call it before the Server serves.
+func (s *Server) Wrap(middleware func(admin http.Handler) http.Handler) {
+	s.admin = middleware(s.admin)
 }
 
 // StatusHandler returns the handler of the status listener, which alone has /status/ready.

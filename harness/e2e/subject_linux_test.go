@@ -25,7 +25,7 @@ import (
 )
 
 // A puppet is the test binary when it acts as the subject. Its arguments are an
-// act, a namespace and perhaps Kong's URL.
+// act, a namespace (or, for widgets, traits) and perhaps Kong's URL.
 type puppet struct {
 	config          *rest.Config
 	core            *typedcorev1.CoreV1Client
@@ -43,6 +43,7 @@ var acts = map[string]func(puppet){
 		check(syscall.Kill(os.Getpid(), syscall.SIGSTOP))
 	},
 	"cling":     puppet.cling,
+	"widgets":   puppet.serveWidgets,
 	"wait":      puppet.wait,
 	"flood-log": puppet.floodLog,
 	"flood-api": puppet.floodAPI,

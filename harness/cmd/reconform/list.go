@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/terminal"
 )
 
@@ -31,12 +32,12 @@ func newListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer s.close()
+			defer s.Close()
 			if showRequirements {
-				s.listRequirements(cmd.OutOrStdout())
+				listRequirements(s, cmd.OutOrStdout())
 				return nil
 			}
-			return s.listScenarios(cmd.OutOrStdout())
+			return listScenarios(s, cmd.OutOrStdout())
 		},
 	}
 	f.addScenarioFlags(cmd.Flags())
@@ -53,7 +54,7 @@ func newTable(w io.Writer, header string) *tabwriter.Writer {
 }
 
 func listSubjects(w io.Writer) error {
-	all, err := shippedSubjects()
+	all, err := selection.ShippedSubjects(subjectFiles)
 	if err != nil {
 		return err
 	}
@@ -64,9 +65,9 @@ func listSubjects(w io.Writer) error {
 	return table.Flush()
 }
 
-func (s *selection) listScenarios(w io.Writer) error {
+func listScenarios(s *selection.Selection, w io.Writer) error {
 	table := newTable(w, "PROFILE\tSCENARIO\tLEVEL\tREQUIREMENTS")
-	for _, c := range s.scenarios {
+	for _, c := range s.Scenarios {
 		fmt.Fprintln(table, terminal.Text(strings.Join([]string{c.Profile.Name, c.Name, string(c.Level), strings.Join(c.Requirements, ", ")}, "\t")))
 	}
 	return table.Flush()
@@ -74,9 +75,9 @@ func (s *selection) listScenarios(w io.Writer) error {
 
 var markdownCell = strings.NewReplacer("|", `\|`, "<", "&lt;", "\n", " ")
 
-func (s *selection) listRequirements(w io.Writer) {
+func listRequirements(s *selection.Selection, w io.Writer) {
 	fmt.Fprint(w, "# Requirements\n\nGenerated from the scenarios by `reconform list --requirements`. Extended scenarios are in italics; the levels are model-labelled.\n")
-	for _, p := range s.profiles {
+	for _, p := range s.Profiles {
 		named := map[string][]string{}
 		for _, c := range p.Scenarios {
 			name := markdownCell.Replace(c.Name)

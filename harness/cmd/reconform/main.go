@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/reconform/reconform/harness/internal/role"
 	"github.com/reconform/reconform/harness/internal/terminal"
 )
 
@@ -34,6 +35,7 @@ func exitWith(code int) error {
 }
 
 func main() {
+	role.Enter()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A second signal ends us at once, and leaves the cleanup to the watchdog.
 	context.AfterFunc(ctx, stop)

@@ -1,20 +1,18 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/perturb"
+	"github.com/reconform/reconform/harness/internal/campaign"
+	"github.com/reconform/reconform/harness/internal/fault"
+	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
-	"github.com/reconform/reconform/harness/internal/terminal"
-	"github.com/reconform/reconform/reports"
 )
 
 // notRepeated are the flags that a finding's command leaves out.
@@ -24,7 +22,7 @@ var notRepeated = []string{"perturb", "seed", "budget", "replay", "shard", "prof
 type perturbFlags struct {
 	kinds   []string
 	replay  string
-	options perturb.Options
+	options campaign.Options
 }
 
 func (f *perturbFlags) addPerturbFlags(flags *pflag.FlagSet) {
@@ -36,31 +34,31 @@ func (f *perturbFlags) addPerturbFlags(flags *pflag.FlagSet) {
 
 // parsePerturbFlags checks the flags, and returns the jobs that they leave.
 func (f *perturbFlags) parsePerturbFlags(cmd *cobra.Command, jobs []runner.Job) (_ []runner.Job, err error) {
-	if f.options.Kinds, err = perturb.Kinds(f.kinds); err != nil {
+	if f.options.Kinds, err = faultKinds().Select(f.kinds); err != nil {
 		return nil, fmt.Errorf("--perturb: %w", err)
 	}
 	if f.options.Budget < 0 {
 		return nil, errors.New("--budget cannot be negative")
 	}
-	f.options.Command = func(id perturb.ID) string { return replayCommand(cmd, id) }
+	f.options.Command = func(id replay.ID) string { return replayCommand(cmd, id) }
 	if f.replay == "" {
 		if f.kinds == nil && (cmd.Flags().Changed("budget") || cmd.Flags().Changed("seed")) {
 			return nil, errors.New("--budget and --seed go with --perturb")
 		}
 		return jobs, nil
 	}
-	id, err := perturb.ParseID(f.replay)
+	id, err := faultKinds().ParseID(f.replay)
 	if err != nil {
 		return nil, fmt.Errorf("--replay: %w", err)
 	}
-	f.options.Only, f.options.Kinds = &id, slices.DeleteFunc([]string{id.Kind}, func(k string) bool { return k == "" })
+	f.options.Only, f.options.Kinds = &id, slices.DeleteFunc(faultKinds(), func(k fault.Kind) bool { return k.Name != id.Kind })
 	if jobs = slices.DeleteFunc(jobs, func(j runner.Job) bool { return j.ID() != id.Scenario }); len(jobs) == 0 {
 		return nil, fmt.Errorf("--replay: there is no scenario %s", id.Scenario)
 	}
 	return jobs, nil
 }
 
-func replayCommand(cmd *cobra.Command, id perturb.ID) string {
+func replayCommand(cmd *cobra.Command, id replay.ID) string {
 	words := append([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args()...)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
@@ -76,31 +74,5 @@ func replayCommand(cmd *cobra.Command, id perturb.ID) string {
 	return shellescape.QuoteCommand(append(words, "--replay", id.String()))
 }
 
-// runJobs runs the jobs and then, if asked, their replays, and puts both into the report.
-func (f *perturbFlags) runJobs(ctx context.Context, cmd *cobra.Command, r *runner.Runner, jobs []runner.Job, report *reports.Report, printer *terminal.Printer, done func(reports.Scenario)) {
-	if f.kinds == nil && f.replay == "" || r.Env == nil {
-		report.Scenarios = r.Run(ctx, jobs, done)
-		return
-	}
-	f.options.Found, f.options.Progress = printer.Finding, printer.Replays
-	campaign := perturb.New(f.options)
-	// Cases that share a subject see one another's writes, so those are recorded one at a time, later.
-	if len(r.Env.Shared()) == 0 {
-		r.Hooks = campaign.Record
-	}
-	started := time.Now()
-	report.Scenarios = r.Run(ctx, jobs, done)
-	var passed []runner.Job
-	for i, result := range report.Scenarios {
-		if result.Result == reports.Pass {
-			passed = append(passed, jobs[i])
-		}
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "The clean run took %s. Scenarios to replay under faults: %d.\n", time.Since(started).Round(100*time.Millisecond), len(passed))
-	started = time.Now()
-	var err error
-	if report.Perturbation, err = campaign.Run(ctx, r, passed); err != nil {
-		report.Incomplete = err.Error()
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "The replays took %s.\n", time.Since(started).Round(100*time.Millisecond))
-}
+// asked reports whether there are to be replays.
+func (f *perturbFlags) asked() bool { return f.kinds != nil || f.replay != "" }

@@ -18,11 +18,9 @@ import (
 	"github.com/reconform/reconform/fakes/operator"
 	"github.com/reconform/reconform/fakes/reference"
 	"github.com/reconform/reconform/fakes/syncagent"
+	"github.com/reconform/reconform/harness/internal/defects"
 	"github.com/reconform/reconform/harness/internal/env"
 )
-
-// defectVariable switches on a defect of a reference controller.
-const defectVariable = "RECONFORM_DEFECT"
 
 // references are joined to the harness here and nowhere else.
 func references() []reference.Controller {
@@ -53,7 +51,7 @@ func newReferenceCommand() *cobra.Command {
 			if i < 0 {
 				return fmt.Errorf("there is no reference controller %q", args[0])
 			}
-			return all[i].Run(cmd.Context(), args[1:], os.Getenv(defectVariable))
+			return all[i].Run(cmd.Context(), args[1:], os.Getenv(defects.Variable))
 		},
 	}
 }

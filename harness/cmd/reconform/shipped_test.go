@@ -7,22 +7,23 @@ import (
 	"testing"
 
 	"github.com/reconform/reconform/harness/internal/catalog"
+	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
-func shipped(t *testing.T) *selection {
+func shipped(t *testing.T) *selection.Selection {
 	t.Helper()
 	s, err := (&selectionFlags{}).load()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.close)
+	t.Cleanup(s.Close)
 	return s
 }
 
 func TestShippedScenariosKeepTheRules(t *testing.T) {
 	names, crdOnly := map[string]bool{}, 0
-	for _, c := range shipped(t).scenarios {
+	for _, c := range shipped(t).Scenarios {
 		if names[c.Name] {
 			t.Errorf("%s: stock kuttl's --test cannot tell it from its namesake", c.ID())
 		}
@@ -50,16 +51,16 @@ func TestShippedScenariosKeepTheRules(t *testing.T) {
 
 func TestShippedSubjectsAndDefectsNameWhatExists(t *testing.T) {
 	s := shipped(t)
-	all, err := shippedSubjects()
+	all, err := selection.ShippedSubjects(subjectFiles)
 	if err == nil {
-		err = subjects(all).check(s.profiles)
+		err = all.Check(s.Profiles)
 	}
 	if err != nil {
 		t.Error(err)
 	}
 	for _, controller := range references() {
 		for _, d := range controller.Defects {
-			if !slices.ContainsFunc(s.scenarios, func(c *catalog.Scenario) bool { return c.ID() == d.Scenario }) || (d.Step == "") == (d.Perturb == "") {
+			if !slices.ContainsFunc(s.Scenarios, func(c *catalog.Scenario) bool { return c.ID() == d.Scenario }) || (d.Step == "") == (d.Perturb == "") {
 				t.Errorf("the defect %s/%s needs a scenario, and either a step or a kind of fault", controller.Name, d.Name)
 			}
 		}
@@ -68,7 +69,7 @@ func TestShippedSubjectsAndDefectsNameWhatExists(t *testing.T) {
 
 func TestTheListOfRequirementsIsCurrent(t *testing.T) {
 	var want bytes.Buffer
-	shipped(t).listRequirements(&want)
+	listRequirements(shipped(t), &want)
 	if got, err := os.ReadFile("../../../docs/requirements.md"); err != nil || !bytes.Equal(got, want.Bytes()) {
 		t.Errorf("docs/requirements.md is out of date (%v): run make requirements", err)
 	}

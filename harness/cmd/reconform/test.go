@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,10 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/kong"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
 	"github.com/reconform/reconform/harness/internal/suite"
-	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -29,6 +31,7 @@ type testFlags struct {
 	quiet        time.Duration
 	out          string
 	verbose      bool
+	strict       bool
 }
 
 func newTestCommand() *cobra.Command {
@@ -52,56 +55,34 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	flags.StringVar(&f.account, "service-account", "", "run the background commands as this `NAMESPACE/NAME`")
 	flags.StringSliceVar(&f.rbac, "rbac", nil, "manifest `files` with that ServiceAccount's roles and bindings")
 	flags.StringSliceVar(&f.noFakes, "no-fakes", nil, "cluster fakes to switch off: gc, namespaces, serviceaccounts, workloads")
-	flags.DurationVar(&f.quiet, "quiet", subject.DefaultQuiet, "how long the background commands must be silent before a check")
+	flags.DurationVar(&f.quiet, "quiet", limits.Time.Quiet, "how long the background commands must be silent before a check")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for reconform's reports")
+	flags.BoolVar(&f.strict, "strict", false, strictUsage)
 	flags.BoolVar(&f.verbose, "verbose", false, "print kuttl's log, the timeline and the controller's log of each case")
 	return cmd
 }
 
 func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
-	ctx := cmd.Context()
-	run, options, err := f.prepare(cmd, dirs)
+	claim, err := reports.Claim(f.out)
 	if err != nil {
 		return err
 	}
-	report := &reports.Report{APIVersion: reports.APIVersion, Subject: run.Describe(), Versions: reports.Versions{Reconform: version()}, Started: time.Now()}
-	e, err := startEnv(ctx, options, cmd.ErrOrStderr())
-	if err == nil {
-		defer e.Close()
-		if err = run.Start(ctx, e); err != nil {
-			_ = run.Close() // Start has said what went wrong first.
-		}
-	}
+	defer claim.Close()
+	run, environment, err := f.prepare(cmd, dirs)
 	if err != nil {
-		// A report of an earlier run must not pass for this one's.
-		report.Incomplete = err.Error()
-		return errors.Join(err, reports.Write(f.out, report), run.WriteKuttlReport(report))
-	}
-
-	printer := terminal.New(cmd.OutOrStdout(), len(run.Jobs))
-	r := &runner.Runner{Env: e, Parallel: run.Parallel, Cores: run.Cores, Shorten: suite.Shorten}
-	if f.verbose {
-		r.Verbose = cmd.OutOrStdout()
-	}
-	f.runJobs(ctx, cmd, r, run.Jobs, report, printer, func(s reports.Scenario) {
-		run.NameFinalizers(ctx, s.Failure)
-		printer.Scenario(s)
-	})
-	run.CleanUp(ctx)
-	if err := run.Close(); err != nil && !slices.ContainsFunc(report.Scenarios, func(s reports.Scenario) bool {
-		return s.Failure != nil && strings.Contains(s.Failure.Message, suite.Shorten(err.Error()))
-	}) {
-		report.Incomplete = err.Error()
-	}
-	verdict := finish(ctx, e, report, f.out, printer)
-	if err := run.WriteKuttlReport(report); err != nil {
 		return err
 	}
-	return verdict
+	plan := runner.Plan{Options: runnerOptions(cmd, f.verbose), Jobs: run.Jobs}
+	plan.Environment, plan.Setup, plan.Shorten = environment, run, suite.Shorten
+	plan.Parallel, plan.Cores, plan.Strict = run.Parallel, run.Cores, f.strict
+	report := newReport(run.Describe())
+	verdict := f.execute(cmd, plan, report, f.out)
+	return cmp.Or(run.WriteKuttlReport(report), verdict)
 }
 
 func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.Options, error) {
-	options := env.Options{Progress: cmd.ErrOrStderr()}
+	var options env.Options
+	equip(cmd, &options, kong.Mock)
 	config, err := f.kuttl.Config(dirs)
 	if err != nil {
 		return nil, options, err
@@ -137,11 +118,11 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 		fmt.Fprintln(cmd.ErrOrStderr(), "note: the suite asserts that Pods stay Pending, so the workloads fake is off; --no-fakes= keeps it on")
 		options.Fakes.NoWorkloads = true
 	}
-	return run, options, checkWritable(f.out)
+	return run, options, nil
 }
 
 func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
-	o := suite.Options{Quiet: f.quiet, InTurn: f.kinds != nil || f.replay != ""}
+	o := suite.Options{Quiet: f.quiet, InTurn: f.asked()}
 	namespace, name, _ := strings.Cut(f.account, "/")
 	switch {
 	case f.quiet <= 0:

@@ -3,19 +3,18 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"os/exec"
-	"regexp"
-	"slices"
 	"strings"
-	"syscall"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/driver"
+	"github.com/reconform/reconform/harness/internal/driver/command"
+	"github.com/reconform/reconform/harness/internal/kong"
 	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/selection"
+	"github.com/reconform/reconform/harness/internal/terminal"
 )
 
 type upFlags struct {
@@ -51,83 +50,42 @@ scenarios that the subject should pass, side by side and one at a time.`,
 	return cmd
 }
 
-func (f *upFlags) run(cmd *cobra.Command, command []string) error {
+func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 	s, err := f.load()
 	if err != nil {
 		return err
 	}
-	defer s.close()
-	var jobs []runner.Job
-	for _, c := range s.scenarios {
-		jobs = append(jobs, s.job(c, 0))
+	defer s.Close()
+	jobs, options := s.Jobs(0), runnerOptions(cmd, false)
+	if options.Environment, err = s.Environment(jobs); err != nil {
+		return err
 	}
-	options, err := s.environment(jobs)
+	options.Environment.NoGate = f.noGate
+	equip(cmd, &options.Environment, kong.Mock)
+	r, err := runner.Start(cmd.Context(), options)
 	if err != nil {
 		return err
 	}
-	options.NoGate = f.noGate
-	e, err := startEnv(cmd.Context(), options, cmd.ErrOrStderr())
-	if err != nil {
-		return err
-	}
-	defer e.Close()
-	dir, err := e.Workspace.NewDir("up")
-	if err != nil {
-		return err
-	}
-	variables, err := e.Driver().Kubeconfigs(dir)
-	if err != nil {
-		return err
-	}
-	if len(command) > 0 {
-		variables["PATH"] = os.Getenv("PATH") + string(os.PathListSeparator) + e.Assets
-		variables["RECONFORM_TESTS"], variables["RECONFORM_EXCLUSIVE_TESTS"] = testPattern(jobs, false), testPattern(jobs, true)
-		return runCommand(cmd, e, command, variables)
-	}
+	defer r.Close(cmd.Context())
 
-	out := cmd.OutOrStdout()
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		fmt.Fprintf(out, "export %s=%s\n", name, shellescape.Quote(variables[name]))
+	program := &command.Command{Args: args, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Env: map[string]string{
+		"RECONFORM_TESTS": selection.TestPattern(jobs, false), "RECONFORM_EXCLUSIVE_TESTS": selection.TestPattern(jobs, true),
+	}}
+	var chosen driver.Driver = program
+	if len(args) == 0 {
+		chosen = command.Interactive{Out: cmd.OutOrStdout(), Examples: []string{"kubectl get crds", "kubectl kuttl test " + shellescape.Quote(s.Profiles[0].Dir)}}
 	}
-	fmt.Fprintf(out, "export PATH=\"$PATH\":%s\n", shellescape.Quote(e.Assets))
-	fmt.Fprintf(out, "# Paste these into another shell, then try:\n#   kubectl get crds\n#   kubectl kuttl test %s\n# Ctrl-C stops the environment.\n",
-		shellescape.Quote(s.profiles[0].Dir))
-	select {
-	case <-cmd.Context().Done():
-		return nil
-	case <-e.Done():
-		return e.Err()
+	r.Sandboxes = sandbox.Shared{Host: r.Env.Host} // What the driver leaves goes with the control plane.
+	outcome := r.Attempt(cmd.Context(), runner.HostJob("up", chosen), runner.Hooks{})
+	for _, w := range outcome.Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Text(w.Message))
 	}
-}
-
-// testPattern matches the scenarios that are neither skipped nor known to fail. It is empty if there are none.
-func testPattern(jobs []runner.Job, exclusive bool) string {
-	var names []string
-	for _, job := range jobs {
-		if job.Skip == "" && (job.Exclusive != "") == exclusive && (job.Subject == nil || job.Subject.KnownFailure(job.Profile.Name, job.Name) == nil) {
-			names = append(names, regexp.QuoteMeta(job.Name))
-		}
+	switch {
+	case outcome.Error != "":
+		return errors.New(outcome.Error)
+	case outcome.Failure != nil:
+		fmt.Fprintln(cmd.ErrOrStderr(), terminal.Text(strings.Join(append([]string{outcome.Failure.Message}, outcome.Failure.Log...), "\n")))
+		return exitWith(1)
 	}
-	if names == nil {
-		return ""
-	}
-	return "^(" + strings.Join(names, "|") + ")$"
-}
-
-func runCommand(cmd *cobra.Command, e *env.Env, command []string, variables map[string]string) error {
-	child := exec.CommandContext(cmd.Context(), command[0], command[1:]...)
-	child.Stdin, child.Stdout, child.Stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-	child.Cancel = func() error { return child.Process.Signal(syscall.SIGTERM) }
-	child.Env = append(child.Environ(), e.Workspace.Marker())
-	for name, value := range variables {
-		child.Env = append(child.Env, name+"="+value)
-	}
-	err := child.Run()
-	if e.Err() != nil {
-		return e.Err()
-	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 {
-		return exitWith(exit.ExitCode())
-	}
-	return err
+	return exitWith(program.ExitCode)
 }

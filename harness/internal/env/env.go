@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sync"
 
@@ -14,11 +13,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/controlplane"
-	"github.com/reconform/reconform/harness/internal/kongtap"
+	"github.com/reconform/reconform/harness/internal/install"
+	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/proc"
-	"github.com/reconform/reconform/harness/internal/session"
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/steps"
 )
 
 // ErrStopped is what Err says after Close, if nothing broke before.
@@ -35,11 +36,10 @@ type Options struct {
 	Clusters []Cluster
 	// Fakes switches the cluster fakes off.
 	Fakes cluster.Options
-	// Kong is the mock by default.
-	Kong kongtap.Backend
-	// SubjectFor and NoGate are as in session.HubOptions.
-	SubjectFor func(profile string) (*subject.Subject, error)
-	NoGate     bool
+	// Objects says what the harness objects can start.
+	Objects objects.Config
+	// NoGate lets every read pass at once.
+	NoGate bool
 	// Progress is told if the control plane has to be built.
 	Progress io.Writer
 }
@@ -54,14 +54,10 @@ type Cluster struct {
 
 // Env is a running environment.
 type Env struct {
-	*session.Hub
-	// Assets is the directory of the control plane's programs.
-	Assets string
+	*sandbox.Host
 	// Kubernetes is the apiserver's version.
 	Kubernetes string
 
-	ctx      context.Context
-	end      context.CancelCauseFunc
 	stopOnce sync.Once
 
 	mu       sync.Mutex
@@ -76,46 +72,58 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	}
 	// Files are read first, so that a bad one costs no start.
 	clusters := append([]Cluster{{Install: o.Install}}, o.Clusters...)
-	manifests := make([]manifests, len(clusters))
+	manifests := make([][]steps.Object, len(clusters))
 	for i, c := range clusters {
-		if manifests[i], err = readManifests(c.Install, c.Name == ""); err != nil {
+		if manifests[i], err = c.read(); err != nil {
 			return nil, err
 		}
 	}
+	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate}
+	for _, d := range o.Objects.Dependencies {
+		host.PublicKeys = append(host.PublicKeys, d.PublicKeys()...)
+	}
+	if host.Assets, err = controlplane.Provide(ctx, o.Progress); err != nil {
+		return nil, err
+	}
+	if host.Workspace, err = proc.NewWorkspace(); err != nil {
+		return nil, err
+	}
 	e := &Env{}
-	if e.Assets, err = controlplane.Provide(ctx, o.Progress); err != nil {
-		return nil, err
-	}
-	workspace, err := proc.NewWorkspace()
-	if err != nil {
-		return nil, err
-	}
-	e.ctx, e.end = context.WithCancelCause(context.WithoutCancel(ctx))
-	if e.Hub, err = session.NewHub(e.ctx, session.HubOptions{Workspace: workspace, Kong: o.Kong, SubjectFor: o.SubjectFor, NoGate: o.NoGate}); err != nil {
-		return nil, errors.Join(err, workspace.Close())
+	if e.Host, err = sandbox.NewHost(context.WithoutCancel(ctx), host); err != nil {
+		return nil, errors.Join(err, host.Workspace.Close())
 	}
 
-	keep := context.AfterFunc(ctx, func() { e.end(context.Cause(ctx)) })
+	keep := context.AfterFunc(ctx, func() { e.Fail(context.Cause(ctx)) })
 	var group errgroup.Group
 	for i, c := range clusters {
 		group.Go(func() error {
 			err := e.startCluster(c, manifests[i], o.Fakes)
 			if err != nil {
-				e.end(err)
+				e.Fail(err)
 			}
 			return err
 		})
 	}
 	if err := group.Wait(); !keep() || err != nil {
-		e.end(context.Cause(ctx))
-		err = context.Cause(e.ctx)
+		e.Fail(context.Cause(ctx))
+		err = e.Err()
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
-func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error {
-	plane, err := controlplane.Start(e.ctx, e.Workspace, e.Assets, e.end)
+// read returns what the cluster starts with. The main one has the CRDs of the harness objects too.
+func (c Cluster) read() ([]steps.Object, error) {
+	manifests, err := install.Read(c.Install...)
+	if err != nil || c.Name != "" {
+		return manifests, err
+	}
+	crds, err := install.Parse("the harness objects", v1alpha1.CRDs)
+	return append(crds, manifests...), err
+}
+
+func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Options) error {
+	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, e.Fail)
 	if err != nil {
 		return err
 	}
@@ -127,16 +135,16 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 		return err
 	}
 	if c.Name == "" {
-		if e.Kubernetes, err = tapped.Direct.Version(e.ctx); err != nil {
+		if e.Kubernetes, err = tapped.Direct.Version(e.Context()); err != nil {
 			return err
 		}
 	} else {
 		fakes.NoWorkloads = true
 	}
-	if err := ageCRDs(e.ctx, plane.Config); err != nil {
+	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
 		return err
 	}
-	if err := m.install(e.ctx, tapped.Direct); err != nil {
+	if err := (install.Installer{Client: tapped.Direct}).Install(e.Context(), manifests); err != nil {
 		return err
 	}
 
@@ -144,7 +152,7 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 	if err != nil {
 		return err
 	}
-	wait, err := cluster.Start(e.ctx, config, fakes)
+	wait, err := cluster.Start(e.Context(), config, fakes)
 	if err != nil {
 		return err
 	}
@@ -152,37 +160,18 @@ func (e *Env) startCluster(c Cluster, m manifests, fakes cluster.Options) error 
 	e.fakesEnd = append(e.fakesEnd, wait)
 	e.mu.Unlock()
 	for _, fake := range c.Fakes {
-		if err := fake(e.ctx, config); err != nil {
+		if err := fake(e.Context(), config); err != nil {
 			return fmt.Errorf("starting a fake of cluster %s: %w", c.Name, err)
 		}
 	}
 	return nil
 }
 
-// Done is closed when the environment has broken or was stopped.
-func (e *Env) Done() <-chan struct{} { return e.ctx.Done() }
-
-// Err says why the environment is of no more use, or is nil.
-func (e *Env) Err() error { return context.Cause(e.ctx) }
-
-// Health is Err, after a look at the disk. A full one shows up as all kinds of failures.
-func (e *Env) Health() error {
-	dir, err := e.Workspace.NewDir("probe")
-	if err == nil {
-		defer os.RemoveAll(dir)
-		err = os.WriteFile(dir+"/probe", make([]byte, 256<<10), 0o600)
-	}
-	if err != nil {
-		e.end(fmt.Errorf("the scratch directory cannot be written: %w", err))
-	}
-	return e.Err()
-}
-
 // Close ends every process and removes every file.
 func (e *Env) Close() (err error) {
 	e.stopOnce.Do(func() {
 		e.StopSubjects()
-		e.end(ErrStopped)
+		e.Fail(ErrStopped)
 		for _, wait := range e.fakesEnd {
 			wait()
 		}

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"path/filepath"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
-
-const jobVariable = "RECONFORM_NETNS_JOB"
 
 // job is what the helper is to do. Without a Path it only tries the namespace.
 type job struct {
@@ -30,14 +29,10 @@ type job struct {
 
 func (j job) root() string { return filepath.Join(j.Dir, "root") }
 
-// The helper's role is entered here and not in main, because main may be that
-// of a user's test binary. Initialization also stays on one thread, which the
-// parent-death signal and the dropping of capabilities both rely on.
-func init() {
-	encoded, isHelper := os.LookupEnv(jobVariable)
-	if !isHelper {
-		return
-	}
+// RunHelper plays the helper for the job that Variable holds, and exits.
+func RunHelper(encoded string) {
+	// The parent-death signal and the dropping of capabilities both rely on one thread.
+	runtime.LockOSThread()
 	status, err := help(encoded)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "private network:", err)
@@ -58,7 +53,7 @@ func help(encoded string) (syscall.WaitStatus, error) {
 
 	var j job
 	if err := json.Unmarshal([]byte(encoded), &j); err != nil {
-		return 0, fmt.Errorf("%s: %w", jobVariable, err)
+		return 0, fmt.Errorf("%s: %w", Variable, err)
 	}
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bringing up the loopback interface: %w", err)
@@ -124,7 +119,7 @@ func (j job) listen() error {
 }
 
 func (j job) start() (*os.Process, error) {
-	if err := os.Unsetenv(jobVariable); err != nil {
+	if err := os.Unsetenv(Variable); err != nil {
 		return nil, err
 	}
 	// The command has no use for the capability that raised the interface.

@@ -4,9 +4,8 @@
 // The namespace has nothing but its own loopback interface. Chosen TCP ports
 // are carried across through Unix sockets, which belong to the file system and
 // so are seen from both sides. The inner end of that forwarding is a helper:
-// the running executable, started again with an environment variable that this
-// package's init function acts on. Any program that imports the package can
-// therefore serve as the helper, a test binary too.
+// the running executable, started again with Variable set. It must then call
+// RunHelper, as package role does.
 package netns
 
 import (
@@ -14,6 +13,9 @@ import (
 	"io"
 	"os/exec"
 )
+
+// Variable marks the helper, and holds its job.
+const Variable = "RECONFORM_NETNS_JOB"
 
 // Config says which ports cross the namespace's border.
 type Config struct {

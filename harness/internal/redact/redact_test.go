@@ -153,19 +153,6 @@ func BenchmarkString(b *testing.B) {
 	}
 }
 
-func TestKongConfig(t *testing.T) {
-	r := New()
-	r.AddKongConfig([]byte("not JSON"))
-	r.AddKongConfig([]byte(`{
-		"consumers": [{"username": "alice", "keyauth_credentials": [{"key": "nested-key"}, {"key": 7}]}],
-		"jwt_secrets": [{"key": "issuer", "secret": "flat-secret"}],
-		"plugins": [{"config": {"key": "header"}}]
-	}`))
-	if got, want := r.String("alice nested-key issuer flat-secret header"), "alice [redacted] issuer [redacted] header"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestNamesStayThoughASecretIsPartOfThem(t *testing.T) {
 	r := New()
 	r.Add("rabbitmq", "hunter2")

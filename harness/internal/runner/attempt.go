@@ -3,65 +3,58 @@ package runner
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/engine"
-	"github.com/reconform/reconform/harness/internal/kongtap"
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/objects"
+	"github.com/reconform/reconform/harness/internal/oracle"
 	"github.com/reconform/reconform/harness/internal/proc"
-	"github.com/reconform/reconform/harness/internal/session"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
 )
 
-const tidyLimit = 30 * time.Second
+const (
+	logLines     = 40
+	verboseLines = 200
+)
 
-// Hooks let a caller take part in an attempt.
+// Hooks let a caller take part in an attempt. Any of them may be nil.
 type Hooks struct {
-	Disturber session.Disturber
-	// Inspect is called when every step has passed, while the subjects still
-	// run. What it returns fails the attempt.
-	Inspect func(context.Context, *session.Session) (problem string, err error)
+	// Begin is called before the driver starts.
+	Begin func(*sandbox.Sandbox)
+	// Judge is called when every step has passed, before anything is cleaned up. What it finds fails the attempt.
+	Judge func(context.Context, *sandbox.Sandbox) ([]oracle.Problem, error)
+	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
+	Passed func(*sandbox.Sandbox) []oracle.Problem
 
 	working func()
 }
 
-// Outcome is the result of an attempt. At most one field is set; none means that it passed.
+// Outcome is the result of an attempt. At most one of Failure, Error and Skip is set; none means that it passed.
 type Outcome struct {
 	Failure *reports.Failure
 	// Error is a fault of the harness, the environment or the scenario's files.
 	Error string
 	Skip  string
+	// Warnings are what the oracles have found, although the driver's own checks may have passed.
+	Warnings []reports.Warning
 }
 
 // attempt is one run of a Job.
 type attempt struct {
 	*Runner
-	job     Job
-	hooks   Hooks
-	session *session.Session
-	spec    engine.Spec
-	steps   []steps.Step
-	// kubeconfigs are the driver's, by variable.
-	kubeconfigs map[string]string
-	kuttlLog    proc.Log
-	// mismatches are those of the step that failed.
-	mismatches []string
+	job       Job
+	hooks     Hooks
+	sandbox   *sandbox.Sandbox
+	driverLog proc.Log
+	warnings  []oracle.Problem
 }
 
-// Attempt runs a job once, in a session of its own.
+// Attempt leases a sandbox, lets the job's driver act in it, and judges what came of it.
 func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 	if job.Skip != "" {
 		return Outcome{Skip: job.Skip}
@@ -72,168 +65,121 @@ func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 	if err := r.Env.Err(); err != nil {
 		return Outcome{Error: "not run: " + strings.SplitN(err.Error(), ";", 2)[0]}
 	}
-	a := &attempt{Runner: r, job: job, hooks: hooks, spec: job.spec()}
-	var err error
-	a.session, err = r.Env.Open(session.Options{Namespace: a.spec.Suite.Namespace, Subject: job.Subject, Quiet: job.Quiet, Disturber: hooks.Disturber})
+	s, release, err := r.Sandboxes.Lease(ctx, job.Sandbox)
 	if err != nil {
 		return Outcome{Error: err.Error()}
 	}
-	defer a.tidy(ctx)
-
-	failure, err := a.run(ctx)
-	a.session.Stop()
+	defer release()
+	a := &attempt{Runner: r, job: job, hooks: hooks, sandbox: s}
+	if hooks.Begin != nil {
+		hooks.Begin(s)
+	}
+	driving, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.Context(), cancel)()
+	failure, err := job.Driver.Drive(driving, s, a)
+	s.Stop()
 	return a.conclude(ctx, failure, err)
 }
 
-func (j Job) spec() engine.Spec {
-	spec := engine.Spec{}
-	if j.Kuttl != nil {
-		spec = *j.Kuttl
-	} else {
-		// The session is tidied from its trace, which is quicker and cannot hang on a finalizer.
-		spec.Suite.SkipDelete, spec.Suite.Suppress = true, []string{"events"}
+// Logged keeps the driver's log for --verbose.
+func (a *attempt) Logged(line string) {
+	fmt.Fprintln(&a.driverLog, line)
+	if a.hooks.working != nil {
+		a.hooks.working()
 	}
-	spec.Dir = j.Dir
-	spec.Suite.Timeout = int(math.Ceil(j.Timeout.Seconds()))
-	spec.Suite.Namespace = cmp.Or(spec.Suite.Namespace, "rc-"+strings.ToLower(rand.Text()[:8]))
-	return spec
 }
 
-// run returns a failure, or an error that is not the subject's.
-func (a *attempt) run(ctx context.Context) (*reports.Failure, error) {
-	s := a.session
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.Context(), cancel)()
-
-	scratch := filepath.Join(s.Dir, "kuttl")
-	if err := errors.Join(os.Mkdir(scratch, 0o700), a.load()); err != nil {
-		return nil, err
+// Finished applies the checks that need no second run, and then the caller's.
+func (a *attempt) Finished(ctx context.Context) (problems []string, err error) {
+	s := a.sandbox
+	s.AwaitReady(ctx)
+	if a.job.NeverSettles == "" && oracle.Observe(s).MayBeLooping() && !s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.HotLoop) {
+		o := oracle.Observe(s)
+		o.Restless = true
+		a.warnings = oracle.HotLoop{}.Judge(o)
 	}
-	if a.needsController() {
-		if err := a.startSubject(ctx); err != nil {
+	var found []oracle.Problem
+	if a.hooks.Judge != nil {
+		if found, err = a.hooks.Judge(ctx, s); err != nil {
 			return nil, err
 		}
 	}
-	result, err := engine.Run(ctx, engine.Options{
-		Spec: a.spec, Workspace: a.Env.Workspace, Scratch: scratch, Env: a.kubeconfigs, Assets: a.Env.Assets,
-		OnFailed: func(result engine.Result) { a.compare(ctx, result) },
-		OnStep: func(name string) {
-			step, _ := a.step(name)
-			s.BeginStep(name, len(step.Errors) > 0, a.goal(step))
-		},
-		OnLine: func(line string) {
-			fmt.Fprintln(&a.kuttlLog, line)
-			if a.hooks.working != nil {
-				a.hooks.working()
-			}
-		},
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !result.Passed {
-		return a.explain(result), nil
-	}
-
-	s.AwaitReady(ctx)
-	problems, err := s.Unheeded(ctx)
-	if err == nil && problems == nil && a.hooks.Inspect != nil {
-		var problem string
-		if problem, err = a.hooks.Inspect(ctx, s); problem != "" {
-			problems = []string{problem}
-		}
-	}
-	if err != nil || problems == nil {
-		return nil, err
-	}
-	return &reports.Failure{Step: a.steps[len(a.steps)-1].Name, Message: strings.Join(problems, "\n")}, nil
+	// The caller may have let the subject go on, so the Invariants are asked last.
+	problems, err = objects.Of(s).BrokenInvariants(ctx)
+	return append(problems, messages(found)...), err
 }
 
-func (a *attempt) load() (err error) {
-	s := a.session
-	if a.kubeconfigs, err = s.Driver.Kubeconfigs(s.Dir); err != nil {
-		return err
+func messages(problems []oracle.Problem) (lines []string) {
+	for _, p := range problems {
+		lines = append(lines, p.Message)
 	}
-	loaded, err := steps.Load(a.job.Dir, steps.Options{
-		Namespace: s.Namespace, Env: a.kubeconfigs, Vars: a.spec.Vars, RunLabels: a.spec.RunLabels, IgnoreFiles: a.spec.Suite.IgnoreFiles,
-	})
-	if err != nil {
-		return err
-	}
-	if a.steps = loaded.Steps; len(a.steps) == 0 {
-		return fmt.Errorf("%s has no steps that kuttl would run; `reconform lint` tells why", a.job.Dir)
-	}
-	for _, step := range a.steps {
-		for _, object := range slices.Concat(step.Apply, step.Assert, step.Errors) {
-			var secret corev1.Secret
-			if object.GetKind() == "Secret" && runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret) == nil {
-				s.AddSecret(&secret)
-			}
-		}
-	}
-	return nil
+	return lines
 }
 
-// needsController reports whether there is a subject that the scenario does not start itself.
-func (a *attempt) needsController() bool {
-	for _, step := range a.steps {
-		for _, object := range step.Apply {
-			if kind := object.GroupVersionKind(); kind.Group == v1alpha1.Group && kind.Kind == "Controller" {
-				return false
-			}
-		}
-	}
-	return a.job.Subject != nil && !a.job.CRDOnly
-}
-
-func (a *attempt) startSubject(ctx context.Context) error {
-	s := a.session
-	client, err := s.Client("")
-	if err != nil {
-		return err
-	}
-	if err := client.Apply(ctx, apiclient.Namespace(s.Namespace), ""); err != nil {
-		return err
-	}
-	if err := session.Apply(ctx, s, "Controller", "subject", v1alpha1.ControllerSpec{}); err != nil {
-		return err
-	}
-	s.AwaitReady(ctx)
-	return nil
-}
-
-// conclude weighs what the run gave against what became of the session and the environment.
+// conclude weighs what the driver found against what became of the sandbox and the environment.
 func (a *attempt) conclude(ctx context.Context, failure *reports.Failure, err error) Outcome {
-	s := a.session
-	if subjectErr, ok := errors.AsType[*session.SubjectError](s.Err()); ok {
+	s := a.sandbox
+	if subjectErr, ok := errors.AsType[*subject.Error](s.Err()); ok {
 		failure, err = cmp.Or(failure, &reports.Failure{}), nil
 		failure.Message = subjectErr.Message
-	} else if errors.Is(s.Err(), kongtap.ErrFixedVersion) {
-		return Outcome{Skip: s.Err().Error()}
+	} else if skip, ok := errors.AsType[*sandbox.SkipError](s.Err()); ok {
+		return Outcome{Skip: skip.Reason}
 	} else {
 		err = cmp.Or(s.Err(), err)
 	}
 	if failure != nil || err != nil {
-		err = cmp.Or(context.Cause(ctx), a.Env.Health(), err)
+		err = cmp.Or(context.Cause(ctx), s.Host.Health(), err)
 	}
 	a.showVerbose()
 	if err != nil {
-		return Outcome{Error: s.Redactor.String(a.shorten(err.Error()))}
+		return Outcome{Error: s.Redactor.String(a.Shorten(err.Error()))}
 	}
-	if failure != nil {
-		a.complete(failure)
+
+	warnings := append(oracle.All{oracle.Panic{}, oracle.Dropped{}}.Judge(oracle.Observe(s)), a.warnings...)
+	var problems []oracle.Problem
+	if failure == nil && a.hooks.Passed != nil {
+		problems = a.hooks.Passed(s)
 	}
-	return Outcome{Failure: failure}
+	if failure == nil && a.Strict && problems == nil {
+		problems, warnings = warnings, nil
+	}
+	if problems != nil {
+		failure = &reports.Failure{Message: strings.Join(messages(problems), "\n")}
+	}
+	outcome := Outcome{Failure: a.complete(failure)}
+	for _, w := range warnings {
+		outcome.Warnings = append(outcome.Warnings, reports.Warning{Kind: w.Kind, Message: s.Redactor.String(w.Message)})
+	}
+	return outcome
 }
 
-func (a *attempt) tidy(ctx context.Context) {
-	s := a.session
-	s.Close()
-	if a.job.Kuttl == nil {
-		ctx, cancel := context.WithTimeout(ctx, tidyLimit)
-		defer cancel()
-		s.Tidy(ctx)
-		a.Env.DeleteNamespace(ctx, s.Namespace)
+// complete adds the rules that the subject lacked, its log and the timeline to a failure, and takes out the secrets.
+func (a *attempt) complete(f *reports.Failure) *reports.Failure {
+	if f == nil {
+		return nil
 	}
+	s := a.sandbox
+	for i, file := range f.Files {
+		f.Files[i] = a.Shorten(file)
+	}
+	for _, p := range s.Denied() {
+		f.Message += fmt.Sprintf("\nthe subject was denied; it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", p.Group, p.Resource, strings.Join(p.Verbs, ", "))
+	}
+	f.Message, f.Log, f.Timeline = a.Shorten(f.Message), s.Log(logLines), s.Trace.Timeline()
+	s.Redactor.Failure(f)
+	return f
+}
+
+func (a *attempt) showVerbose() {
+	if a.Verbose == nil {
+		return
+	}
+	lines := append([]string{"=== " + a.job.ID() + ": kuttl"}, a.driverLog.Last(verboseLines)...)
+	lines = append(lines, "=== timeline")
+	for _, m := range a.sandbox.Trace.Timeline() {
+		lines = append(lines, fmt.Sprintf("%7.3f %-7s %-10s %s", m.Seconds, m.Kind, m.Actor, m.Text))
+	}
+	lines = append(append(lines, "=== subject"), a.sandbox.Log(verboseLines)...)
+	fmt.Fprintln(a.Verbose, terminal.Text(a.sandbox.Redactor.String(strings.Join(lines, "\n"))))
 }

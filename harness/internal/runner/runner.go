@@ -1,72 +1,130 @@
-// Package runner runs scenarios in an environment, and judges them.
+// Package runner is the pipeline of every command and of the Go API: it starts an environment,
+// leases a sandbox for each job, lets a driver act, asks the oracles, and fills in a report.
 package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reconform/reconform/harness/internal/catalog"
-	"github.com/reconform/reconform/harness/internal/engine"
 	"github.com/reconform/reconform/harness/internal/env"
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
 
-// Job is a scenario with its subject.
-type Job struct {
-	*catalog.Scenario
-	// Subject may be nil: there is none, or it is a shared one.
-	Subject *subject.Subject
-	// Timeout is per step.
-	Timeout time.Duration
-	// Quiet is the gate's period for a shared subject.
-	Quiet time.Duration
-	// Skip is the reason not to run it.
-	Skip string
-	// Kuttl, if set, has a user's own settings. kuttl then cleans up as they say.
-	Kuttl *engine.Spec
+// A Setup is what a plan puts into the environment before its jobs run, such as a suite's manifests and commands.
+type Setup interface {
+	// Start is followed by Stop, whatever it returns.
+	Start(context.Context, *env.Env) error
+	// Sandboxes says where the jobs run.
+	Sandboxes(*sandbox.Host) sandbox.Provider
+	// Explain may add to a job's failure.
+	Explain(context.Context, *reports.Failure)
+	// Stop returns the failure of a shared subject, if there was one.
+	Stop(context.Context) error
 }
 
-// Runner runs Jobs.
-type Runner struct {
-	Env      *env.Env
+// Bare is the Setup that adds nothing. Each job gets a namespace, which is cleared away afterwards.
+type Bare struct{}
+
+// Start does nothing.
+func (Bare) Start(context.Context, *env.Env) error { return nil }
+
+// Sandboxes returns namespaces.
+func (Bare) Sandboxes(h *sandbox.Host) sandbox.Provider { return sandbox.Namespaces{Host: h} }
+
+// Explain does nothing.
+func (Bare) Explain(context.Context, *reports.Failure) {}
+
+// Stop does nothing.
+func (Bare) Stop(context.Context) error { return nil }
+
+// Options describes a Runner. The zero value works.
+type Options struct {
+	Environment env.Options
+	// Setup is Bare by default.
+	Setup    Setup
 	Parallel int
 	// Cores, if set, delays a job's start while so many others are at work, as opposed to waiting.
 	// More would only slow one another down, and use up their timeouts.
 	Cores int
+	// Strict makes a job with warnings fail.
+	Strict bool
+	// Log, if set, is told when the environment is up, and how long each phase took.
+	Log io.Writer
 	// Verbose, if set, is given each attempt's logs and timeline.
 	Verbose io.Writer
 	// Shorten, if set, rewrites the paths in a message.
 	Shorten func(string) string
-	// Hooks, if set, gives Run the hooks for each job.
-	Hooks func(Job) Hooks
+}
+
+func (o Options) withDefaults() Options {
+	if o.Setup == nil {
+		o.Setup = Bare{}
+	}
+	if o.Log == nil {
+		o.Log = io.Discard
+	}
+	if o.Shorten == nil {
+		o.Shorten = func(text string) string { return text }
+	}
+	return o
+}
+
+// Runner runs Jobs in an environment.
+type Runner struct {
+	Options
+	Env       *env.Env
+	Sandboxes sandbox.Provider
+}
+
+// Start starts the environment and the Setup. ctx bounds only the start.
+func Start(ctx context.Context, o Options) (_ *Runner, err error) {
+	r, started := &Runner{Options: o.withDefaults()}, time.Now()
+	if r.Env, err = env.Start(ctx, o.Environment); err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(r.Log, "Kubernetes %s is up after %s.\n", r.Env.Kubernetes, since(started))
+	if err := r.Setup.Start(ctx, r.Env); err != nil {
+		_ = r.Setup.Stop(ctx) // Start has said what went wrong first.
+		return nil, errors.Join(err, r.Env.Close())
+	}
+	r.Sandboxes = r.Setup.Sandboxes(r.Env.Host)
+	return r, nil
+}
+
+func since(t time.Time) time.Duration { return time.Since(t).Round(100 * time.Millisecond) }
+
+// Close stops the Setup and the environment.
+func (r *Runner) Close(ctx context.Context) error {
+	return errors.Join(r.Setup.Stop(ctx), r.Env.Close())
 }
 
 // Run runs the jobs and returns their results in the same order. It calls done, concurrently, with each.
-func (r *Runner) Run(ctx context.Context, jobs []Job, done func(reports.Scenario)) []reports.Scenario {
+func (r *Runner) Run(ctx context.Context, jobs []Job, hooksFor func(Job) Hooks, done func(reports.Scenario)) []reports.Scenario {
 	results := make([]reports.Scenario, len(jobs))
 	cores := newCores(r.Cores)
 	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) {
 		turn := cores.take()
 		defer turn.end()
-		started := time.Now()
-		var hooks Hooks
-		if r.Hooks != nil {
-			hooks = r.Hooks(jobs[i])
-		}
+		started, hooks := time.Now(), hooksFor(jobs[i])
 		hooks.working = turn.working
-		results[i] = jobs[i].judge(r.Attempt(ctx, jobs[i], hooks))
+		results[i] = jobs[i].result(r.Attempt(ctx, jobs[i], hooks))
 		results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 		if ctx.Err() == nil {
+			r.Setup.Explain(ctx, results[i].Failure)
 			done(results[i])
 		}
 	})
 	return results
 }
+
+// NoHooks is for Run.
+func NoHooks(Job) Hooks { return Hooks{} }
 
 // Each calls do for 0 to n-1: in parallel, and then one at a time for those that run alone.
 func (r *Runner) Each(n int, alone func(int) bool, do func(int)) {
@@ -83,35 +141,4 @@ func (r *Runner) Each(n int, alone func(int) bool, do func(int)) {
 			do(i)
 		}
 	}
-}
-
-// judge turns an outcome into a result, in the light of the subject's known failures.
-func (j Job) judge(o Outcome) reports.Scenario {
-	s := reports.Scenario{
-		Name: j.Name, Profile: j.Profile.Name, Description: j.Description, Level: j.Level, Requirements: j.Requirements, Failure: o.Failure,
-	}
-	var known *subject.KnownFailure
-	if j.Subject != nil {
-		known = j.Subject.KnownFailure(j.Profile.Name, j.Name)
-	}
-	switch {
-	case o.Error != "":
-		s.Result, s.Reason = reports.Error, o.Error
-	case o.Skip != "":
-		s.Result, s.Reason = reports.Skip, o.Skip
-	case o.Failure == nil && known == nil:
-		s.Result = reports.Pass
-	case o.Failure == nil:
-		s.Result, s.Failure = reports.Fail, &reports.Failure{
-			Message: fmt.Sprintf("it passed, but the subject file lists it as a known failure at step %s (%s): remove that entry", known.Step, known.Reason),
-		}
-	case known == nil:
-		s.Result = reports.Fail
-	case subject.SameStep(known.Step, o.Failure.Step):
-		s.Result, s.Reason = reports.KnownFailure, known.Reason
-	default:
-		s.Result = reports.Fail
-		s.Failure.Message = fmt.Sprintf("it is known to fail at step %s, but failed elsewhere:\n%s", known.Step, s.Failure.Message)
-	}
-	return s
 }

@@ -11,17 +11,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/yamlfile"
-)
-
-// The defaults of a subject file.
-const (
-	DefaultQuiet        = 40 * time.Millisecond
-	DefaultTimeout      = 15 * time.Second
-	defaultReadyTimeout = 30 * time.Second
 )
 
 var stepName = regexp.MustCompile(`^\d+(-.+)?$`)
@@ -50,9 +43,9 @@ func Load(fsys fs.FS, path, shown string) (*Subject, error) {
 	if err := s.validate(source); err != nil {
 		return nil, err
 	}
-	s.Quiet = cmp.Or(s.Quiet, DefaultQuiet)
-	s.Timeout = cmp.Or(s.Timeout, DefaultTimeout)
-	s.Ready.Timeout = cmp.Or(s.Ready.Timeout, defaultReadyTimeout)
+	s.Quiet = cmp.Or(s.Quiet, limits.Time.Quiet)
+	s.Timeout = cmp.Or(s.Timeout, limits.Time.Step)
+	s.Ready.Timeout = cmp.Or(s.Ready.Timeout, limits.Time.Ready)
 	return s, nil
 }
 

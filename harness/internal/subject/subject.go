@@ -1,4 +1,4 @@
-// Package subject reads subject files, which say how to run the controller under test.
+// Package subject describes the controller under test, and supervises its process.
 package subject
 
 import (

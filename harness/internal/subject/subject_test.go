@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/reconform/reconform/harness/internal/limits"
 )
 
 const smallest = "name: idle\ncommand: [sleep, \"3600\"]\n"
@@ -16,7 +18,7 @@ func load(text string) (*Subject, error) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want, err := load(smallest)
-	if err != nil || want.Quiet != DefaultQuiet || !want.TakesPart("any") || !want.Ready.AtOnce() {
+	if err != nil || want.Quiet != limits.Time.Quiet || !want.TakesPart("any") || !want.Ready.AtOnce() {
 		t.Fatalf("the smallest file gives %+v, %v", want, err)
 	}
 	for name, text := range map[string]string{

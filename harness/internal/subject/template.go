@@ -26,15 +26,19 @@ type Values struct {
 type Provider interface {
 	Kubeconfig() (string, error)
 	KubeconfigFor(cluster string) (string, error)
-	Kong() (Kong, error)
+	// Dependency finds or starts the harness object of a kind that the subject talks to.
+	Dependency(kind string) (Endpoint, error)
 	Source() (Source, error)
 	CertDir() (string, error)
 	Port(name string) (int, error)
 	Dir(name string) (string, error)
 }
 
-// Kong is the value of .Kong.
-type Kong struct{ URL string }
+// Endpoint is where a dependency is served.
+type Endpoint struct{ URL string }
+
+// Kong is the value of .Kong, which the format of subject files names.
+func (v Values) Kong() (Endpoint, error) { return v.Dependency("Kong") }
 
 // Source is the value of .Source.
 type Source struct{ Root, Link string }
@@ -124,7 +128,7 @@ type trial struct{}
 
 func (*trial) Kubeconfig() (string, error)          { return "kubeconfig", nil }
 func (*trial) KubeconfigFor(string) (string, error) { return "kubeconfig", nil }
-func (*trial) Kong() (Kong, error)                  { return Kong{URL: "http://127.0.0.1"}, nil }
+func (*trial) Dependency(string) (Endpoint, error)  { return Endpoint{URL: "http://127.0.0.1"}, nil }
 func (*trial) Source() (Source, error)              { return Source{Root: "root", Link: "link"}, nil }
 func (*trial) CertDir() (string, error)             { return "certs", nil }
 func (*trial) Port(string) (int, error)             { return 1, nil }

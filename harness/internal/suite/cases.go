@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/install"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -91,4 +92,19 @@ func (c *Config) cases() ([]testCase, error) {
 		message += fmt.Sprintf(" match --test %q", c.Test)
 	}
 	return nil, errors.New(message)
+}
+
+// manifests reads the CRDs of crdDir, then everything in manifestDirs.
+func (c *Config) manifests() (all []steps.Object, _ error) {
+	for i, dir := range append([]string{c.CRDDir}, c.ManifestDirs...) {
+		if dir == "" {
+			continue
+		}
+		objects, err := install.ReadTree(dir)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, slices.DeleteFunc(objects, func(o steps.Object) bool { return i == 0 && !install.IsCRD(o) })...)
+	}
+	return all, nil
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/metadata"
 
-	"github.com/reconform/reconform/harness/internal/session"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -55,8 +55,8 @@ func (r *Run) held(ctx context.Context) []held {
 	return all
 }
 
-// NameFinalizers adds the cause to a failure in which kuttl waited in vain for a namespace or an object to go.
-func (r *Run) NameFinalizers(ctx context.Context, f *reports.Failure) {
+// Explain adds the cause to a failure in which kuttl waited in vain for a namespace or an object to go.
+func (r *Run) Explain(ctx context.Context, f *reports.Failure) {
 	if f == nil || !strings.Contains(f.Message, "to be deleted timed out") && !strings.Contains(f.Message, "timed out waiting for resource deletion") {
 		return
 	}
@@ -70,13 +70,13 @@ func (r *Run) NameFinalizers(ctx context.Context, f *reports.Failure) {
 	}
 }
 
-// CleanUp is for a suite that kuttl does not clean up after only because it has no namespace controller.
+// cleanUp is for a suite that kuttl does not clean up after only because it has no namespace controller.
 // Once no case can be disturbed, it deletes their namespaces and warns of the finalizers that the controller leaves.
-func (r *Run) CleanUp(ctx context.Context) {
+func (r *Run) cleanUp(ctx context.Context) {
 	if !r.lateCleanup || r.Subject != nil || r.env.SharedErr() != nil {
 		return
 	}
-	watcher, err := r.env.Open(session.Options{Everything: true})
+	watcher, err := r.env.Open(sandbox.Options{Scope: sandbox.WholeHost})
 	if err != nil {
 		return
 	}
@@ -88,7 +88,7 @@ func (r *Run) CleanUp(ctx context.Context) {
 			return nil
 		}
 		for _, namespace := range list.Items {
-			if caseNamespace.MatchString(namespace.Name) {
+			if sandbox.GeneratedNamespace.MatchString(namespace.Name) {
 				names = append(names, namespace.Name)
 			}
 		}
@@ -98,7 +98,7 @@ func (r *Run) CleanUp(ctx context.Context) {
 		_ = namespaces.Delete(ctx, name, metav1.DeleteOptions{}) // What stays goes with the control plane.
 	}
 	deadline := time.Now().Add(time.Duration(r.Timeout) * time.Second)
-	for silent := false; len(remaining()) > 0; silent = watcher.Settle(ctx, time.Second, 50*time.Millisecond) {
+	for silent := false; len(remaining()) > 0; silent = watcher.Gate.Settle(ctx, time.Second, 50*time.Millisecond) {
 		if silent || time.Now().After(deadline) {
 			names := remaining()
 			for _, h := range r.held(ctx) {

@@ -13,27 +13,15 @@ import (
 	"time"
 
 	"github.com/google/shlex"
-	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
+	kuttlapi "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
-	"github.com/reconform/reconform/harness/internal/engine"
-	"github.com/reconform/reconform/harness/internal/session"
-	"github.com/reconform/reconform/reports"
-)
-
-// How long the first case waits for the background commands.
-const (
-	// silentLimit is for ones that sit idle and have not called the apiserver. startLimit is for busy ones, such as "go run".
-	silentLimit = 5 * time.Second
-	startLimit  = 3 * time.Minute
-	// watchLimit is the time from the first request to the first watch.
-	watchLimit = 2 * time.Second
-	// syncPeriod of silence ends a start. controller-runtime looks at its caches every 100 ms.
-	syncPeriod = 250 * time.Millisecond
-	syncLimit  = 10 * time.Second
+	"github.com/reconform/reconform/harness/internal/driver/kuttl"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/subject"
 )
 
 // argv splits a command as kuttl does, given the variables that kuttl adds.
-func argv(c kuttl.Command, variables map[string]string) ([]string, error) {
+func argv(c kuttlapi.Command, variables map[string]string) ([]string, error) {
 	switch {
 	case (c.Command == "") == (c.Script == ""):
 		return nil, errors.New("set either command or script")
@@ -58,7 +46,7 @@ func argv(c kuttl.Command, variables map[string]string) ([]string, error) {
 }
 
 // command prepares one of the suite's commands, to run in the user's directory under an identity.
-func (r *Run) command(c kuttl.Command, id *session.Identity) (*exec.Cmd, error) {
+func (r *Run) command(c kuttlapi.Command, id *sandbox.Identity) (*exec.Cmd, error) {
 	userDir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -71,7 +59,7 @@ func (r *Run) command(c kuttl.Command, id *session.Identity) (*exec.Cmd, error) 
 	if err != nil {
 		return nil, err
 	}
-	variables["NAMESPACE"], variables["PATH"] = "default", engine.Path(userDir, r.env.Assets)
+	variables["NAMESPACE"], variables["PATH"] = "default", kuttl.Path(userDir, r.env.Assets)
 	args, err := argv(c, variables)
 	if err != nil {
 		return nil, err
@@ -91,7 +79,7 @@ func (r *Run) command(c kuttl.Command, id *session.Identity) (*exec.Cmd, error) 
 
 // commands runs the suite's commands in order, and waits for those in the background to start up.
 func (r *Run) commands(ctx context.Context) error {
-	watcher, err := r.env.Open(session.Options{Everything: true})
+	watcher, err := r.env.Open(sandbox.Options{Scope: sandbox.WholeHost, Quiet: r.Quiet})
 	if err != nil {
 		return err
 	}
@@ -106,14 +94,14 @@ func (r *Run) commands(ctx context.Context) error {
 			return fmt.Errorf("the suite's command %q: %w", c.String(), cmp.Or(r.env.SharedErr(), err))
 		}
 	}
-	if len(r.env.Shared()) > 0 {
-		r.awaitControllers(ctx, watcher)
+	if len(r.env.Shared()) > 0 && watcher.AwaitControllers(ctx) {
+		r.warn("no background command watches the apiserver, so a step cannot tell when a controller has acted")
 	}
 	return nil
 }
 
-// foreground runs a command to its end. What it leaves running, as with "nohup ... &", stays until Close.
-func (r *Run) foreground(ctx context.Context, c kuttl.Command) error {
+// foreground runs a command to its end. What it leaves running, as with "nohup ... &", stays until Stop.
+func (r *Run) foreground(ctx context.Context, c kuttlapi.Command) error {
 	cmd, err := r.command(c, r.env.Bystander("commands"))
 	if err != nil {
 		return err
@@ -141,14 +129,17 @@ func (r *Run) foreground(ctx context.Context, c kuttl.Command) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-func (r *Run) background(ctx context.Context, c kuttl.Command) error {
-	p := r.env.AddShared(session.SharedOptions{
-		Name:    c.String(),
-		User:    r.user,
-		Command: func(id *session.Identity) (*exec.Cmd, error) { return r.command(c, id) },
+func (r *Run) background(ctx context.Context, c kuttlapi.Command) error {
+	p := r.env.AddShared(subject.Options{
+		Name: c.String(),
+		User: r.user,
+		Launcher: subject.LauncherFunc(func(_ context.Context, p *subject.Process) (subject.Launch, error) {
+			cmd, err := r.command(c, r.env.IdentityOf(p))
+			return subject.Launch{Cmd: cmd}, err
+		}),
 		Excuse: func(state *os.ProcessState) bool {
 			// One that ends well was a one-off job, unless nothing else is left that can have been the controller.
-			excused := c.IgnoreFailure || state.Success() && (!r.watched() || r.running())
+			excused := c.IgnoreFailure || state.Success() && (!r.env.Watched() || r.env.SharedRunning())
 			if excused {
 				r.warn("the background command %q has ended: %s", c.String(), state)
 			}
@@ -156,35 +147,4 @@ func (r *Run) background(ctx context.Context, c kuttl.Command) error {
 		},
 	})
 	return p.Start(ctx)
-}
-
-func (r *Run) running() bool { return slices.ContainsFunc(r.env.Shared(), (*session.Process).Running) }
-
-func (r *Run) watched() bool {
-	return slices.ContainsFunc(r.env.Permissions(), func(p reports.Permission) bool { return slices.Contains(p.Verbs, "watch") })
-}
-
-// awaitControllers keeps the first case from running before a controller can act. Nothing says which
-// command is one, so it goes by their traffic: a first request, a first watch, then silence.
-func (r *Run) awaitControllers(ctx context.Context, watcher *session.Session) {
-	waiting, stop := context.WithCancel(ctx)
-	defer stop()
-	go func() {
-		defer stop()
-		watcher.Settle(waiting, silentLimit, startLimit)
-	}()
-	var called time.Time
-	for tick := time.Tick(10 * time.Millisecond); !r.watched(); <-tick {
-		if !r.running() || watcher.Err() != nil || ctx.Err() != nil {
-			return
-		}
-		if called.IsZero() && len(r.env.Permissions()) > 0 {
-			called = time.Now()
-		}
-		if waiting.Err() != nil || !called.IsZero() && time.Since(called) > watchLimit {
-			r.warn("no background command watches the apiserver, so a step cannot tell when a controller has acted")
-			return
-		}
-	}
-	watcher.Settle(ctx, max(syncPeriod, r.Quiet), syncLimit)
 }

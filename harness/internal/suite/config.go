@@ -36,7 +36,7 @@ type Config struct {
 	Vars      map[string]any
 	// As is a user for kuttl to impersonate.
 	As string
-	// Cores is for runner.Runner. It is set unless the user has chosen Parallel.
+	// Cores is for runner.Plan. It is set unless the user has chosen Parallel.
 	Cores int
 
 	controlPlaneConfig string

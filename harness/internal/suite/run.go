@@ -7,28 +7,27 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
-	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/catalog"
-	"github.com/reconform/reconform/harness/internal/engine"
+	"github.com/reconform/reconform/harness/internal/driver/kuttl"
 	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/install"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/lint"
 	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/steps"
 	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/tap"
 	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
 )
-
-// caseNamespace matches the namespaces that the runner makes up.
-var caseNamespace = regexp.MustCompile(`^rc-[a-z2-7]{8}$`)
 
 // Options are what reconform adds to kuttl's settings.
 type Options struct {
@@ -42,7 +41,7 @@ type Options struct {
 	InTurn bool
 }
 
-// Run is one run of a suite.
+// Run is one run of a suite. It is a runner.Setup.
 type Run struct {
 	*Config
 	Options
@@ -91,13 +90,14 @@ func Prepare(c *Config, o Options, log io.Writer) (_ *Run, err error) {
 
 func (r *Run) job(t testCase) (runner.Job, error) {
 	dir, err := filepath.Abs(t.dir())
+	timeout := time.Duration(r.Timeout) * time.Second
 	job := runner.Job{
 		Scenario: &catalog.Scenario{Name: t.name, Dir: dir, Level: reports.Core, Profile: &catalog.Profile{Name: t.profile()}},
-		Subject:  r.Subject, Quiet: r.Quiet, Timeout: time.Duration(r.Timeout) * time.Second,
-		Kuttl: &engine.Spec{RunLabels: r.RunLabels, Vars: r.Vars, As: r.As, Suite: kuttl.TestSuite{
-			Namespace: r.Namespace, SkipDelete: r.SkipDelete, IgnoreFiles: r.IgnoreFiles,
-			Suppress: []string{"events"}, // A failure's timeline has them.
-		}},
+		Sandbox:  sandbox.Options{Namespace: r.Namespace, Subject: r.Subject, Quiet: r.Quiet}, Timeout: timeout,
+		Driver: kuttl.Case{
+			Dir: dir, Timeout: timeout, CleanUp: !r.SkipDelete, BackToBack: !r.InTurn,
+			RunLabels: r.RunLabels, Vars: r.Vars, As: r.As, IgnoreFiles: r.IgnoreFiles,
+		},
 	}
 	if t.loadErr == nil && len(t.content.Steps) == 0 {
 		job.Skip = "it has no steps"
@@ -117,30 +117,23 @@ func (r *Run) warn(format string, args ...any) {
 	fmt.Fprintln(r.log, "warning:", terminal.Text(fmt.Sprintf(format, args...)))
 }
 
-// Start installs the suite's manifests in e and runs its commands. Close follows, whatever it returns.
+// Start installs the suite's manifests in e and runs its commands. Stop follows, whatever it returns.
 func (r *Run) Start(ctx context.Context, e *env.Env) error {
 	r.env = e
-	if !r.InTurn {
-		token := e.Bystander("kuttl").Token
-		for _, job := range r.Jobs {
-			job.Kuttl.ApplyToken = token
-		}
-	}
-	main, err := e.Cluster("")
-	if err != nil {
-		return err
-	}
-	if err := install(ctx, main.Direct, r.adminConfig(), r.manifests); err != nil {
+	if err := (install.Installer{Client: e.Main().Direct, Method: install.CreateOrMerge}).Install(ctx, r.manifests); err != nil {
 		return err
 	}
 	if a := r.Account; a != nil {
-		r.user = "system:serviceaccount:" + a.Namespace + ":" + a.Name
-		if err := e.InstallRBAC(ctx, &subject.Subject{ServiceAccount: a}, a.Namespace); err != nil {
+		r.user = tap.ServiceAccountUser(a.Namespace, a.Name)
+		if err := (install.Installer{Client: e.Main().Direct}).RBAC(ctx, *a, filepath.Clean); err != nil {
 			return err
 		}
 	}
 	return r.commands(ctx)
 }
+
+// Sandboxes leaves the cleaning up to kuttl, as the suite's settings say.
+func (*Run) Sandboxes(h *sandbox.Host) sandbox.Provider { return sandbox.Shared{Host: h} }
 
 func (r *Run) adminConfig() *rest.Config {
 	config := r.env.Bystander("harness").Config()
@@ -148,14 +141,15 @@ func (r *Run) adminConfig() *rest.Config {
 	return config
 }
 
-// Close asks everything that the commands started to end, so that it can write its coverage.
+// Stop cleans up, and asks everything that the commands started to end, so that it can write its coverage.
 // The error is that of a background command that failed before it was asked.
-func (r *Run) Close() error {
+func (r *Run) Stop(ctx context.Context) error {
+	r.cleanUp(ctx)
 	for _, group := range r.leftRunning {
 		_ = syscall.Kill(group, syscall.SIGTERM) // Fails only if it is gone.
 	}
 	r.env.StopSubjects()
-	deadline := time.Now().Add(3 * time.Second)
+	deadline := time.Now().Add(limits.Time.StopGrace)
 	for _, group := range r.leftRunning {
 		// They are not our children, so there is nothing to wait on.
 		for syscall.Kill(group, 0) == nil && time.Now().Before(deadline) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gbytes"
@@ -23,9 +24,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/clientcmd"
 
-	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
-
 	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/role"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
 	"github.com/reconform/reconform/reports"
@@ -33,6 +33,7 @@ import (
 
 // TestMain lets this binary be the suite's controller. Only the commands have NAMESPACE set.
 func TestMain(m *testing.M) {
+	role.Enter()
 	if os.Getenv("ECHO_CONTROLLER") == "" || os.Getenv("NAMESPACE") == "" {
 		m.Run()
 	} else if err := echoController(); err != nil {
@@ -92,8 +93,8 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 		return run, run.Start(ctx, e)
 	}
 	cases := func(ctx context.Context, run *Run) []reports.Scenario {
-		r := &runner.Runner{Env: e, Parallel: run.Parallel, Shorten: Shorten}
-		return r.Run(ctx, run.Jobs, func(s reports.Scenario) { run.NameFinalizers(ctx, s.Failure) })
+		r := &runner.Runner{Env: e, Sandboxes: run.Sandboxes(e.Host), Options: runner.Options{Setup: run, Parallel: run.Parallel, Shorten: Shorten}}
+		return r.Run(ctx, run.Jobs, runner.NoHooks, func(reports.Scenario) {})
 	}
 	result := func(name string) reports.Scenario {
 		return report.Scenarios[slices.IndexFunc(report.Scenarios, func(s reports.Scenario) bool { return s.Name == name })]
@@ -184,12 +185,12 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 		late, err := start(ctx, withoutCommands, "--test=stuck", "--start-kind=false", "--start-control-plane")
 		Expect(err).NotTo(HaveOccurred())
 		Expect(cases(ctx, late)).To(HaveExactElements(HaveField("Result", reports.Pass)))
-		late.CleanUp(ctx)
+		late.cleanUp(ctx)
 		Expect(log).To(gbytes.Say("after the last case: ConfigMap .* is held by the finalizer example.test/forever"))
 	})
 
-	It("lets the controller end in its own time, also under a shell", func() {
-		Expect(run.Close()).To(Succeed())
+	It("lets the controller end in its own time, also under a shell", func(ctx SpecContext) {
+		Expect(run.Stop(ctx)).To(Succeed())
 		Expect(filepath.Join(scratch, "farewell")).To(BeAnExistingFile())
 	})
 

@@ -24,6 +24,8 @@ type Answer struct {
 	Changed bool
 	// Gone says that the write removed the object.
 	Gone bool
+	// Items are the objects that a deletecollection has matched.
+	Items []metav1.ObjectMeta
 
 	header http.Header
 }
@@ -41,15 +43,24 @@ func (a *Answer) Message() string {
 // interpret works out what an accepted write did. Revisions rise across a whole
 // cluster, so a write changed something if it returned one that was not seen before it.
 func (a *Answer) interpret(verb string, before uint64) {
+	if verb == "deletecollection" {
+		var list metav1.PartialObjectMetadataList
+		_ = Decode(a.Body, &list) // What is no list has no items.
+		for _, item := range list.Items {
+			a.Items = append(a.Items, item.ObjectMeta)
+		}
+		a.Changed, a.Gone = a.Items != nil, a.Items != nil
+		return
+	}
 	a.Meta = metadata(a.Body)
 	a.Revision, _ = strconv.ParseUint(a.Meta.ResourceVersion, 10, 64) // Zero for a Status or a review.
-	m := a.Meta
-	if m.DeletionTimestamp == nil {
-		a.Gone = verb == "delete" || verb == "deletecollection"
-	} else {
-		a.Gone = len(m.Finalizers) == 0 && m.DeletionGracePeriodSeconds != nil && *m.DeletionGracePeriodSeconds == 0
-	}
+	a.Gone = verb == "delete" && a.Meta.DeletionTimestamp == nil || isFinalized(a.Meta)
 	a.Changed = a.Gone || a.Revision > before
+}
+
+// isFinalized reports whether an object is being deleted and nothing holds it any longer.
+func isFinalized(m metav1.ObjectMeta) bool {
+	return m.DeletionTimestamp != nil && len(m.Finalizers) == 0 && m.DeletionGracePeriodSeconds != nil && *m.DeletionGracePeriodSeconds == 0
 }
 
 // Object is a built-in type of the Kubernetes API.
@@ -78,3 +89,6 @@ func metadata(body []byte) metav1.ObjectMeta {
 	}
 	return object.ObjectMeta
 }
+
+// IsProtobuf reports whether a body is protobuf, as opposed to JSON.
+func IsProtobuf(body []byte) bool { return bytes.HasPrefix(body, protobufMagic) }

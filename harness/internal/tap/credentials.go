@@ -20,11 +20,6 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-// Client decides what happens to the requests that carry its token.
-type Client interface {
-	Serve(*Exchange)
-}
-
 // Credentials are shared by the taps of one environment.
 type Credentials struct {
 	// Certificate and Key are for 127.0.0.1, in PEM. The certificate is its own authority.
@@ -32,7 +27,7 @@ type Credentials struct {
 
 	certificate tls.Certificate
 	mu          sync.RWMutex
-	clients     map[string]Client
+	senders     map[string]*Sender
 	// borrowers maps a ServiceAccount's token to our token of whoever requested it.
 	borrowers map[string]string
 }
@@ -54,7 +49,7 @@ func NewCredentials() (*Credentials, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), clients: map[string]Client{}, borrowers: map[string]string{}}
+	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), senders: map[string]*Sender{}, borrowers: map[string]string{}}
 	if c.Key, err = keyutil.MarshalPrivateKeyToPEM(key); err != nil {
 		return nil, err
 	}
@@ -62,12 +57,12 @@ func NewCredentials() (*Credentials, error) {
 	return c, err
 }
 
-// Issue returns a new token for client.
-func (c *Credentials) Issue(client Client) string {
+// Issue returns a new token for sender.
+func (c *Credentials) Issue(sender *Sender) string {
 	token := rand.Text()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.clients[token] = client
+	c.senders[token] = sender
 	return token
 }
 
@@ -75,7 +70,7 @@ func (c *Credentials) Issue(client Client) string {
 func (c *Credentials) Revoke(token string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.clients, token)
+	delete(c.senders, token)
 	maps.DeleteFunc(c.borrowers, func(_, borrower string) bool { return borrower == token })
 }
 
@@ -86,15 +81,15 @@ func (c *Credentials) lend(token, borrower string) {
 	c.borrowers[token] = borrower
 }
 
-// client finds the sender of a request, and its own token, which is not the one sent if that is borrowed.
-func (c *Credentials) client(authorization string) (_ Client, own string, borrowed bool) {
+// sender finds the sender of a request, and its own token, which is not the one sent if that is borrowed.
+func (c *Credentials) sender(authorization string) (_ *Sender, own string, borrowed bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	token := strings.TrimPrefix(authorization, "Bearer ")
 	if own, borrowed = c.borrowers[token]; !borrowed {
 		own = token
 	}
-	return c.clients[own], own, borrowed
+	return c.senders[own], own, borrowed
 }
 
 // presented reports whether a connection was made with our client certificate.

@@ -1,5 +1,5 @@
 // Package tap is the reverse proxy in front of an apiserver. It knows who sends
-// each request, and leaves what to do with it to that sender's Client.
+// each request, and passes it through that sender's chain of interceptors.
 package tap
 
 import (
@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -46,6 +47,10 @@ type Tap struct {
 	admin, anonymous http.RoundTripper
 	// revision is the highest resourceVersion that any write has returned.
 	revision atomic.Uint64
+	// locks has the Ref of each ConfigMap and Endpoints that serves as a leader lock.
+	locks sync.Map
+	// subscribers has a *func(*Exchange) for each call of Subscribe.
+	subscribers sync.Map
 }
 
 // Start begins to serve.
@@ -83,6 +88,12 @@ func (t *Tap) Port() int { return t.port.Number }
 // Revision is the newest resourceVersion that was written through the tap.
 func (t *Tap) Revision() uint64 { return t.revision.Load() }
 
+// Subscribe shows f each write of every sender, ahead of the sender's chain, until cancel is called.
+func (t *Tap) Subscribe(f func(*Exchange)) (cancel func()) {
+	t.subscribers.Store(&f, true)
+	return func() { t.subscribers.Delete(&f) }
+}
+
 // Close ends every connection.
 func (t *Tap) Close() {
 	_ = t.server.Close()
@@ -91,14 +102,13 @@ func (t *Tap) Close() {
 
 func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	x := &Exchange{Cluster: t.Cluster, tap: t, w: w, request: r.Clone(r.Context())}
-	var client Client
-	if client, x.sender, x.Borrowed = t.Credentials.client(r.Header.Get("Authorization")); client == nil {
+	if x.Sender, x.ownToken, x.borrowed = t.Credentials.sender(r.Header.Get("Authorization")); x.Sender == nil {
 		x.Refuse(http.StatusUnauthorized, "Unauthorized")
 		return
 	}
 	x.authorization, x.transport = r.Header.Get("Authorization"), t.admin
 	x.request.Header.Del("Authorization")
-	if x.Borrowed && !t.Credentials.presented(r.TLS) {
+	if x.borrowed && !t.Credentials.presented(r.TLS) {
 		x.useBorrowed()
 	}
 	x.request.Header.Del("Accept-Encoding")
@@ -113,5 +123,12 @@ func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		x.Refuse(http.StatusBadRequest, err.Error())
 		return
 	}
-	client.Serve(x)
+	if x.IsWrite() {
+		for f := range t.subscribers.Range {
+			(*f.(*func(*Exchange)))(x)
+		}
+	}
+	if !x.Sender.Chain.Intercept(x) {
+		x.forward()
+	}
 }

@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/reconform/reconform/reports"
+)
+
+const (
+	widget      = "{apiVersion: shop.example.test/v1, kind: Widget, metadata: {name: a}}"
+	readyWidget = "{apiVersion: shop.example.test/v1, kind: Widget, metadata: {name: a}, status: {ready: true}}"
+	widgetChild = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a-c}}"
+	widgetCRD   = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.shop.example.test}, spec: {
+  group: shop.example.test, scope: Namespaced, names: {plural: widgets, kind: Widget}, versions: [{name: v1, served: true, storage: true,
+  subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`
+)
+
+// widgetSuite has one case, which creates a Widget and makes an assert, if one is given. Like most suites, it lets kuttl clean up.
+func widgetSuite(traits, assert string, settings ...string) files {
+	suite := files{
+		"kuttl-test.yaml": fmt.Sprintf("apiVersion: kuttl.dev/v1beta1\nkind: TestSuite\ncrdDir: crds\ntestDirs: [cases]\ncommands: [{command: \"'%s' subject widgets %s\", background: true}]\n%s",
+			program("subject"), traits, strings.Join(settings, "\n")),
+		"crds/widgets.yaml":           widgetCRD,
+		"cases/widget/01-create.yaml": widget,
+	}
+	if assert != "" {
+		suite["cases/widget/01-assert.yaml"] = assert
+	}
+	return suite
+}
+
+var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
+	test := func(suite files, code int, args ...string) *run {
+		GinkgoHelper()
+		r := prepare(suite, append([]string{"test", "--out", "out"}, args...)...).start()
+		Expect(r.wait()).To(Equal(code), r.output())
+		return r
+	}
+	findings := func(r *run) []reports.Finding { return r.report().Perturbation.Findings }
+	confirmed := func(text string) OmegaMatcher {
+		return ContainElement(And(HaveField("Confirmed", true), HaveField("Failure.Message", ContainSubstring(text))))
+	}
+	// A true finding is waited out for a whole timeout before it counts as confirmed.
+	const short = "--timeout=6"
+
+	It("compares states before kuttl cleans up", func() {
+		Expect(findings(test(widgetSuite("fragile", readyWidget), 1, "--perturb=crash", short))).To(confirmed("a-d is missing"))
+	})
+
+	It("clears a fixed namespace that kuttl never cleans up", func() {
+		r := test(widgetSuite("fragile", readyWidget, "namespace: fixed", "startControlPlane: true"), 1, "--perturb=crash", short)
+		Expect(findings(r)).To(confirmed("a-d is missing"))
+	})
+
+	It("judges an Invariant before kuttl deletes it", func() {
+		suite := widgetSuite("slow", readyWidget)
+		suite["cases/widget/00-never.yaml"] = `{apiVersion: reconform.test/v1alpha1, kind: Invariant, metadata: {name: no-child},
+			spec: {objects: {apiVersion: v1, kind: ConfigMap, name: a-c}, never: "true"}}`
+		Expect(test(suite, 1).output()).To(ContainSubstring("the Invariant no-child is Violated"))
+	})
+
+	DescribeTable("shows a second clean run that fails", func(flag string) {
+		Expect(test(widgetSuite("once", readyWidget), 1, flag, short).output()).To(And(
+			ContainSubstring("failed when it was run again"), ContainSubstring("status")))
+	}, Entry("in a campaign", "--perturb=all"), Entry("before one replay", "--replay=cases/widget:crash:s,configmaps:1"))
+
+	It("decides nothing if the budget lets no replay run", func() {
+		r := test(widgetSuite("plain", readyWidget), 2, "--perturb=all", "--budget=1ns")
+		Expect(r.report().Incomplete).To(ContainSubstring("no replay ran within the budget"))
+		lines := strings.Split(strings.TrimSpace(string(r.Out.Contents())), "\n")
+		Expect(lines[len(lines)-1]).To(ContainSubstring("budget"))
+	})
+
+	It("waits for a restarted controller to lead again", func() {
+		Expect(findings(test(widgetSuite("lease,forgetful", readyWidget), 1, "--perturb=crash", short))).To(confirmed("a-c"))
+	})
+
+	DescribeTable("raises no false alarm", func(traits, flag string) {
+		p := test(widgetSuite(traits, widgetChild), 0, flag, "--skip-delete").report().Perturbation
+		Expect(p.Ran).To(And(BeNumerically(">", 0), Equal(p.Planned)))
+	},
+		Entry("for a controller with a Lease", "lease", "--perturb=crash"),
+		Entry("for one that lists and then watches", "plain", "--perturb=watch"),
+	)
+
+	It("gives a controller that backs off its time", func() {
+		name := fmt.Sprintf("'%s' subject widgets backoff", program("subject"))
+		r := test(widgetSuite("backoff", widgetChild), 0, "--skip-delete", "--replay=cases/widget:error-500:"+name+",widgets.shop.example.test/status:1")
+		Expect(r.report().Perturbation.Ran).To(Equal(1))
+	})
+
+	It("warns of a recovered panic and of a hot loop", func() {
+		r := test(widgetSuite("panic,hot", readyWidget), 0)
+		Expect(named(r.report(), "widget").Warnings).To(ConsistOf(HaveField("Kind", "panic"), HaveField("Kind", "hot-loop")))
+		Expect(r.output()).To(And(ContainSubstring("index out of range"), ContainSubstring("status.pass")))
+	})
+
+	It("fails on a warning with --strict", func() {
+		Expect(named(test(widgetSuite("panic", readyWidget), 1, "--strict").report(), "widget").Failure.Message).To(ContainSubstring("panicked"))
+	})
+
+	It("lets the controller see a last step that has no assert", func() {
+		Expect(test(widgetSuite("slow,fatal", ""), 1).output()).To(ContainSubstring("exited unexpectedly: exit status 3"))
+	})
+
+	It("deletes the namespace of a subject that is started for each case", func() {
+		r := test(files{
+			"idle.yaml":                 `{name: idle, command: [sleep, "3600"]}`,
+			"cases/held/00-create.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.test/forever]}}",
+		}, 1, "cases", "--subject=idle.yaml", "--timeout=3")
+		Expect(r.output()).To(ContainSubstring("is held by the finalizer example.test/forever"))
+	})
+})

@@ -1,0 +1,138 @@
+package e2e
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+)
+
+var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Version: "v1", Resource: "widgets"}
+
+// widgets is a small controller: each Widget gets the ConfigMap NAME-c, and then status.ready. It can be given traits.
+//
+// Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour) and backoff (retries after 5 s).
+//
+// Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
+// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever) and fatal (exits at a Widget).
+type widgets struct {
+	traits  sets.Set[string]
+	core    *kubernetes.Clientset
+	widgets dynamic.NamespaceableResourceInterface
+	work    chan types.NamespacedName
+	seen    sets.Set[types.UID]
+}
+
+func (p puppet) serveWidgets() {
+	ctx := context.Background()
+	c := &widgets{
+		traits: sets.New(strings.Split(p.namespace, ",")...), core: must(kubernetes.NewForConfig(p.config)),
+		widgets: must(dynamic.NewForConfig(p.config)).Resource(widgetResource), work: make(chan types.NamespacedName, 1<<16), seen: sets.New[types.UID](),
+	}
+	if !c.traits.Has("lease") {
+		c.run(ctx)
+	}
+	leaderelection.RunOrDie(ctx, leaderelection.LeaderElectionConfig{
+		Lock: &resourcelock.LeaseLock{
+			LeaseMeta: metav1.ObjectMeta{Namespace: "default", Name: "widgets"}, Client: c.core.CoordinationV1(),
+			LockConfig: resourcelock.ResourceLockConfig{Identity: rand.Text()},
+		},
+		// A run that sat out the Lease would not end in time.
+		LeaseDuration: time.Hour, RenewDeadline: time.Minute, RetryPeriod: 2 * time.Second,
+		Callbacks: leaderelection.LeaderCallbacks{OnStartedLeading: c.run, OnStoppedLeading: func() { os.Exit(1) }},
+	})
+}
+
+func (c *widgets) run(ctx context.Context) {
+	go wait.UntilWithContext(ctx, c.watch, 50*time.Millisecond)
+	for name := range c.work {
+		if err := c.reconcile(ctx, name); err != nil {
+			fmt.Println("reconcile:", err)
+			time.AfterFunc(map[bool]time.Duration{true: 5 * time.Second, false: 20 * time.Millisecond}[c.traits.Has("backoff")], func() { c.work <- name })
+		}
+	}
+}
+
+// watch lists, and then watches until that fails.
+func (c *widgets) watch(ctx context.Context) {
+	enqueue := func(o metav1.Object) { c.work <- types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()} }
+	list, err := c.widgets.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return
+	}
+	for _, widget := range list.Items {
+		enqueue(&widget)
+	}
+	events, err := c.widgets.Watch(ctx, metav1.ListOptions{ResourceVersion: list.GetResourceVersion()})
+	if err != nil {
+		return
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		widget, ok := event.Object.(*unstructured.Unstructured)
+		if !ok {
+			return
+		}
+		enqueue(widget)
+	}
+}
+
+func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) error {
+	client, children := c.widgets.Namespace(name.Namespace), c.core.CoreV1().ConfigMaps(name.Namespace)
+	widget, err := client.Get(ctx, name.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	first, status := !c.seen.Has(widget.GetUID()), widget.Object["status"]
+	c.seen.Insert(widget.GetUID())
+	create := func(suffix string) error {
+		_, err := children.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+			Name: name.Name + suffix, OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(widget, widget.GroupVersionKind())},
+		}}, metav1.CreateOptions{})
+		return err
+	}
+	if c.traits.Has("slow") && first {
+		time.Sleep(300 * time.Millisecond) // It stands for a call to something slow.
+	}
+	switch {
+	case c.traits.Has("fatal"):
+		os.Exit(3)
+	case c.traits.Has("panic") && first:
+		fmt.Println(`E0101 09:00:00.0 1 panic.go:262] "Observed a panic" panic="runtime error: index out of range"`)
+	case c.traits.Has("once") && len(c.seen) > 1:
+		return nil
+	case c.traits.Has("forgetful") && first && status != nil:
+		return children.Delete(ctx, name.Name+"-c", metav1.DeleteOptions{})
+	}
+	if err = create("-c"); err == nil && c.traits.Has("fragile") {
+		err = create("-d")
+	}
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	patch := `{"status": {"ready": true}}`
+	if c.traits.Has("hot") {
+		patch = `{"status": {"ready": true, "pass": "` + rand.Text() + `"}}`
+	} else if status != nil {
+		return nil
+	}
+	_, err = client.Patch(ctx, name.Name, types.MergePatchType, []byte(patch), metav1.PatchOptions{}, "status")
+	return err
+}

@@ -1,0 +1,140 @@
+// Package campaign runs passing scenarios again, with one fault at a time.
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/replay"
+	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/reports"
+)
+
+// Options describes a Campaign.
+type Options struct {
+	// Kinds are the kinds of fault to inject.
+	Kinds replay.Catalog
+	// Seed fixes the order of the replays.
+	Seed int64
+	// Budget is the time after which no more replays start. Zero means no limit.
+	Budget time.Duration
+	// Only, if set, is the one replay to run. Its kind must be among Kinds.
+	Only *replay.ID
+	// UntilFound ends the campaign at its first confirmed finding.
+	UntilFound bool
+	// Command, if set, makes the command line that repeats a replay.
+	Command func(replay.ID) string
+	// Found, if set, is told of each finding, concurrently.
+	Found func(reports.Finding)
+	// Progress, if set, is told after each replay how many have been tried.
+	Progress func(tried, planned int)
+}
+
+// Campaign is the replays of one run. It is a runner.Replays.
+type Campaign struct {
+	Options
+
+	mu     sync.Mutex
+	trials map[string]*trial
+}
+
+// New makes a Campaign.
+func New(o Options) *Campaign { return &Campaign{Options: o, trials: map[string]*trial{}} }
+
+func (c *Campaign) trial(job runner.Job) *trial {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.trials[job.ID()] == nil {
+		c.trials[job.ID()] = &trial{job: job, kinds: c.Kinds}
+	}
+	return c.trials[job.ID()]
+}
+
+// Record lets the ordinary run of a job serve as its clean run.
+func (c *Campaign) Record(job runner.Job) runner.Hooks { return c.trial(job).recorder() }
+
+// Run replays the jobs, which have passed. An error is a fault of the harness, or means that nothing
+// was decided. It comes with what was found until then.
+func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job) (*reports.Perturbation, error) {
+	tally := &tally{Campaign: c, result: &reports.Perturbation{Kinds: c.Kinds.Names(), Seed: c.Seed}}
+	plans := make([][]replay.ID, len(jobs))
+	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) { plans[i] = c.plan(ctx, r, jobs[i], tally) })
+	ids := slices.Concat(plans...)
+	replay.Order(ids, c.Seed)
+	tally.result.Planned = len(ids)
+
+	started := time.Now()
+	r.Each(len(ids), func(i int) bool { return c.trials[ids[i].Scenario].job.Exclusive != "" }, func(i int) {
+		switch {
+		case tally.done() || ctx.Err() != nil || r.Env.Err() != nil:
+		case c.Budget > 0 && time.Since(started) > c.Budget:
+			tally.skip()
+		default:
+			ran, finding, err := c.try(ctx, r, ids[i])
+			tally.add(ids[i], ran, finding, err)
+		}
+	})
+	return tally.result, tally.conclude(len(jobs))
+}
+
+// plan lists the replays of a job, and first makes its clean run if the ordinary one could not serve.
+func (c *Campaign) plan(ctx context.Context, r *runner.Runner, job runner.Job, tally *tally) (ids []replay.ID) {
+	t, faultless := c.trial(job), replay.ID{Scenario: job.ID()}
+	if len(t.recordings()) == 0 {
+		outcome := r.Attempt(ctx, job, t.recorder())
+		if outcome.Error != "" {
+			tally.fail(faultless, errors.New(outcome.Error))
+		} else if outcome.Failure != nil {
+			tally.found(c.finding(t, faultless, "There was no fault: the scenario passed once, and failed when it was run again. It cannot be replayed.", outcome.Failure))
+		}
+	}
+	if len(t.recordings()) == 0 {
+		return nil
+	}
+	if c.Only != nil {
+		return []replay.ID{*c.Only}
+	}
+	first := t.recordings()[0]
+	if t.failsWithoutFault() {
+		ids = append(ids, faultless)
+	}
+	for kind, points := range first.points {
+		for _, p := range points {
+			ids = append(ids, replay.ID{Scenario: job.ID(), Kind: kind, Point: p})
+		}
+	}
+	return ids
+}
+
+func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *reports.Failure) *reports.Finding {
+	f := &reports.Finding{ID: id.String(), Profile: t.job.Profile.Name, Scenario: t.job.Name, Fault: fault, Failure: *failure}
+	if c.Command != nil {
+		f.Command = c.Command(id)
+	}
+	return f
+}
+
+// try runs a replay, and again, with more patience, if it fails. One whose fault never struck has not run.
+func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID) (ran bool, _ *reports.Finding, _ error) {
+	t := c.trials[id.Scenario]
+	first, err := t.replay(ctx, r, id, patience{heal: limits.Time.Patience, recover: limits.Time.Recovery})
+	if err != nil || first.failure == nil {
+		return err == nil && first.fault != "", nil, err
+	}
+	// A subject that backs off gets as long as the scenario's own asserts would give it.
+	second, err := t.replay(ctx, r, id, patience{heal: max(t.job.Timeout, limits.Time.Patience), recover: max(t.job.Timeout, limits.Time.Recovery)})
+	switch {
+	case second.failure != nil && second.fault != "" && first.fault != "":
+		finding := c.finding(t, id, second.fault, second.failure)
+		finding.Confirmed = true
+		return true, finding, err
+	case err == nil && second.failure == nil && second.slow:
+		return true, nil, nil
+	}
+	return true, c.finding(t, id, cmp.Or(first.fault, "The scenario failed before the fault's moment came."), first.failure), err
+}

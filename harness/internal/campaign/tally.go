@@ -1,0 +1,85 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reconform/reconform/harness/internal/replay"
+	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/reports"
+)
+
+// tally collects the results of replays that run side by side.
+type tally struct {
+	*Campaign
+
+	mu       sync.Mutex
+	result   *reports.Perturbation
+	tried    int
+	firstErr error
+}
+
+func (t *tally) add(id replay.ID, ran bool, finding *reports.Finding, err error) {
+	if finding != nil {
+		t.found(finding)
+	}
+	if err != nil {
+		t.fail(id, err)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if ran {
+		t.result.Ran++
+	}
+	if t.tried++; t.Progress != nil {
+		t.Progress(t.tried, t.result.Planned)
+	}
+}
+
+func (t *tally) found(f *reports.Finding) {
+	if t.Found != nil {
+		t.Found(*f)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.result.Findings = append(t.result.Findings, *f)
+}
+
+func (t *tally) fail(id replay.ID, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.firstErr = cmp.Or(t.firstErr, fmt.Errorf("replay %s: %w", id, err))
+}
+
+// skip counts a replay for which the budget left no time.
+func (t *tally) skip() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.result.OverBudget++
+}
+
+func (t *tally) done() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.UntilFound && slices.ContainsFunc(t.result.Findings, func(f reports.Finding) bool { return f.Confirmed })
+}
+
+// conclude returns the first error or, if scenarios were to be replayed and nothing came of it, why not.
+func (t *tally) conclude(scenarios int) error {
+	r := t.result
+	slices.SortFunc(r.Findings, func(a, b reports.Finding) int { return cmp.Compare(a.ID, b.ID) })
+	switch {
+	case t.firstErr != nil || scenarios == 0 || r.Ran > 0 || len(r.Findings) > 0:
+		return t.firstErr
+	case r.OverBudget > 0:
+		return fmt.Errorf("no replay ran within the budget of %s", t.Budget)
+	case t.Only != nil:
+		return fmt.Errorf("the moment for the fault of %s never came", t.Only)
+	case r.Planned == 0:
+		return fmt.Errorf("%w: the clean runs have no moment for a fault of kind %s", runner.ErrNothingToReplay, strings.Join(r.Kinds, ", "))
+	}
+	return fmt.Errorf("no replay ran: the moment for its fault never came in any of the %d", r.Planned)
+}

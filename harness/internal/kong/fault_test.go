@@ -1,0 +1,22 @@
+package kong
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestWhichPushesAreDisturbed(t *testing.T) {
+	for _, c := range []struct {
+		codes   []int
+		watched bool
+		want    string
+	}{
+		{[]int{201}, false, "[{fail push 1} {drop push 1} {restart push 1}]"},
+		{[]int{201}, true, "[{fail push 1} {drop push 1}]"},
+		{[]int{400, 400}, false, "[{fail push 1} {drop push 1} {fail push 2} {drop push 2}]"},
+	} {
+		if got := fmt.Sprint(planFaults(c.codes, c.watched)); got != c.want {
+			t.Errorf("%v, watched %t: got %s, want %s", c.codes, c.watched, got, c.want)
+		}
+	}
+}

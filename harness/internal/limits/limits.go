@@ -1,0 +1,94 @@
+// Package limits holds the times that decide when the harness looks, and when it gives up.
+package limits
+
+import "time"
+
+// Times are the periods and time limits of a run. A period is a length of silence; a limit bounds a wait.
+type Times struct {
+	// Quiet is how long a subject must be silent before a driver's reads go on, unless its subject file says otherwise.
+	Quiet time.Duration
+	// Hold, plus four quiet periods, is the longest that a driver's reads wait after one of its writes.
+	// It equals the second that kuttl would sleep after a check that came too early.
+	Hold time.Duration
+	// Request is how long a request that has not been answered counts as activity.
+	Request time.Duration
+	// Delivery is how long the gate waits for a write to reach a subject's watch.
+	Delivery time.Duration
+	// Step is the time for a step's asserts, unless a flag or a subject file says otherwise.
+	Step time.Duration
+	// Unchecked is the silence that ends a case whose last writes no assert has waited for.
+	Unchecked time.Duration
+
+	// StartHold is how long the gate waits for a subject that a scenario starts.
+	StartHold time.Duration
+	// Ready is how long a subject may take to become ready, and to watch again after a crash.
+	Ready time.Duration
+	// Sync is the silence that ends a start. controller-runtime looks at its caches every 100 ms.
+	Sync time.Duration
+	// SyncLimit bounds the wait for that silence.
+	SyncLimit time.Duration
+	// IdleCommand is how long the first case waits for a background command that sleeps and has not called the apiserver.
+	IdleCommand time.Duration
+	// BusyCommand is the same for one that computes, as "go run" does.
+	BusyCommand time.Duration
+	// FirstWatch is the time allowed from a background command's first request to its first watch.
+	FirstWatch time.Duration
+	// StopGrace is the time between SIGTERM and SIGKILL.
+	StopGrace time.Duration
+
+	// Settled is the silence after which a state is read.
+	Settled time.Duration
+	// SettleLimit is the time after which a subject counts as never going quiet.
+	SettleLimit time.Duration
+	// HotLoop is how long a subject that is still rewriting an object is watched before it is warned of.
+	HotLoop time.Duration
+	// Patience is how long a replay waits for a state that differs to heal. Its confirmation waits for a whole step's timeout.
+	Patience time.Duration
+	// Recovery is how long a scenario waits for the subject to return to what a fault undid.
+	Recovery time.Duration
+	// WatchGap is the pause in a scenario's writes that shows it to be waiting for the subject, and ends a gap in a watch.
+	WatchGap time.Duration
+	// StaleView is the longest that a subject is left with an old list.
+	StaleView time.Duration
+
+	// Explain bounds the comparison that explains a failed step.
+	Explain time.Duration
+	// Finalize is how long a subject gets to remove its finalizers before a sandbox is emptied by force.
+	Finalize time.Duration
+	// Tidy bounds the emptying of a sandbox.
+	Tidy time.Duration
+	// CRD is how long the apiserver may take to serve a new kind.
+	CRD time.Duration
+}
+
+// Time has the values in force.
+var Time = Times{
+	Quiet:     40 * time.Millisecond,
+	Hold:      time.Second,
+	Request:   30 * time.Second,
+	Delivery:  300 * time.Millisecond,
+	Step:      15 * time.Second,
+	Unchecked: 500 * time.Millisecond,
+
+	StartHold:   3 * time.Second,
+	Ready:       30 * time.Second,
+	Sync:        250 * time.Millisecond,
+	SyncLimit:   10 * time.Second,
+	IdleCommand: 5 * time.Second,
+	BusyCommand: 3 * time.Minute,
+	FirstWatch:  2 * time.Second,
+	StopGrace:   3 * time.Second,
+
+	Settled:     120 * time.Millisecond,
+	SettleLimit: 15 * time.Second,
+	HotLoop:     2 * time.Second,
+	Patience:    2 * time.Second,
+	Recovery:    4 * time.Second,
+	WatchGap:    400 * time.Millisecond,
+	StaleView:   time.Second,
+
+	Explain:  20 * time.Second,
+	Finalize: 3 * time.Second,
+	Tidy:     30 * time.Second,
+	CRD:      time.Minute,
+}

@@ -1,0 +1,138 @@
+package objects
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/limits"
+)
+
+// invariant carries out an Invariant object.
+type invariant struct {
+	set  *Set
+	name string
+
+	mu sync.Mutex
+	// history is replaced when the spec changes.
+	history *history
+	// read is the verdict that the scenario last saw.
+	read v1alpha1.Verdict
+}
+
+func newInvariant(s *Set, name string) (Handler[v1alpha1.InvariantSpec, v1alpha1.InvariantStatus], error) {
+	return &invariant{set: s, name: name}, nil
+}
+
+func (i *invariant) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) error {
+	s := i.set
+	kind := schema.FromAPIVersionAndKind(spec.Objects.APIVersion, spec.Objects.Kind)
+	if _, outside := s.config.dependency(kind.Kind); kind.Group == v1alpha1.Group && !outside {
+		var names []string
+		for _, d := range s.config.Dependencies {
+			names = append(names, d.Kind().Name)
+		}
+		return fmt.Errorf("of the harness objects, an Invariant can watch only %s", strings.Join(names, " and "))
+	}
+	cluster, err := s.Host.Cluster(spec.Cluster)
+	if err != nil {
+		return err
+	}
+	namespace := cmp.Or(spec.Objects.Namespace, s.Namespace)
+	if namespace == "*" {
+		namespace = metav1.NamespaceAll
+	}
+	resource, namespace, err := cluster.Direct.Locate(ctx, kind, namespace)
+	if err != nil {
+		return err
+	}
+	h := &history{
+		resource: resource.GroupResource(), namespace: namespace,
+		client: cluster.Direct.Resource(resource).Namespace(namespace), live: map[types.UID]uint64{}, advanced: make(chan struct{}),
+	}
+	if h.judge, err = newJudge(spec, s.Redactor); err != nil {
+		return err
+	}
+	if kind.Group == v1alpha1.Group {
+		if err := s.StoreStatus(ctx, resource.Resource, ""); err != nil {
+			return err
+		}
+	}
+	if err := h.start(ctx, cluster.Tap); err != nil {
+		return err
+	}
+	i.Remove()
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.history, i.read = h, ""
+	return nil
+}
+
+func (i *invariant) current() *history {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.history
+}
+
+// watches reports whether the Invariant is about a resource of the harness's own group.
+func (i *invariant) watches(resource string) bool {
+	h := i.current()
+	return h != nil && h.resource == schema.GroupResource{Group: v1alpha1.Group, Resource: resource}
+}
+
+// Watched reports whether an Invariant follows the objects of a dependency's resource.
+func (s *Set) Watched(resource string) bool {
+	return slices.ContainsFunc(Handlers[*invariant](s), func(i *invariant) bool { return i.watches(resource) })
+}
+
+func (i *invariant) verdict(ctx context.Context) (v1alpha1.InvariantStatus, error) {
+	ctx, cancel := context.WithTimeout(ctx, limits.Time.Request)
+	defer cancel()
+	if resource := i.current().resource; resource.Group == v1alpha1.Group {
+		if err := i.set.StoreStatus(ctx, resource.Resource, ""); err != nil {
+			return v1alpha1.InvariantStatus{}, err
+		}
+	}
+	return i.current().verdict(ctx)
+}
+
+func (i *invariant) Status(ctx context.Context) (v1alpha1.InvariantStatus, error) {
+	status, err := i.verdict(ctx)
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.read = status.Verdict
+	return status, err
+}
+
+func (i *invariant) Remove() {
+	if h := i.current(); h != nil {
+		h.stop()
+	}
+}
+
+// BrokenInvariants describes each Invariant that does not hold, and whose verdict the scenario has not read.
+func (s *Set) BrokenInvariants(ctx context.Context) (problems []string, err error) {
+	for _, i := range Handlers[*invariant](s) {
+		if i.current() == nil {
+			continue
+		}
+		status, err := i.verdict(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the Invariant %s: %w", i.name, err)
+		}
+		i.mu.Lock()
+		if status.Verdict != v1alpha1.Holds && status.Verdict != i.read {
+			problems = append(problems, fmt.Sprintf("the Invariant %s is %s at the end: %s", i.name, status.Verdict, status.Message))
+		}
+		i.mu.Unlock()
+	}
+	return problems, nil
+}

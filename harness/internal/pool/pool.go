@@ -1,0 +1,144 @@
+// Package pool leases whole control planes as sandboxes, for runs that a namespace does not isolate:
+// those with a shared subject, a fixed namespace or cluster-scoped objects.
+package pool
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/reports"
+)
+
+// Plane is a control plane with its subjects running.
+type Plane struct {
+	*sandbox.Host
+	Close func() error
+}
+
+// Options describes a Pool.
+type Options struct {
+	// Start starts a further plane, and Size is how many there may be in all. With a Size of 1, Start is never called.
+	Start func(context.Context) (Plane, error)
+	Size  int
+}
+
+// Pool is a sandbox.Provider. It gives each plane to one run at a time, and puts it back as it was before the next.
+type Pool struct {
+	options Options
+	idle    chan *member
+	// starting is held while a plane starts. Several starts at once would only slow one another down.
+	starting sync.Mutex
+	// life ends at Close.
+	life   context.Context
+	end    context.CancelFunc
+	growth sync.WaitGroup
+
+	mu sync.Mutex
+	// members has the planes that have been started, and size counts those in use and those on their way.
+	members []*member
+	size    int
+}
+
+// New makes a Pool of which first is a member. What happens on it from now on is undone before it is leased.
+func New(first *sandbox.Host, o Options) *Pool {
+	p := &Pool{options: o, idle: make(chan *member, max(1, o.Size)), size: 1}
+	p.life, p.end = context.WithCancel(context.WithoutCancel(first.Context()))
+	p.add(Plane{Host: first, Close: func() error { return nil }}) // Its owner closes it.
+	return p
+}
+
+func (p *Pool) add(plane Plane) {
+	m := newMember(plane)
+	p.mu.Lock()
+	p.members = append(p.members, m)
+	p.mu.Unlock()
+	p.idle <- m
+}
+
+// Lease waits for a plane, and opens a sandbox that sees all of it. If none is free, a further one is started meanwhile.
+func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, func(), error) {
+	for {
+		if len(p.idle) == 0 {
+			p.grow()
+		}
+		var m *member
+		select {
+		case m = <-p.idle:
+		case <-ctx.Done():
+			return nil, nil, context.Cause(ctx)
+		}
+		if err := m.reset(ctx); err != nil {
+			if ctx.Err() == nil && p.replace(m) {
+				continue
+			}
+			p.idle <- m
+			return nil, nil, err
+		}
+		o.Scope = sandbox.WholeHost
+		s, err := m.Open(o)
+		if err != nil {
+			p.idle <- m
+			return nil, nil, err
+		}
+		return s, func() { s.Close(); p.idle <- m }, nil
+	}
+}
+
+func (p *Pool) grow() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.size >= p.options.Size || p.life.Err() != nil {
+		return
+	}
+	p.size++
+	p.growth.Go(func() {
+		p.starting.Lock()
+		defer p.starting.Unlock()
+		// One that does not start, as when it needs a port that the first has, leaves the pool smaller.
+		if plane, err := p.options.Start(p.life); err == nil {
+			p.add(plane)
+		}
+	})
+}
+
+// replace gives up a plane that cannot be put back as it was, and reports whether another has taken its place.
+func (p *Pool) replace(m *member) bool {
+	if p.options.Start == nil {
+		return false
+	}
+	m.StopSubjects()
+	p.starting.Lock()
+	defer p.starting.Unlock()
+	plane, err := p.options.Start(p.life)
+	if err == nil {
+		_ = m.Close() // Close reports it.
+		p.add(plane)
+	}
+	return err == nil
+}
+
+// Permissions lists what the subjects of all planes have asked for. A rule may be listed more than once.
+func (p *Pool) Permissions() (all []reports.Permission) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range p.members {
+		all = append(all, m.Permissions()...)
+	}
+	return all
+}
+
+// Close stops the planes that the pool has started.
+func (p *Pool) Close() error {
+	p.mu.Lock()
+	p.end()
+	p.mu.Unlock()
+	p.growth.Wait()
+	var group errgroup.Group
+	for _, m := range p.members {
+		group.Go(m.Close)
+	}
+	return group.Wait()
+}

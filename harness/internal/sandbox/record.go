@@ -1,0 +1,97 @@
+package sandbox
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
+)
+
+// record makes a request count as activity while it is under way, and puts a write into the trace.
+func (s *Sandbox) record(x *tap.Exchange) {
+	var sent time.Time
+	done, role := func() {}, x.Sender.Role
+	x.Observe(tap.Observer{
+		Sent: func() {
+			sent = time.Now()
+			if !role.IsScenario() && !x.IsHeartbeat() && (role != tap.Subject || !s.Gate.IsRetry(x.Digest)) {
+				done = s.Gate.Expect(limits.Time.Request)
+			}
+		},
+		Answered: func(a *tap.Answer) {
+			if x.Verb == "watch" {
+				done()
+			} else if x.IsWrite() {
+				s.recordWrite(x, a, sent)
+			}
+		},
+		Ended: func() { done() },
+	})
+}
+
+func (s *Sandbox) recordWrite(x *tap.Exchange, a *tap.Answer, sent time.Time) {
+	if x.Resource == "secrets" && a.OK() {
+		var secret corev1.Secret
+		_ = tap.Decode(a.Body, &secret) // A deletion may answer with a Status.
+		s.AddSecret(&secret)
+	}
+	if x.Sender.Role.IsScenario() && x.APIGroup != v1alpha1.Group {
+		defer s.Gate.NoteInput()
+	}
+	if x.IsHeartbeat() {
+		return
+	}
+	w := trace.NewWrite(x, a)
+	for _, p := range s.Processes() {
+		w.Watched = w.Watched || p.Watches.Cover(x)
+		if a.Changed {
+			p.Watches.AwaitDelivery(s.Gate, x, a, sent)
+		}
+	}
+	s.Trace.Add(w)
+	if a.Changed {
+		s.Gate.NoteChange()
+	}
+}
+
+// AddSecret keeps a Secret's values out of the reports.
+func (s *Sandbox) AddSecret(secret *corev1.Secret) {
+	for key, value := range secret.Data {
+		if !slices.Contains(s.Host.PublicKeys, key) {
+			s.Redactor.Add(string(value))
+		}
+	}
+	for key, value := range secret.StringData {
+		if !slices.Contains(s.Host.PublicKeys, key) {
+			s.Redactor.Add(value)
+		}
+	}
+}
+
+// followSubject records the permissions that a subject's request needs, and follows its watches.
+func (r router) followSubject(x *tap.Exchange, sandboxes []*Sandbox) {
+	x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
+		used, lacking := x.Rules(a)
+		r.host.permissions.Add(used, lacking)
+		for _, s := range sandboxes {
+			s.denied.Add(nil, lacking)
+		}
+	}})
+	if x.IsWrite() && x.IsLeaderLock() {
+		r.process.Watches.IgnoreDelivery(x)
+	}
+	if x.Verb == "watch" {
+		r.process.Watches.Follow(x, func() {
+			for _, s := range sandboxes {
+				if !x.IsHeartbeat() {
+					s.Gate.NoteActivity()
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,197 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/gate"
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/redact"
+	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
+)
+
+// ErrClosed is the cause of a sandbox that ended in the ordinary way.
+var ErrClosed = errors.New("the scenario has ended")
+
+// SkipError is the cause of a sandbox whose scenario asks for something that this run cannot give.
+type SkipError struct{ Reason string }
+
+func (e *SkipError) Error() string { return e.Reason }
+
+// GeneratedNamespace matches the names that sandboxes make up for their namespaces.
+var GeneratedNamespace = regexp.MustCompile(`\brc-[a-z2-7]{8}\b`)
+
+// Scope says which requests of shared subjects and bystanders a sandbox sees.
+type Scope int
+
+const (
+	// OwnNamespace is those about its namespace, and those of subjects that concern no namespace.
+	OwnNamespace Scope = iota
+	// WholeHost is all of them.
+	WholeHost
+	// onDemand is OwnNamespace for a sandbox that a harness object has opened, and that the namespace's deletion closes.
+	onDemand
+)
+
+// Options describes a Sandbox.
+type Options struct {
+	// Namespace need not exist yet. By default a name is made up.
+	Namespace string
+	Scope     Scope
+	// Subject is what its Controllers run; by default their profile decides.
+	Subject *subject.Subject
+	// Quiet is the gate's period while no subject file gives one.
+	Quiet time.Duration
+}
+
+// A Part is something that lives and ends with a sandbox. If it is also a tap.Interceptor,
+// it sees the requests of the sandbox's driver and subjects.
+type Part interface{ Close() }
+
+// Sandbox is the place of one run of one scenario.
+type Sandbox struct {
+	Options
+	Host  *Host
+	Gate  *gate.Gate
+	Trace *trace.Trace
+	// Driver is the identity of the test, and Harness that of the writes made on its behalf.
+	Driver, Harness *Identity
+	// Redactor knows every secret that the sandbox has seen.
+	Redactor *redact.Redactor
+	// Dir is removed by Close.
+	Dir string
+
+	ctx    context.Context
+	fail   context.CancelCauseFunc
+	denied trace.Permissions
+	// marked says that a webhook needs to know the sandbox's requests.
+	marked   atomic.Bool
+	stopOnce sync.Once
+
+	mu    sync.Mutex
+	parts []Part
+	own   []*subject.Process
+	// finalLogs is set by Stop.
+	finalLogs map[*subject.Process][]string
+}
+
+// Open starts a Sandbox.
+func (h *Host) Open(o Options) (*Sandbox, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.openLocked(o)
+}
+
+func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
+	o.Namespace = cmp.Or(o.Namespace, "rc-"+strings.ToLower(rand.Text()[:8]))
+	s := &Sandbox{Options: o, Host: h, Redactor: redact.New()}
+	if s.Dir, err = h.Workspace.NewDir("sandbox"); err != nil {
+		return nil, err
+	}
+	s.ctx, s.fail = context.WithCancelCause(h.ctx)
+	s.Gate, s.Trace = gate.New(cmp.Or(o.Quiet, limits.Time.Quiet), s.busy), trace.New(s.Redactor.String)
+	s.Driver, s.Harness = h.newIdentity("kuttl", tap.Driver, s), h.newIdentity("harness", tap.Harness, s)
+	s.Redactor.Add(s.Driver.Token)
+	for _, p := range h.shared {
+		s.Redactor.Add(p.Token)
+	}
+	if h.sharedErr != nil {
+		s.fail(h.sharedErr)
+	}
+	h.Equip(s)
+	h.sandboxes[s] = true
+	return s, nil
+}
+
+// Context ends when the sandbox cannot go on.
+func (s *Sandbox) Context() context.Context { return s.ctx }
+
+// Fail ends the run in the sandbox. The first cause counts.
+func (s *Sandbox) Fail(cause error) { s.fail(cause) }
+
+// Err says why the sandbox could not go on: a *subject.Error, a *SkipError, or a fault of the harness or the environment.
+func (s *Sandbox) Err() error {
+	if err := context.Cause(s.ctx); !errors.Is(err, ErrClosed) {
+		return err
+	}
+	return nil
+}
+
+// Attach adds a part. Parts intercept in the order in which they were attached.
+func (s *Sandbox) Attach(p Part) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.parts = append(s.parts, p)
+}
+
+// Parts returns the parts of a sandbox that are of a type.
+func Parts[T any](s *Sandbox) (found []T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, p := range s.parts {
+		if part, ok := p.(T); ok {
+			found = append(found, part)
+		}
+	}
+	return found
+}
+
+// MarkRequests makes the sandbox's writes to cluster-scoped objects recognisable to its webhooks.
+func (s *Sandbox) MarkRequests() { s.marked.Store(true) }
+
+// Client writes on the scenario's behalf. Its reads are not held.
+func (s *Sandbox) Client(cluster string) (*apiclient.Client, error) {
+	c, err := s.Host.Cluster(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return c.Direct.As(c.Tap.Config(s.Harness.Token))
+}
+
+// BeginStep notes the step that the driver has reached.
+func (s *Sandbox) BeginStep(name string, step gate.Step) {
+	s.Gate.BeginStep(step)
+	s.Trace.BeginStep("kuttl", name)
+}
+
+// Stop ends the subjects and every part. What was recorded stays readable.
+func (s *Sandbox) Stop() {
+	s.stopOnce.Do(func() {
+		logs := map[*subject.Process][]string{}
+		for _, p := range s.Processes() {
+			logs[p] = p.Log(math.MaxInt)
+		}
+		s.mu.Lock()
+		s.finalLogs = logs
+		s.mu.Unlock()
+		for _, p := range slices.Backward(Parts[Part](s)) {
+			p.Close()
+		}
+		s.fail(ErrClosed)
+		s.Driver.revoke()
+		s.Harness.revoke()
+		s.Host.mu.Lock()
+		defer s.Host.mu.Unlock()
+		delete(s.Host.sandboxes, s)
+		s.Host.past[s.Namespace] = true
+	})
+}
+
+// Close stops the sandbox and removes its files.
+func (s *Sandbox) Close() {
+	s.Stop()
+	_ = os.RemoveAll(s.Dir) // What stays goes with the workspace.
+}

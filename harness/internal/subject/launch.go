@@ -1,0 +1,62 @@
+package subject
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// Launch is one start of a Process.
+type Launch struct {
+	Cmd *exec.Cmd
+	// Ready is the sign that the start is complete. Its HTTP is a URL, and no template.
+	Ready Ready
+	// Cleanup, if set, is called after the exit.
+	Cleanup func()
+}
+
+// A Launcher prepares each start of a Process, be it from a subject file, a command or a Deployment.
+type Launcher interface {
+	Launch(context.Context, *Process) (Launch, error)
+}
+
+// LauncherFunc makes a Launcher of a function.
+type LauncherFunc func(context.Context, *Process) (Launch, error)
+
+// Launch calls f.
+func (f LauncherFunc) Launch(ctx context.Context, p *Process) (Launch, error) { return f(ctx, p) }
+
+// InProcess is the Launcher of a subject that runs in this process, and only needs a token.
+type InProcess struct{}
+
+// Launch always fails.
+func (InProcess) Launch(context.Context, *Process) (Launch, error) {
+	return Launch{}, errors.New("a controller in the test's own process cannot be started by the harness")
+}
+
+// Options describes a Process.
+type Options struct {
+	Name     string
+	Launcher Launcher
+	// User is who the apiserver takes it for; by default an administrator.
+	User string
+	// Excuse, if set, is asked about each exit that nobody asked for, and may keep it from being a failure.
+	Excuse func(*os.ProcessState) bool
+}
+
+// Listener is told what becomes of a Process. It stands for the sandboxes that the process works for.
+type Listener interface {
+	// Hold keeps their gates shut until release is called, or for limit at most.
+	Hold(limit time.Duration) (release func())
+	// Note adds to their timelines.
+	Note(text string)
+	// Fail ends them.
+	Fail(error)
+}
+
+// Error is a failure that is the subject's own, as opposed to the harness's.
+type Error struct{ Message string }
+
+func (e *Error) Error() string { return e.Message }
