@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/objects"
 )
@@ -36,6 +38,9 @@ type Fault struct {
 	Action Action
 	// Status is the code that Respond answers with. The default is 500.
 	Status int
+	// Reason is the one that goes with Status. For a 409 the default is Conflict, which a create
+	// gets when a quota is contended. AlreadyExists is the one for a name that is taken.
+	Reason metav1.StatusReason
 	// Skip lets so many matching requests pass first.
 	Skip int
 	// Times limits the hits. By default there is no limit.
@@ -51,9 +56,13 @@ type InjectedFault struct {
 // Inject puts a Fault in force.
 func (e *Env) Inject(ctx context.Context, f Fault) (*InjectedFault, error) {
 	name := strings.ToLower(rand.Text()[:10])
+	if f.Status == http.StatusConflict {
+		f.Reason = cmp.Or(f.Reason, metav1.StatusReasonConflict)
+	}
 	err := objects.Apply(ctx, e.sandbox, "Fault", name, v1alpha1.FaultSpec{
 		Match:  v1alpha1.Match{Verbs: f.Verbs, Group: f.Group, Resource: f.Resource, Subresource: f.Subresource, Namespace: f.Namespace, Name: f.Name},
-		Action: v1alpha1.Action(cmp.Or(f.Action, Respond)), Status: int32(cmp.Or(f.Status, http.StatusInternalServerError)), Skip: int32(f.Skip), Times: int32(f.Times),
+		Action: v1alpha1.Action(cmp.Or(f.Action, Respond)), Status: int32(cmp.Or(f.Status, http.StatusInternalServerError)),
+		Reason: string(f.Reason), Skip: int32(f.Skip), Times: int32(f.Times),
 	})
 	if err != nil {
 		return nil, err

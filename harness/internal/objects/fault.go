@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/tap"
 	"github.com/reconform/reconform/reports"
@@ -88,7 +90,7 @@ func (f *fault) Intercept(x *tap.Exchange) bool {
 		}
 		x.Drop()
 	default:
-		x.Refuse(int(spec.Status), fmt.Sprintf("refused by the Fault %s", f.name))
+		x.RefuseAs(int(spec.Status), metav1.StatusReason(spec.Reason), fmt.Sprintf("refused by the Fault %s", f.name))
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -12,7 +13,10 @@ import (
 )
 
 // Refuse answers in the apiserver's place, with the reason and the headers that it gives for that code and this request.
-func (x *Exchange) Refuse(code int, message string) {
+func (x *Exchange) Refuse(code int, message string) { x.RefuseAs(code, "", message) }
+
+// RefuseAs is Refuse with another reason, unless that is empty.
+func (x *Exchange) RefuseAs(code int, reason metav1.StatusReason, message string) {
 	status := statusOf(code, message)
 	if code == http.StatusConflict && x.RequestInfo != nil {
 		status.Details = &metav1.StatusDetails{Name: x.Name, Group: x.APIGroup, Kind: x.Resource}
@@ -20,6 +24,7 @@ func (x *Exchange) Refuse(code int, message string) {
 			status.Reason = metav1.StatusReasonAlreadyExists
 		}
 	}
+	status.Reason = cmp.Or(reason, status.Reason)
 	x.Reply(answerWith(status))
 }
 

@@ -258,6 +258,10 @@ spec:
                       type: string
                     type: array
                 type: object
+              reason:
+                description: Reason replaces the reason that the apiserver gives with
+                  that status.
+                type: string
               skip:
                 description: Skip lets so many matches pass first.
                 format: int32

@@ -27,6 +27,8 @@ type FaultSpec struct {
 	// +kubebuilder:validation:Minimum=400
 	// +kubebuilder:validation:Maximum=599
 	Status int32 `json:"status,omitempty"`
+	// Reason replaces the reason that the apiserver gives with that status.
+	Reason string `json:"reason,omitempty"`
 	// Skip lets so many matches pass first.
 	// +kubebuilder:validation:Minimum=0
 	Skip int32 `json:"skip,omitempty"`
