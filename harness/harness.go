@@ -4,6 +4,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -16,9 +17,11 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/deploy"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/kong"
 	"github.com/reconform/reconform/harness/internal/objects"
+	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/role"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -33,6 +36,9 @@ func init() { role.Enter() }
 type Options struct {
 	// Install lists manifest files, and folders of them, to apply first: typically CRDs.
 	Install []string
+	// Project, if set, is the controller under test. It is installed after Install, and is ready when Start returns.
+	// Unless Fakes names features, it then has all of them.
+	Project *Project
 	// Fakes switches cluster fakes off. By default all run.
 	Fakes cluster.Options
 	// Quiet is how long the controller must be silent before the test's reads go on. The default is 40ms.
@@ -82,6 +88,14 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	if o.Progress == nil {
 		o.Progress = os.Stderr
 	}
+	var loaded *project.Project
+	if o.Project != nil {
+		var err error
+		if loaded, err = o.Project.load(ctx, o.Progress); err != nil {
+			return nil, err
+		}
+		o.Fakes.Features, o.Quiet = cmp.Or(o.Fakes.Features, cluster.AllFeatures), cmp.Or(o.Quiet, loaded.File.Quiet)
+	}
 	r, err := runner.Start(ctx, runner.Options{Environment: env.Options{
 		Install: o.Install, Fakes: o.Fakes, Progress: o.Progress, Objects: objects.Config{Dependencies: []objects.Dependency{&kong.Dependency{}}},
 	}})
@@ -89,7 +103,14 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 		return nil, err
 	}
 	inner := r.Env
-	e := &Env{runner: r, env: inner, controller: inner.AddShared(subject.Options{Name: "controller", Launcher: subject.InProcess{}})}
+	e := &Env{runner: r, env: inner}
+	if loaded == nil {
+		e.controller = inner.AddShared(subject.Options{Name: "controller", Launcher: subject.InProcess{}})
+	} else if running, err := deploy.Start(ctx, inner, loaded, deploy.Options{Log: o.Progress}); err != nil {
+		return nil, errors.Join(err, inner.Close())
+	} else {
+		e.controller = running.Process
+	}
 	e.kong = sync.OnceValues(e.startKong)
 	if e.sandbox, err = inner.Open(sandbox.Options{Namespace: metav1.NamespaceDefault, Scope: sandbox.WholeHost, Quiet: o.Quiet}); err != nil {
 		return nil, errors.Join(err, inner.Close())
@@ -116,7 +137,7 @@ func (e *Env) Kubeconfig() string { return e.kubeconfig }
 // Kubectl is the path of the control plane's kubectl.
 func (e *Env) Kubectl() string { return filepath.Join(e.env.Assets, "kubectl") }
 
-// Stop ends every process and removes every file. If the control plane had died, it says why.
+// Stop ends every process and removes every file. If the control plane or a Project's operator had died, it says why.
 func (e *Env) Stop() error {
 	e.mu.Lock()
 	cleanups := e.cleanups
@@ -126,7 +147,7 @@ func (e *Env) Stop() error {
 		cleanup()
 	}
 	if err := e.env.Close(); err != nil || errors.Is(e.env.Err(), env.ErrStopped) {
-		return err
+		return cmp.Or(err, e.env.SharedErr())
 	}
 	return e.env.Err()
 }

@@ -70,7 +70,7 @@ bad input, no environment, or nothing to run.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newRunCommand(), newTestCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
+		newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
 		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root

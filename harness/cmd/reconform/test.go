@@ -11,9 +11,11 @@ import (
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/kong"
 	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
 	"github.com/reconform/reconform/harness/internal/suite"
@@ -22,6 +24,7 @@ import (
 
 type testFlags struct {
 	perturbFlags
+	projectFlags
 	kuttl        *suite.Flags
 	controllers  []string
 	subject, bin string
@@ -41,7 +44,7 @@ func newTestCommand() *cobra.Command {
 		Short: "Run your own kuttl suite, in place of `kubectl kuttl test`",
 		Long: `Run a kuttl suite on reconform's control plane, with the same kuttl-test.yaml and flags.
 Each DIR is a folder of cases, and replaces the file's testDirs.`,
-		Example: `  reconform test
+		Example: `  reconform test --project .
   reconform test tests/e2e --crd-dir config/crd/bases --controller bin/manager
   reconform test --service-account system/manager --rbac config/rbac/role.yaml,config/rbac/role_binding.yaml`,
 		RunE: f.run,
@@ -49,6 +52,8 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	flags := cmd.Flags()
 	f.kuttl = suite.AllFlags(flags)
 	f.addPerturbFlags(flags)
+	f.addProjectFlags(flags)
+	flags.StringVar(&f.Dir, "project", "", projectUsage)
 	flags.StringArrayVar(&f.controllers, "controller", nil, "a `command` to run in the background, after the suite's own")
 	flags.StringVar(&f.subject, "subject", "", "a subject, by name or file, to start for each case")
 	flags.StringVar(&f.bin, "bin", "", "the subject's program")
@@ -83,6 +88,13 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.Options, error) {
 	var options env.Options
 	equip(cmd, &options, kong.Mock)
+	hasProject, err := f.adopt(f.subject, f.bin)
+	if err != nil {
+		return nil, options, err
+	}
+	if f.kuttl.Project = f.Dir; hasProject {
+		f.subject, f.bin, options.Fakes.Features = "", "", cluster.AllFeatures
+	}
 	config, err := f.kuttl.Config(dirs)
 	if err != nil {
 		return nil, options, err
@@ -107,7 +119,14 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	if err != nil {
 		return nil, options, err
 	}
-	run, err := suite.Prepare(config, o, cmd.ErrOrStderr())
+	if !hasProject {
+		options.CertManager = f.certManager || !cmd.Flags().Changed("cert-manager") && config.UsesCertManager()
+	} else if o.Project, err = f.loadProject(cmd, config); err != nil {
+		return nil, options, err
+	} else if !cmd.Flags().Changed("quiet") {
+		o.Quiet = cmp.Or(o.Project.File.Quiet, o.Quiet)
+	}
+	run, err := suite.Prepare(cmd.Context(), config, o, cmd.ErrOrStderr())
 	if err != nil {
 		return nil, options, err
 	}
@@ -121,6 +140,12 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	return run, options, nil
 }
 
+func (f *testFlags) loadProject(cmd *cobra.Command, config *suite.Config) (*project.Project, error) {
+	o := f.projectOptions(cmd)
+	o.SuiteInstalls, o.SuiteUsesCertManager = config.Installs(), config.UsesCertManager()
+	return project.Load(cmd.Context(), o)
+}
+
 func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
 	o := suite.Options{Quiet: f.quiet, InTurn: f.asked()}
 	namespace, name, _ := strings.Cut(f.account, "/")
@@ -128,7 +153,7 @@ func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
 	case f.quiet <= 0:
 		return o, errors.New("--quiet must be positive")
 	case f.subject == "" && f.bin != "":
-		return o, errors.New("--bin needs --subject; to run a program in the background, use --controller")
+		return o, errors.New("--bin needs --subject or --project; to run a program in the background, use --controller")
 	case f.account == "" && f.rbac != nil:
 		return o, errors.New("--rbac needs --service-account")
 	case f.account == "":

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
+	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/controlplane"
@@ -19,6 +20,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/proc"
 	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/services"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -38,6 +40,8 @@ type Options struct {
 	Fakes cluster.Options
 	// Objects says what the harness objects can start.
 	Objects objects.Config
+	// CertManager starts the stand-in for cert-manager.
+	CertManager bool
 	// NoGate lets every read pass at once.
 	NoGate bool
 	// Progress is told if the control plane has to be built.
@@ -57,12 +61,18 @@ type Env struct {
 	*sandbox.Host
 	// Kubernetes is the apiserver's version.
 	Kubernetes string
+	// Fakes and Services are those of the main cluster.
+	Fakes    cluster.Options
+	Services *services.Proxy
+	// StartCertManager starts the stand-in for cert-manager, unless it runs.
+	StartCertManager func() error
 
 	stopOnce sync.Once
 
 	mu       sync.Mutex
 	planes   []*controlplane.Plane
 	fakesEnd []func()
+	closers  []func()
 }
 
 // Start starts an environment, which runs until Close. ctx bounds only the start.
@@ -88,7 +98,8 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	if host.Workspace, err = proc.NewWorkspace(); err != nil {
 		return nil, err
 	}
-	e := &Env{}
+	e := &Env{Fakes: o.Fakes}
+	e.StartCertManager = sync.OnceValue(e.startCertManager)
 	if e.Host, err = sandbox.NewHost(context.WithoutCancel(ctx), host); err != nil {
 		return nil, errors.Join(err, host.Workspace.Close())
 	}
@@ -98,6 +109,9 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	for i, c := range clusters {
 		group.Go(func() error {
 			err := e.startCluster(c, manifests[i], o.Fakes)
+			if err == nil && c.Name == "" && o.CertManager {
+				err = e.StartCertManager()
+			}
 			if err != nil {
 				e.Fail(err)
 			}
@@ -123,7 +137,7 @@ func (c Cluster) read() ([]steps.Object, error) {
 }
 
 func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Options) error {
-	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, e.Fail)
+	plane, err := controlplane.StartWith(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
 	if err != nil {
 		return err
 	}
@@ -135,6 +149,7 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 		return err
 	}
 	if c.Name == "" {
+		e.Services = plane.Services
 		if e.Kubernetes, err = tapped.Direct.Version(e.Context()); err != nil {
 			return err
 		}
@@ -167,9 +182,29 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 	return nil
 }
 
+func (e *Env) startCertManager() error {
+	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config())
+	if err == nil {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.fakesEnd = append(e.fakesEnd, wait)
+	}
+	return err
+}
+
+// OnClose has Close call f first.
+func (e *Env) OnClose(f func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closers = append(e.closers, f)
+}
+
 // Close ends every process and removes every file.
 func (e *Env) Close() (err error) {
 	e.stopOnce.Do(func() {
+		for _, f := range e.closers {
+			f()
+		}
 		e.StopSubjects()
 		e.Fail(ErrStopped)
 		for _, wait := range e.fakesEnd {

@@ -22,14 +22,24 @@ const (
 	restartGrace = 5 * time.Second
 )
 
+func (l *Launch) probe() *corev1.Probe {
+	c := l.k.container(l.pod)
+	return cmp.Or(c.ReadinessProbe, c.StartupProbe, c.LivenessProbe, &corev1.Probe{})
+}
+
+// HasProbe reports whether Probe can fail.
+func (l *Launch) HasProbe() bool {
+	probe := l.probe()
+	return probe.HTTPGet != nil || probe.TCPSocket != nil || probe.GRPC != nil
+}
+
 // Probe runs the container's readiness probe once or, if it has none, its startup or liveness probe.
 // A probe that runs a command, like none at all, succeeds.
 func (l *Launch) Probe(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	c := l.k.container(l.pod)
 	var conn net.Conn
-	switch probe := cmp.Or(c.ReadinessProbe, c.StartupProbe, c.LivenessProbe, &corev1.Probe{}); {
+	switch probe := l.probe(); {
 	case probe.HTTPGet != nil:
 		err = l.get(ctx, probe.HTTPGet)
 	case probe.TCPSocket != nil:

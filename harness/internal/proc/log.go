@@ -57,6 +57,13 @@ func (l *Log) flush() {
 	}
 }
 
+// Clear forgets the lines so far.
+func (l *Log) Clear() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.count = 0
+}
+
 // Last returns up to n of the last lines, oldest first.
 func (l *Log) Last(n int) []string {
 	l.mu.Lock()

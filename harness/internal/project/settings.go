@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,6 +74,14 @@ type Settings struct {
 	// CertManager switches the stand-in for cert-manager on or off.
 	CertManager *bool `yaml:"certManager"`
 }
+
+// IsFile reports whether path is a subject file with project settings.
+func IsFile(path string) bool {
+	text, _ := os.ReadFile(path) // Whoever reads the file in earnest says what is wrong with it.
+	return projectKey.Match(text)
+}
+
+var projectKey = regexp.MustCompile(`(?m)^\x{FEFF}?project *:`)
 
 // readFile reads the subject file at path or, if that is empty, the one that dir may have.
 func readFile(dir, path string) (f File, read string, err error) {

@@ -34,6 +34,9 @@ func (h *Host) SharedErr() error {
 	return h.sharedErr
 }
 
+// FailShared fails every sandbox as the exit of a shared subject does.
+func (h *Host) FailShared(err error) { listener{host: h}.Fail(err) }
+
 // Revive forgets that shared subjects have failed, starts again those that have exited unasked, and waits until all are ready.
 func (h *Host) Revive(ctx context.Context) error {
 	h.mu.Lock()

@@ -27,6 +27,8 @@ type Hook struct {
 	Owner   *unstructured.Unstructured
 	Service types.NamespacedName
 	Port    int32
+	// Optional means that the apiserver does without it: its failures are ignored, or its CRD has one version.
+	Optional bool
 
 	clientConfig map[string]any
 }
@@ -34,25 +36,43 @@ type Hook struct {
 // HooksOf lists the webhooks that an object declares.
 func HooksOf(object *unstructured.Unstructured) []Hook {
 	var hooks []Hook
-	for _, config := range webhook.ClientConfigs(object) {
+	for i, config := range webhook.ClientConfigs(object) {
 		name, found, _ := unstructured.NestedString(config, "service", "name")
 		namespace, _, _ := unstructured.NestedString(config, "service", "namespace")
 		port, _, _ := unstructured.NestedInt64(config, "service", "port")
 		if found {
-			hooks = append(hooks, Hook{object, types.NamespacedName{Namespace: namespace, Name: name}, cmp.Or(int32(port), 443), config})
+			hooks = append(hooks, Hook{object, types.NamespacedName{Namespace: namespace, Name: name}, cmp.Or(int32(port), 443), isOptional(object, i), config})
 		}
 	}
 	return hooks
 }
 
+func isOptional(object *unstructured.Unstructured, i int) bool {
+	if hooks, ok := object.Object["webhooks"].([]any); ok {
+		hook, _ := hooks[i].(map[string]any)
+		return hook["failurePolicy"] == string(admissionv1.Ignore)
+	}
+	versions, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "versions")
+	list, _ := versions.([]any)
+	return len(list) < 2
+}
+
 func (h Hook) String() string { return h.Owner.GetKind() + " " + h.Owner.GetName() }
 
-// HasCA is false for a caBundle that is missing or is a placeholder, such as kubebuilder's "Cg==".
-func (h Hook) HasCA() bool {
-	encoded, _ := h.clientConfig["caBundle"].(string)
-	bundle, _ := base64.StdEncoding.DecodeString(encoded)
-	return strings.Contains(string(bundle), "BEGIN CERTIFICATE")
+// Unserved words a warning.
+func (h Hook) Unserved() string {
+	return fmt.Sprintf("%s calls Service %s, and nothing runs behind it", h, h.Service)
 }
+
+// CA is the caBundle.
+func (h Hook) CA() []byte {
+	encoded, _ := h.clientConfig["caBundle"].(string)
+	bundle, _ := base64.StdEncoding.DecodeString(encoded) // What is no base64 holds no certificate.
+	return bundle
+}
+
+// HasCA is false for a caBundle that is missing or is a placeholder, such as kubebuilder's "Cg==".
+func (h Hook) HasCA() bool { return strings.Contains(string(h.CA()), "BEGIN CERTIFICATE") }
 
 // SetCA changes the caBundle in Owner. Nil removes it.
 func (h Hook) SetCA(pem []byte) {
@@ -124,7 +144,7 @@ func (p *Proxy) Unserved(ctx context.Context) ([]string, error) {
 	var unserved []string
 	for _, r := range routes {
 		if r.Backend == nil && !r.External {
-			unserved = append(unserved, fmt.Sprintf("%s calls Service %s, and nothing runs behind it", r.Hook, r.Service))
+			unserved = append(unserved, r.Unserved())
 		}
 	}
 	return slices.Compact(unserved), err

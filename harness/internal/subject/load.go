@@ -89,7 +89,7 @@ func (s *Subject) validate(source yamlfile.Source) error {
 }
 
 func (r Ready) signs() (n int) {
-	for _, set := range []bool{r.KongPush, r.Watch != "", r.Log != "", r.HTTP != ""} {
+	for _, set := range []bool{r.KongPush, r.Watch != "", r.Log != "", r.HTTP != "", r.Probe != nil} {
 		if set {
 			n++
 		}

@@ -58,6 +58,9 @@ func (o *output) takeRace() string {
 // Log returns up to n of the process's last lines.
 func (p *Process) Log(n int) []string { return p.output.log.Last(n) }
 
+// ClearLog forgets the lines so far.
+func (p *Process) ClearLog() { p.output.log.Clear() }
+
 // Panics returns those that it has logged since a given time.
 func (p *Process) Panics(since time.Time) []Panic {
 	p.output.mu.Lock()

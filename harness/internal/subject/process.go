@@ -119,7 +119,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	go func() {
 		if err := r.readiness.wait(r.process.Done()); err != nil {
 			p.fail("%s %v", p.Name, err)
-		} else if resumes {
+		} else if l.Ready.Probe != nil && p.Watching() || l.Ready.Probe == nil && resumes {
 			p.awaitResumption(r)
 		}
 		release()

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -28,6 +29,8 @@ type readiness struct {
 	log  *regexp.Regexp
 	once sync.Once
 	done chan struct{}
+	// problem is what the sign's Probe last returned.
+	problem atomic.Pointer[error]
 }
 
 func newReadiness(sign Ready) *readiness {
@@ -81,6 +84,13 @@ func (r *readiness) wait(exited <-chan struct{}) error {
 	if r.sign.HTTP != "" {
 		go wait.UntilWithContext(ctx, r.probe, probeInterval)
 	}
+	if r.sign.Probe != nil {
+		go wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if r.problem.Store(new(r.sign.Probe(ctx))); *r.problem.Load() == nil {
+				r.reach()
+			}
+		}, probeInterval)
+	}
 	select {
 	case <-r.done:
 		return nil
@@ -89,7 +99,9 @@ func (r *readiness) wait(exited <-chan struct{}) error {
 	case <-ctx.Done():
 	}
 	missing := "it did not push to Kong"
-	switch {
+	switch problem := r.problem.Load(); {
+	case problem != nil:
+		missing = fmt.Sprint(*problem)
 	case r.sign.Watch != "":
 		missing = "it did not watch " + r.sign.Watch
 	case r.sign.Log != "":

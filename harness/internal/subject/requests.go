@@ -29,6 +29,18 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	return p.Summary.Intercept(x)
 }
 
+// Watching reports whether it has asked for a watch since it was last started.
+func (p *Process) Watching() bool {
+	if r := p.current.Load(); r != nil {
+		select {
+		case <-r.watching:
+			return true
+		default:
+		}
+	}
+	return false
+}
+
 // NotePush tells the process's readiness that it has sent its configuration to its dependency.
 func (p *Process) NotePush() {
 	if r := p.current.Load(); r != nil {
@@ -38,7 +50,7 @@ func (p *Process) NotePush() {
 
 // showsWork reports whether the sign is the subject file's word that the controller is at work.
 // A probe is not: it answers before the election is won and the caches are filled.
-func (r Ready) showsWork() bool { return !r.AtOnce() && r.HTTP == "" }
+func (r Ready) showsWork() bool { return !r.AtOnce() && r.HTTP == "" && r.Probe == nil }
 
 // awaitResumption waits until a controller that has been restarted watches again, and has gone silent.
 // Until then it has done nothing of what it does at a start, and its silence shows nothing.

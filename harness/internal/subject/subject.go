@@ -2,6 +2,7 @@
 package subject
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -62,6 +63,8 @@ type Ready struct {
 	Log string `yaml:"log"`
 	// HTTP is a template for a URL that must answer 200.
 	HTTP string `yaml:"http"`
+	// Probe is the harness's own sign, which no file can give. It is repeated until it returns nil.
+	Probe func(context.Context) error `yaml:"-"`
 	// Timeout is 30s by default.
 	Timeout time.Duration `yaml:"timeout"`
 }

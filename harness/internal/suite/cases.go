@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/install"
+	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/render"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
@@ -94,13 +97,17 @@ func (c *Config) cases() ([]testCase, error) {
 	return nil, errors.New(message)
 }
 
-// manifests reads the CRDs of crdDir, then everything in manifestDirs.
-func (c *Config) manifests() (all []steps.Object, _ error) {
-	for i, dir := range append([]string{c.CRDDir}, c.ManifestDirs...) {
-		if dir == "" {
+// readManifests reads the CRDs of crdDir, then everything in manifestDirs that the project does not install.
+func (r *Run) readManifests(ctx context.Context) (all []steps.Object, _ error) {
+	for i, dir := range append([]string{r.CRDDir}, r.ManifestDirs...) {
+		if dir == "" || r.Project != nil && slices.Contains(r.Project.Sources, dir) {
 			continue
 		}
-		objects, err := install.ReadTree(dir)
+		read := install.ReadTree
+		if render.FormatOf(dir) == render.Kustomize && i > 0 {
+			read = func(dir string) ([]steps.Object, error) { return project.NewRenderer(r.log).Render(ctx, dir) }
+		}
+		objects, err := read(dir)
 		if err != nil {
 			return nil, err
 		}

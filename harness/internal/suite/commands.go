@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,9 +18,13 @@ import (
 	kuttlapi "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
 	"github.com/reconform/reconform/harness/internal/driver/kuttl"
+	"github.com/reconform/reconform/harness/internal/proc"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/subject"
 )
+
+// assignment matches a word that sets a variable for the command after it, as in a shell.
+var assignment = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 
 // argv splits a command as kuttl does, given the variables that kuttl adds.
 func argv(c kuttlapi.Command, variables map[string]string) ([]string, error) {
@@ -47,7 +53,7 @@ func argv(c kuttlapi.Command, variables map[string]string) ([]string, error) {
 
 // command prepares one of the suite's commands, to run in the user's directory under an identity.
 func (r *Run) command(c kuttlapi.Command, id *sandbox.Identity) (*exec.Cmd, error) {
-	userDir, err := os.Getwd()
+	userDir, err := filepath.Abs(r.dir)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +72,15 @@ func (r *Run) command(c kuttlapi.Command, id *sandbox.Identity) (*exec.Cmd, erro
 	}
 	// The shell looks the program up on the command's PATH, which is not ours.
 	launch := `exec "$@"`
+	if assignment.MatchString(args[0]) {
+		launch = `exec env "$@"`
+	}
 	if c.SkipLogOutput {
 		launch += " >/dev/null 2>&1"
 	}
 	cmd := exec.Command("/bin/sh", append([]string{"-c", launch, "reconform"}, args...)...)
-	cmd.Env = append(cmd.Environ(), r.env.Workspace.Marker())
+	cmd.Dir = r.dir
+	cmd.Env = append(proc.Environ(cmd), r.env.Workspace.Marker())
 	for name, value := range variables {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -94,7 +104,8 @@ func (r *Run) commands(ctx context.Context) error {
 			return fmt.Errorf("the suite's command %q: %w", c.String(), cmp.Or(r.env.SharedErr(), err))
 		}
 	}
-	if len(r.env.Shared()) > 0 && watcher.AwaitControllers(ctx) {
+	background := slices.ContainsFunc(r.Commands, func(c kuttlapi.Command) bool { return c.Background })
+	if background && watcher.AwaitControllers(ctx) {
 		r.warn("no background command watches the apiserver, so a step cannot tell when a controller has acted")
 	}
 	return nil

@@ -39,6 +39,9 @@ type Config struct {
 	// Cores is for runner.Plan. It is set unless the user has chosen Parallel.
 	Cores int
 
+	// dir is the folder that the TestSuite's paths and commands start from. It is empty for the working directory.
+	dir string
+
 	controlPlaneConfig string
 	// commandTimeout is Timeout as it was given: without one, the suite's commands may take any time.
 	commandTimeout int
@@ -48,6 +51,9 @@ type Config struct {
 
 // Flags are those of "kubectl kuttl test".
 type Flags struct {
+	// Project, if set, is the folder whose TestSuite is used if the working directory has none.
+	Project string
+
 	set    *pflag.FlagSet
 	given  Config
 	labels string
@@ -129,9 +135,17 @@ func (f *Flags) Config(testDirs []string) (*Config, error) {
 	c := &Config{File: f.given.File}
 	if _, err := os.Stat(defaultFile); err == nil {
 		c.File = cmp.Or(c.File, defaultFile)
+	} else if _, err := os.Stat(filepath.Join(f.Project, defaultFile)); err == nil && c.File == "" {
+		c.File, c.dir = filepath.Join(f.Project, defaultFile), f.Project
 	}
 	if err := c.read(); err != nil {
 		return nil, err
+	}
+	c.CRDDir = c.resolve(c.CRDDir)
+	for _, paths := range [][]string{c.TestDirs, c.ManifestDirs} {
+		for i := range paths {
+			paths[i] = c.resolve(paths[i])
+		}
 	}
 	f.set.Visit(func(flag *pflag.Flag) {
 		if overlay, ok := f.overlays[flag.Name]; ok {

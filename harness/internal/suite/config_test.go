@@ -58,7 +58,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		c, err := configure(t, tc.file, strings.Fields(tc.args)...)
 		if err == nil {
-			_, err = Prepare(c, Options{}, io.Discard)
+			_, err = Prepare(t.Context(), c, Options{}, io.Discard)
 		}
 		if err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%+v: got %v", tc, err)

@@ -15,11 +15,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/catalog"
+	"github.com/reconform/reconform/harness/internal/deploy"
 	"github.com/reconform/reconform/harness/internal/driver/kuttl"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/install"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/lint"
+	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/steps"
@@ -33,6 +35,8 @@ import (
 type Options struct {
 	// Subject, if set, is started for each case.
 	Subject *subject.Subject
+	// Project, if set, is installed first, and its operator serves all cases.
+	Project *project.Project
 	// Account, if set, is who the background commands act as. Its namespace must be set.
 	Account *subject.ServiceAccount
 	// Quiet is the gate's period for the background commands.
@@ -59,7 +63,7 @@ type Run struct {
 }
 
 // Prepare reads everything that needs no control plane, and writes its notes and warnings to log.
-func Prepare(c *Config, o Options, log io.Writer) (_ *Run, err error) {
+func Prepare(ctx context.Context, c *Config, o Options, log io.Writer) (_ *Run, err error) {
 	r := &Run{Config: c, Options: o, log: &lockedWriter{w: log}}
 	for _, finding := range (lint.Options{Options: c.steps(""), Gated: true}).Suite(c.File, c.existingDirs()) {
 		r.warn("%s", finding)
@@ -67,7 +71,7 @@ func Prepare(c *Config, o Options, log io.Writer) (_ *Run, err error) {
 	if r.cases, err = c.cases(); err != nil {
 		return nil, err
 	}
-	if r.manifests, err = c.manifests(); err != nil {
+	if r.manifests, err = r.readManifests(ctx); err != nil {
 		return nil, err
 	}
 	if note := c.standIn(); note != "" {
@@ -107,6 +111,9 @@ func (r *Run) job(t testCase) (runner.Job, error) {
 
 // Describe names what is tested.
 func (r *Run) Describe() reports.Subject {
+	if r.Project != nil {
+		return reports.Subject{Name: r.Project.File.Name, Version: r.Project.File.Version}
+	}
 	if r.Subject != nil {
 		return reports.Subject{Name: r.Subject.Name, Version: r.Subject.Version}
 	}
@@ -120,6 +127,11 @@ func (r *Run) warn(format string, args ...any) {
 // Start installs the suite's manifests in e and runs its commands. Stop follows, whatever it returns.
 func (r *Run) Start(ctx context.Context, e *env.Env) error {
 	r.env = e
+	if r.Project != nil {
+		if _, err := deploy.Start(ctx, e, r.Project, deploy.Options{Log: r.log}); err != nil {
+			return err
+		}
+	}
 	if err := (install.Installer{Client: e.Main().Direct, Method: install.CreateOrMerge}).Install(ctx, r.manifests); err != nil {
 		return err
 	}
@@ -129,7 +141,10 @@ func (r *Run) Start(ctx context.Context, e *env.Env) error {
 			return err
 		}
 	}
-	return r.commands(ctx)
+	if err := r.commands(ctx); err != nil {
+		return err
+	}
+	return r.warnOfUnservedWebhooks(ctx)
 }
 
 // Sandboxes leaves the cleaning up to kuttl, as the suite's settings say.

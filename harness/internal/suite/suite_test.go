@@ -88,7 +88,7 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 		config, err := flags.Config(nil)
 		Expect(err).NotTo(HaveOccurred())
 		change(config)
-		run, err := Prepare(config, Options{Account: &subject.ServiceAccount{Namespace: "system", Name: "echo", RBAC: []string{"rbac.yaml"}}}, log)
+		run, err := Prepare(context.Background(), config, Options{Account: &subject.ServiceAccount{Namespace: "system", Name: "echo", RBAC: []string{"rbac.yaml"}}}, log)
 		Expect(err).NotTo(HaveOccurred())
 		return run, run.Start(ctx, e)
 	}

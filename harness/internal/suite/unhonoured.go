@@ -54,13 +54,17 @@ var localKubeconfig = regexp.MustCompile(`(?i)kubeconfig[= ]"?(\./|\$\{?PWD\}?/)
 
 // undeployed warns of a suite that seems to run its controller in a Pod.
 func (r *Run) undeployed() []string {
-	if r.Subject != nil || slices.ContainsFunc(r.Commands, func(c kuttl.Command) bool { return c.Background }) {
+	background := slices.ContainsFunc(r.Commands, func(c kuttl.Command) bool { return c.Background })
+	if r.Project != nil && background {
+		return []string{"--project starts the operator; if a background command starts it too, two will run"}
+	}
+	if r.Project != nil || r.Subject != nil || background {
 		return nil
 	}
 	if len(r.KINDContainers) == 0 && !slices.ContainsFunc(r.manifests, func(o steps.Object) bool { return o.GetKind() == "Deployment" }) {
 		return nil
 	}
-	return []string{"a controller that is deployed as a Pod does not run; start its binary with --controller"}
+	return []string{"a controller that is deployed as a Pod does not run; start it with --project DIR, or its binary with --controller"}
 }
 
 var containerCommand = regexp.MustCompile(`(?m)^[^#\n]*?\b(?:(kubectl|oc)\b[^|;&\n]*?\s(exec|logs|cp|attach|port-forward|debug|top)|(kind)\s+(load))(?:\s|$)`)

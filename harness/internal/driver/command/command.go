@@ -16,6 +16,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/reconform/reconform/harness/internal/driver"
+	"github.com/reconform/reconform/harness/internal/proc"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
@@ -43,7 +44,7 @@ func (c *Command) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observ
 	child := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	child.Stdin, child.Stdout, child.Stderr = c.Stdin, c.Stdout, c.Stderr
 	child.Cancel = func() error { return child.Process.Signal(syscall.SIGTERM) }
-	child.Env = append(child.Environ(), s.Host.Workspace.Marker())
+	child.Env = append(proc.Environ(child), s.Host.Workspace.Marker())
 	for name, value := range variables {
 		child.Env = append(child.Env, name+"="+value)
 	}

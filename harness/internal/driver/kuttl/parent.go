@@ -126,7 +126,7 @@ func (o childOptions) command() (*exec.Cmd, error) {
 	cmd := exec.Command(self)
 	cmd.Dir = o.scratch
 	// kuttl expands $PWD in paths and commands, where it has to mean the user's directory.
-	cmd.Env = append(cmd.Environ(), Variable+"="+specFile, "PWD="+userDir, "PATH="+Path(userDir, o.assets))
+	cmd.Env = append(proc.Environ(cmd), Variable+"="+specFile, "PWD="+userDir, "PATH="+Path(userDir, o.assets))
 	for name, value := range o.env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

@@ -1,0 +1,90 @@
+package deploy
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// actAsOperator is the program of the tests' projects. It tells on port 8081 what it sees, and serves a webhook that refuses everything.
+func actAsOperator(args []string) {
+	flags := flag.NewFlagSet("operator", flag.ExitOnError)
+	address := flags.String("address", ":8081", "")
+	elect := flags.Bool("leader-elect", false, "")
+	read := flags.String("read", "", "a file that it needs")
+	say := flags.String("say", "", "a line that it logs again and again")
+	die := flags.String("die", "", "its last words")
+	panics := flags.Bool("panic", false, "")
+	webhook := flags.Bool("webhook", false, "")
+	_ = flags.Parse(args) // It exits on an error.
+	must := func(err error) {
+		if err != nil {
+			log.Fatal("error: ", err)
+		}
+	}
+	if *read != "" {
+		_, err := os.ReadFile(*read)
+		must(err)
+	}
+	if *die != "" {
+		must(errors.New(*die))
+	}
+	if *panics {
+		panic("no luck")
+	}
+	go func() {
+		for ; *say != ""; time.Sleep(100 * time.Millisecond) {
+			log.Print(*say)
+		}
+	}()
+	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
+	must(err)
+	core := func(resource string) dynamic.ResourceInterface {
+		return dynamic.NewForConfigOrDie(config).Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(os.Getenv("NAMESPACE"))
+	}
+	_, err = core("configmaps").Watch(context.Background(), metav1.ListOptions{})
+	must(err)
+	answer := func(path string, f func(argument string) (string, error)) {
+		http.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
+			text, err := f(r.URL.RawQuery)
+			if err != nil {
+				text = err.Error()
+			}
+			_, _ = io.WriteString(w, text)
+		})
+	}
+	answer("/readyz", func(string) (string, error) { return "ok", nil })
+	answer("/flags", func(string) (string, error) { return fmt.Sprint(*elect, flags.Args()), nil })
+	answer("/env", func(name string) (string, error) { return os.Getenv(name), nil })
+	answer("/file", func(path string) (string, error) {
+		text, err := os.ReadFile(os.ExpandEnv(path))
+		return string(text), err
+	})
+	answer("/dial", func(address string) (string, error) { _, err := net.Dial("tcp", address); return "connected", err })
+	answer("/list", func(resource string) (string, error) {
+		_, err := core(resource).List(context.Background(), metav1.ListOptions{})
+		return "listed", err
+	})
+	answer("/exit", func(string) (string, error) { os.Exit(3); return "", nil })
+	if *webhook {
+		dir := os.TempDir() + "/k8s-webhook-server/serving-certs/"
+		go func() {
+			must(http.ListenAndServeTLS("127.0.0.1:9443", dir+"tls.crt", dir+"tls.key", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				http.Error(w, "the operator was called", http.StatusInternalServerError)
+			})))
+		}()
+	}
+	must(http.ListenAndServe(*address, nil))
+}
