@@ -29,7 +29,8 @@ var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Ver
 // Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour) and backoff (retries after 5 s).
 //
 // Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
-// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever) and fatal (exits at a Widget).
+// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
+// and vocal (only complains).
 type widgets struct {
 	traits  sets.Set[string]
 	core    *kubernetes.Clientset
@@ -112,6 +113,8 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 		time.Sleep(300 * time.Millisecond) // It stands for a call to something slow.
 	}
 	switch {
+	case c.traits.Has("vocal"):
+		return c.complain(ctx, widget)
 	case c.traits.Has("fatal"):
 		os.Exit(3)
 	case c.traits.Has("panic") && first:

@@ -37,6 +37,9 @@ func exitWith(code int) error {
 func main() {
 	role.Enter()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// When a reader of our output goes away, as "| head" does, the run must still end with its reports.
+	// signal.Ignore would do that too, but child processes would inherit it.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// A second signal ends us at once, and leaves the cleanup to the watchdog.
 	context.AfterFunc(ctx, stop)
 	err := newRootCommand().ExecuteContext(ctx)

@@ -161,7 +161,7 @@ func (r *Running) follow(in *instance) (stop func()) {
 				if time.Since(began) > lastPause {
 					pause = firstPause
 				}
-				fmt.Fprintf(r.Log, "warning: the operator has ended (%s), and is started again in %s: %s\n", state, pause, terminal.Text(causeOf(r.Process.Log(logLines))))
+				fmt.Fprintf(r.Log, "warning: the operator has ended (%s), and is started again in %s: %s\n", state, pause, terminal.Text(r.env.Redactor.String(causeOf(r.Process.Log(logLines)))))
 			case <-ctx.Done():
 				return
 			}

@@ -10,7 +10,7 @@ import (
 // caseLines is how many lines a CaseLog keeps.
 const caseLines = 200
 
-// A CaseLog picks one case's lines from the log of a subject that serves many. It reads
+// A CaseLog picks one case's lines from the logs of subjects that serve many. It reads
 // the lines as they come, since other cases soon push them out of the log's end.
 // It is safe for concurrent use.
 type CaseLog struct {
@@ -19,6 +19,11 @@ type CaseLog struct {
 
 	mu    sync.Mutex
 	names []string
+	// logs has one for each subject, by name.
+	logs map[string]pickedLines
+}
+
+type pickedLines struct {
 	lines []string
 	// kept says that the latest entry was the case's, and so is a line that continues it.
 	kept bool
@@ -26,7 +31,7 @@ type CaseLog struct {
 
 // NewCaseLog is for the case in a namespace. namespaces matches those of all cases.
 func NewCaseLog(namespace string, namespaces *regexp.Regexp) *CaseLog {
-	return &CaseLog{namespace: namespace, namespaces: namespaces}
+	return &CaseLog{namespace: namespace, namespaces: namespaces, logs: map[string]pickedLines{}}
 }
 
 // shortestName keeps a name such as "a" from matching every sentence.
@@ -41,28 +46,31 @@ func (c *CaseLog) AddName(name string) {
 	}
 }
 
-// Line takes the log's next line. alone says that no other case is running.
-func (c *CaseLog) Line(line string, alone bool) {
+// Line takes a subject's next line. alone says that no other case is running.
+func (c *CaseLog) Line(subject, line string, alone bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	log := c.logs[subject]
 	switch named := func(name string) bool { return containsName(line, name) }; {
 	case named(c.namespace):
-		c.kept = true
+		log.kept = true
 	case c.namespaces.MatchString(line):
-		c.kept = false
+		log.kept = false
 	case !continuesEntry(line):
-		c.kept = alone || slices.ContainsFunc(c.names, named)
+		log.kept = alone || slices.ContainsFunc(c.names, named)
 	}
-	if c.kept {
-		c.lines = append(c.lines[max(0, len(c.lines)+1-caseLines):], line)
+	if log.kept {
+		log.lines = append(log.lines[max(0, len(log.lines)+1-caseLines):], line)
 	}
+	c.logs[subject] = log
 }
 
-// Last returns up to n of the case's last lines.
-func (c *CaseLog) Last(n int) []string {
+// Last returns up to n of a subject's last lines about the case.
+func (c *CaseLog) Last(subject string, n int) []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.Clone(c.lines[max(0, len(c.lines)-n):])
+	lines := c.logs[subject].lines
+	return slices.Clone(lines[max(0, len(lines)-n):])
 }
 
 // continuesEntry knows the indented lines of an entry, and the function names in a stack, which have no space.

@@ -24,21 +24,21 @@ func TestCaseLogKeepsItsOwnLines(t *testing.T) {
 -!cleaned up rc-2/orders`
 	var want []string
 	for line := range strings.SplitSeq(lines, "\n") {
-		log.Line(line[2:], line[1] == '!')
+		log.Line("manager", line[2:], line[1] == '!')
 		if line[0] == '+' {
 			want = append(want, line[2:])
 		}
 	}
 	for range 10 * caseLines {
-		log.Line("busy with rc-2", false)
+		log.Line("manager", "busy with rc-2", false)
 	}
-	if got := strings.Join(log.Last(caseLines), "\n"); got != strings.Join(want, "\n") {
+	if got := strings.Join(log.Last("manager", caseLines), "\n"); got != strings.Join(want, "\n") {
 		t.Errorf("kept:\n%s", got)
 	}
 	for range 10 * caseLines {
-		log.Line("busy with rc-1", false)
+		log.Line("manager", "busy with rc-1", false)
 	}
-	if got := len(log.Last(1 << 20)); got != caseLines {
+	if got := len(log.Last("manager", 1<<20)); got != caseLines {
 		t.Errorf("kept %d lines of a flood", got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Panic is a Go panic or fatal error, recovered or not.
@@ -27,8 +26,12 @@ func (f Frame) String() string { return f.Function + " (" + f.Place + ")" }
 // IsPanic knows the line with which Go's runtime, client-go, controller-runtime and net/http
 // begin to report a panic. A regular expression would be too slow for a subject that floods its log.
 func IsPanic(line string) bool {
-	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") ||
-		strings.Contains(line, "Observed a panic") || strings.Contains(line, "http: panic serving") || strings.Contains(line, "http2: panic serving")
+	return IsFatal(line) || strings.Contains(line, "Observed a panic") || strings.Contains(line, ": panic serving ")
+}
+
+// IsFatal is IsPanic for those from which the process does not recover.
+func IsFatal(line string) bool {
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
 }
 
 var (
@@ -134,36 +137,4 @@ func (p *Panic) String() string {
 		lines = append(lines, "  at "+f.String())
 	}
 	return strings.Join(lines, "\n")
-}
-
-// panicLines is enough for the first stack, after which a dump of every goroutine may follow.
-const panicLines = 200
-
-// A PanicCatcher keeps the first panic of a log, however much follows it. It is safe for concurrent use.
-type PanicCatcher struct {
-	mu    sync.Mutex
-	lines []string
-}
-
-// Line takes the log's next line.
-func (c *PanicCatcher) Line(line string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.lines) < panicLines && (c.lines != nil || IsPanic(line)) {
-		c.lines = append(c.lines, line)
-	}
-}
-
-// Panic returns nil if there has been none.
-func (c *PanicCatcher) Panic() *Panic {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return FindPanic(c.lines)
-}
-
-// Reset forgets the panic, so that the next one is caught.
-func (c *PanicCatcher) Reset() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.lines = nil
 }

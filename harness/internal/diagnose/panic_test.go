@@ -43,15 +43,9 @@ func TestPanicLeadsWithItsMessageAndOwnFrame(t *testing.T) {
 		"a reconciler's": "INFO\tObserved a panic in reconciler: bad size\t{\"name\": \"a\"}\npanic: bad size [recovered]\n\n" + recovered,
 		"a webhook's":    "2026/01/01 http: panic serving 127.0.0.1:4242: bad size\n" + recovered,
 	} {
-		var c PanicCatcher
-		for line := range strings.Lines("starting\n" + log + strings.Repeat("\ngoroutine 9 [select]:\nmain.idle()\n\t/src/main.go:1\n", 500)) {
-			c.Line(strings.TrimSuffix(line, "\n"))
-		}
-		if got := c.Panic().String(); got != want {
+		log = "starting\n" + log + strings.Repeat("\ngoroutine 9 [select]:\nmain.idle()\n\t/src/main.go:1\n", 50)
+		if got := FindPanic(strings.Split(log, "\n")).String(); got != want {
 			t.Errorf("%s gives:\n%s", name, got)
-		}
-		if c.Reset(); c.Panic() != nil {
-			t.Errorf("%s: the panic outlived Reset", name)
 		}
 	}
 }

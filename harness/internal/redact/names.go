@@ -41,6 +41,16 @@ func (r *Redactor) Keep(names ...string) {
 	}
 }
 
+// KeepPathsIn is Keep for those words of a command line or a stack that are paths.
+func (r *Redactor) KeepPathsIn(text string) {
+	for word := range strings.FieldsSeq(text) {
+		// An option's value or a URL may well hold a secret.
+		if strings.Contains(word, "/") && !strings.Contains(word, "=") && !strings.Contains(word, "://") {
+			r.Keep(word)
+		}
+	}
+}
+
 // KeepKinds is Keep for kinds, and for resources written as "deployments.apps". A name may follow one.
 func (r *Redactor) KeepKinds(kinds ...string) {
 	r.Keep(kinds...)
@@ -87,6 +97,9 @@ func (r *Redactor) isName(s string, at, end int) bool {
 		if rest, ok := strings.CutPrefix(after, joint); ok && r.names.has(wordAfter.FindString(rest)) {
 			return true
 		}
+	}
+	if rest, ok := strings.CutPrefix(after, " "); ok && r.kinds.has(match) && r.names.has(wordAfter.FindString(rest)) {
+		return true
 	}
 	kind := kindBefore.FindStringSubmatch(before)
 	return kind != nil && r.kinds.has(kind[1]) || nameBefore.MatchString(before)

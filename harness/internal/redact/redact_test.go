@@ -155,13 +155,15 @@ func BenchmarkString(b *testing.B) {
 
 func TestNamesStayThoughASecretIsPartOfThem(t *testing.T) {
 	r := New()
-	r.Add("rabbitmq", "hunter2")
+	r.Add("rabbitmq", "hunter2", "RabbitmqCluster")
+	r.KeepPathsIn("/src/rabbitmq-operator/manager --url=amqp://host/hunter2")
 	r.Keep("tests/rabbitmq/01-assert.yaml", "shop", "rabbitmq", "my-rabbitmq-server", "spec.rabbitmq.config", "password")
 	r.KeepKinds("rabbitmqclusters.rabbitmq.com", "RabbitmqCluster")
 	for _, text := range []string{
 		"tests/rabbitmq/01-assert.yaml:3: RabbitmqCluster rabbitmq: spec.rabbitmq.config: expected 1",
 		`update rabbitmqclusters.rabbitmq.com shop/rabbitmq: rabbitmqclusters.rabbitmq.com "rabbitmq" not found`,
 		"StatefulSet my-rabbitmq-server: got none (found: shop, rabbitmq)",
+		"/src/rabbitmq-operator/manager exited",
 		`{"name":"rabbitmq"} name=rabbitmq`,
 	} {
 		if got := r.String(text); got != text {
@@ -171,7 +173,7 @@ func TestNamesStayThoughASecretIsPartOfThem(t *testing.T) {
 	for text, want := range map[string]string{
 		`password=rabbitmq "username":"rabbitmq" password rabbitmq`: `password=* "username":"*" password *`,
 		"amqp://shop:rabbitmq@host/ admin/rabbitmq xrabbitmq":       "amqp://shop:*@host/ admin/* x*",
-		"name=hunter2 shop/hunter2 RabbitmqCluster hunter2":         "name=* shop/* RabbitmqCluster *",
+		"name=hunter2 shop/hunter2 RabbitmqCluster hunter2":         "name=* shop/* * *",
 		"name=" + b64("rabbitmq"):                                   "name=*",
 	} {
 		if got := strings.ReplaceAll(r.String(text), Mark, "*"); got != want {

@@ -154,23 +154,6 @@ func (a *attempt) conclude(ctx context.Context, failure *reports.Failure, err er
 	return outcome
 }
 
-// complete adds the rules that the subject lacked, its log and the timeline to a failure, and takes out the secrets.
-func (a *attempt) complete(f *reports.Failure) *reports.Failure {
-	if f == nil {
-		return nil
-	}
-	s := a.sandbox
-	for i, file := range f.Files {
-		f.Files[i] = a.Shorten(file)
-	}
-	for _, p := range s.Denied() {
-		f.Message += fmt.Sprintf("\nthe subject was denied; it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", p.Group, p.Resource, strings.Join(p.Verbs, ", "))
-	}
-	f.Message, f.Log, f.Timeline = a.Shorten(f.Message), s.Log(logLines), s.Trace.Timeline()
-	s.Redactor.Failure(f)
-	return f
-}
-
 func (a *attempt) showVerbose() {
 	if a.Verbose == nil {
 		return

@@ -72,6 +72,7 @@ func (p Plan) run(ctx context.Context, r *Runner, report *reports.Report) {
 		report.Incomplete = err.Error()
 	}
 	r.Describe(ctx, report)
+	r.Env.Redactor.Report(report)
 }
 
 func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Report) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/reconform/reconform/harness/internal/env"
+	"github.com/reconform/reconform/harness/internal/redact"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
@@ -91,11 +92,20 @@ func Start(ctx context.Context, o Options) (_ *Runner, err error) {
 	fmt.Fprintf(r.Log, "Kubernetes %s is up after %s.\n", r.Env.Kubernetes, since(started))
 	if err := r.Setup.Start(ctx, r.Env); err != nil {
 		_ = r.Setup.Stop(ctx) // Start has said what went wrong first.
-		return nil, errors.Join(err, r.Env.Close())
+		return nil, errors.Join(redacted{err, r.Env.Redactor}, r.Env.Close())
 	}
 	r.Sandboxes = r.Setup.Sandboxes(r.Env.Host)
 	return r, nil
 }
+
+// redacted is an error that may quote a manifest or a subject's log.
+type redacted struct {
+	error
+	redactor *redact.Redactor
+}
+
+func (e redacted) Error() string { return e.redactor.String(e.error.Error()) }
+func (e redacted) Unwrap() error { return e.error }
 
 func since(t time.Time) time.Duration { return time.Since(t).Round(100 * time.Millisecond) }
 

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"sync"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/harness/internal/redact"
 	"github.com/reconform/reconform/harness/internal/subject"
 	"github.com/reconform/reconform/harness/internal/tap"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -41,6 +43,8 @@ type Host struct {
 	HostOptions
 	// Credentials are those of all its taps.
 	Credentials *tap.Credentials
+	// Redactor knows the secrets of all its sandboxes, since a subject may log one case's during another.
+	Redactor *redact.Redactor
 
 	ctx         context.Context
 	fail        context.CancelCauseFunc
@@ -68,7 +72,7 @@ func NewHost(ctx context.Context, o HostOptions) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{HostOptions: o, Credentials: credentials, clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{}}
+	h := &Host{HostOptions: o, Credentials: credentials, Redactor: redact.New(), clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{}}
 	h.ctx, h.fail = context.WithCancelCause(ctx)
 	return h, nil
 }
@@ -98,7 +102,9 @@ func (h *Host) Health() error {
 // AddCluster puts a tap in front of an apiserver. The main one has the empty name.
 func (h *Host) AddCluster(name string, upstream *rest.Config, workspacePaths bool) (_ *Cluster, err error) {
 	c := &Cluster{}
-	if c.Direct, err = apiclient.New(upstream); err != nil {
+	direct := rest.CopyConfig(upstream)
+	direct.Wrap(func(next http.RoundTripper) http.RoundTripper { return secretReader{h, next} })
+	if c.Direct, err = apiclient.New(direct); err != nil {
 		return nil, err
 	}
 	if c.Tap, err = tap.Start(tap.Options{Cluster: name, Upstream: upstream, Credentials: h.Credentials, WorkspacePaths: workspacePaths}); err != nil {

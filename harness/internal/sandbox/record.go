@@ -1,10 +1,7 @@
 package sandbox
 
 import (
-	"slices"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/limits"
@@ -35,11 +32,6 @@ func (s *Sandbox) record(x *tap.Exchange) {
 }
 
 func (s *Sandbox) recordWrite(x *tap.Exchange, a *tap.Answer, sent time.Time) {
-	if x.Resource == "secrets" && a.OK() {
-		var secret corev1.Secret
-		_ = tap.Decode(a.Body, &secret) // A deletion may answer with a Status.
-		s.AddSecret(&secret)
-	}
 	if x.Sender.Role.IsScenario() && x.APIGroup != v1alpha1.Group {
 		defer s.Gate.NoteInput()
 	}
@@ -47,6 +39,9 @@ func (s *Sandbox) recordWrite(x *tap.Exchange, a *tap.Answer, sent time.Time) {
 		return
 	}
 	w := trace.NewWrite(x, a)
+	if w.Role.IsScenario() && w.Resource.Resource != "namespaces" {
+		s.caseLog.AddName(w.Name)
+	}
 	for _, p := range s.Processes() {
 		w.Watched = w.Watched || p.Watches.Cover(x)
 		if a.Changed {
@@ -56,20 +51,6 @@ func (s *Sandbox) recordWrite(x *tap.Exchange, a *tap.Answer, sent time.Time) {
 	s.Trace.Add(w)
 	if a.Changed {
 		s.Gate.NoteChange()
-	}
-}
-
-// AddSecret keeps a Secret's values out of the reports.
-func (s *Sandbox) AddSecret(secret *corev1.Secret) {
-	for key, value := range secret.Data {
-		if !slices.Contains(s.Host.PublicKeys, key) {
-			s.Redactor.Add(string(value))
-		}
-	}
-	for key, value := range secret.StringData {
-		if !slices.Contains(s.Host.PublicKeys, key) {
-			s.Redactor.Add(value)
-		}
 	}
 }
 

@@ -28,6 +28,7 @@ func (r router) Intercept(x *tap.Exchange) bool {
 		x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers, so it cannot serve pods/%s", x.Subresource))
 		return true
 	}
+	r.host.learnFrom(x)
 	sandboxes, err := r.route(x)
 	if err != nil {
 		x.Refuse(http.StatusInternalServerError, err.Error())

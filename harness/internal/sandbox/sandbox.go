@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/gate"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/redact"
@@ -69,14 +70,15 @@ type Sandbox struct {
 	Trace *trace.Trace
 	// Driver is the identity of the test, and Harness that of the writes made on its behalf.
 	Driver, Harness *Identity
-	// Redactor knows every secret that the sandbox has seen.
+	// Redactor is the host's.
 	Redactor *redact.Redactor
 	// Dir is removed by Close.
 	Dir string
 
-	ctx    context.Context
-	fail   context.CancelCauseFunc
-	denied trace.Permissions
+	ctx     context.Context
+	fail    context.CancelCauseFunc
+	denied  trace.Permissions
+	caseLog *diagnose.CaseLog
 	// marked says that a webhook needs to know the sandbox's requests.
 	marked   atomic.Bool
 	stopOnce sync.Once
@@ -97,7 +99,7 @@ func (h *Host) Open(o Options) (*Sandbox, error) {
 
 func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 	o.Namespace = cmp.Or(o.Namespace, "rc-"+strings.ToLower(rand.Text()[:8]))
-	s := &Sandbox{Options: o, Host: h, Redactor: redact.New()}
+	s := &Sandbox{Options: o, Host: h, Redactor: h.Redactor, caseLog: diagnose.NewCaseLog(o.Namespace, GeneratedNamespace)}
 	if s.Dir, err = h.Workspace.NewDir("sandbox"); err != nil {
 		return nil, err
 	}
@@ -105,9 +107,6 @@ func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 	s.Gate, s.Trace = gate.New(cmp.Or(o.Quiet, limits.Time.Quiet), s.busy), trace.New(s.Redactor.String)
 	s.Driver, s.Harness = h.newIdentity("kuttl", tap.Driver, s), h.newIdentity("harness", tap.Harness, s)
 	s.Redactor.Add(s.Driver.Token)
-	for _, p := range h.shared {
-		s.Redactor.Add(p.Token)
-	}
 	if h.sharedErr != nil {
 		s.fail(h.sharedErr)
 	}

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -23,6 +22,8 @@ func (h *Host) newProcess(o subject.Options, home *Sandbox, extra tap.Chain) *su
 	p := subject.NewProcess(o, h.Workspace, listener{host: h, home: home, name: o.Name})
 	p.Sender = &tap.Sender{Name: o.Name, Role: tap.Subject, Chain: slices.Concat(tap.Chain{p, locks}, extra, tap.Chain{router{h, home, p}})}
 	p.Token = h.Credentials.Issue(p.Sender)
+	h.Redactor.Add(p.Token)
+	h.Redactor.KeepPathsIn(o.Name)
 	return p
 }
 
@@ -72,7 +73,6 @@ func (l listener) Fail(err error) {
 // AddSubject registers a subject of the sandbox's own, without starting it. The extra interceptors see only its requests.
 func (s *Sandbox) AddSubject(o subject.Options, extra ...tap.Interceptor) *subject.Process {
 	p := s.Host.newProcess(o, s, extra)
-	s.Redactor.Add(p.Token)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.own = append(s.own, p)
@@ -141,27 +141,6 @@ func (s *Sandbox) Panics() (found []subject.Panic) {
 		}
 	}
 	return found
-}
-
-// Log returns the subjects' last lines, without what they said on being stopped by Stop.
-func (s *Sandbox) Log(lines int) []string {
-	processes := s.Processes()
-	var all []string
-	for _, p := range processes {
-		s.mu.Lock()
-		log, stopped := s.finalLogs[p]
-		s.mu.Unlock()
-		if !stopped {
-			log = p.Log(lines)
-		}
-		for _, line := range log[max(0, len(log)-lines):] {
-			if len(processes) > 1 {
-				line = fmt.Sprintf("[%s] %s", p.Name, line)
-			}
-			all = append(all, line)
-		}
-	}
-	return all
 }
 
 // Denied lists the RBAC rules that the sandbox's subjects lacked.

@@ -52,11 +52,17 @@ type Listener interface {
 	Hold(limit time.Duration) (release func())
 	// Note adds to their timelines.
 	Note(text string)
+	// Logged is given each line of the process's log.
+	Logged(line string)
 	// Fail ends them.
 	Fail(error)
 }
 
 // Error is a failure that is the subject's own, as opposed to the harness's.
-type Error struct{ Message string }
+type Error struct {
+	Message string
+	// Cause, if set, is the same for all failures that have one reason.
+	Cause string
+}
 
 func (e *Error) Error() string { return e.Message }

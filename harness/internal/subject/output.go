@@ -1,6 +1,8 @@
 package subject
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -31,12 +33,19 @@ type output struct {
 	mu     sync.Mutex
 	panics []Panic
 	race   []string
+	// fatal is the start of the report with which Go's runtime ends a process.
+	fatal []string
 }
 
 func (o *output) read(line string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if diagnose.IsPanic(line) {
+	// Older versions of controller-runtime announce a panic in one line, and then panic again for the stack.
+	announced := diagnose.IsFatal(line) && len(o.panics) > 0 && len(o.panics[len(o.panics)-1].Lines) == 1
+	if o.fatal != nil && len(o.fatal) < reportLines || o.fatal == nil && diagnose.IsFatal(line) {
+		o.fatal = append(o.fatal, line)
+	}
+	if diagnose.IsPanic(line) && !announced {
 		o.panics = append(o.panics[max(0, len(o.panics)+1-maxPanics):], Panic{Time: time.Now()})
 	}
 	if last := len(o.panics) - 1; last >= 0 && len(o.panics[last].Lines) < reportLines {
@@ -53,6 +62,24 @@ func (o *output) takeRace() string {
 	report := strings.Join(o.race, "\n")
 	o.race = nil
 	return report
+}
+
+// takeFatal returns the panic that has ended the process, or nil.
+func (o *output) takeFatal() *diagnose.Panic {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	fatal := diagnose.FindPanic(o.fatal)
+	o.fatal = nil
+	return fatal
+}
+
+// exitError leads with the panic, if there was one, as the log's last lines are only the bottom of its stack.
+func exitError(name string, state *os.ProcessState, fatal *diagnose.Panic) *Error {
+	exit := fmt.Sprintf("%s exited unexpectedly: %s", name, state)
+	if fatal == nil {
+		return &Error{Message: exit, Cause: exit}
+	}
+	return &Error{Message: fatal.String() + "\n" + exit, Cause: fatal.Cause()}
 }
 
 // Log returns up to n of the process's last lines.

@@ -59,6 +59,7 @@ func NewProcess(o Options, w *proc.Workspace, l Listener) *Process {
 	p := &Process{Options: o, workspace: w, listener: l}
 	p.output.log.OnLine = func(line string) {
 		p.output.read(line)
+		p.listener.Logged(line)
 		if r := p.current.Load(); r != nil {
 			r.readiness.sawLine(line)
 		}
@@ -140,10 +141,11 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 	}
 	p.mu.Unlock()
 	p.listener.Note(fmt.Sprintf("ended: %s", state))
+	fatal := p.output.takeFatal()
 	if race := p.output.takeRace(); race != "" {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
-		p.fail("%s exited unexpectedly: %s", p.Name, state)
+		p.listener.Fail(exitError(p.Name, state, fatal))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,20 +52,13 @@ func argv(c kuttlapi.Command, variables map[string]string) ([]string, error) {
 	return args, err
 }
 
-// command prepares one of the suite's commands, to run in the user's directory under an identity.
-func (r *Run) command(c kuttlapi.Command, id *sandbox.Identity) (*exec.Cmd, error) {
+// command prepares one of the suite's commands, to run in the user's directory with the given kubeconfigs.
+func (r *Run) command(c kuttlapi.Command, kubeconfigs map[string]string) (*exec.Cmd, error) {
 	userDir, err := filepath.Abs(r.dir)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := r.env.Workspace.NewDir("command")
-	if err != nil {
-		return nil, err
-	}
-	variables, err := id.Kubeconfigs(scratch)
-	if err != nil {
-		return nil, err
-	}
+	variables := maps.Clone(kubeconfigs)
 	variables["NAMESPACE"], variables["PATH"] = "default", kuttl.Path(userDir, r.env.Assets)
 	args, err := argv(c, variables)
 	if err != nil {
@@ -84,7 +78,21 @@ func (r *Run) command(c kuttlapi.Command, id *sandbox.Identity) (*exec.Cmd, erro
 	for name, value := range variables {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
+	if c.IgnoreFailure {
+		return cmd, findProgram(args, cmd)
+	}
 	return cmd, nil
+}
+
+// findProgram looks for the program that cmd is to start. As in kuttl, ignoreFailure excuses a failure and not a missing program.
+func findProgram(args []string, cmd *exec.Cmd) error {
+	program := args[max(0, slices.IndexFunc(args, func(arg string) bool { return !strings.Contains(arg, "=") }))]
+	find := exec.Command("/bin/sh", "-c", `command -v "$0"`, program)
+	find.Dir, find.Env = cmd.Dir, cmd.Env
+	if find.Run() != nil {
+		return &exec.Error{Name: program, Err: exec.ErrNotFound}
+	}
+	return nil
 }
 
 // commands runs the suite's commands in order, and waits for those in the background to start up.
@@ -94,11 +102,15 @@ func (r *Run) commands(ctx context.Context) error {
 		return err
 	}
 	defer watcher.Close()
+	kubeconfigs, err := r.kubeconfigs(r.env.Bystander("commands"))
+	if err != nil {
+		return err
+	}
 	for _, c := range r.Commands {
 		if c.Background {
-			err = r.background(ctx, c)
+			err = r.background(ctx, c, kubeconfigs)
 		} else {
-			err = r.foreground(ctx, c)
+			err = r.foreground(ctx, c, kubeconfigs)
 		}
 		if err != nil {
 			return fmt.Errorf("the suite's command %q: %w", c.String(), cmp.Or(r.env.SharedErr(), err))
@@ -112,8 +124,8 @@ func (r *Run) commands(ctx context.Context) error {
 }
 
 // foreground runs a command to its end. What it leaves running, as with "nohup ... &", stays until Stop.
-func (r *Run) foreground(ctx context.Context, c kuttlapi.Command) error {
-	cmd, err := r.command(c, r.env.Bystander("commands"))
+func (r *Run) foreground(ctx context.Context, c kuttlapi.Command, kubeconfigs map[string]string) error {
+	cmd, err := r.command(c, kubeconfigs)
 	if err != nil {
 		return err
 	}
@@ -140,12 +152,19 @@ func (r *Run) foreground(ctx context.Context, c kuttlapi.Command) error {
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-func (r *Run) background(ctx context.Context, c kuttlapi.Command) error {
+func (r *Run) background(ctx context.Context, c kuttlapi.Command, kubeconfigs map[string]string) error {
 	p := r.env.AddShared(subject.Options{
 		Name: c.String(),
 		User: r.user,
 		Launcher: subject.LauncherFunc(func(_ context.Context, p *subject.Process) (subject.Launch, error) {
-			cmd, err := r.command(c, r.env.IdentityOf(p))
+			own, err := r.kubeconfigs(r.env.IdentityOf(p))
+			if err == nil {
+				err = inheritKubeconfig(own["KUBECONFIG"], kubeconfigs["KUBECONFIG"])
+			}
+			if err != nil {
+				return subject.Launch{}, err
+			}
+			cmd, err := r.command(c, own)
 			return subject.Launch{Cmd: cmd}, err
 		}),
 		Excuse: func(state *os.ProcessState) bool {

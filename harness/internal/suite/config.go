@@ -47,6 +47,8 @@ type Config struct {
 	commandTimeout int
 	// lateCleanup says that SkipDelete is only implied.
 	lateCleanup bool
+	// alsoJSON says that kuttl would write JSON, as it does for any reportFormat in a file but a lower-case "xml".
+	alsoJSON bool
 }
 
 // Flags are those of "kubectl kuttl test".
@@ -168,6 +170,7 @@ func (f *Flags) Config(testDirs []string) (*Config, error) {
 		c.Cores = runtime.GOMAXPROCS(0)
 	}
 	c.Timeout, c.Parallel = cmp.Or(c.Timeout, defaultTimeout), cmp.Or(c.Parallel, defaultParallel)
+	c.alsoJSON = c.ReportFormat != "xml" && !f.set.Changed("report")
 	c.ReportName, c.ReportFormat = cmp.Or(c.ReportName, "kuttl-report"), strings.ToLower(c.ReportFormat)
 	o, err := f.Steps()
 	if err != nil {

@@ -132,10 +132,15 @@ func (r *Run) WriteKuttlReport(report *reports.Report) error {
 	for _, suite := range out.Suites {
 		out.Tests, out.Failures = out.Tests+suite.Tests, out.Failures+suite.Failures
 	}
-	marshal := json.MarshalIndent
 	if c.ReportFormat == "xml" {
-		marshal = xml.MarshalIndent
+		if err := c.writeReport(out, "xml", xml.MarshalIndent); err != nil || !c.alsoJSON {
+			return err
+		}
 	}
+	return c.writeReport(out, "json", json.MarshalIndent)
+}
+
+func (c *Config) writeReport(out kuttlReport, extension string, marshal func(v any, prefix, indent string) ([]byte, error)) error {
 	text, err := marshal(out, "", "  ")
 	if err != nil {
 		return err
@@ -143,5 +148,5 @@ func (r *Run) WriteKuttlReport(report *reports.Report) error {
 	if err := os.MkdirAll(cmp.Or(c.ArtifactsDir, "."), 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(c.ArtifactsDir, c.ReportName+"."+c.ReportFormat), append(text, '\n'), 0o644)
+	return os.WriteFile(filepath.Join(c.ArtifactsDir, c.ReportName+"."+extension), append(text, '\n'), 0o644)
 }

@@ -193,5 +193,6 @@ type lockedWriter struct {
 func (l *lockedWriter) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.w.Write(p)
+	_, _ = l.w.Write(p) // A command must not fail because nobody reads our output.
+	return len(p), nil
 }

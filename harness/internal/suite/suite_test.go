@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -199,6 +200,20 @@ var _ = Describe("a suite written for kind", Ordered, ContinueOnFailure, func() 
 			c.Commands = []kuttl.Command{{Script: "exit 1", IgnoreFailure: true}, {Script: "exit 2"}}
 		})
 		Expect(err).To(MatchError(`the suite's command "exit 2": exit status 2`))
+	})
+
+	It("does not let ignoreFailure hide a missing program", func(ctx SpecContext) {
+		_, err := start(ctx, func(c *Config) { c.Commands = []kuttl.Command{{Command: "no-such-program a", IgnoreFailure: true}} })
+		Expect(err).To(MatchError(exec.ErrNotFound))
+	})
+
+	It("lets a command see what an earlier one has set in the kubeconfig", func(ctx SpecContext) {
+		see := "kubectl config view --minify -o jsonpath={..namespace} >>" + filepath.Join(scratch, "seen")
+		_, err := start(ctx, func(c *Config) {
+			c.Commands = []kuttl.Command{{Command: "kubectl config set-context --current --namespace=shop"}, {Script: see}, {Script: see, Background: true, IgnoreFailure: true}}
+		})
+		Expect(err).NotTo(HaveOccurred())
+		Eventually(os.ReadFile, time.Minute).WithArguments(filepath.Join(scratch, "seen")).Should(BeEquivalentTo("shopshop"))
 	})
 
 	It("reports a controller's exit, and not a timeout", func(ctx SpecContext) {

@@ -124,6 +124,9 @@ func (x *Exchange) SetQuery(q url.Values) { x.request.URL.RawQuery = q.Encode() 
 // Header returns a header of the request.
 func (x *Exchange) Header(name string) string { return x.request.Header.Get(name) }
 
+// Body returns the body of a write, which must not be changed.
+func (x *Exchange) Body() []byte { return x.body }
+
 // Digest is the same for requests with the same method, URL and body.
 func (x *Exchange) Digest() uint64 {
 	return maphash.String(digestSeed, x.Cluster+" "+x.request.Method+" "+x.request.URL.RequestURI()) ^ maphash.Bytes(digestSeed, x.body)

@@ -63,6 +63,7 @@ type run struct {
 	kubeconfigs map[string]string
 	// mismatches are those of the step that failed, and problems what the observer found after the last step.
 	mismatches, problems []string
+	values               []reports.Value
 	err                  error
 }
 
@@ -115,10 +116,13 @@ func (r *run) load() (err error) {
 		return fmt.Errorf("%s has no steps that kuttl would run; `reconform lint` tells why", r.Dir)
 	}
 	for _, step := range r.steps {
+		s.Redactor.Keep(step.Files...)
 		for _, object := range slices.Concat(step.Apply, step.Assert, step.Errors) {
+			s.Redactor.Keep(object.File, object.GetName())
+			s.Redactor.KeepKinds(object.GetKind())
 			var secret corev1.Secret
 			if object.GetKind() == "Secret" && runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret) == nil {
-				s.AddSecret(&secret)
+				s.Host.AddSecret(&secret)
 			}
 		}
 	}

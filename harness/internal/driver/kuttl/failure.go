@@ -33,6 +33,12 @@ func (r *run) compare(ctx context.Context, result result) {
 		defer cancel()
 		for _, mismatch := range explain.Step(ctx, step, r.sandbox.Namespace, r.clientFor) {
 			r.mismatches = append(r.mismatches, mismatch.String())
+			if mismatch.Object != "" {
+				r.sandbox.Redactor.Keep(mismatch.Path) // Without an object it is an expression, which may quote a secret.
+			}
+			if mismatch.Full != nil {
+				r.values = append(r.values, *mismatch.Full)
+			}
 		}
 	}
 }
@@ -47,7 +53,7 @@ func (r *run) failure(result result) *reports.Failure {
 	case result.passed:
 		return nil
 	default:
-		f.Message = r.message(result)
+		f.Message, f.Values = r.message(result), r.values
 	}
 	if step, ok := r.step(f.Step); ok {
 		f.Files = slices.Clone(step.Files)
@@ -61,6 +67,12 @@ func (r *run) message(result result) string {
 	explained, ranCommands := lines != nil, false
 	for _, text := range result.errors {
 		command := strings.HasPrefix(text, "command ")
+		if step, _ := r.step(result.step); command && result.checked {
+			if own := explainCommand(step, result.runs, text, explained); own != nil {
+				lines = append(lines, own...)
+				continue
+			}
+		}
 		ranCommands = ranCommands || command
 		// kuttl's diffs print whole objects, Secrets too.
 		if command || !explained && !strings.HasPrefix(text, "--- ") {

@@ -61,6 +61,8 @@ type result struct {
 	errors []string
 	// log is the end of what the step logged.
 	log []string
+	// runs are those of the step's commands.
+	runs []commandRun
 	// afterwards is what followed the failure of a step: its collectors' output, and the errors of the cleanup.
 	afterwards []string
 }

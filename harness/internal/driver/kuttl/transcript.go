@@ -74,7 +74,7 @@ func (t *transcript) beginStep(step string) {
 			return
 		}
 	}
-	t.step, t.log = step, nil
+	t.step, t.log, t.runs = step, nil, nil
 	t.options.onStep(step)
 	t.resume()
 }
@@ -98,6 +98,7 @@ func (t *transcript) readLogged(text string) {
 	} else if t.checked {
 		t.addAfterwards(text)
 	} else {
+		t.readCommand(text)
 		t.log = append(t.log[max(0, len(t.log)+1-maxLogLines):], text)
 	}
 }
