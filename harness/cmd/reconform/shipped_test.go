@@ -69,7 +69,7 @@ func TestShippedSubjectsAndDefectsNameWhatExists(t *testing.T) {
 
 func TestTheListOfRequirementsIsCurrent(t *testing.T) {
 	var want bytes.Buffer
-	listRequirements(shipped(t), &want)
+	shipped(t).ListRequirements(&want)
 	if got, err := os.ReadFile("../../../docs/requirements.md"); err != nil || !bytes.Equal(got, want.Bytes()) {
 		t.Errorf("docs/requirements.md is out of date (%v): run make requirements", err)
 	}

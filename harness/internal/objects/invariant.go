@@ -10,29 +10,29 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/objects/invariant"
 )
 
-// invariant carries out an Invariant object.
-type invariant struct {
+// invariantObject carries out an Invariant object.
+type invariantObject struct {
 	set  *Set
 	name string
 
 	mu sync.Mutex
 	// history is replaced when the spec changes.
-	history *history
+	history *invariant.History
 	// read is the verdict that the scenario last saw.
 	read v1alpha1.Verdict
 }
 
 func newInvariant(s *Set, name string) (Handler[v1alpha1.InvariantSpec, v1alpha1.InvariantStatus], error) {
-	return &invariant{set: s, name: name}, nil
+	return &invariantObject{set: s, name: name}, nil
 }
 
-func (i *invariant) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) error {
+func (i *invariantObject) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) error {
 	s := i.set
 	kind := schema.FromAPIVersionAndKind(spec.Objects.APIVersion, spec.Objects.Kind)
 	if _, outside := s.config.dependency(kind.Kind); kind.Group == v1alpha1.Group && !outside {
@@ -54,11 +54,8 @@ func (i *invariant) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) erro
 	if err != nil {
 		return err
 	}
-	h := &history{
-		resource: resource.GroupResource(), namespace: namespace,
-		client: cluster.Direct.Resource(resource).Namespace(namespace), live: map[types.UID]uint64{}, advanced: make(chan struct{}),
-	}
-	if h.judge, err = newJudge(spec, s.Redactor); err != nil {
+	h, err := invariant.New(spec, cluster.Direct, resource, namespace, s.Redactor)
+	if err != nil {
 		return err
 	}
 	if kind.Group == v1alpha1.Group {
@@ -66,7 +63,7 @@ func (i *invariant) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) erro
 			return err
 		}
 	}
-	if err := h.start(ctx, cluster.Tap); err != nil {
+	if err := h.Start(ctx, cluster.Tap); err != nil {
 		return err
 	}
 	i.Remove()
@@ -76,35 +73,35 @@ func (i *invariant) Apply(ctx context.Context, spec v1alpha1.InvariantSpec) erro
 	return nil
 }
 
-func (i *invariant) current() *history {
+func (i *invariantObject) current() *invariant.History {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	return i.history
 }
 
 // watches reports whether the Invariant is about a resource of the harness's own group.
-func (i *invariant) watches(resource string) bool {
+func (i *invariantObject) watches(resource string) bool {
 	h := i.current()
-	return h != nil && h.resource == schema.GroupResource{Group: v1alpha1.Group, Resource: resource}
+	return h != nil && h.Resource == schema.GroupResource{Group: v1alpha1.Group, Resource: resource}
 }
 
 // Watched reports whether an Invariant follows the objects of a dependency's resource.
 func (s *Set) Watched(resource string) bool {
-	return slices.ContainsFunc(Handlers[*invariant](s), func(i *invariant) bool { return i.watches(resource) })
+	return slices.ContainsFunc(Handlers[*invariantObject](s), func(i *invariantObject) bool { return i.watches(resource) })
 }
 
-func (i *invariant) verdict(ctx context.Context) (v1alpha1.InvariantStatus, error) {
+func (i *invariantObject) verdict(ctx context.Context) (v1alpha1.InvariantStatus, error) {
 	ctx, cancel := context.WithTimeout(ctx, limits.Time.Request)
 	defer cancel()
-	if resource := i.current().resource; resource.Group == v1alpha1.Group {
+	if resource := i.current().Resource; resource.Group == v1alpha1.Group {
 		if err := i.set.StoreStatus(ctx, resource.Resource, ""); err != nil {
 			return v1alpha1.InvariantStatus{}, err
 		}
 	}
-	return i.current().verdict(ctx)
+	return i.current().Verdict(ctx)
 }
 
-func (i *invariant) Status(ctx context.Context) (v1alpha1.InvariantStatus, error) {
+func (i *invariantObject) Status(ctx context.Context) (v1alpha1.InvariantStatus, error) {
 	status, err := i.verdict(ctx)
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -112,15 +109,15 @@ func (i *invariant) Status(ctx context.Context) (v1alpha1.InvariantStatus, error
 	return status, err
 }
 
-func (i *invariant) Remove() {
+func (i *invariantObject) Remove() {
 	if h := i.current(); h != nil {
-		h.stop()
+		h.Stop()
 	}
 }
 
 // BrokenInvariants describes each Invariant that does not hold, and whose verdict the scenario has not read.
 func (s *Set) BrokenInvariants(ctx context.Context) (problems []string, err error) {
-	for _, i := range Handlers[*invariant](s) {
+	for _, i := range Handlers[*invariantObject](s) {
 		if i.current() == nil {
 			continue
 		}

@@ -1,4 +1,5 @@
-package objects
+// Package invariant checks an expression against every revision of some objects.
+package invariant
 
 import (
 	"context"
@@ -19,13 +20,14 @@ import (
 	watchtools "k8s.io/client-go/tools/watch"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/redact"
 	"github.com/reconform/reconform/harness/internal/tap"
 )
 
-// history follows every revision of one resource. It watches with no selector,
+// History follows every revision of one resource. It watches with no selector,
 // so that it can tell when it has caught up.
-type history struct {
-	resource  schema.GroupResource
+type History struct {
+	Resource  schema.GroupResource
 	namespace string
 	client    dynamic.ResourceInterface
 	stop      context.CancelFunc
@@ -39,12 +41,28 @@ type history struct {
 	advanced      chan struct{}
 }
 
+// New makes the History of a resource in a namespace, or in all if that is empty.
+func New(spec v1alpha1.InvariantSpec, client dynamic.Interface, resource schema.GroupVersionResource, namespace string, redactor *redact.Redactor) (*History, error) {
+	j, err := newJudge(spec, redactor)
+	if err != nil {
+		return nil, err
+	}
+	return &History{
+		Resource: resource.GroupResource(), namespace: namespace, client: client.Resource(resource).Namespace(namespace),
+		judge: j, live: map[types.UID]uint64{}, advanced: make(chan struct{}),
+	}, nil
+}
+
+// Stop ends the watch that Start began.
+func (h *History) Stop() { h.stop() }
+
 func revisionOf(text string) uint64 {
 	revision, _ := strconv.ParseUint(text, 10, 64) // etcd's revisions are numbers.
 	return revision
 }
 
-func (h *history) start(ctx context.Context, t *tap.Tap) error {
+// Start judges the objects as they are, and then each revision until ctx ends or Stop is called.
+func (h *History) Start(ctx context.Context, t *tap.Tap) error {
 	list, err := h.client.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
@@ -78,7 +96,7 @@ func (h *history) start(ctx context.Context, t *tap.Tap) error {
 	return nil
 }
 
-func (h *history) observe(object *unstructured.Unstructured, deleted bool) {
+func (h *History) observe(object *unstructured.Unstructured, deleted bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.judge.observe(object, deleted)
@@ -91,8 +109,8 @@ func (h *history) observe(object *unstructured.Unstructured, deleted bool) {
 	h.advanced = make(chan struct{})
 }
 
-// verdict waits until every revision up to now has been judged.
-func (h *history) verdict(ctx context.Context) (v1alpha1.InvariantStatus, error) {
+// Verdict waits until every revision up to now has been judged.
+func (h *History) Verdict(ctx context.Context) (v1alpha1.InvariantStatus, error) {
 	h.mu.Lock()
 	newest := h.written
 	h.mu.Unlock()
@@ -129,8 +147,8 @@ func (h *history) verdict(ctx context.Context) (v1alpha1.InvariantStatus, error)
 }
 
 // awaitCreation makes the verdict wait for an object that is being created. A list would miss one that came and went.
-func (h *history) awaitCreation(x *tap.Exchange) {
-	if x.Subresource != "" || x.GroupResource() != h.resource || h.namespace != "" && x.Namespace != h.namespace {
+func (h *History) awaitCreation(x *tap.Exchange) {
+	if x.Subresource != "" || x.GroupResource() != h.Resource || h.namespace != "" && x.Namespace != h.namespace {
 		return
 	}
 	x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
