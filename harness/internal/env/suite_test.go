@@ -25,7 +25,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/subject"
 )
 
-// These specs hold the tap and the faults to what a real apiserver answers. They share one control plane.
+// These specs hold the tap, the faults and the pool to what a real apiserver answers. They share one control plane.
 
 var (
 	environment *env.Env
@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 func TestAgainstTheApiserver(t *testing.T) {
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(time.Minute)
-	RunSpecs(t, "the tap and the faults, against a real apiserver")
+	RunSpecs(t, "the tap, the faults and the pool, against a real apiserver")
 }
 
 var _ = BeforeSuite(func(ctx SpecContext) {

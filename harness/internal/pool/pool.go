@@ -4,6 +4,7 @@ package pool
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -20,7 +21,8 @@ type Plane struct {
 
 // Options describes a Pool.
 type Options struct {
-	// Start starts a further plane, and Size is how many there may be in all. With a Size of 1, Start is never called.
+	// Start starts a further plane, and Size is how many there may be in all. Start also replaces
+	// a plane that cannot be reset. It may be nil if Size is 1.
 	Start func(context.Context) (Plane, error)
 	Size  int
 }
@@ -116,6 +118,9 @@ func (p *Pool) replace(m *member) bool {
 	if err == nil {
 		_ = m.Close() // Close reports it.
 		p.add(plane)
+	} else {
+		// Its subjects have been stopped, so a run on it would fail through no fault of theirs.
+		m.Fail(fmt.Errorf("a control plane could not be reset, and no other started in its place: %w", err))
 	}
 	return err == nil
 }

@@ -36,7 +36,7 @@ func newMember(plane Plane) *member {
 		if x.IsHeartbeat() {
 			return
 		}
-		if ref := x.Ref(); x.Sender.Role.IsScenario() && x.Verb != "create" && ref.Name != "" && !m.written.Has(ref) {
+		if ref := x.Ref(); x.Sender.Role.IsScenario() && x.Verb != "create" && ref.Name != "" && !m.written.Created(ref) {
 			if original, err := m.Direct(ref).Get(x.Context(), ref.Name, metav1.GetOptions{}); err == nil {
 				m.originals.LoadOrStore(ref, original)
 			}

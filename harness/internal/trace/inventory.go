@@ -71,12 +71,11 @@ func (v *Inventory) Add(w Write) {
 	v.entries[key] = entry
 }
 
-// Has reports whether an object is in the inventory.
-func (v *Inventory) Has(ref tap.Ref) bool {
+// Created reports whether an object is in the inventory, and was made since the record began.
+func (v *Inventory) Created(ref tap.Ref) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	_, known := v.entries[ref.Unversioned()]
-	return known
+	return v.entries[ref.Unversioned()].Created
 }
 
 // Entries returns the objects in the order in which they were first written.

@@ -60,7 +60,7 @@ func TestAFloodIsCountedAndBounded(t *testing.T) {
 	if writes[0].Object() != nil || writes[maxWrites-1].Object() == nil || trace.bodyBytes > maxBodyBytes {
 		t.Errorf("the oldest objects must go first; %d bytes are kept", trace.bodyBytes)
 	}
-	if !trace.Inventory.Has(late.Ref) || len(trace.Timeline()) != maxMoments {
+	if !slices.ContainsFunc(trace.Inventory.Entries(), func(e Entry) bool { return e.Ref == late.Ref }) || len(trace.Timeline()) != maxMoments {
 		t.Error("the inventory must know a write that was dropped, and the timeline must be bounded")
 	}
 }
