@@ -182,5 +182,6 @@ require (
 
 tool (
 	github.com/kudobuilder/kuttl/cmd/kubectl-kuttl
+	golang.org/x/exp/cmd/apidiff
 	sigs.k8s.io/controller-tools/cmd/controller-gen
 )

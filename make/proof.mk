@@ -1,11 +1,12 @@
 # Long checks of the harness as a whole. They run the built binary.
 LONG_TEST = RECONFORM_BIN='$(CURDIR)/bin/reconform' $(GO) test -timeout 4h -tags long ./harness/internal/proof
 RUNS ?= 20
+SHARD ?= 0/1
 
 .PHONY: idle soak bench bench-run bench-replays bench-scale
 
-idle: setup ## Show that a subject that does nothing fails every scenario
-	$(LONG_TEST) -count=1 -v -run TestIdleSubjectFails
+idle: setup ## Show that a subject that does nothing fails every scenario; SHARD=0/12 takes a part
+	$(LONG_TEST) -count=1 -v -run TestIdleSubjectFails -shard $(SHARD)
 
 soak: setup ## Run every profile RUNS times, a quarter of them on busy cores; then bench-scale
 	$(LONG_TEST) -count=1 -v -run TestSoak -runs $(RUNS)

@@ -76,13 +76,18 @@ func parse(args []string) error {
 	return cmd.ParseFlags(rest)
 }
 
-func TestManualNamesCommandsThatExist(t *testing.T) {
-	var targets []string
+func makeTargets(t *testing.T) (targets []string) {
+	t.Helper()
 	for _, text := range read(t, "Makefile", "make/*.mk") {
 		for _, m := range makeTarget.FindAllStringSubmatch(text, -1) {
 			targets = append(targets, m[1])
 		}
 	}
+	return targets
+}
+
+func TestManualNamesCommandsThatExist(t *testing.T) {
+	targets := makeTargets(t)
 	checked := map[string]int{}
 	for path, page := range manual(t) {
 		for _, words := range commands(page) {

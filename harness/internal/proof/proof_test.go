@@ -18,7 +18,10 @@ import (
 
 const scenarios = "../../../scenarios"
 
-var runs = flag.Int("runs", 20, "how many full runs the soak makes")
+var (
+	runs  = flag.Int("runs", 20, "how many full runs the soak makes")
+	shard = flag.String("shard", "0/1", "the part of the scenarios that the idle subject is put to")
+)
 
 func TestIdleSubjectFails(t *testing.T) {
 	profiles, err := catalog.Load(scenarios, nil)
@@ -40,7 +43,11 @@ func TestIdleSubjectFails(t *testing.T) {
 		t.Fatal(err)
 	}
 	failed := 0
-	for _, s := range reconform(t, "--subject", file, "--timeout", "2s").Scenarios {
+	ran := reconform(t, "--subject", file, "--timeout", "2s", "--shard", *shard).Scenarios
+	if len(ran) == 0 {
+		t.Fatalf("the shard %s has no scenarios", *shard)
+	}
+	for _, s := range ran {
 		if s.Result == reports.Fail {
 			failed++
 		}
@@ -48,7 +55,7 @@ func TestIdleSubjectFails(t *testing.T) {
 			t.Errorf("%s/%s: %s, want %s", s.Profile, s.Name, s.Result, want)
 		}
 	}
-	t.Logf("it fails %d of %d scenarios", failed, len(crdOnly))
+	t.Logf("it fails %d of %d scenarios", failed, len(ran))
 }
 
 func TestSoak(t *testing.T) {

@@ -1,0 +1,9 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: team}
+status: {lastSyncedCommit: c1}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings}
+data: {owner: team}

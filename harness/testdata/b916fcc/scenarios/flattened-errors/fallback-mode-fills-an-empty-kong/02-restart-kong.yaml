@@ -1,0 +1,5 @@
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+spec:
+  restarts: 1

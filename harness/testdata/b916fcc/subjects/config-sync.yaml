@@ -1,0 +1,44 @@
+# The reconciler of Config Sync, unmodified: --bin is its cmd/reconciler.
+#
+# It has neither feature of the profile. The parent's label and tooling annotation are the work of reconciler-manager,
+# and its own metrics are pushed over OpenCensus, not served.
+name: config-sync
+version: bd5fadf
+profiles: [applyset]
+command: ["{{ .Bin }}"]
+args:
+- --scope={{ if .Params.rootSync }}:root{{ else }}{{ .Namespace }}{{ end }}
+- --sync-name={{ .Params.rootSync | default .Name }}
+- --reconciler-name={{ if .Params.rootSync }}root-reconciler-{{ .Params.rootSync }}{{ else }}ns-reconciler-{{ .Namespace }}-{{ .Name }}-{{ len .Name }}{{ end }}
+- '{{ if .Params.rootSync }}--source-format=unstructured{{ end }}'
+- '{{ if .Params.rootSync }}--namespace-strategy=explicit{{ end }}'
+- --source-type=git
+- --source-repo=local
+- --sync-dir=.
+- --repo-root={{ .Source.Root }}
+- --source-dir={{ .Source.Link }}
+- --hydrated-root={{ .Source.Root }}/hydrated
+- --reconciler-signals={{ dir "signals" }}
+- --filesystem-polling-period=500ms
+- --reconcile-timeout=10s
+- --api-server-timeout=60s
+# It listens on :8080 on every interface, and no flag moves that.
+privateNetwork: true
+ready: {log: Starting Parser, timeout: 60s}
+# A conflict may take 5 s to reach the status, and retries double from 1 s.
+timeout: 45s
+knownFailures:
+- scenario: conflict-clears-when-newcomer-withdraws
+  step: "2"
+  reason: >-
+    The 1060 entry stays and the commit never counts as synced. Only repairing the object (pkg/remediator/reconcile/reconciler.go)
+    or dropping its whole kind (pkg/remediator/watch/manager.go) clears an entry, and the filtered watch never shows the object to the refused sync.
+- scenario: another-sets-object-is-refused
+  step: "1"
+  reason: The object is taken silently. The applier's policy (pkg/applier/applier.go) goes by the owning-inventory annotation, not by the label.
+- scenario: manifest-that-sets-the-label-is-refused
+  step: "1"
+  reason: The label is overwritten (pkg/metadata/metadata.go) and the object is applied.
+- scenario: parent-lists-its-contents
+  step: "0"
+  reason: Config Sync writes none of the three annotations. It lists the members only in its ResourceGroup.

@@ -1,0 +1,89 @@
+# Kong Ingress Controller, unmodified: reconform run --subject kic --bin PATH
+name: kic
+version: 3.5.13
+profiles: [flattened-errors, programmed]
+# It exits on any Kong before 3.4.1, so it lacks kong-3.1.
+features: [consumer-groups, fallback, fallback-backfill, vaults]
+command: ["{{ .Bin }}"]
+args:
+- --kubeconfig={{ .Kubeconfig }}
+- --kong-admin-url={{ .Kong.URL }}
+- --watch-namespace={{ .Namespace }}
+- --ingress-class={{ .Namespace }}
+- --publish-service={{ .Namespace }}/kong-proxy
+- --publish-status-address=192.0.2.10
+# By default it sends usage reports and listens on every interface.
+- --anonymous-reports=false
+- --metrics-bind-address=0
+- --health-probe-bind-address=127.0.0.1:0
+- --proxy-sync-seconds=0.4
+- --proxy-timeout-seconds={{ .Params.kongTimeoutSeconds | default "30" }}
+# Its first push waits a fixed 5 s for the caches. That can be skipped only in an empty namespace.
+- "{{ if not .Params.existingObjects }}--init-cache-sync-duration=0s{{ end }}"
+- "{{ if .Params.fallback }}--feature-gates=FallbackConfiguration=true{{ end }}"
+- "{{ if .Params.backfill }}--use-last-valid-config-for-fallback{{ end }}"
+# The profiles do not install these kinds.
+- --enable-controller-gwapi-grpcroute=false
+- --enable-controller-gwapi-reference-grant=false
+- --enable-controller-ingress-class-parameters=false
+- --enable-controller-kong-custom-entity=false
+- --enable-controller-kong-license=false
+- --enable-controller-kong-upstream-policy=false
+- --enable-controller-kongingress=false
+- --enable-controller-tcpingress=false
+- --enable-controller-udpingress=false
+env:
+  POD_NAME: controller
+  POD_NAMESPACE: "{{ .Namespace }}"
+ready: {kongPush: true}
+# It acts on a timer, so it is quiet only after a whole period of silence.
+quiet: 450ms
+knownFailures:
+- scenario: percent-sign-survives-in-event
+  step: "2"
+  reason: The message is used as a format string, so /a%20b( arrives as /a%!b(MISSING)( (eventRecorderWithID.Event).
+- scenario: two-errors-on-one-entity-are-both-reported
+  step: "2"
+  reason: An entity's errors are collected in a map under one key, so only the last is kept (flattenedErrorIntoRaw).
+- scenario: two-errors-on-one-field-are-both-reported
+  step: "1"
+  reason: Field errors are collected in a map by field, so only the last is kept (flattenedErrorIntoRaw).
+- scenario: oversized-weight-is-not-lost-in-silence
+  step: "2"
+  reason: Targets have no tags, so a weight above 65535 blocks every push and no resource gets an Event.
+- scenario: refused-consumer-group-is-reported
+  step: "1"
+  reason: Kong names no entity, and its empty flattened_errors, written {}, cannot be parsed (parseFlatEntityErrors).
+- scenario: duplicate-custom-id-is-reported
+  step: "2"
+  reason: Kong names no entity, and translation does not look for a duplicate custom_id.
+- scenario: empty-kong-is-restored-when-no-object-is-named
+  step: "3"
+  reason: An answer that cannot be parsed is no UpdateError, so recovery is skipped and Kong stays empty (maybeTryRecoveringFromGatewaysSyncError).
+- scenario: fallback-mode-fills-an-empty-kong
+  step: "2"
+  reason: With the fallback on, KongClient.Update returns before it asks Kong anything, unless an object has changed.
+- scenario: rejected-new-consumer-is-invalid
+  step: "1"
+  reason: KongClient.Update reports on objects only after an accepted push, so the consumer stays Unknown.
+- scenario: rejected-edit-marks-consumer-invalid
+  step: "2"
+  reason: KongClient.Update reports on objects only after an accepted push, so the consumer stays True at its old generation.
+- scenario: rejected-vault-is-invalid
+  step: "1"
+  reason: KongClient.Update reports on objects only after an accepted push, so the vault stays Pending.
+- scenario: naming-a-missing-secret-marks-consumer-invalid
+  step: "2"
+  reason: KongClient.Update reports on objects only when the configuration's checksum changes, so the consumer stays True.
+- scenario: dropping-a-missing-secret-restores-consumer
+  step: "2"
+  reason: KongClient.Update reports on objects only when the configuration's checksum changes, so the consumer stays Invalid.
+- scenario: recreated-consumer-does-not-inherit-true
+  step: "2"
+  reason: ConfigurationStatusSet knows objects by name and generation, not by UID, so the new consumer gets the old one's True.
+- scenario: recreated-consumer-that-kong-rejects-is-invalid
+  step: "2"
+  reason: The new consumer gets the old one's True (ConfigurationStatusSet), and a rejection does not change it.
+- scenario: consumer-dropped-by-the-fallback-is-not-programmed
+  step: "2"
+  reason: An object that the fallback leaves out is not reported on, so its condition stays True (tryRecoveringWithFallbackConfiguration).

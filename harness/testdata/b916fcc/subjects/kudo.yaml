@@ -1,0 +1,64 @@
+# The KUDO manager (github.com/kudobuilder/kudo, cmd/manager), unmodified.
+name: kudo
+version: 50ef723
+profiles: [merge-upgrades]
+command: ["{{ .Bin }}"]
+env:
+  KUDO_CERT_DIR: "{{ .CertDir }}"
+# It watches every namespace and listens on :443 and :8080, with no setting for either.
+confine: true
+privateNetwork: true
+# The webhook is what schedules its plans.
+webhooks:
+- type: mutating
+  path: /admit-kudo-dev-v1beta1-instance
+  port: 443
+  admissionReviewVersions: [v1beta1]
+  rules:
+  - {apiGroups: [kudo.dev], apiVersions: [v1beta1], resources: [instances], operations: [CREATE, UPDATE]}
+# The webhook may start after the watches. It answers even an empty request with 200.
+ready: {http: "https://127.0.0.1:443/admit-kudo-dev-v1beta1-instance"}
+quiet: 250ms
+knownFailures:
+- scenario: object-without-annotations-is-not-adopted
+  step: "3"
+  reason: getOriginalConfiguration returns no base and no error for an object without annotations, so the plan completes and removes nothing.
+- scenario: rejected-change-is-fatal
+  step: "2"
+  reason: patchResource returns every refusal of the apiserver as a transient error, which is retried without limit.
+- scenario: rollback-follows-rejection
+  step: "3"
+  reason: The rejected plan never ends, and the webhook refuses another version while a plan runs.
+- scenario: failed-plan-is-not-ready
+  step: "4"
+  reason: Once no plan is scheduled, setReadinessOnInstance looks only at the workloads and overwrites PlanInFatalError with Ready.
+- scenario: unchanged-job-does-not-block-upgrade
+  step: "2"
+  reason: addAnnotations writes the version into the Job's immutable pod template, so the upgrade is refused and retried without limit.
+- scenario: recent-field-is-applied
+  step: "2"
+  reason: Manifests are decoded into the Go types of Kubernetes 1.19, which drops newer fields.
+- scenario: null-removes-foreign-field
+  step: "3"
+  reason: Manifests are decoded into Go types, where null is the same as a field left out.
+- scenario: udp-port-is-added-beside-tcp
+  step: "2"
+  reason: The strategic merge keys ports by number alone, so the second one is lost.
+- scenario: udp-twin-is-edited-or-removed-alone
+  step: "2"
+  reason: The strategic merge keys ports by number alone, so a change misses its port and a removal takes both.
+- scenario: duplicate-env-entry-is-removed-alone
+  step: "2"
+  reason: The strategic merge removes both entries. The next pass restores one, after a rollout without it has begun.
+- scenario: dropped-list-and-map-keep-foreign-entries
+  step: "3"
+  reason: The three-way patch deletes a dropped list or map whole.
+- scenario: replicas-are-handed-to-autoscaler
+  step: "3"
+  reason: The three-way patch deletes replicas, which the apiserver then sets to 1.
+- scenario: manifest-outgrows-annotation-limit
+  step: "2"
+  reason: The whole manifest goes into the annotation, which the apiserver refuses as too long.
+- scenario: dropped-string-data-key-is-removed
+  step: "2"
+  reason: The patch deletes the key from stringData, which a stored Secret does not have.
