@@ -39,7 +39,7 @@ type Options struct {
 	// Project, if set, is the controller under test. It is installed after Install, and is ready when Start returns.
 	// Unless Fakes names features, it then has all of them.
 	Project *Project
-	// Fakes switches cluster fakes off. By default all run.
+	// Fakes chooses among the cluster fakes. By default those run that neither refuse nor add objects.
 	Fakes cluster.Options
 	// Quiet is how long the controller must be silent before the test's reads go on. The default is 40ms.
 	Quiet time.Duration

@@ -1,4 +1,4 @@
-.PHONY: test-peers bench-namespace need-controller-manager
+.PHONY: compare-cluster compare-cluster-slice test-peers bench-namespace need-controller-manager
 
 need-controller-manager:
 	@test -x "$$KUBE_CONTROLLER_MANAGER" || { echo "KUBE_CONTROLLER_MANAGER must be the absolute path of a kube-controller-manager binary: see docs/cluster-fakes.md" >&2; exit 1; }
@@ -11,3 +11,12 @@ test-peers: need-controller-manager ## Put the same cases to the cluster fakes a
 
 bench-namespace: need-controller-manager ## Time namespace deletion under the cluster fakes and under KUBE_CONTROLLER_MANAGER
 	$(GO) test -count=1 -tags peers ./fakes/cluster -run '^$$' -bench NamespaceDeletion -benchtime 5x
+
+# Both find kube-controller-manager and kube-scheduler as --cluster real does.
+COMPARE = $(GO) test -count=1 -timeout 60m -ldflags='-s -w' -tags peers ./harness/internal/comparison
+
+compare-cluster: ## Run every written case and 200 random histories on the cluster fakes and on Kubernetes' controllers
+	$(COMPARE) -run Agree $(ARGS)
+
+compare-cluster-slice: ## The same for a few written cases of each area and six histories
+	$(COMPARE) -run 'Agree/./(seed|rollback|stalled|stalls|surges|index$$|grows|in_use|token|eviction|raised|readiness)' -histories 6

@@ -26,7 +26,7 @@ func BenchmarkStart(b *testing.B) {
 	before, most := memory(), 0.0
 	for b.Loop() {
 		ctx, cancel := context.WithCancel(b.Context())
-		wait, err := cluster.Start(ctx, cfg, cluster.Options{})
+		wait, err := cluster.Start(ctx, cfg, cluster.Options{Features: cluster.AllFeatures})
 		Expect(err).NotTo(HaveOccurred())
 		b.StopTimer()
 		most = max(most, memory()-before)

@@ -133,6 +133,13 @@ var _ = Describe("Workloads", func() {
 			Entry("failed", "failed", "", "0 active, 0 succeeded[], 1 failed, FailureTarget=True, Failed=True"),
 		)
 
+		It("tries seven Pods by default, without Kubernetes' ten minutes of waiting", func() {
+			job = create[batchv1.Job](w, `{metadata: {name: task, annotations: {reconform.test/pods: failed}},
+  spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: v1}]}}}}`)
+			Eventually(status).Should(Equal("0 active, 0 succeeded[], 7 failed, FailureTarget=True, Failed=True"))
+			Expect(w.pods()).To(HaveLen(7))
+		})
+
 		It("runs while held back, is suspended and resumed, and completes when let go", func() {
 			run("unready", "")
 			Eventually(status).Should(Equal("1 active, 0 succeeded[], 0 failed"))

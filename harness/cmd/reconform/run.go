@@ -19,6 +19,7 @@ const strictUsage = "fail a scenario that has a warning, such as a recovered pan
 
 type runFlags struct {
 	selectionFlags
+	clusterFlags
 	kongFlags
 	perturbFlags
 	shard    selection.Shard
@@ -47,6 +48,7 @@ The default subject is the reference controllers.`,
 	flags := cmd.Flags()
 	f.addScenarioFlags(flags)
 	f.addSubjectFlags(flags)
+	f.addClusterFlags(flags)
 	f.addKongFlags(flags)
 	f.addPerturbFlags(flags)
 	flags.Var(&f.shard, "shard", "run only this part of the selection, counting from 0")
@@ -83,6 +85,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if plan.Environment, err = s.Environment(plan.Jobs); err != nil {
 		return err
 	}
+	f.chooseCluster(&plan.Environment.Fakes)
 	backend, err := f.kongBackend(cmd)
 	if err != nil {
 		return err

@@ -25,6 +25,7 @@ import (
 type testFlags struct {
 	perturbFlags
 	projectFlags
+	clusterFlags
 	kuttl        *suite.Flags
 	controllers  []string
 	subject, bin string
@@ -37,8 +38,9 @@ type testFlags struct {
 	strict       bool
 }
 
-func newTestCommand() *cobra.Command {
-	var f testFlags
+func newTestCommand() *cobra.Command { return new(testFlags).command() }
+
+func (f *testFlags) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [DIR]...",
 		Short: "Run your own kuttl suite, in place of `kubectl kuttl test`",
@@ -53,6 +55,7 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	f.kuttl = suite.AllFlags(flags)
 	f.addPerturbFlags(flags)
 	f.addProjectFlags(flags)
+	f.addClusterFlags(flags)
 	flags.StringVar(&f.Dir, "project", "", projectUsage)
 	flags.StringArrayVar(&f.controllers, "controller", nil, "a `command` to run in the background, after the suite's own")
 	flags.StringVar(&f.subject, "subject", "", "a subject, by name or file, to start for each case")
@@ -93,12 +96,17 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 		return nil, options, err
 	}
 	if f.kuttl.Project = f.Dir; hasProject {
-		f.subject, f.bin, options.Fakes.Features = "", "", cluster.AllFeatures
+		f.subject, f.bin = "", ""
 	}
 	config, err := f.kuttl.Config(dirs)
 	if err != nil {
 		return nil, options, err
 	}
+	// Only a suite that starts its own control plane was written for a bare one.
+	if hasProject || !config.StartControlPlane {
+		options.Fakes.Features = cluster.AllFeatures
+	}
+	f.chooseCluster(&options.Fakes)
 	for _, command := range f.controllers {
 		config.Commands = append(config.Commands, kuttl.Command{Command: command, Background: true})
 	}

@@ -3,8 +3,11 @@ package main
 import (
 	"bytes"
 	"errors"
+	"io"
 	"strings"
 	"testing"
+
+	"github.com/reconform/reconform/fakes/cluster"
 )
 
 const sampleSuite = "../../internal/suite/testdata/suite"
@@ -24,6 +27,8 @@ func TestTestRefusesBadFlagsBeforeItStarts(t *testing.T) {
 	t.Chdir(sampleSuite)
 	for args, want := range map[string]string{
 		"--no-fakes=pods":           `"pods" is not one of`,
+		"--cluster=kind":            "must be fake or real",
+		"--cluster-features=nodes":  `"nodes" is no feature`,
 		"--service-account=manager": "takes NAMESPACE/NAME",
 		"--rbac=rbac.yaml":          "--rbac needs --service-account",
 		"--bin=manager":             "--bin needs --subject",
@@ -35,6 +40,27 @@ func TestTestRefusesBadFlagsBeforeItStarts(t *testing.T) {
 	} {
 		if _, err := runReconform(t, "test "+args); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", args, err, want)
+		}
+	}
+}
+
+func TestOnlyASuiteForARealClusterHasItsFeatures(t *testing.T) {
+	t.Chdir(sampleSuite)
+	for args, want := range map[string]cluster.Options{
+		"":                          {Features: cluster.AllFeatures},
+		"--cluster-features=-quota": {Features: cluster.AllFeatures &^ cluster.Quota},
+		"--start-kind=false --start-control-plane":                                        {},
+		"--start-kind=false --start-control-plane --cluster-features=node --cluster=real": {Features: cluster.Node, RealControllers: true},
+	} {
+		var f testFlags
+		cmd := f.command()
+		cmd.SetContext(t.Context())
+		cmd.SetErr(io.Discard)
+		if err := cmd.ParseFlags(strings.Fields(args)); err != nil {
+			t.Fatal(err)
+		}
+		if _, got, err := f.prepare(cmd, nil); got.Fakes != want || err != nil {
+			t.Errorf("%q: got %+v and %v, want %+v", args, got.Fakes, err, want)
 		}
 	}
 }

@@ -22,6 +22,7 @@ import (
 
 type upFlags struct {
 	selectionFlags
+	clusterFlags
 	project projectFlags
 	noGate  bool
 }
@@ -52,6 +53,7 @@ scenarios that the subject should pass, side by side and one at a time.`,
 	}
 	f.addScenarioFlags(cmd.Flags())
 	f.addSubjectFlags(cmd.Flags())
+	f.addClusterFlags(cmd.Flags())
 	f.project.addProjectFlags(cmd.Flags())
 	cmd.Flags().StringVar(&f.project.Dir, "project", "", projectUsage)
 	f.project.addCRDFlag(cmd.Flags())
@@ -106,6 +108,7 @@ func (f *upFlags) runProject(cmd *cobra.Command, args []string) error {
 // keepUp runs the command in args with the variables or, without one, waits and suggests the example.
 func (f *upFlags) keepUp(cmd *cobra.Command, args []string, options runner.Options, variables map[string]string, example string) error {
 	options.Environment.NoGate = f.noGate
+	f.chooseCluster(&options.Environment.Fakes)
 	equip(cmd, &options.Environment, kong.Mock)
 	r, err := runner.Start(cmd.Context(), options)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/yamlfile"
 )
 
@@ -26,6 +27,9 @@ type Profile struct {
 	Clusters     []Cluster         `yaml:"clusters"`
 	Features     map[string]string `yaml:"features"`
 	Requirements map[string]string `yaml:"requirements"`
+
+	// ClusterFeatures are the parts of the cluster that it needs, as --cluster-features names them.
+	ClusterFeatures []string `yaml:"clusterFeatures"`
 
 	Name string `yaml:"-"`
 	Dir  string `yaml:"-"`
@@ -52,6 +56,11 @@ func loadProfile(dir string) (_ *Profile, err error) {
 		return nil, err
 	}
 	errs := p.resolve("install.", p.Install)
+	for i, name := range p.ClusterFeatures {
+		if _, err := cluster.AllFeatures.With(name); err != nil {
+			errs = append(errs, p.source.Errorf("clusterFeatures."+strconv.Itoa(i), "%v", err))
+		}
+	}
 	for i, cluster := range p.Clusters {
 		field := "clusters." + strconv.Itoa(i)
 		if !clusterName.MatchString(cluster.Name) {
@@ -98,6 +107,7 @@ func (p *Profile) inherit(siblings, base Catalog, heirs []*Profile) error {
 	}
 	p.Lineage = append([]string{p.Name}, parent.Lineage...)
 	p.Note = cmp.Or(p.Note, parent.Note)
+	p.ClusterFeatures = slices.Concat(parent.ClusterFeatures, p.ClusterFeatures)
 	p.Install, p.Clusters = slices.Concat(parent.Install, p.Install), slices.Concat(parent.Clusters, p.Clusters)
 	p.Features, p.Requirements = merged(parent.Features, p.Features), merged(parent.Requirements, p.Requirements)
 	return nil

@@ -35,14 +35,9 @@ type Plane struct {
 	stopping        chan struct{}
 }
 
-// Start runs the programs in assets. If one of them dies before Stop, died is
-// called with its last lines.
-func Start(ctx context.Context, w *proc.Workspace, assets string, died func(error)) (*Plane, error) {
-	return StartWith(ctx, w, assets, []string{"ServiceAccount"}, died)
-}
-
-// StartWith is Start with a choice of the admission plugins to disable.
-func StartWith(ctx context.Context, w *proc.Workspace, assets string, disabled []string, died func(error)) (_ *Plane, err error) {
+// Start runs the programs in assets, with some admission plugins disabled. If
+// one of them dies before Stop, died is called with its last lines.
+func Start(ctx context.Context, w *proc.Workspace, assets string, disabled []string, died func(error)) (_ *Plane, err error) {
 	p := &Plane{stopping: make(chan struct{})}
 	if p.etcd, err = w.NewLauncher(filepath.Join(assets, "etcd")); err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/install"
 	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/harness/internal/realcluster"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/services"
 	"github.com/reconform/reconform/harness/internal/steps"
@@ -36,7 +37,7 @@ type Options struct {
 	Install []string
 	// Clusters are further apiservers.
 	Clusters []Cluster
-	// Fakes switches the cluster fakes off.
+	// Fakes chooses among the cluster fakes, and the real controllers.
 	Fakes cluster.Options
 	// Objects says what the harness objects can start.
 	Objects objects.Config
@@ -59,7 +60,7 @@ type Cluster struct {
 // Env is a running environment.
 type Env struct {
 	*sandbox.Host
-	// Kubernetes is the apiserver's version.
+	// Kubernetes is the apiserver's version, for reports.
 	Kubernetes string
 	// Fakes and Services are those of the main cluster.
 	Fakes    cluster.Options
@@ -67,7 +68,8 @@ type Env struct {
 	// StartCertManager starts the stand-in for cert-manager, unless it runs.
 	StartCertManager func() error
 
-	stopOnce sync.Once
+	controllers realcluster.Programs
+	stopOnce    sync.Once
 
 	mu       sync.Mutex
 	planes   []*controlplane.Plane
@@ -88,6 +90,12 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 			return nil, err
 		}
 	}
+	e := &Env{Fakes: o.Fakes}
+	if o.Fakes.RealControllers {
+		if e.controllers, err = realcluster.Find(); err != nil {
+			return nil, err
+		}
+	}
 	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate}
 	for _, d := range o.Objects.Dependencies {
 		host.PublicKeys = append(host.PublicKeys, d.PublicKeys()...)
@@ -98,7 +106,6 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	if host.Workspace, err = proc.NewWorkspace(); err != nil {
 		return nil, err
 	}
-	e := &Env{Fakes: o.Fakes}
 	e.StartCertManager = sync.OnceValue(e.startCertManager)
 	if e.Host, err = sandbox.NewHost(context.WithoutCancel(ctx), host); err != nil {
 		return nil, errors.Join(err, host.Workspace.Close())
@@ -137,7 +144,7 @@ func (c Cluster) read() ([]steps.Object, error) {
 }
 
 func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Options) error {
-	plane, err := controlplane.StartWith(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
+	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
 	if err != nil {
 		return err
 	}
@@ -154,7 +161,7 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 			return err
 		}
 	} else {
-		fakes.NoWorkloads = true
+		fakes.NoWorkloads, fakes.RealControllers = true, false
 	}
 	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
 		return err
@@ -174,6 +181,12 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 	e.mu.Lock()
 	e.fakesEnd = append(e.fakesEnd, wait)
 	e.mu.Unlock()
+	if fakes.RealControllers {
+		if err := e.controllers.Start(e.Context(), e.Workspace, realcluster.Options{Config: config, SigningKey: plane.SigningKey, Fakes: fakes}, e.Fail); err != nil {
+			return err
+		}
+		e.Kubernetes += " with its real controllers"
+	}
 	for _, fake := range c.Fakes {
 		if err := fake(e.Context(), config); err != nil {
 			return fmt.Errorf("starting a fake of cluster %s: %w", c.Name, err)

@@ -29,6 +29,9 @@ func (a *attempt) complete(f *reports.Failure) *reports.Failure {
 		a.addComplaints(f)
 		a.leadWithPanic(f)
 	}
+	if !a.Env.Fakes.RealControllers && !a.Env.Fakes.NoWorkloads {
+		f.Message += podLimitNote(s.Trace.Writes())
+	}
 	for _, p := range s.Denied() {
 		f.Message += fmt.Sprintf("\nthe subject was denied; it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", p.Group, p.Resource, strings.Join(p.Verbs, ", "))
 	}

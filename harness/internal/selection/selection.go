@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/catalog"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/limits"
@@ -172,6 +173,11 @@ func (s *Selection) Environment(jobs []runner.Job) (env.Options, error) {
 			continue
 		}
 		o.Install = append(o.Install, job.Profile.Install...)
+		features, err := cluster.Features(0).With(strings.Join(job.Profile.ClusterFeatures, ","))
+		if err != nil {
+			return o, err
+		}
+		o.Fakes.Features |= features
 		for _, c := range job.Profile.Clusters {
 			if once("cluster " + c.Name) {
 				o.Clusters = append(o.Clusters, env.Cluster{Name: c.Name})

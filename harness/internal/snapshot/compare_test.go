@@ -52,6 +52,9 @@ func TestDifferences(t *testing.T) {
 		"namespaces, UIDs and times are masked": {
 			[]string{"kind: A, metadata: {name: NS-a}, spec: {owner: 00000000-0000-0000-0000-00000000000<N>, at: '2026-01-0<N>T00:00:00Z'}"}, nil, "",
 		},
+		"the name of a Pod's token volume is masked": {
+			[]string{"kind: A, metadata: {name: a}, spec: {volumes: [{name: kube-api-access-bcdf<N>}]}"}, nil, "",
+		},
 		"a hash in a name is masked":      {[]string{"kind: A, metadata: {name: a-0123abc<N>}"}, nil, ""},
 		"a value that varies is masked":   {[]string{varying}, nil, ""},
 		"but must not go missing":         {[]string{varying}, []string{plain}, "spec.ip is absent"},

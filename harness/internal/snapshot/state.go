@@ -24,6 +24,8 @@ var (
 	uuid      = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)`)
 	hash      = regexp.MustCompile(`[0-9a-f]{8,}`)
+	// tokenVolume is the name that admission draws for a Pod's token mount.
+	tokenVolume = regexp.MustCompile(`^kube-api-access-\w{5}$`)
 )
 
 // byproducts are what Kubernetes' own controllers make for their bookkeeping. How many there are, and what they are called,
@@ -127,6 +129,7 @@ func (s *State) maskValue(text string) string {
 	if len(text) < len(time.DateTime) {
 		return text
 	}
+	text = tokenVolume.ReplaceAllString(text, "kube-api-access-*")
 	return timestamp.ReplaceAllString(uuid.ReplaceAllString(text, "<uid>"), "<time>")
 }
 

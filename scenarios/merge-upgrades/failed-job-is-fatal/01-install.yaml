@@ -8,6 +8,7 @@ spec:
       kind: Job
       metadata: {name: setup, annotations: {reconform.test/pods: failed}}
       spec:
+        backoffLimit: 0 # A real cluster takes ten minutes over the default six retries.
         template:
           spec:
             restartPolicy: Never

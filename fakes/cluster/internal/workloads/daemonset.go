@@ -11,6 +11,16 @@ import (
 	"github.com/reconform/reconform/fakes/cluster/internal/pods"
 )
 
+const generationLabel = "pod-template-generation"
+
+// upToDate accepts either of two labels, as Kubernetes does, although an adopted Pod may have the second by chance.
+func upToDate(set *appsv1.DaemonSet) func(*corev1.Pod) bool {
+	hash := control.Hash(set.Spec.Template)
+	return func(pod *corev1.Pod) bool {
+		return pod.Labels[revisionLabel] == hash || pod.Labels[generationLabel] == set.Annotations[appsv1.DeprecatedTemplateGeneration]
+	}
+}
+
 // A post is a Node from the view of one DaemonSet.
 type post struct {
 	node string
@@ -65,7 +75,7 @@ func daemonPod(set *appsv1.DaemonSet) *corev1.Pod {
 func (f *fake) createDaemon(p *control.Pass, set *appsv1.DaemonSet, node string) error {
 	pod := daemonPod(set)
 	pod.Labels = control.With(pod.Labels, revisionLabel, control.Hash(set.Spec.Template))
-	pod.Labels["pod-template-generation"] = set.Annotations[appsv1.DeprecatedTemplateGeneration]
+	pod.Labels[generationLabel] = set.Annotations[appsv1.DeprecatedTemplateGeneration]
 	if node != "" {
 		pods.Pin(pod, node)
 	}
@@ -96,7 +106,7 @@ func (f *fake) rollOutDaemonSet(p *control.Pass, set *appsv1.DaemonSet) error {
 		unavailable, _ = intstr.GetScaledValueFromIntOrPercent(rolling.MaxUnavailable, wanted, true)
 	}
 
-	updated := atRevision(control.Hash(set.Spec.Template))
+	updated := upToDate(set)
 	for _, at := range posts {
 		if doomed := at.needless(updated, surge > 0); len(doomed) > 0 {
 			return f.pods.Delete(p, doomed...)
@@ -158,7 +168,7 @@ func (f *fake) reportDaemonSet(p *control.Pass, set *appsv1.DaemonSet) error {
 		}
 		status.DesiredNumberScheduled++
 		status.CurrentNumberScheduled += int32(len(oldest))
-		status.UpdatedNumberScheduled += control.Count(oldest, atRevision(control.Hash(set.Spec.Template)))
+		status.UpdatedNumberScheduled += control.Count(oldest, upToDate(set))
 		status.NumberReady += control.Count(oldest, pods.Ready)
 	}
 	status.NumberAvailable, status.NumberUnavailable = status.NumberReady, status.DesiredNumberScheduled-status.NumberReady

@@ -105,7 +105,7 @@ func (f *fake) scale(p *control.Pass, r rollout) error {
 	case len(active) == 0:
 		return f.resize(p, r, all[len(all)-1], r.replicas)
 	case len(active) == 1:
-		return f.replicaSets.Update(p, active[0].ReplicaSet, r.resized(active[0].ReplicaSet, r.replicas))
+		return f.resize(p, r, active[0], r.replicas)
 	case r.current != nil && r.current.size == r.replicas && r.current.ready == r.replicas && r.current.number(desiredAnnotation) == int64(r.replicas):
 		return f.stopOld(p, r)
 	case r.Spec.Strategy.RollingUpdate == nil:
