@@ -174,7 +174,10 @@ func (k *Kubelet) arguments(c *corev1.Container, v variables) ([]string, error) 
 			return nil, permanentf("the container's command is a shell script. Give the operator's own command line as project.command in reconform.yaml")
 		}
 	}
-	return append(words, k.Args...), nil
+	for _, arg := range k.Args {
+		words = append(words, v.expand(arg))
+	}
+	return words, nil
 }
 
 // source is a ConfigMap or a Secret.

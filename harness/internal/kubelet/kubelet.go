@@ -141,6 +141,8 @@ func (k *Kubelet) container(pod *corev1.Pod) *corev1.Container {
 // permanent marks an error that no waiting will mend.
 type permanent struct{ error }
 
+func (p permanent) Unwrap() error { return p.error }
+
 func permanentf(format string, args ...any) error { return permanent{fmt.Errorf(format, args...)} }
 
 // eventually repeats try until it succeeds or patience runs out, and then returns its last error.
