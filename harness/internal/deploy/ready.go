@@ -23,8 +23,8 @@ type readiness struct {
 	services *services.Proxy
 	backend  services.Backend
 	process  *subject.Process
-	// serving is when the probe and the webhooks first passed.
-	serving time.Time
+	// serving is when the probe and the webhooks first passed, and read when the routes were last read.
+	serving, read time.Time
 
 	mu sync.Mutex
 	// routes are its webhooks, as they were last read. Reading every CRD again would slow a restart down.
@@ -79,10 +79,11 @@ func (r *readiness) find(ctx context.Context) error {
 func (r *readiness) checkWebhooks(ctx context.Context) error {
 	if known := r.knownRoutes(); known != nil {
 		// Only a certificate that is refused can mean that the webhooks have changed.
-		if err := r.shakeHands(ctx, known); !errors.Is(err, errCertificate) {
+		if err := r.shakeHands(ctx, known); !errors.Is(err, errCertificate) || time.Since(r.read) < limits.Time.Sync {
 			return err
 		}
 	}
+	r.read = time.Now()
 	all, err := r.services.Routes(ctx)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"slices"
 	"cmp"
 	"errors"
 	"fmt"
@@ -53,7 +54,7 @@ type Config struct {
 
 // Flags are those of "kubectl kuttl test".
 type Flags struct {
-	// Project, if set, is the folder whose TestSuite is used if the working directory has none.
+	// Project, if set, is the project's folder. If the working directory has no TestSuite, that of a test folder or of the project is used.
 	Project string
 
 	set    *pflag.FlagSet
@@ -137,8 +138,12 @@ func (f *Flags) Config(testDirs []string) (*Config, error) {
 	c := &Config{File: f.given.File}
 	if _, err := os.Stat(defaultFile); err == nil {
 		c.File = cmp.Or(c.File, defaultFile)
-	} else if _, err := os.Stat(filepath.Join(f.Project, defaultFile)); err == nil && c.File == "" {
-		c.File, c.dir = filepath.Join(f.Project, defaultFile), f.Project
+	}
+	// The Operator SDK's scorecard keeps the TestSuite beside the cases.
+	for _, dir := range append(slices.Clone(testDirs), f.Project) {
+		if _, err := os.Stat(filepath.Join(dir, defaultFile)); err == nil && c.File == "" && f.Project != "" {
+			c.File, c.dir = filepath.Join(dir, defaultFile), f.Project
+		}
 	}
 	if err := c.read(); err != nil {
 		return nil, err
