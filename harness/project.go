@@ -60,6 +60,7 @@ func (e *Env) RouteConversion(ctx context.Context, scheme *runtime.Scheme, hooks
 		if convertible, err := conversion.IsConvertible(scheme, object); err != nil {
 			return err
 		} else if convertible {
+			crd.Spec.Conversion = nil // envtest fills it in.
 			options.CRDs = append(options.CRDs, crd)
 		}
 	}

@@ -42,6 +42,7 @@ var acts = map[string]func(puppet){
 		p.answer("")
 		check(syscall.Kill(os.Getpid(), syscall.SIGSTOP))
 	},
+	"operate":   puppet.operate,
 	"cling":     puppet.cling,
 	"widgets":   puppet.serveWidgets,
 	"wait":      puppet.wait,

@@ -73,6 +73,10 @@ func (r *readiness) find(ctx context.Context) error {
 	if r.process.Watching() || shown && time.Since(r.serving) > limits.Time.FirstWatch {
 		return nil
 	}
+	// One that has only called the apiserver may poll, or may be slow to reach its first watch.
+	if r.process.HasCalled() && time.Since(r.serving) > limits.Time.SyncLimit {
+		return nil
+	}
 	return errors.New("it has no probe, and watches nothing at the apiserver")
 }
 

@@ -120,8 +120,10 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	go func() {
 		if err := r.readiness.wait(r.process.Done()); err != nil {
 			p.fail("%s %v", p.Name, err)
-		} else if l.Ready.Probe != nil && p.Watching() || l.Ready.Probe == nil && resumes {
-			p.awaitResumption(r)
+		} else if resumes {
+			p.awaitResumption(r, limits.Time.FirstWatch)
+		} else if l.Ready.Probe != nil && p.Watching() {
+			p.awaitResumption(r, limits.Time.SyncLimit) // Nothing is under way yet that could keep it busy for good.
 		}
 		release()
 		close(r.started)

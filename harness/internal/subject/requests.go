@@ -29,6 +29,9 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	return p.Summary.Intercept(x)
 }
 
+// HasCalled reports whether it has ever sent a request that was no heartbeat.
+func (p *Process) HasCalled() bool { return p.lastRequest.Load() != 0 }
+
 // Watching reports whether it has asked for a watch since it was last started.
 func (p *Process) Watching() bool {
 	if r := p.current.Load(); r != nil {
@@ -54,13 +57,13 @@ func (r Ready) showsWork() bool { return !r.AtOnce() && r.HTTP == "" && r.Probe 
 
 // awaitResumption waits until a controller that has been restarted watches again, and has gone silent.
 // Until then it has done nothing of what it does at a start, and its silence shows nothing.
-func (p *Process) awaitResumption(r *run) {
+func (p *Process) awaitResumption(r *run, limit time.Duration) {
 	select {
 	case <-r.watching:
 	case <-r.process.Done():
 	case <-time.After(limits.Time.Ready):
 	}
-	for deadline := time.Now().Add(limits.Time.FirstWatch); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
 		remaining := limits.Time.Sync - time.Since(time.Unix(0, p.lastRequest.Load()))
 		if remaining <= 0 && !r.process.Busy() {
 			return

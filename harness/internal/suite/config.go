@@ -2,13 +2,13 @@
 package suite
 
 import (
-	"slices"
 	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
