@@ -139,6 +139,9 @@ func addWorkloads(store *control.Store, loop *control.Loop, o Options) {
 	if o.Features.Has(Node) {
 		node.Manage(store, node.Register(store), loop)
 	}
+	if o.Features.Has(Autoscalers) {
+		policy.Autoscale(store)
+	}
 	if o.NoWorkloads {
 		return
 	}

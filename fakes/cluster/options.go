@@ -31,7 +31,7 @@ type Options struct {
 	RealControllers bool
 }
 
-// Features is a set of the parts of a cluster that refuse or add objects.
+// Features is a set of the parts of a cluster that refuse, add or change objects.
 type Features uint
 
 const (
@@ -56,13 +56,15 @@ const (
 	Quota
 	// LoadBalancers gives each Service of type LoadBalancer an address.
 	LoadBalancers
+	// Autoscalers keeps the target of each HorizontalPodAutoscaler within its bounds. There are no metrics.
+	Autoscalers
 
 	// AllFeatures makes the cluster as much like a real one as the fakes can.
 	AllFeatures Features = 1<<iota - 1
 )
 
 // featureNames is in the order of the constants.
-var featureNames = []string{"admission", "tokens", "root-ca", "node", "volumes", "storage-class", "protection", "quota", "load-balancers"}
+var featureNames = []string{"admission", "tokens", "root-ca", "node", "volumes", "storage-class", "protection", "quota", "load-balancers", "autoscalers"}
 
 // Has reports whether f includes all of some features.
 func (f Features) Has(some Features) bool { return f&some == some }

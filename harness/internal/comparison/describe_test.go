@@ -162,6 +162,8 @@ func allowKnownDifferences(o object, neighbours []object) {
 	case "EndpointSlice", "Endpoints":
 		remove("metadata", "generation")
 		removeAnnotations("endpoints.kubernetes.io/last-change-trigger-time")
+	case "HorizontalPodAutoscaler":
+		remove("status")
 	case "Node":
 		removeAnnotations("node.alpha.kubernetes.io/ttl")
 	case "ConfigMap", "Secret":

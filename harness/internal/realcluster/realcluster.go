@@ -128,7 +128,8 @@ func controllers(o cluster.Options) string {
 	drop(o.NoNamespaceDeletion, "namespace")
 	drop(o.NoServiceAccounts, "serviceaccount", "clusterrole-aggregation")
 	drop(o.NoWorkloads, "deployment", "replicaset", "replicationcontroller", "statefulset", "daemonset", "job", "cronjob", "ttl-after-finished",
-		"endpoint", "endpointslice", "endpointslicemirroring", "disruption", "horizontalpodautoscaling")
+		"endpoint", "endpointslice", "endpointslicemirroring", "disruption")
+	drop(!o.Features.Has(cluster.Autoscalers), "horizontalpodautoscaling")
 	drop(!o.Features.Has(cluster.Tokens), "serviceaccount-token")
 	drop(!o.Features.Has(cluster.RootCA), "root-ca-cert-publisher")
 	drop(!o.Features.Has(cluster.Quota), "resourcequota")

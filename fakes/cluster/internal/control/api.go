@@ -4,6 +4,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +14,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/gentype"
@@ -27,15 +29,15 @@ type API struct {
 	Discovery *discovery.DiscoveryClient
 
 	scheme *runtime.Scheme
-	groups map[string]rest.Interface
+	groups map[schema.GroupVersion]rest.Interface
 }
 
 // NewAPI returns the clients for an apiserver.
 func NewAPI(cfg *rest.Config) (*API, error) {
-	a := &API{scheme: runtime.NewScheme(), groups: map[string]rest.Interface{}}
+	a := &API{scheme: runtime.NewScheme(), groups: map[schema.GroupVersion]rest.Interface{}}
 	builder := runtime.NewSchemeBuilder(
 		corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, discoveryv1.AddToScheme, apiextensionsv1.AddToScheme, authenticationv1.AddToScheme,
-		autoscalingv1.AddToScheme, coordinationv1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme, storagev1.AddToScheme)
+		autoscalingv1.AddToScheme, autoscalingv2.AddToScheme, coordinationv1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme, storagev1.AddToScheme)
 	if err := builder.AddToScheme(a.scheme); err != nil {
 		return nil, err
 	}
@@ -55,7 +57,7 @@ func NewAPI(cfg *rest.Config) (*API, error) {
 		if gv.Group == "" {
 			cfg.APIPath = "/api"
 		}
-		if a.groups[gv.Group], err = rest.RESTClientForConfigAndClient(cfg, connection); err != nil {
+		if a.groups[gv], err = rest.RESTClientForConfigAndClient(cfg, connection); err != nil {
 			return nil, err
 		}
 	}
@@ -76,7 +78,7 @@ func ClientFor[T Object](a *API, example T, resource, namespace string) Client[T
 		panic(err) // NewAPI lacks the group
 	}
 	kind := kinds[0]
-	return gentype.NewClientWithList(resource, a.groups[kind.Group], runtime.NewParameterCodec(a.scheme), namespace,
+	return gentype.NewClientWithList(resource, a.groups[kind.GroupVersion()], runtime.NewParameterCodec(a.scheme), namespace,
 		func() T { return example.DeepCopyObject().(T) },
 		func() runtime.Object {
 			list, _ := a.scheme.New(kind.GroupVersion().WithKind(kind.Kind + "List")) // each kind has one

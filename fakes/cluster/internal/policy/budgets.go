@@ -1,23 +1,19 @@
-// Package policy fakes the controllers that write the status of
-// PodDisruptionBudgets and ResourceQuotas. The apiserver enforces both from it.
+// Package policy fakes the controllers that keep workloads within bounds: those
+// of PodDisruptionBudgets, ResourceQuotas and HorizontalPodAutoscalers.
 package policy
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/component-helpers/apps/poddisruptionbudget"
@@ -131,24 +127,6 @@ func (b *budgets) sizeOfController(p *control.Pass, pod *corev1.Pod, ref *metav1
 	if set := b.statefulSets.ControllerOf(pod); set != nil {
 		return set.UID, *set.Spec.Replicas, nil
 	}
-	resources, err := b.api.Discovery.ServerResourcesForGroupVersionWithContext(p.Ctx, ref.APIVersion)
-	if err != nil {
-		return "", 0, err
-	}
-	i := slices.IndexFunc(resources.APIResources, func(r metav1.APIResource) bool { return r.Kind == ref.Kind && !strings.Contains(r.Name, "/") })
-	if i < 0 {
-		return "", 0, fmt.Errorf("found no controllers for pod %q", pod.Name)
-	}
-	resource := resources.APIResources[i].Name
-	if !slices.ContainsFunc(resources.APIResources, func(r metav1.APIResource) bool { return r.Name == resource+"/scale" }) {
-		gv, _ := schema.ParseGroupVersion(ref.APIVersion) // discovery has accepted it
-		return "", 0, fmt.Errorf("%s does not implement the scale subresource", gv.WithResource(resource).GroupResource())
-	}
-	root := "/apis"
-	if ref.APIVersion == "v1" {
-		root = "/api"
-	}
-	var scale autoscalingv1.Scale
-	err = b.api.Discovery.RESTClient().Get().AbsPath(root, ref.APIVersion, "namespaces", p.Namespace, resource, ref.Name, "scale").Do(p.Ctx).Into(&scale)
+	scale, _, err := scaleOf(p.Ctx, b.api, p.Namespace, ref.APIVersion, ref.Kind, ref.Name)
 	return ref.UID, scale.Spec.Replicas, err
 }

@@ -21,6 +21,7 @@ PersistentVolumeClaim: {apiVersion: v1, spec: {accessModes: [ReadWriteOnce], res
 PersistentVolume: {apiVersion: v1, spec: {accessModes: [ReadWriteOnce], capacity: {storage: 5Gi}, storageClassName: $NS, hostPath: {path: /data}}}
 StorageClass: {apiVersion: storage.k8s.io/v1, provisioner: example.com/disks}
 PodDisruptionBudget: {apiVersion: policy/v1, spec: {selector: {matchLabels: {app: web}}}}
+HorizontalPodAutoscaler: {apiVersion: autoscaling/v2, spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
 ClusterRole: {apiVersion: rbac.authorization.k8s.io/v1}
 ControllerRevision: {apiVersion: apps/v1}
 EndpointSlice: {apiVersion: discovery.k8s.io/v1}
