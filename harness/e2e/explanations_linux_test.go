@@ -53,13 +53,14 @@ var _ = Describe("The explanation of a failure", Label("explanations"), func() {
 		failure := func(name string) *reports.Failure { return named(report, name).Failure }
 
 		BeforeAll(func() {
-			suite := widgetSuite("vocal", "", "manifestDirs: [manifests]", "timeout: 4", "parallel: 8", "reportFormat: XML")
+			suite := widgetSuite("vocal", "", "manifestDirs: [manifests]", "timeout: 6", "parallel: 8", "reportFormat: XML")
 			delete(suite, "cases/widget/01-create.yaml")
-			suite["manifests/secrets.yaml"] = secretWith("installed", "from-a-manifest") + "---\n" + secretWith("product", "rabbitmq")
+			suite["manifests/secrets.yaml"] = secretWith("installed", "from-a-manifest")
 			for _, name := range []string{"rabbitmq", "orders"} {
 				suite["cases/"+name+"/01-create.yaml"] = secretWith("own-"+name, "made-by-"+strings.ToUpper(name)) + "---\n# The input.\n" + widgetNamed(name, widget)
 				suite["cases/"+name+"/01-assert.yaml"] = widgetNamed(name, readyWidget)
 			}
+			suite["cases/rabbitmq/00-secret.yaml"] = secretWith("product", "rabbitmq")
 			suite["cases/script/01-assert.yaml"] = "apiVersion: kuttl.dev/v1beta1\nkind: TestAssert\ncommands:\n- script: 'test -e \"$HOME/ran\" && sleep 60; touch \"$HOME/ran\"; echo 2 of 3 are ready; false'"
 			suite["cases/long/01-create.yaml"] = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}"
 			suite["cases/long/01-assert.yaml"] = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {text: '" + long + "'}}"
