@@ -24,6 +24,7 @@ type upFlags struct {
 	selectionFlags
 	clusterFlags
 	project projectFlags
+	verbose bool
 	noGate  bool
 }
 
@@ -57,6 +58,8 @@ scenarios that the subject should pass, side by side and one at a time.`,
 	f.project.addProjectFlags(cmd.Flags())
 	cmd.Flags().StringVar(&f.project.Dir, "project", "", projectUsage)
 	f.project.addCRDFlag(cmd.Flags())
+	f.project.own.BoolVar(&f.verbose, "verbose", false, "print the log of the project's operator")
+	cmd.Flags().AddFlag(f.project.own.Lookup("verbose"))
 	cmd.Flags().BoolVar(&f.noGate, "no-gate", false, "do not hold reads until the subject is quiet")
 	return cmd
 }
@@ -97,7 +100,11 @@ func (f *upFlags) runProject(cmd *cobra.Command, args []string) error {
 	}
 	options := runnerOptions(cmd, false)
 	options.Environment = deploy.Environment()
-	options.Setup = deploy.Setup{Project: p, Options: deploy.Options{Log: cmd.ErrOrStderr(), KeepAlive: true}}
+	setup := deploy.Setup{Project: p, Options: deploy.Options{Log: cmd.ErrOrStderr(), KeepAlive: true}}
+	if f.verbose {
+		setup.Output = cmd.ErrOrStderr()
+	}
+	options.Setup = setup
 	example := "kubectl get pods --namespace " + p.Deployment.Namespace
 	if len(p.Samples) > 0 && render.IsManifest(p.Samples[0].File) {
 		example = "kubectl apply -f " + shellescape.Quote(p.Samples[0].File)

@@ -25,6 +25,8 @@ import (
 type Options struct {
 	// Log is told what was left out of the installation, and when the operator is ready.
 	Log io.Writer
+	// Output, if set, is given the operator's log.
+	Output io.Writer
 	// KeepAlive starts the operator again whenever it exits, and tells Log why it did.
 	// Otherwise an exit fails the environment's sandboxes, until Revive.
 	KeepAlive bool
@@ -69,7 +71,7 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 			return nil, err
 		}
 	}
-	r.Process = e.AddShared(subject.Options{Name: p.File.Name, User: p.User(), Launcher: subject.LauncherFunc(r.launch), Excuse: r.excuse})
+	r.Process = e.AddShared(subject.Options{Name: p.File.Name, User: p.User(), Launcher: subject.LauncherFunc(r.launch), Output: o.Output, Excuse: r.excuse})
 	e.OnClose(r.close)
 	if err := r.Swap(ctx, p); err != nil {
 		r.close()

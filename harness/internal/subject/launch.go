@@ -3,6 +3,7 @@ package subject
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"time"
@@ -42,6 +43,8 @@ type Options struct {
 	Launcher Launcher
 	// User is who the apiserver takes it for; by default an administrator.
 	User string
+	// Output, if set, is given each line of its log.
+	Output io.Writer
 	// Excuse, if set, is asked about each exit that nobody asked for, and may keep it from being a failure.
 	Excuse func(*os.ProcessState) bool
 }

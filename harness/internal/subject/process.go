@@ -59,6 +59,9 @@ func NewProcess(o Options, w *proc.Workspace, l Listener) *Process {
 	p := &Process{Options: o, workspace: w, listener: l}
 	p.output.log.OnLine = func(line string) {
 		p.output.read(line)
+		if o.Output != nil {
+			fmt.Fprintln(o.Output, line)
+		}
 		p.listener.Logged(line)
 		if r := p.current.Load(); r != nil {
 			r.readiness.sawLine(line)
