@@ -12,7 +12,7 @@ spec:
         template:
           metadata: {labels: {app: web}}
           spec:
-            nodeSelector: {disk: ssd}
+            nodeSelector: {kubernetes.io/os: linux}
             containers:
             - name: app
               image: example.test/app:1

@@ -13,6 +13,6 @@ spec:
       spec:
         template:
           spec:
-            nodeSelector: {zone: east}
+            nodeSelector: {beta.kubernetes.io/os: linux} # Every Node has both labels, so a real scheduler places the Pod.
             containers:
             - {name: app, env: [{name: TRACING, value: "1"}]}

@@ -13,4 +13,4 @@ resourceRefs:
 - {apiVersion: apps/v1, kind: Deployment, name: web, ref: web}
 assertAll:
 - celExpr: >-
-    web.spec.template.spec.nodeSelector == {'zone': 'east'}
+    web.spec.template.spec.nodeSelector == {'beta.kubernetes.io/os': 'linux'}
