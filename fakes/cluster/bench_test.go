@@ -12,28 +12,34 @@ import (
 )
 
 // BenchmarkStart measures what the fakes add to a run, beside the control plane's own start.
+// Each round has a new control plane, since only the first start creates the Node and fills the roles.
 func BenchmarkStart(b *testing.B) {
 	RegisterTestingT(b)
-	began := time.Now()
-	cfg := startBare(b).Config()
-	plane := time.Since(began)
 	memory := func() float64 {
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
 		return float64(stats.HeapAlloc+stats.StackInuse) / 1e6
 	}
-	before, most := memory(), 0.0
+	var plane, fakes time.Duration
+	var most float64
 	for b.Loop() {
+		began := time.Now()
+		bare := startBare(b)
+		plane += time.Since(began)
+
+		before := memory()
 		ctx, cancel := context.WithCancel(b.Context())
-		wait, err := cluster.Start(ctx, cfg, cluster.Options{Features: cluster.AllFeatures})
+		began = time.Now()
+		wait, err := cluster.Start(ctx, bare.Config(), cluster.Options{Features: cluster.AllFeatures})
+		fakes += time.Since(began)
 		Expect(err).NotTo(HaveOccurred())
-		b.StopTimer()
 		most = max(most, memory()-before)
 		cancel()
 		wait()
-		b.StartTimer()
+		Expect(bare.Stop()).To(Succeed())
 	}
+	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(most, "MB")
-	b.ReportMetric(100*b.Elapsed().Seconds()/float64(b.N)/plane.Seconds(), "%-of-control-plane")
+	b.ReportMetric(100*fakes.Seconds()/plane.Seconds(), "%-of-control-plane")
 }
