@@ -10,8 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
@@ -26,6 +24,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster/internal/policy"
 	"github.com/reconform/reconform/fakes/cluster/internal/storage"
 	"github.com/reconform/reconform/fakes/cluster/internal/workloads"
+	"github.com/reconform/reconform/internal/follow"
 )
 
 // PodLimit is how many Pods a namespace may have before workloads get no more.
@@ -164,22 +163,6 @@ func tuned(cfg *rest.Config) *rest.Config {
 	cfg.UserAgent = "reconform-fakes" // also the name of their field manager
 	cfg.QPS, cfg.RateLimiter, cfg.Timeout = -1, nil, 0
 	cfg.WarningHandlerWithContext = rest.NoWarnings{}
-	cfg.Wrap(func(next http.RoundTripper) http.RoundTripper { return impatient{next} })
+	cfg.Wrap(follow.Impatient)
 	return cfg
-}
-
-// impatient shortens the pause after a 429. The apiserver asks for a whole
-// second while it fills its cache for a new CRD, which takes milliseconds.
-type impatient struct{ next http.RoundTripper }
-
-func (t impatient) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := t.next.RoundTrip(req)
-	if err == nil && resp.StatusCode == http.StatusTooManyRequests {
-		resp.Header.Set("Retry-After", "0")
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case <-req.Context().Done():
-		}
-	}
-	return resp, err
 }

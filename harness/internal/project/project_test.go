@@ -12,7 +12,7 @@ import (
 
 const (
 	binding = "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: op, namespace: ops}, roleRef: {kind: Role, name: op}, subjects: [{name: default}]}\n"
-	role    = "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: op, namespace: ops}, rules: []}\n"
+	rules   = "---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: op, namespace: ops}, rules: []}\n"
 	crd     = "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.example.com}}\n"
 	issuer  = "---\n{apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: op}}\n"
 	chart   = "apiVersion: v2\nname: demo\nversion: 1.0.0\n"
@@ -57,7 +57,7 @@ func TestInspect(t *testing.T) {
 			"config/default/kustomization.yaml": "resources: [../all.yaml]\npatchesStrategicMerge: [patch.yaml]", "config/default/patch.yaml": deployment("gone"), "config/all.yaml": whole,
 		}, want: "Its resources are installed as they are"},
 		"--install without a Deployment adds": {
-			files: testtree.Files{"op.yaml": whole, "test/role.yaml": role}, options: project.Options{Install: []string{"test/role.yaml"}}, want: "op.yaml, test/role.yaml",
+			files: testtree.Files{"op.yaml": whole, "test/role.yaml": rules}, options: project.Options{Install: []string{"test/role.yaml"}}, want: "op.yaml, test/role.yaml",
 		},
 		"--install with one replaces": {
 			files: testtree.Files{"op.yaml": whole, "test/op.yaml": whole}, options: project.Options{Install: []string{"test/op.yaml"}}, want: "manifests  test/op.yaml (",
@@ -71,7 +71,7 @@ func TestInspect(t *testing.T) {
 		"no proxy":              {files: testtree.Files{"op.yaml": deployment("op", "{name: a, image: kube-rbac-proxy}", "{name: b}")}, want: "container b of"},
 		"cert-manager":          {files: testtree.Files{"op.yaml": whole + issuer}, want: "1 CRD, with the stand-in"},
 		"cert-manager, refused": {files: testtree.Files{"op.yaml": whole + issuer}, options: project.Options{CertManager: new(false)}, want: "1 CRD\n"},
-		"written for OLM": {files: testtree.Files{"op.yaml": binding + role + deployment("op",
+		"written for OLM": {files: testtree.Files{"op.yaml": binding + rules + deployment("op",
 			`{name: op, env: [{name: WATCH, valueFrom: {fieldRef: {fieldPath: "metadata.annotations['olm.targetNamespaces']"}}}]}`)}, want: "its Roles hold in all"},
 		"the file decides": {
 			files: testtree.Files{"op.yaml": deployment("a") + deployment("b"), "reconform.yaml": "\uFEFF# ours\r\n---\r\nproject: {deployment: b}\r\n"}, want: "Deployment ops/b\n",
