@@ -153,7 +153,11 @@ func scenarioCase(r *Report, s Scenario) junitCase {
 
 func replayCases(p *Perturbation) []junitCase {
 	var cases []junitCase
-	if p.Ran > len(p.Findings) {
+	failed := 0
+	for _, f := range p.Findings {
+		failed += 1 + len(f.SameCause)
+	}
+	if p.Ran > failed {
 		cases = append(cases, junitCase{Name: "replays without a finding", Class: "replays"})
 	}
 	if p.Ran < p.Planned {

@@ -179,8 +179,23 @@ func (r *Report) absorb(shard *Report) {
 		r.Perturbation.Planned += p.Planned
 		r.Perturbation.Ran += p.Ran
 		r.Perturbation.OverBudget += p.OverBudget
+		r.Perturbation.Classes = joinClasses(append(r.Perturbation.Classes, p.Classes...))
 		r.Perturbation.Findings = append(r.Perturbation.Findings, p.Findings...)
 	}
+}
+
+// joinClasses adds up the classes that have the same name, as two shards may each have replays of one.
+func joinClasses(classes []ReplayClass) (joined []ReplayClass) {
+	slices.SortFunc(classes, func(a, b ReplayClass) int { return cmp.Compare(a.Name, b.Name) })
+	for _, c := range classes {
+		if last := len(joined) - 1; last >= 0 && joined[last].Name == c.Name {
+			joined[last].Planned += c.Planned
+			joined[last].Ran += c.Ran
+		} else {
+			joined = append(joined, c)
+		}
+	}
+	return joined
 }
 
 // appendNew appends the items that list does not have yet.

@@ -96,3 +96,14 @@ func TestIncompleteShardMakesTheWholeIncomplete(t *testing.T) {
 		t.Errorf("exit code %d for:\n%s", r.ExitCode(), asJSON(r))
 	}
 }
+
+func TestAClassThatTwoShardsHaveCountsOnce(t *testing.T) {
+	shards := split(stored(), 2)
+	shards[0].Perturbation.Classes = []reports.ReplayClass{{Name: "a", Planned: 2}, {Name: "b", Planned: 1}}
+	shards[1].Perturbation.Classes = []reports.ReplayClass{{Name: "a", Planned: 3, Ran: 1}}
+	whole := must(merge(t, shards))
+	wantAll(t, whole.Headline(), "covering 1 of 2 classes")
+	if a := whole.Perturbation.Classes[0]; a != (reports.ReplayClass{Name: "a", Planned: 5, Ran: 1}) {
+		t.Errorf("got %+v", a)
+	}
+}

@@ -186,11 +186,30 @@ type Perturbation struct {
 	Planned int      `json:"planned"`
 	Ran     int      `json:"ran"`
 	// OverBudget counts the planned replays that the time budget left unstarted.
-	OverBudget int       `json:"overBudget,omitempty"`
-	Findings   []Finding `json:"findings"`
+	OverBudget int `json:"overBudget,omitempty"`
+	// Classes sorts the planned replays into those that are alike.
+	Classes  []ReplayClass `json:"classes,omitempty"`
+	Findings []Finding     `json:"findings"`
 }
 
-// Finding is a replay that failed.
+// ReplayClass counts the replays that put the same fault at a like moment, in whichever scenario.
+type ReplayClass struct {
+	Name    string `json:"name"`
+	Planned int    `json:"planned"`
+	Ran     int    `json:"ran"`
+}
+
+// ClassesCovered counts the classes of which a replay has run.
+func (p *Perturbation) ClassesCovered() (n int) {
+	for _, c := range p.Classes {
+		if c.Ran > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// Finding is a replay that failed, and stands for all that failed in the same way.
 type Finding struct {
 	// ID is what --replay takes.
 	ID       string `json:"id"`
@@ -200,6 +219,8 @@ type Finding struct {
 	Fault string `json:"fault"`
 	// Confirmed says that it failed again when repeated.
 	Confirmed bool `json:"confirmed"`
+	// SameCause has the IDs of those other replays.
+	SameCause []string `json:"sameCause,omitempty"`
 	// Command repeats it.
 	Command string  `json:"command"`
 	Failure Failure `json:"failure"`

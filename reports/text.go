@@ -58,11 +58,14 @@ func (r *Report) totals() string {
 // String gives the name and the version.
 func (s Subject) String() string { return strings.TrimSpace(s.Name + " " + s.Version) }
 
-// String reads as "40 of 52 replays ran, 2 findings (1 unconfirmed)".
+// String reads as "40 of 52 replays ran, covering 19 of 20 classes, 2 findings (1 unconfirmed)".
 func (p *Perturbation) String() string {
 	line := fmt.Sprintf("%d of %d replays ran", p.Ran, p.Planned)
 	if p.OverBudget > 0 {
 		line += fmt.Sprintf(" (the budget ran out with %d left)", p.OverBudget)
+	}
+	if len(p.Classes) > 0 {
+		line += fmt.Sprintf(", covering %d of %d classes", p.ClassesCovered(), len(p.Classes))
 	}
 	line += ", " + plural(len(p.Findings), "finding")
 	unconfirmed := 0
@@ -116,6 +119,9 @@ func (r *Report) Explain(s Scenario, logLines int) string {
 func (f Finding) Explain(logLines int) string {
 	var e explanation
 	e.field("fault", f.Fault)
+	if len(f.SameCause) > 0 {
+		e.field("seen", fmt.Sprintf("in %d replays", 1+len(f.SameCause)))
+	}
 	e.field("repeat", f.Command)
 	e.failure(f.Failure, logLines)
 	return e.String()

@@ -48,8 +48,22 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 	const short = "--timeout=6"
 
 	It("compares states before kuttl cleans up", func() {
-		Expect(findings(test(widgetSuite("fragile", readyWidget), 1, "--perturb=crash", short))).To(confirmed("a-d is missing"))
+		Expect(findings(test(widgetSuite("fragile", readyWidget), 1, "--perturb=crash", short))).To(And(
+			confirmed("a-d is missing"), HaveExactElements(HaveField("ID", "cases/widget:crash:configmaps:1"))))
 	})
+
+	DescribeTable("hides a state from the controller until the next step has overwritten it", func(traits string, code int, found OmegaMatcher) {
+		suite := widgetSuite(traits, widgetChild)
+		sized := func(size string) string { return strings.Replace(widget, "}}", "}, spec: {size: '"+size+"'}}", 1) }
+		suite["cases/widget/01-create.yaml"], suite["cases/widget/02-up.yaml"], suite["cases/widget/03-down.yaml"] = sized("1"), sized("3"), sized("2")
+		suite["cases/widget/02-assert.yaml"] = strings.Replace(widgetChild, "}}", "}, data: {size: '3'}}", 1)
+		r := test(suite, code, "--replay=cases/widget:watch-span:widgets.shop.example.test:2", short)
+		Expect(r.report().Perturbation.Ran).To(Equal(1))
+		Expect(findings(r)).To(found)
+	},
+		Entry("and finds one that depends on it", "grows", 1, confirmed(`data.size is "2", and "3" after a clean run`)),
+		Entry("and passes one that does not", "plain", 0, BeEmpty()),
+	)
 
 	It("clears a fixed namespace that kuttl never cleans up", func() {
 		r := test(widgetSuite("fragile", readyWidget, "namespace: fixed", "startControlPlane: true"), 1, "--perturb=crash", short)

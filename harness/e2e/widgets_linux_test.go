@@ -26,10 +26,12 @@ var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Ver
 
 // widgets is a small controller: each Widget gets the ConfigMap NAME-c, and then status.ready. It can be given traits.
 //
+// A Widget's spec.size, if it has one, is copied to that ConfigMap.
+//
 // Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour) and backoff (retries after 5 s).
 //
 // Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
-// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
+// grows (never lowers the size in its child), once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
 // and vocal (only complains).
 type widgets struct {
 	traits  sets.Set[string]
@@ -129,6 +131,16 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 	}
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
+	}
+	if size, sized, _ := unstructured.NestedString(widget.Object, "spec", "size"); sized {
+		child, err := children.Get(ctx, name.Name+"-c", metav1.GetOptions{})
+		if err == nil && child.Data["size"] != size && (!c.traits.Has("grows") || child.Data["size"] < size) {
+			child.Data = map[string]string{"size": size}
+			_, err = children.Update(ctx, child, metav1.UpdateOptions{})
+		}
+		if err != nil {
+			return err
+		}
 	}
 	patch := `{"status": {"ready": true}}`
 	if c.traits.Has("hot") {

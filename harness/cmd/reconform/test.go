@@ -95,9 +95,7 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	if err != nil {
 		return nil, options, err
 	}
-	if f.kuttl.Project = f.Dir; hasProject {
-		f.subject, f.bin = "", ""
-	}
+	f.kuttl.Project = f.Dir
 	config, err := f.kuttl.Config(dirs)
 	if err != nil {
 		return nil, options, err
@@ -160,7 +158,7 @@ func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
 	switch {
 	case f.quiet <= 0:
 		return o, errors.New("--quiet must be positive")
-	case f.subject == "" && f.bin != "":
+	case f.subject == "" && f.bin != "" && f.Dir == "":
 		return o, errors.New("--bin needs --subject or --project; to run a program in the background, use --controller")
 	case f.account == "" && f.rbac != nil:
 		return o, errors.New("--rbac needs --service-account")
@@ -172,7 +170,8 @@ func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
 	default:
 		o.Account = &subject.ServiceAccount{Namespace: namespace, Name: name, RBAC: f.rbac}
 	}
-	if f.subject == "" {
+	// With a project, --subject and --bin are for its operator.
+	if f.subject == "" || f.Dir != "" {
 		return o, nil
 	}
 	chosen, err := loadSubjects(f.subject, f.bin)

@@ -29,7 +29,7 @@ type Options struct {
 	UntilFound bool
 	// Command, if set, makes the command line that repeats a replay.
 	Command func(replay.ID) string
-	// Found, if set, is told of each finding, concurrently.
+	// Found, if set, is told of each new cause, and again if it is confirmed only later.
 	Found func(reports.Finding)
 	// Progress, if set, is told after each replay how many have been tried.
 	Progress func(tried, planned int)
@@ -65,21 +65,42 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 	plans := make([][]replay.ID, len(jobs))
 	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) { plans[i] = c.plan(ctx, r, jobs[i], tally) })
 	ids := slices.Concat(plans...)
-	replay.Order(ids, c.Seed)
-	tally.result.Planned = len(ids)
+	tally.expect(ids)
 
+	firsts, rest := replay.Order(ids, c.Seed)
 	started := time.Now()
-	r.Each(len(ids), func(i int) bool { return c.trials[ids[i].Scenario].job.Exclusive != "" }, func(i int) {
-		switch {
-		case tally.done() || ctx.Err() != nil || r.Env.Err() != nil:
-		case c.Budget > 0 && time.Since(started) > c.Budget:
-			tally.skip()
-		default:
-			ran, finding, err := c.try(ctx, r, ids[i])
-			tally.add(ids[i], ran, finding, err)
-		}
-	})
+	for _, ids := range [][]replay.ID{firsts, rest} {
+		r.Each(len(ids), func(i int) bool { return c.trials[ids[i].Scenario].job.Exclusive != "" }, func(i int) { c.runOne(ctx, r, ids[i], started, tally) })
+	}
 	return tally.result, tally.conclude(len(jobs))
+}
+
+// runOne runs a replay with its confirmation, all on one control plane, unless the campaign has ended meanwhile.
+func (c *Campaign) runOne(ctx context.Context, r *runner.Runner, id replay.ID, started time.Time, tally *tally) {
+	ended := func() bool {
+		if tally.done() || ctx.Err() != nil || r.Env.Err() != nil {
+			return true
+		}
+		late := c.Budget > 0 && time.Since(started) > c.Budget
+		if late {
+			tally.skip()
+		}
+		return late
+	}
+	if ended() {
+		return
+	}
+	defer c.trials[id.Scenario].takeTurn()()
+	reserved, release, err := r.Reserve(ctx)
+	if err != nil {
+		tally.fail(id, err)
+		return
+	}
+	defer release()
+	if !ended() {
+		ran, err := c.try(ctx, reserved, id, tally)
+		tally.add(id, ran, err)
+	}
 }
 
 // plan lists the replays of a job, and first makes its clean run if the ordinary one could not serve.
@@ -90,51 +111,69 @@ func (c *Campaign) plan(ctx context.Context, r *runner.Runner, job runner.Job, t
 		if outcome.Error != "" {
 			tally.fail(faultless, errors.New(outcome.Error))
 		} else if outcome.Failure != nil {
-			tally.found(c.finding(t, faultless, "There was no fault: the scenario passed once, and failed when it was run again. It cannot be replayed.", outcome.Failure))
+			tally.found(c.finding(t, faultless, "There was no fault: the scenario passed once, and failed when it was run again. It cannot be replayed.", outcome.Failure), nil)
 		}
 	}
 	if len(t.recordings()) == 0 {
 		return nil
 	}
-	if c.Only != nil {
-		return []replay.ID{*c.Only}
-	}
-	first := t.recordings()[0]
 	if t.failsWithoutFault() {
 		ids = append(ids, faultless)
 	}
-	for kind, points := range first.points {
+	subject := ""
+	if job.Sandbox.Subject != nil {
+		subject = job.Sandbox.Subject.Name
+	}
+	for kind, points := range t.recordings()[0].points {
 		for _, p := range points {
-			ids = append(ids, replay.ID{Scenario: job.ID(), Kind: kind, Point: p})
+			if _, possible := t.jobFor(p); possible {
+				ids = append(ids, replay.ID{Scenario: job.ID(), Kind: kind, Point: p, Subject: subject})
+			}
 		}
 	}
-	return ids
+	if c.Only == nil {
+		return ids
+	}
+	// The planned replay knows what the text of an ID does not say, such as the step to leave unchecked.
+	if i := slices.IndexFunc(ids, func(id replay.ID) bool { return id.String() == c.Only.String() }); i >= 0 {
+		return ids[i : i+1]
+	}
+	return []replay.ID{*c.Only}
 }
 
-func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *reports.Failure) *reports.Finding {
-	f := &reports.Finding{ID: id.String(), Profile: t.job.Profile.Name, Scenario: t.job.Name, Fault: fault, Failure: *failure}
+func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *reports.Failure) reports.Finding {
+	f := reports.Finding{ID: id.String(), Profile: t.job.Profile.Name, Scenario: t.job.Name, Fault: fault, Failure: *failure}
 	if c.Command != nil {
 		f.Command = c.Command(id)
 	}
 	return f
 }
 
-// try runs a replay, and again, with more patience, if it fails. One whose fault never struck has not run.
-func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID) (ran bool, _ *reports.Finding, _ error) {
-	t := c.trials[id.Scenario]
-	first, err := t.replay(ctx, r, id, patience{heal: limits.Time.Patience, recover: limits.Time.Recovery})
+// try runs a replay, and again, with more patience, if it fails for a cause that is not yet confirmed. One whose fault never struck has not run.
+func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID, tally *tally) (ran bool, _ error) {
+	t, wait := c.trials[id.Scenario], patience{heal: limits.Time.Patience, recover: limits.Time.Recovery}
+	first, err := t.replay(ctx, r, id, wait)
 	if err != nil || first.failure == nil {
-		return err == nil && first.fault != "", nil, err
+		return err == nil && first.fault != "", err
 	}
-	// A subject that backs off gets as long as the scenario's own asserts would give it.
-	second, err := t.replay(ctx, r, id, patience{heal: max(t.job.Timeout, limits.Time.Patience), recover: max(t.job.Timeout, limits.Time.Recovery)})
+	finding, causes := c.finding(t, id, cmp.Or(first.fault, "The scenario failed before the fault's moment came."), first.failure), first.causes(id)
+	if tally.isConfirmed(causes) {
+		tally.found(finding, causes)
+		return true, nil
+	}
+	// A subject that backs off gets as long as the scenario's own asserts would give it. No wait undoes a deletion, though.
+	wait.recover = max(t.job.Timeout, wait.recover)
+	if first.difference == nil || !first.difference.Lasts() {
+		wait.heal = max(t.job.Timeout, wait.heal)
+	}
+	second, err := t.replay(ctx, r, id, wait)
 	switch {
 	case second.failure != nil && second.fault != "" && first.fault != "":
-		finding := c.finding(t, id, second.fault, second.failure)
+		finding, causes = c.finding(t, id, second.fault, second.failure), append(second.causes(id), causes...)
 		finding.Confirmed = true
-		return true, finding, err
 	case err == nil && second.failure == nil && second.slow:
-		return true, nil, nil
+		return true, nil
 	}
-	return true, c.finding(t, id, cmp.Or(first.fault, "The scenario failed before the fault's moment came."), first.failure), err
+	tally.found(finding, causes)
+	return true, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/fault"
@@ -28,6 +29,8 @@ type verdict struct {
 	// fault is empty if the fault's moment never came.
 	fault   string
 	failure *reports.Failure
+	// difference is the gravest one, if the end state is all that is wrong.
+	difference *snapshot.Difference
 	// slow says that the subject was silent, with work left to do, for longer than a first try waits.
 	slow bool
 }
@@ -46,16 +49,23 @@ func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait
 	var injected fault.Fault
 	// differing is the end state, if it is all that is wrong.
 	var differing *snapshot.State
+	var listed []oracle.Problem
+	var place *sandbox.Sandbox
+	var clean oracle.SameState
+	if id.Unchecked != "" {
+		clean.Excuse = isHistory
+	}
+	job, _ := t.jobFor(id.Point) // It was planned only if there is one.
 	// A fault is not blamed for what a clean run does too.
 	var panics oracle.All
 	if !faulty || !t.recordings()[0].panicked {
 		panics = oracle.All{oracle.Panic{}}
 	}
-	outcome := r.Attempt(ctx, t.job, runner.Hooks{
-		Begin: func(s *sandbox.Sandbox) { injected = kind.Inject(s, id.Point, wait.recover) },
+	outcome := r.Attempt(ctx, job, runner.Hooks{
+		Begin: func(s *sandbox.Sandbox) { injected, place = kind.Inject(s, id.Point, wait.recover), s },
 		Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
 			injected.Finish(ctx)
-			clean := oracle.SameState{Clean: t.baseline()}
+			clean.Clean = t.baseline()
 			if injected.Describe() == "" || t.job.NeverSettles != "" || clean.Clean == nil && faulty {
 				return nil, nil
 			}
@@ -66,7 +76,7 @@ func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait
 			v.slow = longestPause(s) > limits.Time.Patience
 			problems := clean.Judge(o)
 			if problems != nil {
-				differing = o.State
+				differing, listed = o.State, problems
 			}
 			return problems, nil
 		},
@@ -77,10 +87,28 @@ func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait
 		return v, errors.New(outcome.Error)
 	}
 	v.fault, v.failure = injected.Describe(), outcome.Failure
-	if differing != nil && t.isNoise(ctx, r, differing) {
-		v.failure = nil
+	switch {
+	case v.failure == nil:
+	case differing != nil:
+		if v.difference = t.unexplained(ctx, r, clean, differing, place.Host); v.difference == nil {
+			v.failure = nil
+			break
+		}
+		// The further clean runs may have shown some of the differences to be noise.
+		clean.Clean = t.baseline()
+		text := func(problems []oracle.Problem) string { return place.Redactor.String(oracle.Text(problems)) }
+		v.failure.Message = strings.Replace(v.failure.Message, text(listed), text(clean.Judge(oracle.Observation{State: differing})), 1)
+	case id.Unchecked != "" && place.Err() == nil && len(place.Panics()) == 0:
+		// The scenario's checks were written for a subject that has seen every step.
+		v = verdict{}
 	}
 	return v, ctx.Err()
+}
+
+// isHistory reports whether a difference may rightly come of a state that the subject never saw, as a revision in a status or a Job for each change does.
+// What is left is a setting of an object that both runs have.
+func isHistory(d snapshot.Difference) bool {
+	return d.Type != snapshot.Field || strings.HasPrefix(d.Path, "status.") || strings.Contains(d.Path, "metadata.")
 }
 
 // awaitHealing looks again, whenever the subject has acted, for as long as the state differs and patience lasts.

@@ -3,6 +3,7 @@ package campaign
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -16,16 +17,28 @@ import (
 type tally struct {
 	*Campaign
 
-	mu       sync.Mutex
-	result   *reports.Perturbation
+	mu     sync.Mutex
+	result *reports.Perturbation
+	groups groups
+	// classes finds an entry of result.Classes by its name.
+	classes  map[string]int
 	tried    int
 	firstErr error
 }
 
-func (t *tally) add(id replay.ID, ran bool, finding *reports.Finding, err error) {
-	if finding != nil {
-		t.found(finding)
+// expect counts the planned replays, by class.
+func (t *tally) expect(ids []replay.ID) {
+	planned := map[string]int{}
+	for _, id := range ids {
+		planned[id.ClassName()]++
 	}
+	t.result.Planned, t.classes = len(ids), map[string]int{}
+	for i, name := range slices.Sorted(maps.Keys(planned)) {
+		t.result.Classes, t.classes[name] = append(t.result.Classes, reports.ReplayClass{Name: name, Planned: planned[name]}), i
+	}
+}
+
+func (t *tally) add(id replay.ID, ran bool, err error) {
 	if err != nil {
 		t.fail(id, err)
 	}
@@ -33,19 +46,25 @@ func (t *tally) add(id replay.ID, ran bool, finding *reports.Finding, err error)
 	defer t.mu.Unlock()
 	if ran {
 		t.result.Ran++
+		t.result.Classes[t.classes[id.ClassName()]].Ran++
 	}
 	if t.tried++; t.Progress != nil {
 		t.Progress(t.tried, t.result.Planned)
 	}
 }
 
-func (t *tally) found(f *reports.Finding) {
-	if t.Found != nil {
-		t.Found(*f)
-	}
+func (t *tally) found(f reports.Finding, causes []cause) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.result.Findings = append(t.result.Findings, *f)
+	if t.groups.add(f, causes) && t.Found != nil {
+		t.Found(f)
+	}
+}
+
+func (t *tally) isConfirmed(causes []cause) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.groups.isConfirmed(causes)
 }
 
 func (t *tally) fail(id replay.ID, err error) {
@@ -64,12 +83,13 @@ func (t *tally) skip() {
 func (t *tally) done() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.UntilFound && slices.ContainsFunc(t.result.Findings, func(f reports.Finding) bool { return f.Confirmed })
+	return t.UntilFound && slices.ContainsFunc(t.groups.findings, func(f reports.Finding) bool { return f.Confirmed })
 }
 
 // conclude returns the first error or, if scenarios were to be replayed and nothing came of it, why not.
 func (t *tally) conclude(scenarios int) error {
 	r := t.result
+	r.Findings = t.groups.findings
 	slices.SortFunc(r.Findings, func(a, b reports.Finding) int { return cmp.Compare(a.ID, b.ID) })
 	switch {
 	case t.firstErr != nil || scenarios == 0 || r.Ran > 0 || len(r.Findings) > 0:

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/fault"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/oracle"
@@ -23,6 +24,8 @@ type trial struct {
 	job   runner.Job
 	kinds replay.Catalog
 
+	// alone is held through a replay of a scenario that runs commands.
+	alone sync.Mutex
 	// widening is held while clean runs are added.
 	widening sync.Mutex
 	mu       sync.Mutex
@@ -34,6 +37,7 @@ type recording struct {
 	// state is the one in which the steps ended. It is nil if the subject did not go quiet.
 	state    *snapshot.State
 	panicked bool
+	host     *sandbox.Host
 	// points are the moments for faults, by kind.
 	points map[string][]fault.Point
 }
@@ -63,7 +67,7 @@ func (t *trial) recorder() runner.Hooks {
 			return nil, err
 		},
 		Passed: func(s *sandbox.Sandbox) []oracle.Problem {
-			r.panicked = len(s.Panics()) > 0
+			r.panicked, r.host = len(s.Panics()) > 0, s.Host
 			for _, kind := range t.kinds {
 				r.points[kind.Name] = kind.Plan(s)
 			}
@@ -98,16 +102,41 @@ func (t *trial) failsWithoutFault() bool {
 	return r.panicked || r.state == nil && t.job.NeverSettles == ""
 }
 
-// isNoise adds clean runs, up to a limit, for as long as they do not account for a state. It reports whether they do.
-func (t *trial) isNoise(ctx context.Context, r *runner.Runner, s *snapshot.State) bool {
+// unexplained adds clean runs, up to a limit, for as long as they do not account for a state, and returns the gravest difference that is left.
+// One of them has to be on the state's own control plane, as a value may differ only between planes.
+func (t *trial) unexplained(ctx context.Context, r *runner.Runner, clean oracle.SameState, s *snapshot.State, host *sandbox.Host) *snapshot.Difference {
 	t.widening.Lock()
 	defer t.widening.Unlock()
 	for tries := 0; ; tries++ {
-		if b := t.baseline(); b == nil || b.Differences(s) == nil {
-			return true
-		} else if len(b) >= cleanRuns || tries == cleanRuns {
-			return false
+		clean.Clean = t.baseline()
+		differences := clean.Differences(s)
+		if len(differences) == 0 {
+			return nil
+		}
+		if tries == cleanRuns || len(clean.Clean) >= cleanRuns && slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == host }) {
+			return &differences[0]
 		}
 		r.Attempt(ctx, t.job, t.recorder())
 	}
+}
+
+// jobFor returns the job that a replay runs, if the scenario's driver can do what the fault needs.
+func (t *trial) jobFor(at fault.Point) (_ runner.Job, ok bool) {
+	job := t.job
+	if at.Unchecked == "" {
+		return job, true
+	}
+	if script, scripted := job.Driver.(driver.Scripted); scripted {
+		job.Driver, ok = script.WithoutChecks(at.Unchecked)
+	}
+	return job, ok
+}
+
+// takeTurn keeps the replays of a scenario that runs commands from running side by side.
+func (t *trial) takeTurn() (end func()) {
+	if script, scripted := t.job.Driver.(driver.Scripted); !scripted || !script.RunsCommands() {
+		return func() {}
+	}
+	t.alone.Lock()
+	return t.alone.Unlock
 }

@@ -15,6 +15,14 @@ type Driver interface {
 	Drive(context.Context, *sandbox.Sandbox, Observer) (*reports.Failure, error)
 }
 
+// Scripted is a Driver whose steps are known before it runs.
+type Scripted interface {
+	// RunsCommands reports whether it runs programs of the user's, which two runs at once might disturb through their files.
+	RunsCommands() bool
+	// WithoutChecks returns a Driver that goes on from the named step without waiting for the subject, if there can be one.
+	WithoutChecks(step string) (_ Driver, ok bool)
+}
+
 // Observer follows a Driver.
 type Observer interface {
 	// Logged is given each line of the driver's own log.

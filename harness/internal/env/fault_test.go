@@ -158,7 +158,7 @@ var _ = Describe("A fault", func() {
 		Expect(first(open).Type).To(Equal(watch.Added))
 	})
 
-	It("gives a restarted subject an older list, only if it takes any", func(ctx SpecContext) {
+	DescribeTable("gives a restarted subject an older list, only if it takes any", func(ctx SpecContext, variant string, listed int) {
 		// The subject lists as it starts, as an informer does.
 		var lists [][]corev1.ConfigMap
 		launch := s.process.Launcher
@@ -169,9 +169,13 @@ var _ = Describe("A fault", func() {
 			return launch.Launch(ctx, p)
 		})
 		Expect(s.process.Start(ctx)).To(Succeed())
-		f := s.inject("stale", "", "configmaps")
+		f := s.inject("stale", variant, "configmaps")
 		got(s.create(ctx, s.driver, "a"))
+		got(s.create(ctx, s.subject, "b"))
 		f.Finish(ctx)
-		Expect(lists[2:]).To(HaveExactElements(HaveLen(1), BeEmpty()))
-	})
+		Expect(lists[2:]).To(HaveExactElements(HaveLen(2), HaveLen(listed)))
+	},
+		Entry("from before the scenario's write", "", 0),
+		Entry("from right after it", "after", 1),
+	)
 })

@@ -93,6 +93,26 @@ var _ = Describe("A pool", func() {
 		})
 	})
 
+	It("starts a further plane while one is reserved, and keeps each with its holder", func(ctx SpecContext) {
+		second := got(sandbox.NewHost(environment.Context(), host.HostOptions))
+		got(second.AddCluster("", environment.Bystander("pool").Config(), false))
+		two := pool.New(host, pool.Options{Size: 2, Start: func(context.Context) (pool.Plane, error) {
+			return pool.Plane{Host: second, Close: func() error { second.CloseTaps(); return nil }}, nil
+		}})
+		defer two.Close()
+		for _, want := range []*sandbox.Host{host, second} {
+			plane, release, err := two.Reserve(ctx)
+			Expect(err).NotTo(HaveOccurred())
+			defer release()
+			for range 2 {
+				s, closeSandbox, err := plane.Lease(ctx, sandbox.Options{})
+				Expect(err).NotTo(HaveOccurred())
+				Expect(s.Host == want).To(BeTrue())
+				closeSandbox()
+			}
+		}
+	})
+
 	It("starts a subject again that has exited in an earlier run", func(ctx SpecContext) {
 		run(ctx, func(s *stage) {
 			got(s.create(ctx, s.driver, "fatal"))

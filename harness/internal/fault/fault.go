@@ -28,9 +28,11 @@ type Fault interface {
 type Point struct {
 	// Variant tells apart what a Kind can do, as in "409".
 	Variant string
-	// Target is the sort of request, as in "subject,configmaps/status".
+	// Target is the sort of request, as in "configmaps/status". If several subjects write, it names one, as in "rival,configmaps".
 	Target string
 	Nth    int
+	// Moment is set by a Kind's Plan.
+	Moment
 }
 
 // A Kind finds its points in a clean run, and makes the fault for each.
@@ -40,20 +42,23 @@ type Kind struct {
 	Variants []string
 	// Plan is given the sandbox of a clean run that has ended.
 	Plan func(*sandbox.Sandbox) []Point
-	New  func(*Base) Fault
+	// PlanWrites is Plan for some of the writes in a sandbox with the given namespace. It is nil for the kind of a dependency.
+	PlanWrites func(writes []trace.Write, namespace string) []Point
+	New        func(*Base) Fault
 }
 
 // Kinds returns those that need no dependency.
 func Kinds() []Kind {
-	fromWrites := func(plan func([]trace.Write, string) []Point) func(*sandbox.Sandbox) []Point {
-		return func(s *sandbox.Sandbox) []Point { return plan(s.Trace.Writes(), s.Namespace) }
+	kinds := []Kind{
+		{Name: "crash", PlanWrites: planCrashes, New: func(b *Base) Fault { return &crash{b} }},
+		{Name: "error", Variants: errorVariants, PlanWrites: planErrors, New: func(b *Base) Fault { return &writeError{b} }},
+		{Name: "watch", Variants: []string{"", span}, PlanWrites: planGaps, New: func(b *Base) Fault { return &watchGap{Base: b} }},
+		{Name: "stale", Variants: []string{"", after}, PlanWrites: planStaleLists, New: func(b *Base) Fault { return &staleList{Base: b} }},
 	}
-	return []Kind{
-		{Name: "crash", Plan: fromWrites(planCrashes), New: func(b *Base) Fault { return &crash{b} }},
-		{Name: "error", Variants: errorVariants, Plan: fromWrites(planErrors), New: func(b *Base) Fault { return &writeError{b} }},
-		{Name: "watch", Plan: fromWrites(planMissedChanges), New: func(b *Base) Fault { return &watchGap{Base: b} }},
-		{Name: "stale", Plan: fromWrites(planMissedChanges), New: func(b *Base) Fault { return &staleList{Base: b} }},
+	for i, k := range kinds {
+		kinds[i].Plan = func(s *sandbox.Sandbox) []Point { return k.PlanWrites(s.Trace.Writes(), s.Namespace) }
 	}
+	return kinds
 }
 
 // Inject attaches a fault of this kind to a sandbox. After it has struck, the scenario waits for the subject for recovery at most.

@@ -3,27 +3,44 @@ package fault
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
 )
+
+// after is the variant whose list has the point's change, but not the subject's answer to it, such as a deletion that a finalizer still holds.
+const after = "after"
+
+func planStaleLists(writes []trace.Write, namespace string) (points []Point) {
+	for p, i := range missableChanges(writes, namespace) {
+		points = append(points, p)
+		if w := writes[i]; !w.Gone && slices.ContainsFunc(responses(writes, i), func(r trace.Write) bool { return r.Unversioned() == w.Unversioned() }) {
+			p.Variant = after
+			points = append(points, p)
+		}
+	}
+	return points
+}
 
 // staleList restarts the subject when the scenario is through, and gives it an
 // older list of one resource, as a lagging apiserver may. Its watch then brings the history.
 type staleList struct {
 	*Base
 
-	// before is the revision ahead of the point's write.
-	before atomic.Pointer[moment]
+	// view is set by the point's write.
+	view atomic.Pointer[view]
 	// caughtUp is set while the old view is on offer, and closed when it ends.
 	caughtUp atomic.Pointer[chan struct{}]
 }
 
-type moment struct {
+// view is the revision of the old list, and when that was, as in "before the delete of widgets shop/a".
+type view struct {
 	revision uint64
-	request  string
+	when     string
 }
 
 func (f *staleList) Intercept(x *tap.Exchange) bool {
@@ -32,7 +49,11 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 	}
 	if x.Sender.Role.IsScenario() {
 		if cluster, err := f.Sandbox.Host.Cluster(x.Cluster); err == nil && x.IsWrite() && f.Count() {
-			f.before.Store(&moment{cluster.Tap.Revision(), x.String()})
+			if f.Variant != after {
+				f.view.Store(&view{cluster.Tap.Revision(), "before the " + x.String()})
+			} else if revision := x.Fetch().Revision; revision != 0 {
+				f.view.Store(&view{revision, "right after the " + x.String()})
+			}
 		}
 		return false
 	}
@@ -40,16 +61,16 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 	if caughtUp == nil {
 		return false
 	}
-	switch query, before := x.Query(), f.before.Load(); {
+	switch query, old := x.Query(), f.view.Load(); {
 	case x.Verb == "watch" && query.Get("sendInitialEvents") == "true":
 		// Not every apiserver streams lists. The client then asks for a plain one.
 		x.Refuse(http.StatusUnprocessableEntity, "sendInitialEvents is forbidden for watch unless the WatchList feature gate is enabled")
 		return true
 	case x.Verb == "list" && query.Get("resourceVersion") == "0": // It takes any state.
-		query.Set("resourceVersion", strconv.FormatUint(before.revision, 10))
+		query.Set("resourceVersion", strconv.FormatUint(old.revision, 10))
 		query.Set("resourceVersionMatch", "Exact")
 		x.SetQuery(query)
-		f.Struck("At the end, the subject restarted and listed %s as they were before the %s; its watch then brought the changes since.", f.Target, before.request)
+		f.Struck("At the end, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
 	case x.Verb == "watch":
 		select {
 		case <-*caughtUp:
@@ -60,7 +81,7 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 }
 
 func (f *staleList) Finish(ctx context.Context) {
-	if f.before.Load() == nil {
+	if f.view.Load() == nil {
 		return
 	}
 	s := f.Sandbox
@@ -74,7 +95,10 @@ func (f *staleList) Finish(ctx context.Context) {
 	ready, cancel := context.WithTimeout(ctx, limits.Time.Recovery)
 	defer cancel()
 	s.AwaitReady(ready)
-	s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.StaleView)
+	if f.Describe() != "" {
+		// Nothing shows that a subject has asked to be requeued, so the view lasts for a silence that outlasts the usual requeue.
+		s.Gate.Settle(ctx, limits.Time.StaleView, limits.Time.StaleLimit)
+	}
 	f.caughtUp.Store(nil)
 	s.Gate.NoteInput() // The history is on its way, so the quiet so far does not count.
 	close(caughtUp)

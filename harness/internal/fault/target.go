@@ -3,6 +3,7 @@ package fault
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -10,15 +11,32 @@ import (
 	"github.com/reconform/reconform/harness/internal/trace"
 )
 
-// writeTarget names the like writes of one subject.
-func writeTarget(subject string, ref tap.Ref, subresource, namespace string) string {
-	return strings.ReplaceAll(subject, ":", "_") + "," + path.Join(snapshot.ResourceName(ref, namespace), subresource)
+// writeTarget names the like writes of the subjects, as in "configmaps/status".
+func writeTarget(ref tap.Ref, subresource, namespace string) string {
+	return path.Join(snapshot.ResourceName(ref, namespace), subresource)
+}
+
+// fullName is a subject's name as an ID can hold it. A background command's name is its whole command line.
+func fullName(subject string) string { return strings.ReplaceAll(subject, ":", "_") }
+
+// shortName is the program of a command line, and any other name itself.
+func shortName(subject string) string {
+	for word := range strings.FieldsSeq(fullName(subject)) {
+		if !strings.Contains(word, "=") {
+			return path.Base(strings.Trim(word, `'"`))
+		}
+	}
+	return fullName(subject)
 }
 
 // isTargetWrite reports whether a request is a subject's write to the point's target.
+// The target may name the subject before a comma, by its short name or, as stored IDs do, in full.
 func (b *Base) isTargetWrite(x *tap.Exchange) bool {
-	return x.Sender.Role == tap.Subject && x.IsWrite() && !x.IsHeartbeat() && !x.IsDryRun() &&
-		writeTarget(x.Sender.Name, x.Ref(), x.Subresource, b.Sandbox.Namespace) == b.Target
+	if x.Sender.Role != tap.Subject || !x.IsWrite() || x.IsHeartbeat() || x.IsDryRun() {
+		return false
+	}
+	target := writeTarget(x.Ref(), x.Subresource, b.Sandbox.Namespace)
+	return b.Target == target || b.Target == shortName(x.Sender.Name)+","+target || b.Target == fullName(x.Sender.Name)+","+target
 }
 
 // isAboutTarget reports whether a request is about the point's target resource.
@@ -29,31 +47,48 @@ func (b *Base) isAboutTarget(x *tap.Exchange) bool {
 // subjectWrites yields each write of a subject that changed something, with its point. Events are best effort, and are left alone.
 func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trace.Write] {
 	return func(yield func(Point, trace.Write) bool) {
-		counts := map[string]int{}
-		for _, w := range writes {
-			if w.BySubject() && w.Changed && !w.IsEvent() {
-				target := writeTarget(w.Actor, w.Ref, w.Subresource, namespace)
-				if counts[target]++; !yield(Point{Target: target, Nth: counts[target]}, w) {
+		first := slices.IndexFunc(writes, isResponse)
+		several := slices.ContainsFunc(writes, func(w trace.Write) bool { return isResponse(w) && w.Actor != writes[first].Actor })
+		counts, finalizers := map[string]int{}, map[tap.Ref]bool{}
+		// input is the scenario's latest change, and next has the subject's changes that are still to come before the following one.
+		input, next := trace.Write{}, responses(writes, -1)
+		for i, w := range writes {
+			if isInput(w) {
+				input, next = w, responses(writes, i)
+			} else if isResponse(w) {
+				target := writeTarget(w.Ref, w.Subresource, namespace)
+				if several {
+					target = shortName(w.Actor) + "," + target
+				}
+				counts[target]++
+				next = next[1:]
+				if !yield(Point{Target: target, Nth: counts[target], Moment: responseMoment(w, input, next, finalizers[w.Unversioned()], namespace)}, w) {
 					return
 				}
+			}
+			if w.Changed && w.Subresource == "" {
+				finalizers[w.Unversioned()] = w.Finalizers
 			}
 		}
 	}
 }
 
-// planMissedChanges gives a point for each step's first change to each resource that a subject is watching.
-func planMissedChanges(writes []trace.Write, namespace string) (points []Point) {
-	counts, planned := map[string]int{}, map[[2]string]bool{}
-	for _, w := range writes {
-		if !w.Role.IsScenario() || w.Step == trace.Cleanup {
-			continue
-		}
-		target := snapshot.ResourceName(w.Ref, namespace)
-		counts[target]++
-		if key := [2]string{w.Step, target}; w.Changed && w.Watched && !planned[key] {
-			planned[key] = true
-			points = append(points, Point{Target: target, Nth: counts[target]})
+// missableChanges yields each step's first change to each resource that a subject is watching, as its point and its index.
+func missableChanges(writes []trace.Write, namespace string) iter.Seq2[Point, int] {
+	return func(yield func(Point, int) bool) {
+		counts, planned := map[string]int{}, map[[2]string]bool{}
+		for i, w := range writes {
+			if !w.Role.IsScenario() || w.Step == trace.Cleanup {
+				continue
+			}
+			target := snapshot.ResourceName(w.Ref, namespace)
+			counts[target]++
+			if key := [2]string{w.Step, target}; w.Changed && w.Watched && !planned[key] {
+				planned[key] = true
+				if !yield(Point{Target: target, Nth: counts[target], Moment: inputMoment(writes, i, namespace)}, i) {
+					return
+				}
+			}
 		}
 	}
-	return points
 }

@@ -2,13 +2,41 @@ package fault
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
 )
+
+// span is the variant whose gap lasts until the next step has overwritten the point's change, so that the subject never sees it.
+const span = "span"
+
+func planGaps(writes []trace.Write, namespace string) (points []Point) {
+	for p, i := range missableChanges(writes, namespace) {
+		points = append(points, p)
+		if isOverwritten(writes, i) {
+			p.Variant, p.Unchecked, p.Rank = span, writes[i].Step, replacement
+			points = append(points, p)
+		}
+	}
+	return points
+}
+
+// isOverwritten reports whether the write at index i is an edit, and its step's last, and the scenario's next one edits all the same fields again.
+func isOverwritten(writes []trace.Write, i int) bool {
+	next := i + 1 + slices.IndexFunc(writes[i+1:], isInput)
+	if next == i || writes[i].Created || writes[next].Step == writes[i].Step || writes[next].Unversioned() != writes[i].Unversioned() {
+		return false
+	}
+	first, second := trace.Changes(writes, i), trace.Changes(writes, next)
+	return first != nil && !slices.ContainsFunc(first, func(a trace.Change) bool {
+		return !slices.ContainsFunc(second, func(b trace.Change) bool { return a.Path == b.Path })
+	})
+}
 
 // watchGap holds the subject's watch of a resource for as long as the scenario goes
 // on without it. Then the watch is told that its resourceVersion has expired.
@@ -62,9 +90,15 @@ func (f *watchGap) scenarioWrites(x *tap.Exchange) {
 	if len(f.behind) == 0 {
 		return
 	}
-	f.Struck("The subject's watch of %s missed the changes from the %s on, then expired with 410 Gone.", f.Target, x)
+	pause := limits.Time.WatchGap
+	if f.Variant == span {
+		pause = limits.Time.Step // The scenario's next write shortens it.
+		f.Struck("The subject's watch of %s was down from the %s until the next step had overwritten that change, so it never saw it.", f.Target, x)
+	} else {
+		f.Struck("The subject's watch of %s missed the changes from the %s on, then expired with 410 Gone.", f.Target, x)
+	}
 	f.over = make(chan struct{})
-	f.timer = time.AfterFunc(limits.Time.WatchGap, func() { f.AwaitRecovery(); close(f.over) })
+	f.timer = time.AfterFunc(pause, func() { f.AwaitRecovery(); close(f.over) })
 	if f.firstMissed = x.Fetch().Revision; f.firstMissed == 0 {
 		// The answer to a deletion may have no revision. The deletion is later than all that the tap has seen.
 		cluster, _ := f.Sandbox.Host.Cluster(x.Cluster) // The request came through its tap.
@@ -78,7 +112,8 @@ func (f *watchGap) subjectReads(x *tap.Exchange) (answered bool) {
 	f.gapMu.Unlock()
 	query := x.Query()
 	// A list with no resourceVersion reads the live state, which a gap in a watch does not hold up.
-	if state == caughtUp || state == cut && x.Verb == "list" && !query.Has("resourceVersion") {
+	// In a span it is slow too, as it would show the state that the subject is to miss.
+	if state == caughtUp || state == cut && x.Verb == "list" && !query.Has("resourceVersion") && f.Variant != span {
 		return false
 	}
 	select {

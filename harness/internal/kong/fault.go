@@ -1,6 +1,7 @@
 package kong
 
 import (
+	"fmt"
 	"net/http"
 
 	"github.com/reconform/reconform/harness/internal/fault"
@@ -30,7 +31,9 @@ func planFaults(codes []int, watched bool) (points []fault.Point) {
 	for i, code := range codes {
 		for _, variant := range variants {
 			if variant != "restart" || code/100 == 2 && !watched {
-				points = append(points, fault.Point{Variant: variant, Target: "push", Nth: i + 1})
+				points = append(points, fault.Point{Variant: variant, Target: "push", Nth: i + 1, Moment: fault.Moment{
+					Class: fmt.Sprintf("push %d, answered with %d", i+1, code),
+				}})
 			}
 		}
 	}

@@ -15,7 +15,11 @@ func TestWhichPushesAreDisturbed(t *testing.T) {
 		{[]int{201}, true, "[{fail push 1} {drop push 1}]"},
 		{[]int{400, 400}, false, "[{fail push 1} {drop push 1} {fail push 2} {drop push 2}]"},
 	} {
-		if got := fmt.Sprint(planFaults(c.codes, c.watched)); got != c.want {
+		var points []string
+		for _, p := range planFaults(c.codes, c.watched) {
+			points = append(points, fmt.Sprintf("{%s %s %d}", p.Variant, p.Target, p.Nth))
+		}
+		if got := fmt.Sprint(points); got != c.want {
 			t.Errorf("%v, watched %t: got %s, want %s", c.codes, c.watched, got, c.want)
 		}
 	}

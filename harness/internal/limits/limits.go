@@ -48,8 +48,8 @@ type Times struct {
 	Recovery time.Duration
 	// WatchGap is the pause in a scenario's writes that shows it to be waiting for the subject, and ends a gap in a watch.
 	WatchGap time.Duration
-	// StaleView is the longest that a subject is left with an old list.
-	StaleView time.Duration
+	// StaleView is the silence after which a subject has done all that it will with an old list. StaleLimit bounds the wait for it.
+	StaleView, StaleLimit time.Duration
 
 	// Explain bounds the comparison that explains a failed step.
 	Explain time.Duration
@@ -85,7 +85,8 @@ var Time = Times{
 	Patience:    2 * time.Second,
 	Recovery:    4 * time.Second,
 	WatchGap:    400 * time.Millisecond,
-	StaleView:   time.Second,
+	StaleView:   2500 * time.Millisecond,
+	StaleLimit:  10 * time.Second,
 
 	Explain:  20 * time.Second,
 	Finalize: 3 * time.Second,

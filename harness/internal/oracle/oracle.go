@@ -2,6 +2,7 @@
 package oracle
 
 import (
+	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -49,4 +50,13 @@ func (all All) Judge(o Observation) (problems []Problem) {
 		problems = append(problems, one.Judge(o)...)
 	}
 	return problems
+}
+
+// Text has the message of each problem on a line of its own.
+func Text(problems []Problem) string {
+	lines := make([]string, len(problems))
+	for i, p := range problems {
+		lines[i] = p.Message
+	}
+	return strings.Join(lines, "\n")
 }

@@ -33,7 +33,7 @@ func holding(names ...string) *snapshot.State {
 
 func TestOracles(t *testing.T) {
 	input := []trace.Write{{Role: tap.Driver, Changed: true}}
-	clean := SameState{snapshot.Baseline{holding("a", "b")}}
+	clean := SameState{Clean: snapshot.Baseline{holding("a", "b")}}
 	for name, c := range map[string]struct {
 		oracle Oracle
 		seen   Observation

@@ -60,32 +60,30 @@ func (p *Pool) add(plane Plane) {
 	p.idle <- m
 }
 
-// Lease waits for a plane, and opens a sandbox that sees all of it. If none is free, a further one is started meanwhile.
+// Lease waits for a plane, and opens a sandbox that sees all of it.
 func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, func(), error) {
-	for {
-		if len(p.idle) == 0 {
-			p.grow()
-		}
-		var m *member
-		select {
-		case m = <-p.idle:
-		case <-ctx.Done():
-			return nil, nil, context.Cause(ctx)
-		}
-		if err := m.reset(ctx); err != nil {
-			if ctx.Err() == nil && p.replace(m) {
-				continue
-			}
-			p.idle <- m
-			return nil, nil, err
-		}
-		o.Scope = sandbox.WholeHost
-		s, err := m.Open(o)
-		if err != nil {
-			p.idle <- m
-			return nil, nil, err
-		}
-		return s, func() { s.Close(); p.idle <- m }, nil
+	plane, giveBack, err := p.Reserve(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, closeSandbox, err := plane.Lease(ctx, o)
+	if err != nil {
+		giveBack()
+		return nil, nil, err
+	}
+	return s, func() { closeSandbox(); giveBack() }, nil
+}
+
+// take waits for a plane. If none is free, a further one is started meanwhile.
+func (p *Pool) take(ctx context.Context) (*member, error) {
+	if len(p.idle) == 0 {
+		p.grow()
+	}
+	select {
+	case m := <-p.idle:
+		return m, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
 	}
 }
 

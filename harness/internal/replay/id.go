@@ -41,20 +41,32 @@ func (c Catalog) Select(names []string) (Catalog, error) {
 	return slices.DeleteFunc(slices.Clone(c), func(k fault.Kind) bool { return !slices.Contains(names, k.Name) && !slices.Contains(names, "all") }), nil
 }
 
-// ID names a replay, as in "applyset/prune:error-409:team,configmaps:2".
+// ID names a replay, as in "applyset/prune:error-409:configmaps:2".
 type ID struct {
 	// Scenario is "profile/name".
 	Scenario string
 	// Kind is empty for a run with no fault.
 	Kind string
 	fault.Point
+	// Subject tells apart the classes of different controllers in one run. It is no part of the text.
+	Subject string
+}
+
+func (id ID) fault() string { return strings.TrimSuffix(id.Kind+"-"+id.Variant, "-") }
+
+// ClassName is the same for replays that put the same fault at a like moment, in whichever scenario.
+func (id ID) ClassName() string {
+	if id.Class == "" {
+		return id.String()
+	}
+	return strings.TrimPrefix(id.Subject+": ", ": ") + id.fault() + " at " + id.Class
 }
 
 func (id ID) String() string {
 	if id.Kind == "" {
 		return id.Scenario + ":none::0"
 	}
-	return fmt.Sprintf("%s:%s:%s:%d", id.Scenario, strings.TrimSuffix(id.Kind+"-"+id.Variant, "-"), id.Target, id.Nth)
+	return fmt.Sprintf("%s:%s:%s:%d", id.Scenario, id.fault(), id.Target, id.Nth)
 }
 
 // ParseID reads what String wrote.

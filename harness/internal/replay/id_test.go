@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -8,7 +9,7 @@ import (
 )
 
 func TestIDsReadBack(t *testing.T) {
-	for _, text := range []string{"p/s:crash:s,configmaps/status:1", "p/s:error-409:a_b,secrets@kcp:12", "odd:dir/s:watch:configmaps:2", "p/s:none::0"} {
+	for _, text := range []string{"p/s:crash:s,configmaps/status:1", "p/s:error-409:a_b,secrets@kcp:12", "odd:dir/s:watch:configmaps:2", "p/s:none::0", "p/s:stale-after:configmaps:1"} {
 		if id, err := Catalog(fault.Kinds()).ParseID(text); err != nil || id.String() != text {
 			t.Errorf("%s reads back as %s, %v", text, id, err)
 		}
@@ -27,17 +28,35 @@ func TestBadNamesAreRefused(t *testing.T) {
 	}
 }
 
+func join(firsts, rest []ID) []ID { return slices.Concat(firsts, rest) }
+
 func TestTheSeedAloneDecidesTheOrder(t *testing.T) {
 	var ids []ID
 	for n := range 20 {
 		ids = append(ids, ID{Scenario: "p/s", Kind: "crash", Point: fault.Point{Target: "s,configmaps", Nth: n}})
 	}
-	reversed, other := slices.Clone(ids), slices.Clone(ids)
-	slices.Reverse(reversed)
-	Order(ids, 1)
-	Order(reversed, 1)
-	Order(other, 2)
-	if !slices.Equal(ids, reversed) || slices.Equal(ids, other) {
-		t.Errorf("seed 1 gave %v and %v, and seed 2 gave %v", ids, reversed, other)
+	order := func(seed int64) []ID { return join(Order(ids, seed)) }
+	first := order(1)
+	slices.Reverse(ids)
+	if !slices.Equal(first, order(1)) || slices.Equal(first, order(2)) {
+		t.Errorf("seed 1 gave %v and %v, and seed 2 gave %v", first, order(1), order(2))
+	}
+}
+
+func TestOneOfEachClassGoesFirst(t *testing.T) {
+	var ids []ID
+	for i, class := range "ccccbba" {
+		ids = append(ids, ID{Scenario: fmt.Sprint(i), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: string(class), Rank: fault.Rank(class)}}})
+	}
+	classes := func(ids []ID) (all string) {
+		for _, id := range ids {
+			all += id.Class
+		}
+		return all
+	}
+	for seed := range int64(20) {
+		if firsts, rest := Order(ids, seed); classes(firsts) != "abc" || classes(rest) != "bccc" {
+			t.Errorf("seed %d gave %s, then %s", seed, classes(firsts), classes(rest))
+		}
 	}
 }

@@ -107,14 +107,10 @@ func (a *attempt) Finished(ctx context.Context) (problems []string, err error) {
 	}
 	// The caller may have let the subject go on, so the Invariants are asked last.
 	problems, err = objects.Of(s).BrokenInvariants(ctx)
-	return append(problems, messages(found)...), err
-}
-
-func messages(problems []oracle.Problem) (lines []string) {
-	for _, p := range problems {
-		lines = append(lines, p.Message)
+	for _, p := range found {
+		problems = append(problems, p.Message)
 	}
-	return lines
+	return problems, err
 }
 
 // conclude weighs what the driver found against what became of the sandbox and the environment.
@@ -145,7 +141,7 @@ func (a *attempt) conclude(ctx context.Context, failure *reports.Failure, err er
 		problems, warnings = warnings, nil
 	}
 	if problems != nil {
-		failure = &reports.Failure{Message: strings.Join(messages(problems), "\n")}
+		failure = &reports.Failure{Message: oracle.Text(problems)}
 	}
 	outcome := Outcome{Failure: a.complete(failure)}
 	for _, w := range warnings {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/oracle"
-	"github.com/reconform/reconform/harness/internal/pool"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
@@ -80,9 +79,12 @@ func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Rep
 	replayer.Strict, replayer.Sandboxes = false, sandbox.Namespaces{Host: r.Env.Host}
 	// Cases that share a subject or a namespace see one another, so their clean runs are made afterwards, each with a control plane to itself.
 	if len(r.Env.Shared()) > 0 || slices.ContainsFunc(p.Jobs, func(j Job) bool { return j.Sandbox.Namespace != "" }) {
-		planes := pool.New(r.Env.Host, pool.Options{Size: 1})
-		defer planes.Close()
-		replayer.Sandboxes, replayer.Parallel, hooks = planes, 1, NoHooks
+		planes, size := r.planes()
+		defer func() {
+			report.Permissions = append(report.Permissions, planes.Permissions()...)
+			_ = planes.Close() // A replay has shown whatever went wrong on one of them.
+		}()
+		replayer.Sandboxes, replayer.Parallel, hooks = planes, size, NoHooks
 	}
 	started := time.Now()
 	report.Scenarios = r.Run(ctx, p.Jobs, hooks, p.Done)

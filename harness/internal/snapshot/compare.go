@@ -50,6 +50,8 @@ func (b Baseline) compare(s *State) []Difference {
 	var found []Difference
 	for key := range keys {
 		expected, present := b[0].Items[key] != nil, s.Items[key] != nil
+		// Objects whose names were generated from one prefix share a Key, and each adds its kind.
+		alike := func(s *State) int { return len(s.Items[key]["kind"]) }
 		switch {
 		case !agree(b, func(s *State) bool { return s.Items[key] != nil }), randomNames.Has(key.Kind) && !expected:
 			continue
@@ -57,6 +59,8 @@ func (b Baseline) compare(s *State) []Difference {
 			found = append(found, Difference{Key: key, Type: Extra, Inherited: s.inherited[key]})
 		case expected && !present:
 			found = append(found, Difference{Key: key, Type: Missing, Inherited: b[0].inherited[key]})
+		case agree(b, alike) && alike(s) != alike(b[0]):
+			found = append(found, Difference{Key: key, Type: Number, Got: strconv.Itoa(alike(s)), Want: strconv.Itoa(alike(b[0]))})
 		default:
 			found = append(found, b.compareFields(key, s)...)
 		}
@@ -118,8 +122,12 @@ func (b Baseline) compareCounts(s *State, key Key, counts func(Key) bool) (found
 			most = max(most, sum(clean))
 		}
 		if n := sum(s); n > most {
-			found = append(found, Difference{Key: key, Type: difference, Got: strconv.Itoa(n), Want: strconv.Itoa(most)})
+			found = append(found, Difference{Key: key, Type: difference, Got: strconv.Itoa(n), Want: strconv.Itoa(most), Remade: difference == Deleted && s.Items[key] != nil})
 		}
+	}
+	// The creation that follows a deletion is part of the same story.
+	if slices.ContainsFunc(found, func(d Difference) bool { return d.Remade }) {
+		return slices.DeleteFunc(found, func(d Difference) bool { return d.Type == Created })
 	}
 	return found
 }

@@ -39,11 +39,12 @@ func end(t *testing.T, n int, documents ...string) *State {
 
 func TestDifferences(t *testing.T) {
 	const (
-		plain   = "kind: A, metadata: {name: a}"
-		ready   = "kind: A, metadata: {name: a, generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}, {type: Synced}]}"
-		varying = "kind: A, metadata: {name: a}, spec: {ip: 10.0.0.<N>}"
-		random  = "kind: A, metadata: {name: x<N>}"
-		applied = `kind: A, metadata: {name: a, annotations: {last: '{"b":9007199254740993,"a":{}}'}}`
+		plain     = "kind: A, metadata: {name: a}"
+		ready     = "kind: A, metadata: {name: a, generation: 2}, status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}, {type: Synced}]}"
+		varying   = "kind: A, metadata: {name: a}, spec: {ip: 10.0.0.<N>}"
+		generated = "FAKE kind: A, metadata: {name: a-<N>, generateName: a-}"
+		random    = "kind: A, metadata: {name: x<N>}"
+		applied   = `kind: A, metadata: {name: a, annotations: {last: '{"b":9007199254740993,"a":{}}'}}`
 	)
 	for name, c := range map[string]struct {
 		clean, replay []string
@@ -71,7 +72,8 @@ func TestDifferences(t *testing.T) {
 		"the order of ports is free":      {[]string{plain + ", spec: {ports: [{name: a, port: 1}, {name: b, port: 2}]}"}, []string{plain + ", spec: {ports: [{name: b, port: 2}, {name: a, port: 1}]}"}, ""},
 		"a missing object":                {[]string{plain}, []string{}, "A a is missing"},
 		"a further object":                {[]string{plain}, []string{plain, "kind: B, metadata: {name: b}"}, "B b is there"},
-		"a second creation":               {[]string{plain}, []string{plain, plain}, "created A a more often"},
+		"a second creation":               {[]string{plain}, []string{plain, plain}, "the subject created A a twice, and only once in a clean run"},
+		"generated names are counted":     {[]string{generated}, []string{generated, generated}, "there are 2 A a-*, and 1"},
 		"random names are only counted":   {[]string{random}, nil, ""},
 		"so a duplicate shows":            {[]string{random}, []string{random, "kind: A, metadata: {name: y}"}, "there are 2 A, and 1"},
 		"a Secret's value is not shown":   {[]string{"kind: Secret, metadata: {name: s}, data: {k: YQ==}"}, []string{"kind: Secret, metadata: {name: s}, data: {k: Yg==}"}, `data.k is "<secret `},
@@ -83,5 +85,15 @@ func TestDifferences(t *testing.T) {
 		if (got == "") != (c.want == "") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAnObjectThatWasMadeAgainIsOneDifference(t *testing.T) {
+	const a = "kind: A, metadata: {name: a}"
+	remade, ref := end(t, 2, a), tap.Ref{Resource: schema.GroupVersionResource{Resource: "A"}, Name: "a"}
+	remade.Count([]trace.Write{{Ref: ref, Role: tap.Subject, Gone: true}, {Ref: ref, Role: tap.Subject, Created: true}})
+	const want = "[A a was deleted and made again: the subject deleted it, which it does not in a clean run]"
+	if got := fmt.Sprint(Baseline{end(t, 1, a)}.Differences(remade)); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

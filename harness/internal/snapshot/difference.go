@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -16,7 +17,7 @@ const (
 	Deleted Type = iota
 	Missing
 	Extra
-	// Number is for a kind whose objects have random names.
+	// Number is for objects that have random names.
 	Number
 	Created
 	Field
@@ -33,6 +34,8 @@ type Difference struct {
 	Got, Want string
 	// Inherited says that an Extra or Missing object was there before the run, so that it is its change that is extra or missing.
 	Inherited bool
+	// Remade says that a Deleted object is there again.
+	Remade bool
 }
 
 // rank puts a field of the status last, as it mostly follows from another difference.
@@ -42,6 +45,18 @@ func (d Difference) rank() Type {
 	}
 	return d.Type
 }
+
+// excess ends a sentence on what the subject has done too often.
+func (d Difference) excess() string {
+	if d.Want == "0" {
+		return ", which it does not in a clean run"
+	}
+	times := func(n string) string { return cmp.Or(map[string]string{"1": "once", "2": "twice"}[n], n+" times") }
+	return fmt.Sprintf(" %s, and only %s in a clean run", times(d.Got), times(d.Want))
+}
+
+// Lasts reports whether nothing that the subject goes on to do can mend the difference.
+func (d Difference) Lasts() bool { return d.Type == Deleted || d.Type == Created }
 
 func (d Difference) String() string {
 	what := strings.TrimSpace(d.Key.String())
@@ -57,9 +72,11 @@ func (d Difference) String() string {
 	case d.Type == Number:
 		return fmt.Sprintf("there are %s %s, and %s after a clean run", d.Got, what, d.Want)
 	case d.Type == Created:
-		return fmt.Sprintf("the subject created %s more often than in a clean run: %s against %s", what, d.Got, d.Want)
+		return fmt.Sprintf("the subject created %s%s", what, d.excess())
+	case d.Type == Deleted && d.Remade:
+		return fmt.Sprintf("%s was deleted and made again: the subject deleted it%s", what, d.excess())
 	case d.Type == Deleted:
-		return fmt.Sprintf("the subject deleted %s more often than in a clean run: %s against %s", what, d.Got, d.Want)
+		return fmt.Sprintf("the subject deleted %s%s", what, d.excess())
 	}
 	return fmt.Sprintf("%s: %s is %s, and %s after a clean run", what, d.Path, d.Got, d.Want)
 }

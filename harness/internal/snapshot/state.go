@@ -74,7 +74,8 @@ type Source interface {
 func New(namespace string, objects []Object) *State {
 	s := &State{namespace: namespace, Items: map[Key]Fields{}, inherited: map[Key]bool{}, created: map[Key]int{}, deleted: map[Key]int{}}
 	for _, o := range objects {
-		if o.Tested || !slices.Contains(byproducts, o.Resource.Resource) {
+		// Each control plane publishes an authority of its own.
+		if o.Tested || !slices.Contains(byproducts, o.Resource.Resource) && o.Name != "kube-root-ca.crt" {
 			s.addObject(o)
 		}
 	}

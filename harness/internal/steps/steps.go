@@ -30,6 +30,9 @@ type Options struct {
 	IgnoreFiles []string
 }
 
+// DefaultIgnore is the pattern of the files that kuttl leaves out unless it is given others.
+const DefaultIgnore = "README*"
+
 // Case is a folder of steps.
 type Case struct {
 	Dir   string
@@ -82,7 +85,7 @@ func Load(dir string, o Options) (*Case, error) {
 		return c, errorAt(dir, 1, "%v", err)
 	}
 	if o.IgnoreFiles == nil {
-		o.IgnoreFiles = []string{"README*"}
+		o.IgnoreFiles = []string{DefaultIgnore}
 	}
 	l := &loader{Options: o, dir: dir}
 	files := map[int][]string{}

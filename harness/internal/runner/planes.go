@@ -1,0 +1,44 @@
+package runner
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/reconform/reconform/harness/internal/pool"
+)
+
+// A Copier is a Setup that can also fill further environments, so that runs that each need a whole control plane can go side by side.
+type Copier interface {
+	// CanCopy is false if the copies would get in one another's way, as by binding the same ports.
+	CanCopy() bool
+	// Copy returns a Setup that has not been started.
+	Copy() Setup
+}
+
+// planes makes a pool that begins with the runner's control plane, and returns how many it may have.
+func (r *Runner) planes() (*pool.Pool, int) {
+	copier, ok := r.Setup.(Copier)
+	if !ok || !copier.CanCopy() {
+		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1
+	}
+	// A replay spends part of its time waiting, so there is work for one plane more than there are cores.
+	size := max(1, min(r.Parallel, runtime.GOMAXPROCS(0)+1))
+	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
+		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
+		if err != nil {
+			return pool.Plane{}, err
+		}
+		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
+	}}), size
+}
+
+// Reserve returns a Runner whose attempts, made one after another, all get the same control plane.
+func (r *Runner) Reserve(ctx context.Context) (_ *Runner, release func(), err error) {
+	planes, ok := r.Sandboxes.(*pool.Pool)
+	if !ok {
+		return r, func() {}, nil
+	}
+	reserved := *r
+	reserved.Sandboxes, release, err = planes.Reserve(ctx)
+	return &reserved, release, err
+}
