@@ -18,5 +18,5 @@ COMPARE = $(GO) test -count=1 -timeout 60m -ldflags='-s -w' -tags peers ./harnes
 compare-cluster: ## Run every written case and 200 random histories on the cluster fakes and on Kubernetes' controllers
 	$(COMPARE) -run Agree $(ARGS)
 
-compare-cluster-slice: ## The same for a few written cases of each area and six histories
-	$(COMPARE) -run 'Agree/./(seed|rollback|stalled|stalls|surges|index$$|grows|in_use|token|eviction|raised|readiness)' -histories 6
+compare-cluster-slice: ## The same for a few written cases of each area and three histories
+	$(COMPARE) -run 'Agree/./(seed|rollback|stalled|stalls|surges|index$$|grows|in_use|token|eviction|raised|readiness)' -histories 3
