@@ -107,7 +107,7 @@ func (r *readiness) shakeHands(ctx context.Context, routes []services.Route) err
 	defer cancel()
 	tried := map[string]bool{}
 	for _, route := range routes {
-		key := fmt.Sprint(route.Service, route.Port, route.CA())
+		key := fmt.Sprint(route.Service, route.Port, string(route.CA()))
 		if tried[key] {
 			continue
 		}
