@@ -103,7 +103,7 @@ func (f *fake) fill(p *control.Pass, r roster) (filled bool, err error) {
 		case !r.ordered || pods.Ready(pod):
 			err = f.retainClaims(p, r, pod)
 		}
-		if err != nil || r.ordered && !(filled && pods.Ready(pod)) {
+		if err != nil || r.ordered && (!filled || !pods.Ready(pod)) {
 			return false, err
 		}
 	}
