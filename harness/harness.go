@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	checkobject "github.com/reconform/reconform/harness/internal/checks/object"
 	"github.com/reconform/reconform/harness/internal/deploy"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/kong"
@@ -97,7 +98,7 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 		o.Fakes.Features, o.Quiet = cmp.Or(o.Fakes.Features, cluster.AllFeatures), cmp.Or(o.Quiet, loaded.File.Quiet)
 	}
 	r, err := runner.Start(ctx, runner.Options{Environment: env.Options{
-		Install: o.Install, Fakes: o.Fakes, Progress: o.Progress, Objects: objects.Config{Dependencies: []objects.Dependency{&kong.Dependency{}}},
+		Install: o.Install, Fakes: o.Fakes, Progress: o.Progress, Objects: objects.Config{Kinds: []objects.Kind{checkobject.Kind}, Dependencies: []objects.Dependency{&kong.Dependency{}}},
 	}})
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/defects"
 	"github.com/reconform/reconform/harness/internal/kong"
+	"github.com/reconform/reconform/harness/internal/references"
 	"github.com/reconform/reconform/harness/internal/runner"
 )
 
@@ -42,7 +43,7 @@ func huntDefects(cmd *cobra.Command, options runner.Options, pattern *regexp.Reg
 		return err
 	}
 	defer s.Close()
-	hunt, err := defects.Plan(references(), pattern, s.Jobs(timeout), faultKinds())
+	hunt, err := defects.Plan(references.All(), pattern, s.Jobs(timeout), faultKinds())
 	if err != nil {
 		return err
 	}

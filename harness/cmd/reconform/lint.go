@@ -1,13 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/lint"
-	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/suite"
 	"github.com/reconform/reconform/harness/internal/terminal"
 )
@@ -45,7 +43,7 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	if o.Options, err = f.kuttl.Steps(); err != nil {
 		return err
 	}
-	if o.Schemas, err = f.schemas(cmd); err != nil {
+	if o.Schemas, err = lint.ReadSchemas(cmd.Context(), f.project, f.crdDirs, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	findings, err := o.Paths(paths...)
@@ -60,27 +58,4 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) (err error) {
 		}
 	}
 	return exitWith(status)
-}
-
-// schemas refuses flags that give none, since lint would then pass without having looked.
-func (f *lintFlags) schemas(cmd *cobra.Command) (lint.Schemas, error) {
-	schemas := lint.Schemas{}
-	if f.project != "" {
-		manifests, err := project.ReadManifests(cmd.Context(), f.project, cmd.ErrOrStderr())
-		if err != nil {
-			return nil, fmt.Errorf("--project: %w", err)
-		}
-		for _, o := range manifests {
-			schemas.Add(o.Unstructured)
-		}
-	}
-	for _, dir := range f.crdDirs {
-		if err := schemas.AddDir(dir); err != nil {
-			return nil, fmt.Errorf("--crd-dir: %w", err)
-		}
-	}
-	if len(schemas) == 0 && (f.project != "" || f.crdDirs != nil) {
-		return nil, errors.New("no CustomResourceDefinition with a schema was found by --crd-dir or --project")
-	}
-	return schemas, nil
 }

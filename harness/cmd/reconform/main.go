@@ -55,11 +55,12 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "reconform",
 		Short: "Test a Kubernetes controller against a real apiserver, without a cluster",
-		Long: `reconform runs an unmodified controller against a real kube-apiserver and a Kong
-Admin API, drives it with kuttl scenarios, and reports which requirements hold.
+		Long: `reconform runs an unmodified controller against a real kube-apiserver. It finds bugs
+with generated inputs (check), runs your kuttl suite (test), or runs conformance
+profiles, for which it also provides a Kong Admin API (run).
 
-Exit status: 0 all held; 1 a scenario failed or lint found something; 2 bad usage,
-bad input, no environment, or nothing to run.`,
+Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
+2 bad usage, bad input, no environment, or nothing to run.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -73,7 +74,7 @@ bad input, no environment, or nothing to run.`,
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
+		newCheckCommand(), newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
 		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root

@@ -59,19 +59,24 @@ func (f *perturbFlags) parsePerturbFlags(cmd *cobra.Command, jobs []runner.Job) 
 }
 
 func replayCommand(cmd *cobra.Command, id replay.ID) string {
-	words := append([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args()...)
+	words := slices.Concat([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args(), givenFlags(cmd, notRepeated...))
+	return shellescape.QuoteCommand(append(words, "--replay", id.String()))
+}
+
+// givenFlags spells out the flags that the user has set, except some.
+func givenFlags(cmd *cobra.Command, except ...string) (words []string) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
-			if !slices.Contains(notRepeated, flag.Name) {
+			if !slices.Contains(except, flag.Name) {
 				words = append(words, "--"+flag.Name+"="+value)
 			}
 		}
 	})
-	return shellescape.QuoteCommand(append(words, "--replay", id.String()))
+	return words
 }
 
 // asked reports whether there are to be replays.

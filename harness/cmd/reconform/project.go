@@ -29,6 +29,7 @@ func (f *projectFlags) addProjectFlags(flags *pflag.FlagSet) {
 	f.own.StringArrayVar(&f.Samples, "sample", nil, "the `path` of the project's sample objects")
 	f.own.StringArrayVar(&f.Env, "env", nil, "a variable for the operator, as `KEY=VALUE`")
 	f.own.StringArrayVar(&f.Args, "arg", nil, "a further `argument` for the operator")
+	f.own.StringVar(&f.UpgradeFrom, "upgrade-from", "", "the `folder` of an older release, for the upgrade check")
 	f.own.BoolVar(&f.NoIsolation, "no-isolation", false, "run the operator without mount and network namespaces of its own")
 	flags.AddFlagSet(f.own)
 	flags.BoolVar(&f.certManager, "cert-manager", false, "run the stand-in for cert-manager (by default, if the manifests or the tests mention cert-manager)")
@@ -103,7 +104,7 @@ to its reconform.yaml, with comments. The file also keeps the flags that are giv
 	}
 	f.addProjectFlags(cmd.Flags())
 	f.addProgramFlags(cmd.Flags())
-	// Neither has a place in the file.
-	_ = errors.Join(cmd.Flags().MarkHidden("subject"), cmd.Flags().MarkHidden("no-isolation"))
+	// None of these has a place in the file.
+	_ = errors.Join(cmd.Flags().MarkHidden("subject"), cmd.Flags().MarkHidden("upgrade-from"), cmd.Flags().MarkHidden("no-isolation"))
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/reconform/reconform/harness/internal/references"
 	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/scenarios"
 )
@@ -44,5 +45,5 @@ func (f *selectionFlags) load() (*selection.Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return selection.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: fakes()}.Load()
+	return selection.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: references.Fakes()}.Load()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/reconform/reconform/harness/internal/catalog"
+	"github.com/reconform/reconform/harness/internal/references"
 	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
@@ -58,7 +59,7 @@ func TestShippedSubjectsAndDefectsNameWhatExists(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-	for _, controller := range references() {
+	for _, controller := range references.All() {
 		for _, d := range controller.Defects {
 			if !slices.ContainsFunc(s.Scenarios, func(c *catalog.Scenario) bool { return c.ID() == d.Scenario }) || (d.Step == "") == (d.Perturb == "") {
 				t.Errorf("the defect %s/%s needs a scenario, and either a step or a kind of fault", controller.Name, d.Name)

@@ -71,9 +71,19 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 			return nil, err
 		}
 	}
-	r.Process = e.AddShared(subject.Options{Name: p.File.Name, User: p.User(), Launcher: subject.LauncherFunc(r.launch), Output: o.Output, Excuse: r.excuse})
+	operator := subject.Options{Name: p.File.Name, User: p.User(), Launcher: subject.LauncherFunc(r.launch), Output: o.Output, Excuse: r.excuse}
+	if p.Older != nil {
+		operator.UseRelease = func(ctx context.Context, release subject.Release) error {
+			return r.Swap(ctx, map[subject.Release]*project.Project{subject.Newer: p, subject.Older: p.Older}[release])
+		}
+	}
+	r.Process = e.AddShared(operator)
 	e.OnClose(r.close)
-	if err := r.Swap(ctx, p); err != nil {
+	err := r.Swap(ctx, p)
+	if err == nil {
+		err = serveStatuses(e, p.File.Hints.Statuses)
+	}
+	if err != nil {
 		r.close()
 		return nil, err
 	}

@@ -41,8 +41,8 @@ func (c *Complaints) withdraw(from source, kind, name string) {
 	c.list = slices.DeleteFunc(c.list, func(old complaint) bool { return old.source == from && old.kind == kind && old.name == name })
 }
 
-// answer takes the apiserver's answer to a write. It withdraws an earlier rejection for that object.
-func (c *Complaints) answer(verb, resource, name string, code int, message string) {
+// Answer takes the apiserver's answer to a write. It withdraws an earlier rejection for that object.
+func (c *Complaints) Answer(verb, resource, name string, code int, message string) {
 	// Controllers meet these all the time, and get over them.
 	if code == http.StatusConflict || code == http.StatusNotFound && verb != "create" || strings.Contains(message, "because it is being terminated") {
 		return
@@ -53,8 +53,8 @@ func (c *Complaints) answer(verb, resource, name string, code int, message strin
 	}
 }
 
-// event takes an Event that the controller has recorded.
-func (c *Complaints) event(e *corev1.Event) {
+// Event takes an Event that the controller has recorded.
+func (c *Complaints) Event(e *corev1.Event) {
 	if e.Type != corev1.EventTypeWarning {
 		return
 	}
@@ -69,8 +69,8 @@ var (
 	neverBad = regexp.MustCompile(`(ing|Paused|Suspended|Disabled|Pressure|Warnings?)$`)
 )
 
-// object takes an object as the controller has written it. Its conditions replace its earlier ones.
-func (c *Complaints) object(o *unstructured.Unstructured) {
+// Object takes an object as the controller has written it. Its conditions replace its earlier ones.
+func (c *Complaints) Object(o *unstructured.Unstructured) {
 	c.withdraw(badCondition, o.GetKind(), o.GetName())
 	conditions, _, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "conditions")
 	list, _ := conditions.([]any)

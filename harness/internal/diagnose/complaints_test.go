@@ -27,17 +27,17 @@ func TestComplaintsThatStillStand(t *testing.T) {
 	if c.Lines() != nil || c.Cause("shop") != "" {
 		t.Errorf("without complaints: %q, %q", c.Lines(), c.Cause("shop"))
 	}
-	c.object(cache("healed", "Ready=False"))
-	c.object(cache("healed", "Ready=True", "Degraded=False", "Progressing=False"))
-	c.object(cache("sick", "Ready=False", "Degraded=True"))
-	c.event(event("Normal", "sick", "all is well"))
-	c.event(event("Warning", "sick", "no issuer"))
-	c.event(event("Warning", "sick", "no issuer"))
-	c.answer("create", "services", "healed", 500, "try again")
-	c.answer("create", "services", "healed", 201, "")
-	c.answer("create", "services", "sick", 422, "the port is invalid")
-	c.answer("update", "services", "sick", 409, "it has been modified")
-	c.answer("delete", "secrets", "sick", 404, "not found")
+	c.Object(cache("healed", "Ready=False"))
+	c.Object(cache("healed", "Ready=True", "Degraded=False", "Progressing=False"))
+	c.Object(cache("sick", "Ready=False", "Degraded=True"))
+	c.Event(event("Normal", "sick", "all is well"))
+	c.Event(event("Warning", "sick", "no issuer"))
+	c.Event(event("Warning", "sick", "no issuer"))
+	c.Answer("create", "services", "healed", 500, "try again")
+	c.Answer("create", "services", "healed", 201, "")
+	c.Answer("create", "services", "sick", 422, "the port is invalid")
+	c.Answer("update", "services", "sick", 409, "it has been modified")
+	c.Answer("delete", "secrets", "sick", 404, "not found")
 	const want = `the controller reported:
   its create was rejected with 422, on services sick: the port is invalid
   Warning Event Failed, on Cache sick: no issuer
@@ -51,8 +51,8 @@ func TestComplaintsThatStillStand(t *testing.T) {
 func TestCauseIsTheSameInEachCase(t *testing.T) {
 	for namespace, name := range map[string]string{"rc-one": "orders", "rc-two": "a"} {
 		var c Complaints
-		c.object(cache(name, "Ready=False"))
-		c.event(event("Warning", name, `a certificate for `+namespace+"/"+name+` failed: Secret "`+name+`-tls" is missing`))
+		c.Object(cache(name, "Ready=False"))
+		c.Event(event("Warning", name, `a certificate for `+namespace+"/"+name+` failed: Secret "`+name+`-tls" is missing`))
 		const want = `Warning Event Failed, on Cache: a certificate for <namespace>/<name> failed: Secret "<name>-tls" is missing`
 		if got := c.Cause(namespace); got != want {
 			t.Errorf("got %s", got)

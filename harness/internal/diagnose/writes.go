@@ -14,11 +14,11 @@ func ComplaintsIn(writes []trace.Write) *Complaints {
 		if !w.BySubject() {
 			continue
 		}
-		c.answer(w.Verb, w.Resource.GroupResource().String(), w.Name, w.Code, w.Refusal)
+		c.Answer(w.Verb, w.Resource.GroupResource().String(), w.Name, w.Code, w.Refusal)
 		if object := w.Object(); object != nil && w.IsEvent() {
-			c.event(eventOf(object))
+			c.Event(eventOf(object))
 		} else if object != nil {
-			c.object(object)
+			c.Object(object)
 		}
 	}
 	return c

@@ -81,7 +81,7 @@ func (f *writeError) refuse(x *tap.Exchange, code int, message string) (answered
 
 // outdate lets a rival write first, and leaves it to the apiserver to find the conflict. A controller may count on the rival's watch event.
 func (f *writeError) outdate(x *tap.Exchange) (answered bool) {
-	err := writeAsRival(x.Context(), f.Sandbox.Host.Direct(x.Ref()), x.Ref())
+	err := WriteAsRival(x.Context(), f.Sandbox.Host.Direct(x.Ref()), x.Ref())
 	switch {
 	case apierrors.IsNotFound(err), x.Context().Err() != nil: // The subject's write fails by itself.
 	case err != nil:
@@ -93,8 +93,8 @@ func (f *writeError) outdate(x *tap.Exchange) (answered bool) {
 	return false
 }
 
-// writeAsRival gives an object a new resourceVersion, and changes only its managedFields.
-func writeAsRival(ctx context.Context, client dynamic.ResourceInterface, ref tap.Ref) error {
+// WriteAsRival gives an object a new resourceVersion, and changes only its managedFields.
+func WriteAsRival(ctx context.Context, client dynamic.ResourceInterface, ref tap.Ref) error {
 	object, err := client.Get(ctx, ref.Name, metav1.GetOptions{})
 	if err != nil {
 		return err

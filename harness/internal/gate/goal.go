@@ -25,6 +25,8 @@ type Step struct {
 	Goal Goal
 	// ChecksAbsence says that the step passes if something has not happened, so that a look that comes early is a false pass.
 	ChecksAbsence bool
+	// IgnoresRetries does for a step with no Goal what a Goal does: see IsRetry.
+	IgnoresRetries bool
 }
 
 // BeginStep fits the gate to the step that the driver has reached.
@@ -32,7 +34,7 @@ func (g *Gate) BeginStep(step Step) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.step, g.requests = step, nil
-	if step.Goal != nil && !step.ChecksAbsence {
+	if step.IgnoresRetries || step.Goal != nil && !step.ChecksAbsence {
 		g.requests = map[uint64]bool{}
 	}
 }
@@ -76,7 +78,7 @@ func (g *Gate) takeGoal(read *tap.Exchange) (goal Goal) {
 
 // IsRetry reports whether a subject has sent the same request since the last change. A controller
 // that retries for ever would hold each check for the full time, so a retry is no activity.
-// It is always false in a step that has no Goal or checks an absence.
+// Unless the step asks for this, it is always false where there is no Goal or an absence is checked.
 func (g *Gate) IsRetry(digest func() uint64) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()

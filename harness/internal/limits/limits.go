@@ -51,6 +51,15 @@ type Times struct {
 	// StaleView is the silence after which a subject has done all that it will with an old list. StaleLimit bounds the wait for it.
 	StaleView, StaleLimit time.Duration
 
+	// SurveyQuiet is the silence that ends the first creation of a sample, from which `reconform check` learns the operator's pace.
+	SurveyQuiet time.Duration
+	// ExploreQuiet is the least silence that ends a step of a generated history, and ConfirmQuiet the same in a confirmation.
+	ExploreQuiet, ConfirmQuiet time.Duration
+	// ConfirmPatience is how long a confirmation waits for the operator to put things right. It outlasts the common timer of ten seconds.
+	ConfirmPatience time.Duration
+	// Overtime is how long confirmations may go on after the budget, beside their longest wait.
+	Overtime time.Duration
+
 	// Explain bounds the comparison that explains a failed step.
 	Explain time.Duration
 	// Finalize is how long a subject gets to remove its finalizers before a sandbox is emptied by force.
@@ -87,6 +96,12 @@ var Time = Times{
 	WatchGap:    400 * time.Millisecond,
 	StaleView:   2500 * time.Millisecond,
 	StaleLimit:  10 * time.Second,
+
+	SurveyQuiet:     1500 * time.Millisecond,
+	ExploreQuiet:    100 * time.Millisecond,
+	ConfirmQuiet:    500 * time.Millisecond,
+	ConfirmPatience: 12 * time.Second,
+	Overtime:        45 * time.Second,
 
 	Explain:  20 * time.Second,
 	Finalize: 3 * time.Second,

@@ -29,6 +29,7 @@ var ownKinds = map[string]map[string]reflect.Type{
 		"TestFile":   reflect.TypeFor[kuttl.TestFile](),
 	},
 	v1alpha1.Group: {
+		"Check":      reflect.TypeFor[v1alpha1.Check](),
 		"Controller": reflect.TypeFor[v1alpha1.Controller](),
 		"Fault":      reflect.TypeFor[v1alpha1.Fault](),
 		"Invariant":  reflect.TypeFor[v1alpha1.Invariant](),

@@ -42,6 +42,8 @@ type Config struct {
 	// SubjectFor picks the subject of a Controller whose sandbox has none.
 	SubjectFor   func(profile string) (*subject.Subject, error)
 	Dependencies []Dependency
+	// Kinds are further kinds of harness object.
+	Kinds []Kind
 }
 
 // Equip attaches a Set to a sandbox.
@@ -69,7 +71,7 @@ func (c Config) kinds() []Kind {
 	for _, d := range c.Dependencies {
 		kinds = append(kinds, d.Kind())
 	}
-	return kinds
+	return append(kinds, c.Kinds...)
 }
 
 type key struct{ resource, name string }

@@ -13,8 +13,8 @@ import (
 const (
 	// suspectRewrites of one object in a row make it worth waiting to see whether they end.
 	suspectRewrites = 5
-	// loopRewrites make a hot loop. A controller with client-go's usual rate limit gets that far in about a second.
-	loopRewrites = 20
+	// LoopRewrites make a hot loop. A controller with client-go's usual rate limit gets that far in about a second.
+	LoopRewrites = 20
 )
 
 // Rewriting is a subject's changes to one object since anyone else last changed anything.
@@ -56,7 +56,7 @@ type HotLoop struct{}
 // Judge names the object, and the fields that the latest write changed.
 func (HotLoop) Judge(o Observation) []Problem {
 	most := MostRewritten(o.Writes)
-	if !o.Restless || !o.MayBeLooping() || most.Count < loopRewrites {
+	if !o.Restless || !o.MayBeLooping() || most.Count < LoopRewrites {
 		return nil
 	}
 	message := fmt.Sprintf("the subject does not stop changing %s: %d times since the test's last write", o.Writes[most.Last].Ref, most.Count)

@@ -55,9 +55,8 @@ func (m *member) reset(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, limits.Time.Tidy+limits.Time.Ready)
 	defer cancel()
 	if len(m.created()) > 0 {
-		// A subject that has died of an object would die of it again, and its webhook would stand in the way of the cleanup.
+		// A subject that has died of an object would die of it again, so it is started only once that has been deleted.
 		failed := m.SharedErr() != nil
-		_ = m.Revive(ctx)
 		forced, err := m.empty(ctx)
 		if err != nil {
 			return fmt.Errorf("clearing away an earlier run: %w", err)

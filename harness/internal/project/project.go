@@ -38,6 +38,9 @@ type Options struct {
 	// NoIsolation runs the operator without namespaces. Where there are none it runs so anyway, unless MustIsolate is set.
 	NoIsolation, MustIsolate bool
 
+	// UpgradeFrom, if set, is the folder of an older release.
+	UpgradeFrom string
+
 	// SuiteInstalls lists manifests that a test suite applies. Their CRDs are installed too and,
 	// if the operator is among them, it is installed from there.
 	SuiteInstalls []string
@@ -67,6 +70,8 @@ type Project struct {
 	CertManager bool
 	// Isolated is false if copies share the machine's ports, and so run one at a time.
 	Isolated bool
+	// Older is the release to upgrade from, or nil.
+	Older *Project
 
 	target gobuild.Target
 	notes  []string
@@ -87,6 +92,11 @@ func Load(ctx context.Context, o Options) (*Project, error) {
 	p.Describe(o.Progress)
 	if p.Container.Program == "" {
 		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
+			return nil, err
+		}
+	}
+	if o.UpgradeFrom != "" {
+		if p.Older, err = loadOlder(ctx, o); err != nil {
 			return nil, err
 		}
 	}

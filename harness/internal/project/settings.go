@@ -37,6 +37,9 @@ type File struct {
 	Ready Ready         `yaml:"ready"`
 
 	Project Settings `yaml:"project"`
+
+	KnownFindings []KnownFinding `yaml:"knownFindings"`
+	Hints         Hints          `yaml:"hints"`
 }
 
 // Ready bounds the operator's start.
@@ -106,6 +109,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 	need(f.APIVersion == "" || f.APIVersion == apiVersion, "apiVersion", "this reconform reads only "+apiVersion)
 	need(f.Quiet >= 0, "quiet", "cannot be negative")
 	need(f.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
+	f.validateChecking(need)
 	resolve := func(field, path string) string {
 		if path != "" && !filepath.IsAbs(path) {
 			path = filepath.Join(base, path)

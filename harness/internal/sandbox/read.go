@@ -13,15 +13,21 @@ import (
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
 )
 
 // Objects reads all that the sandbox holds, whoever wrote it. Of what was there before it was opened, that is only what has been changed since.
 // Events and harness objects are left out.
 func (s *Sandbox) Objects(ctx context.Context) ([]snapshot.Object, error) {
+	return s.Read(ctx, s.Trace.Inventory.Entries())
+}
+
+// Read is Objects for some entries of the inventory.
+func (s *Sandbox) Read(ctx context.Context, entries []trace.Entry) ([]snapshot.Object, error) {
 	// A list for each resource and namespace costs less than a read of each object.
 	lists := map[tap.Ref][]unstructured.Unstructured{}
 	var objects []snapshot.Object
-	for _, entry := range s.Trace.Inventory.Entries() {
+	for _, entry := range entries {
 		if entry.Resource.Group == v1alpha1.Group || entry.Name == "" {
 			continue
 		}

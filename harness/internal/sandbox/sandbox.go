@@ -136,6 +136,14 @@ func (s *Sandbox) Attach(p Part) {
 	s.parts = append(s.parts, p)
 }
 
+// Detach ends a part before the sandbox ends.
+func (s *Sandbox) Detach(p Part) {
+	s.mu.Lock()
+	s.parts = slices.DeleteFunc(s.parts, func(other Part) bool { return other == p })
+	s.mu.Unlock()
+	p.Close()
+}
+
 // Parts returns the parts of a sandbox that are of a type.
 func Parts[T any](s *Sandbox) (found []T) {
 	s.mu.Lock()

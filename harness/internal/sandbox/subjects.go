@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/leader"
@@ -23,6 +24,11 @@ func (h *Host) newProcess(o subject.Options, home *Sandbox, extra tap.Chain) *su
 	p.Sender = &tap.Sender{Name: o.Name, Role: tap.Subject, Chain: slices.Concat(tap.Chain{p, locks}, extra, tap.Chain{router{h, home, p}})}
 	p.Token = h.Credentials.Issue(p.Sender)
 	h.Redactor.Add(p.Token)
+	// A name with a space in it is a command line, whose other words may be secrets.
+	program, _, _ := strings.Cut(o.Name, " ")
+	if !strings.Contains(program, "=") {
+		h.Redactor.Keep(program)
+	}
 	h.Redactor.KeepPathsIn(o.Name)
 	return p
 }

@@ -51,3 +51,11 @@ func (s *Shard) Take(jobs []runner.Job) ([]runner.Job, *reports.Shard) {
 	}
 	return taken, &reports.Shard{Index: s.index, Count: s.count, Scenarios: len(jobs), Selection: fmt.Sprintf("%x", digest.Sum(nil)[:8])}
 }
+
+// Describe places a report among the shards of a run that splits its work by itself. It is nil for a whole run.
+func (s *Shard) Describe(selection string) *reports.Shard {
+	if s.count == 0 {
+		return nil
+	}
+	return &reports.Shard{Index: s.index, Count: s.count, Selection: fmt.Sprintf("%.8x", sha256.Sum256([]byte(selection)))}
+}

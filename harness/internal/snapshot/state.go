@@ -181,3 +181,6 @@ func canonical(text string) string {
 func (s *State) AddEntity(kind, name string, content map[string]any, secret bool) {
 	flattener{State: s, secret: secret}.add(Key{kind, s.maskName(name)}, content)
 }
+
+// IsTime reports whether a text has a timestamp in it.
+func IsTime(text string) bool { return timestamp.MatchString(text) }

@@ -47,7 +47,18 @@ type Options struct {
 	Output io.Writer
 	// Excuse, if set, is asked about each exit that nobody asked for, and may keep it from being a failure.
 	Excuse func(*os.ProcessState) bool
+	// UseRelease, if set, installs and runs another release of the subject in place of the present one.
+	UseRelease func(context.Context, Release) error
 }
+
+// Release is one end of an upgrade.
+type Release int
+
+// The releases.
+const (
+	Newer Release = iota
+	Older
+)
 
 // Listener is told what becomes of a Process. It stands for the sandboxes that the process works for.
 type Listener interface {

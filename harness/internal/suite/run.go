@@ -103,6 +103,9 @@ func (r *Run) job(t testCase) (runner.Job, error) {
 			RunLabels: r.RunLabels, Vars: r.Vars, As: r.As, IgnoreFiles: r.IgnoreFiles,
 		},
 	}
+	if t.hasCheck() {
+		job.Exclusive, job.Sandbox.Scope = "it has a Check", sandbox.WholeHost
+	}
 	if t.loadErr == nil && len(t.content.Steps) == 0 {
 		job.Skip = "it has no steps"
 	}
@@ -146,9 +149,6 @@ func (r *Run) Start(ctx context.Context, e *env.Env) error {
 	}
 	return r.warnOfUnservedWebhooks(ctx)
 }
-
-// Sandboxes leaves the cleaning up to kuttl, as the suite's settings say.
-func (*Run) Sandboxes(h *sandbox.Host) sandbox.Provider { return sandbox.Shared{Host: h} }
 
 func (r *Run) adminConfig() *rest.Config {
 	config := r.env.Bystander("harness").Config()

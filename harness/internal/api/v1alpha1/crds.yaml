@@ -4,6 +4,113 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.21.0
+  name: checks.reconform.test
+spec:
+  group: reconform.test
+  names:
+    kind: Check
+    listKind: CheckList
+    plural: checks
+    singular: check
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Check waits until the operator is quiet, and then runs one of
+          the checks of "reconform check" on an object that the case has written.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: CheckSpec says what is checked.
+            properties:
+              aspect:
+                description: Aspect narrows the check, as to one kind of deletion
+                  or one fault.
+                type: string
+              cause:
+                description: Cause, if set, is the only one of the check's problems
+                  that counts.
+                type: string
+              name:
+                description: Name is the check's, as in "update". Without one, the
+                  Check only waits.
+                type: string
+              object:
+                description: Instance names a custom resource.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  name:
+                    type: string
+                  namespace:
+                    description: Namespace is the Check's by default.
+                    type: string
+                required:
+                - apiVersion
+                - kind
+                - name
+                type: object
+              patience:
+                description: Patience is how long it then gets to put right what looks
+                  wrong.
+                type: string
+              quiet:
+                description: Quiet is the silence after which the operator is taken
+                  to have finished.
+                type: string
+            required:
+            - object
+            type: object
+          status:
+            description: CheckStatus is the check's result. A read of it waits until
+              the check has ended.
+            properties:
+              done:
+                type: boolean
+              message:
+                description: Message is empty if it holds.
+                type: string
+              verdict:
+                description: Verdict is Holds, Violated or, if the check could not
+                  be carried out, Error.
+                type: string
+            required:
+            - done
+            - message
+            - verdict
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
   name: controllers.reconform.test
 spec:
   group: reconform.test

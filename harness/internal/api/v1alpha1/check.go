@@ -1,0 +1,47 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Check waits until the operator is quiet, and then runs one of the checks of "reconform check" on an object that the case has written.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+type Check struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	Spec              CheckSpec   `json:"spec"`
+	Status            CheckStatus `json:"status,omitempty"`
+}
+
+// CheckSpec says what is checked.
+type CheckSpec struct {
+	// Name is the check's, as in "update". Without one, the Check only waits.
+	Name   string   `json:"name,omitempty"`
+	Object Instance `json:"object"`
+	// Aspect narrows the check, as to one kind of deletion or one fault.
+	Aspect string `json:"aspect,omitempty"`
+	// Cause, if set, is the only one of the check's problems that counts.
+	Cause string `json:"cause,omitempty"`
+	// Quiet is the silence after which the operator is taken to have finished.
+	Quiet metav1.Duration `json:"quiet,omitempty"`
+	// Patience is how long it then gets to put right what looks wrong.
+	Patience metav1.Duration `json:"patience,omitempty"`
+}
+
+// Instance names a custom resource.
+type Instance struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	// Namespace is the Check's by default.
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// CheckStatus is the check's result. A read of it waits until the check has ended.
+type CheckStatus struct {
+	Done bool `json:"done"`
+	// Verdict is Holds, Violated or, if the check could not be carried out, Error.
+	Verdict Verdict `json:"verdict"`
+	// Message is empty if it holds.
+	Message string `json:"message"`
+}

@@ -1,0 +1,74 @@
+// Package checks says what must hold for every operator, with one check to a file.
+// None of them knows an operator or a field by name.
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/reports"
+)
+
+// Check is one thing that must hold.
+type Check struct {
+	Name, Requirement string
+	// Passive says that it only looks, so that it can be asked after each step of a history.
+	Passive bool
+	// Aspects are the ways in which it can be run on a sample. With none, it is run only where the plan asks for it.
+	Aspects []string
+	// judge may be given any of Aspects, or the Aspect of a problem that it has found.
+	judge func(p *probe.Probe, aspect string) []Problem
+}
+
+// All returns the checks, in the order of the manual.
+func All() []Check {
+	return []Check{
+		panicCheck, settlesCheck, updateCheck, restartCheck, driftCheck, cleanupCheck, neighboursCheck,
+		orderCheck, permissionsCheck, statusCheck, effectCheck, conversionCheck, faultsCheck, upgradeCheck,
+	}
+}
+
+// Find returns the check with a name.
+func Find(name string) (Check, error) {
+	var names []string
+	for _, c := range All() {
+		if names = append(names, c.Name); c.Name == name {
+			return c, nil
+		}
+	}
+	return Check{}, fmt.Errorf("there is no check %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// Run returns what the check has found. The error is the probe's, and comes with no problems. The zero Check finds nothing.
+func (c Check) Run(p *probe.Probe, aspect string) ([]Problem, error) {
+	if c.judge == nil {
+		return nil, p.Err()
+	}
+	problems := c.judge(p, aspect)
+	// An exit ends the probe, and is the very thing that a passive check may have found.
+	if err := p.Err(); err != nil && (!c.Passive || problems == nil) {
+		return nil, err
+	}
+	for i := range problems {
+		problems[i].Check, problems[i].Level = c.Name, cmp.Or(problems[i].Level, reports.Bug)
+		problems[i].Aspect = cmp.Or(problems[i].Aspect, aspect)
+	}
+	return problems, nil
+}
+
+// Problem is something that a check has found.
+type Problem struct {
+	Check string
+	// Level is a bug by default.
+	Level reports.FindingLevel
+	// Cause is the same for problems that are one finding, such as "service metadata.annotations".
+	Cause string
+	// Also has the causes of further differences, which probably follow from the first.
+	Also []string
+	// Aspect narrows the check to what shows the problem.
+	Aspect  string
+	Summary string
+	Details []string
+}

@@ -1,0 +1,94 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/fault"
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/replay"
+	"github.com/reconform/reconform/harness/internal/snapshot"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+// maxPoints bounds the faults of one kind that are tried on one input.
+const maxPoints = 24
+
+var faultsCheck = Check{
+	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch"},
+	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
+	// An aspect is a kind of fault, and may go on with its one point, as in "error 500 operator,services 2".
+	judge: func(p *probe.Probe, aspect string) []Problem {
+		name, only, _ := strings.Cut(aspect, " ")
+		kind, known := replay.Catalog(fault.Kinds()).Find(name)
+		if !p.Need(known, "there is no such kind of fault") {
+			return nil
+		}
+		current := p.Current()
+		fresh, life := p.Fresh(current), func() { p.Create(current) }
+		// A missed event or an old view matters most if the name has been used before. The instance's
+		// second write is then its deletion, and its third is the new creation.
+		instance := snapshot.ResourceName(p.Instance, p.Sandbox.Namespace)
+		points := map[string][]fault.Point{"watch": {{Target: instance, Nth: 2}}, "stale": {{Target: instance, Nth: 3}, {Target: instance, Nth: 2}}}[name]
+		if points != nil {
+			life = func() { p.Create(current); p.Settle(); p.Clear(); p.Create(current) }
+		} else {
+			p.Clear()
+			mark := p.Sandbox.Trace.Len()
+			life()
+			p.Settle()
+			points = kind.PlanWrites(p.Sandbox.Trace.Since(mark), p.Sandbox.Namespace)
+		}
+		// client-go hides a 429 from the operator.
+		points = slices.DeleteFunc(points, func(at fault.Point) bool { return only != "" && only != pointName(at) || at.Variant == "429" })
+		for _, at := range points[:min(len(points), maxPoints)] {
+			if problems := injure(p, kind, at, fresh, life); problems != nil {
+				problems[0].Aspect = name + " " + pointName(at)
+				return problems
+			}
+		}
+		return nil
+	},
+}
+
+func pointName(at fault.Point) string {
+	return strings.TrimSpace(fmt.Sprint(at.Variant, " ", at.Target, " ", at.Nth))
+}
+
+// injure lives the instance's life once more, with one fault.
+func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, life func()) []Problem {
+	p.Clear()
+	injected := kind.Inject(p.Sandbox, at, max(p.Patience, limits.Time.Hold))
+	var lost []trace.Write
+	differences, reached := p.Compare(fresh, func() {
+		defer p.Sandbox.Detach(injected)
+		life()
+		p.Settle()
+		mark := p.Sandbox.Trace.Len()
+		if p.Err() == nil {
+			injected.Finish(p.Context())
+		}
+		p.Settle()
+		lost = slices.DeleteFunc(p.Sandbox.Trace.Since(mark), func(w trace.Write) bool {
+			return kind.Name != "stale" || !w.BySubject() || w.Verb != "delete" || !w.Changed
+		})
+	})
+	if injected.Describe() == "" {
+		return nil
+	}
+	problems := comparison{"after the fault", fresh, reached}.problems(differences)
+	if len(lost) > 0 {
+		problems = []Problem{{
+			Cause: "stale deletion", Summary: "after a restart on an old view, the operator deletes the children of a new instance with the same name",
+			Details: []string{"delete of " + lost[0].Ref.String()},
+		}}
+	}
+	for i := range problems {
+		// A fault is no excuse for any difference: the operator could have created the object rightly.
+		problems[i].Level, problems[i].Details = reports.Bug, append([]string{strings.Replace(injected.Describe(), "subject", "operator", 1)}, problems[i].Details...)
+	}
+	return problems
+}

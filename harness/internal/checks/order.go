@@ -1,0 +1,50 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/snapshot"
+)
+
+var orderCheck = Check{
+	Name: "order", Aspects: []string{"late"},
+	Requirement: "What the object refers to may be created after it.",
+	judge: func(p *probe.Probe, _ string) []Problem {
+		current := p.Current()
+		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
+		companions := slices.DeleteFunc(p.Companions(), func(o snapshot.Object) bool { return o.Namespace == "" || o.Resource.Resource == "serviceaccounts" })
+		if !p.Need(len(companions) > 0, "the object refers to nothing") {
+			return nil
+		}
+		fresh := p.Fresh(current)
+		if p.Memory == nil {
+			p.Patience *= TimerFactor
+		}
+		differences, reached := p.Compare(fresh, func() {
+			p.Clear()
+			for _, o := range companions {
+				p.Delete(o.Ref, metav1.DeletePropagationBackground)
+			}
+			p.Create(current)
+			p.Settle()
+			for _, o := range companions {
+				// This is refused if the operator has made one of its own, and then there is nothing to judge.
+				p.Create(probe.Input(o.Content))
+			}
+		})
+		after := fmt.Sprintf("when its %s is created later", companions[0].Content.GetKind())
+		if differences != nil {
+			return comparison{after, fresh, reached}.problems(differences)
+		}
+		complaints := probe.Await(p, func() []string { return newComplaints(p.Outcome(), fresh[0]) })
+		if complaints = slices.DeleteFunc(complaints, func(c string) bool { return !strings.Contains(c, "condition ") }); len(complaints) == 0 {
+			return nil
+		}
+		return []Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: complaints}}
+	},
+}

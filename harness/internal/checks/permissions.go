@@ -1,0 +1,40 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+var permissionsCheck = Check{
+	Name: "permissions", Passive: true,
+	Requirement: "The operator's shipped roles allow all that it tries. The refusal of a terminating namespace is no denial.",
+	judge:       func(p *probe.Probe, _ string) []Problem { return denials(p.Sandbox.Denied(), p.Sandbox.Trace.Writes()) },
+}
+
+func denials(denied []reports.Permission, writes []trace.Write) (problems []Problem) {
+	// An operator's Role goes with its namespace, whenever Kubernetes gets to it.
+	if slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Verb == "delete" && w.Resource.Resource == "namespaces" }) {
+		return nil
+	}
+	for _, rule := range denied {
+		problems = append(problems, Problem{
+			Cause: rule.Name(), Summary: fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
+			Details: []string{fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", rule.Group, rule.Resource, strings.Join(rule.Verbs, ", "))},
+		})
+	}
+	if i := slices.IndexFunc(writes, func(w trace.Write) bool {
+		return w.BySubject() && strings.Contains(w.Refusal, "attempting to grant RBAC permissions not currently held")
+	}); i >= 0 {
+		w := writes[i]
+		problems = append(problems, Problem{
+			Cause: w.Resource.Resource + " escalation", Summary: fmt.Sprintf("the operator may not %s one of its %s, which grants more than it has itself", w.Verb, w.Resource.Resource),
+			Details: strings.SplitN(w.Refusal, "\n", maxDetails),
+		})
+	}
+	return problems
+}

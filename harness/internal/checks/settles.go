@@ -1,0 +1,60 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/oracle"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+var settlesCheck = Check{
+	Name: "settles", Passive: true,
+	Requirement: "The operator stops changing things once the inputs stop. A periodic timestamp is no hot loop.",
+	judge: func(p *probe.Probe, _ string) []Problem {
+		// What has gone silent by now is in no loop.
+		if p.Sandbox.Gate.Settle(p.Context(), limits.Time.Settled, limits.Time.Sync) {
+			return nil
+		}
+		window := max(p.Patience/2, limits.Time.HotLoop)
+		p.Observe(window)
+		return loopProblems(p.Observe(window), window)
+	},
+}
+
+// loopRate is the number of writes a second, to one object, that no timer explains.
+const loopRate = 3
+
+// loopProblems judges the writes of a time in which the operator had no input.
+func loopProblems(writes []trace.Write, window time.Duration) []Problem {
+	enough := int(loopRate * window.Seconds())
+	if most := oracle.MostRewritten(writes); most.Count >= enough {
+		w := writes[most.Last]
+		problem := Problem{Cause: w.Resource.Resource, Summary: fmt.Sprintf("the operator never stops changing one of the %s", w.Resource.Resource)}
+		what := "deleted and created"
+		if changes := trace.Changes(writes, most.Last); changes != nil && !slices.ContainsFunc(writes, func(other trace.Write) bool { return other.Gone && other.Ref == w.Ref }) {
+			what, problem.Cause = "changed, in "+changes[0].Path+",", problem.Cause+" "+fieldOf(changes[0].Path)
+		}
+		problem.Details = []string{fmt.Sprintf("%s was %s %d times in %s with no input", w.Ref, what, most.Count, window)}
+		return []Problem{problem}
+	}
+	futile := map[tap.Ref]int{}
+	for _, w := range writes {
+		if !w.BySubject() || w.Changed || w.IsEvent() {
+			continue
+		}
+		if futile[w.Ref]++; futile[w.Ref] >= enough {
+			return []Problem{{
+				Level: reports.Advice, Cause: w.Resource.Resource + " futile", Summary: fmt.Sprintf("the operator never stops writing to one of the %s in vain", w.Resource.Resource),
+				Details: []string{fmt.Sprintf("%s of %s was sent %d times or more in %s: %s", w.Verb, w.Ref, enough, window, cmp.Or(w.Refusal, "it changes nothing"))},
+			}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package checks
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reconform/reconform/harness/internal/diagnose"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+var statusCheck = Check{
+	Name: "status", Passive: true,
+	Requirement: "observedGeneration catches up, a transition time moves only with a transition, and a child that Kubernetes rejects shows in the status or an Event.",
+	judge: func(p *probe.Probe, _ string) []Problem {
+		var revisions []*unstructured.Unstructured
+		for _, w := range p.Sandbox.Trace.Writes() {
+			if !p.IsInstance(w.Ref) {
+				continue
+			}
+			if o := w.Object(); o != nil {
+				revisions = append(revisions, o)
+			}
+		}
+		problems := needlessTransitions(revisions)
+		look := func() []Problem {
+			live := p.Get(p.Instance)
+			if live == nil || live.GetDeletionTimestamp() != nil {
+				return nil
+			}
+			// An operator that is in trouble may rightly not have got to the end of this generation.
+			if lag := laggingGeneration(live); lag != nil && !p.Outcome().InTrouble() {
+				return lag
+			}
+			return silentRejection(live, p.SinceInput())
+		}
+		if look() != nil {
+			problems = append(problems, probe.Await(p, look)...)
+		}
+		return problems
+	},
+}
+
+func conditionsOf(o *unstructured.Unstructured) map[string]map[string]any {
+	list, _, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "conditions")
+	items, _ := list.([]any)
+	byType := map[string]map[string]any{}
+	for _, item := range items {
+		if condition, ok := item.(map[string]any); ok && condition["type"] != nil {
+			byType[fmt.Sprint(condition["type"])] = condition
+		}
+	}
+	return byType
+}
+
+func laggingGeneration(o *unstructured.Unstructured) []Problem {
+	observed, _, _ := unstructured.NestedInt64(o.Object, "status", "observedGeneration")
+	for _, condition := range conditionsOf(o) {
+		generation, _ := condition["observedGeneration"].(int64)
+		observed = max(observed, generation)
+	}
+	if observed == 0 || observed >= o.GetGeneration() {
+		return nil
+	}
+	return []Problem{{
+		Cause: "observedGeneration", Summary: "observedGeneration does not catch up",
+		Details: []string{fmt.Sprintf("the generation is %d, and the status has observed %d", o.GetGeneration(), observed)},
+	}}
+}
+
+func needlessTransitions(revisions []*unstructured.Unstructured) []Problem {
+	for i := 1; i < len(revisions); i++ {
+		before, after := conditionsOf(revisions[i-1]), conditionsOf(revisions[i])
+		for _, name := range slices.Sorted(maps.Keys(after)) {
+			old, now := before[name], after[name]
+			same := func(field string) bool { return fmt.Sprint(old[field]) == fmt.Sprint(now[field]) }
+			if old != nil && revisions[i-1].GetUID() == revisions[i].GetUID() && same("status") && same("reason") && same("message") && !same("lastTransitionTime") {
+				return []Problem{{
+					Cause: "lastTransitionTime", Summary: "a condition's lastTransitionTime moves although the condition stays as it was",
+					Details: []string{fmt.Sprintf("%s stayed %v, and its time went from %v to %v", name, now["status"], old["lastTransitionTime"], now["lastTransitionTime"])},
+				}}
+			}
+		}
+	}
+	return nil
+}
+
+// mentionsTrouble matches a status that tells of a failure in words.
+var mentionsTrouble = regexp.MustCompile(`(?i)invalid|fail|error|reject|degraded`)
+
+// silentRejection is given the writes since the test's last one.
+func silentRejection(instance *unstructured.Unstructured, writes []trace.Write) []Problem {
+	rejected := map[tap.Ref]trace.Write{}
+	for _, w := range writes {
+		switch {
+		case w.IsEvent() && w.BySubject() && !isNormalEvent(w):
+			return nil
+		case w.BySubject() && w.Code == http.StatusUnprocessableEntity && w.Subresource == "":
+			rejected[w.Ref] = w
+		case w.BySubject() && w.Code < http.StatusMultipleChoices:
+			delete(rejected, w.Ref)
+		}
+	}
+	var complaints diagnose.Complaints
+	complaints.Object(instance)
+	if len(rejected) == 0 || complaints.Lines() != nil || mentionsTrouble.MatchString(fmt.Sprint(withoutConditions(instance))) {
+		return nil
+	}
+	w := slices.MinFunc(slices.Collect(maps.Values(rejected)), func(a, b trace.Write) int { return a.Time.Compare(b.Time) })
+	return []Problem{{
+		Level: reports.Advice, Cause: "silent rejection", Summary: "Kubernetes rejects a child, and neither the status nor an Event says so",
+		Details: []string{fmt.Sprintf("%s of %s: %.300s", w.Verb, w.Ref, w.Refusal)},
+	}}
+}
+
+func isNormalEvent(w trace.Write) bool {
+	event := w.Object()
+	return event == nil || event.Object["type"] == corev1.EventTypeNormal
+}
+
+func withoutConditions(o *unstructured.Unstructured) map[string]any {
+	status, _, _ := unstructured.NestedMap(o.Object, "status")
+	delete(status, "conditions")
+	return status
+}

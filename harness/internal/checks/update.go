@@ -1,0 +1,40 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/reports"
+)
+
+var updateCheck = Check{
+	Name:        "update",
+	Requirement: "Updating to a spec gives the same objects as creating it, and so does going back.",
+	judge: func(p *probe.Probe, _ string) []Problem {
+		current, previous, updated := p.Current(), p.Previous(), p.Outcome()
+		fresh := p.Fresh(current)
+		differences := p.ChildDifferences(fresh, updated)
+		if differences != nil && p.Memory == nil {
+			// The updated objects are gone by now, so they are made again in order to give the operator its time.
+			differences, updated = p.Compare(fresh, func() {
+				p.Recreate(previous)
+				p.Update(previous, current)
+			})
+		}
+		problems := comparison{"after the update", fresh, updated}.problems(differences)
+		if refusals := newComplaints(updated, fresh[0]); problems != nil && refusals != nil {
+			problems[0].Level, problems[0].Details = reports.Advice, append(append(problems[0].Details, "the operator reported:"), refusals...)
+		}
+		return problems
+	},
+}
+
+// newComplaints returns what the operator has said, or been told, after an update and not after a fresh create.
+func newComplaints(updated, fresh probe.Outcome) (found []string) {
+	for _, complaint := range updated.Complaints {
+		if !slices.Contains(fresh.Complaints, complaint) {
+			found = append(found, complaint)
+		}
+	}
+	return found
+}

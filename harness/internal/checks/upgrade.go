@@ -1,0 +1,64 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/snapshot"
+	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+var upgradeCheck = Check{
+	Name: "upgrade", Aspects: []string{"from-older"},
+	Requirement: "What the older release created ends as the newer would create it, and nothing is deleted on the way.",
+	judge: func(p *probe.Probe, _ string) []Problem {
+		operator, current := p.Operator(), p.Current()
+		if !p.Need(operator.UseRelease != nil, "it needs --upgrade-from") {
+			return nil
+		}
+		fresh := p.Fresh(current)
+		var upgrade []trace.Write
+		var mark int
+		differences, reached := p.Compare(fresh, func() {
+			p.Clear()
+			p.Fail(operator.UseRelease(p.Context(), subject.Older))
+			p.Create(current)
+			p.Settle()
+			mark = p.Sandbox.Trace.Len()
+			// The newer one must run again whatever has happened, for the sake of the runs that follow.
+			p.Fail(operator.UseRelease(p.Sandbox.Host.Context(), subject.Newer))
+			p.Settle()
+			upgrade = p.Sandbox.Trace.Writes()
+		})
+		return append(comparison{"after the upgrade", fresh, reached}.problems(differences), upgradeDamage(upgrade, mark, fresh[0].Kinds)...)
+	},
+}
+
+// upgradeDamage finds, among the writes from mark on, the deletion of a child that the newer release also makes, or else a rollout.
+func upgradeDamage(writes []trace.Write, mark int, wanted map[string]string) (problems []Problem) {
+	for i := mark; i < len(writes); i++ {
+		w := writes[i]
+		kind := wanted[w.Resource.GroupResource().String()]
+		if !w.BySubject() || !w.Changed || kind == "" {
+			continue
+		}
+		remade := slices.ContainsFunc(writes[i:], func(later trace.Write) bool { return later.Created && later.Ref == w.Ref })
+		if w.Verb == "delete" && (remade || probe.IsClaim(w.Ref)) {
+			return []Problem{{Cause: kind + " deleted", Summary: fmt.Sprintf("the upgrade deletes a %s", kind), Details: []string{"delete of " + w.Ref.String()}}}
+		}
+		for _, change := range trace.Changes(writes, i) {
+			if problems == nil && strings.HasPrefix(change.Path, "spec.template.") {
+				problems = []Problem{{
+					Level: reports.Advice, Cause: kind + " rollout", Summary: fmt.Sprintf("the upgrade restarts the Pods of a %s", kind),
+					Details: []string{fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, change.Path, cmp.Or(change.From, snapshot.Absent), cmp.Or(change.To, snapshot.Absent))},
+				}}
+			}
+		}
+	}
+	return problems
+}

@@ -1,0 +1,65 @@
+package history
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/lint"
+	"github.com/reconform/reconform/harness/internal/probe"
+)
+
+func cache(t *testing.T, spec string) *unstructured.Unstructured {
+	objects, err := apiclient.Parse([]byte("{apiVersion: example.com/v1, kind: Cache, metadata: {name: demo}, spec: " + spec + "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return objects[0]
+}
+
+// longHistory goes to and fro, and ends with the removal of a key.
+func longHistory(t *testing.T) History {
+	fewer, full := cache(t, "{image: a, replicas: 2, labels: {b: b}}"), cache(t, "{image: a, replicas: 2, labels: {a: a, b: b}}")
+	return History{
+		Companions: []*unstructured.Unstructured{apiclient.Namespace("spare")},
+		Steps:      []Step{{Verb: Create, Object: fewer}, {Verb: Update, Object: full}, {Verb: Update, Object: fewer}, {Verb: Check, Check: checks.Check{Name: "update"}}},
+	}
+}
+
+func TestShrinkingKeepsOnlyWhatMatters(t *testing.T) {
+	needsImage := func(h History) bool {
+		_, found, _ := unstructured.NestedString(h.Instance().Object, "spec", "image")
+		return found
+	}
+	want := []string{`create Cache demo with spec.image: "a", spec.labels: {a: "a", b: "b"}`, "remove spec.labels.a"}
+	if got := longHistory(t).Shrink(10, needsImage).Story(); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := longHistory(t).Shrink(10, func(History) bool { return false }); !reflect.DeepEqual(got.Story(), longHistory(t).Story()) {
+		t.Errorf("nothing could go, and it is now %q", got.Story())
+	}
+}
+
+func TestAWrittenCaseIsSoundKuttl(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "case")
+	s := Suspicion{Problem: checks.Problem{Check: "update", Cause: "Service metadata.labels"}, History: longHistory(t)}
+	if err := s.WriteCase(dir, probe.Pace{Quiet: time.Second}); err != nil {
+		t.Fatal(err)
+	}
+	if findings, err := lint.Dirs(dir); err != nil || len(findings) > 0 {
+		t.Errorf("lint says %v, %v", findings, err)
+	}
+	for file, want := range map[string]string{"03-update.yaml": "    a: null\n", "04-check-update.yaml": "cause: Service metadata.labels", "04-assert.yaml": "verdict: Holds"} {
+		if text, err := os.ReadFile(filepath.Join(dir, file)); err != nil || !strings.Contains(string(text), want) {
+			t.Errorf("%s lacks %q (%v):\n%s", file, want, err, text)
+		}
+	}
+}

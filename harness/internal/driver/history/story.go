@@ -1,0 +1,88 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/reconform/reconform/harness/internal/inputs"
+	"github.com/reconform/reconform/harness/internal/probe"
+)
+
+// Story says what the history does, in a sentence for each step. The last check is left to the finding.
+func (h History) Story() (sentences []string) {
+	var names []string
+	for _, o := range h.Companions {
+		names = append(names, o.GetKind()+" "+o.GetName())
+	}
+	if names != nil {
+		sentences = append(sentences, "create "+strings.Join(names, ", "))
+	}
+	var written *unstructured.Unstructured
+	for i, step := range h.Steps {
+		switch {
+		case step.Verb == Create:
+			content := step.Object.DeepCopy().Object
+			maps.DeleteFunc(content, func(key string, _ any) bool { return key == "apiVersion" || key == "kind" || key == "metadata" })
+			sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("create %s %s with %.400s", step.Object.GetKind(), step.Object.GetName(), strings.Join(fieldsOf("", content), ", ")), " with "))
+		case step.Verb == Update:
+			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", patchOf(written, step.Object)), "; ")))
+		case step.Verb == Delete:
+			sentences = append(sentences, "delete it")
+		case i < len(h.Steps)-1:
+			sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("run the check %s: %s", step.Check.Name, step.Aspect), ": "))
+		}
+		written = cmp.Or(step.Object, written)
+	}
+	return sentences
+}
+
+// patchOf is the merge patch between two objects that came from JSON.
+func patchOf(from, to *unstructured.Unstructured) (patch map[string]any) {
+	encoded, _ := probe.MergePatch(from, to)
+	_ = utiljson.Unmarshal(encoded, &patch)
+	return patch
+}
+
+// walk calls leaf for each value that is not an object with one field, or that is at the top.
+func walk(at string, content map[string]any, leaf func(path string, value any)) {
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		path := strings.TrimPrefix(at+"."+name, ".")
+		inner, isObject := content[name].(map[string]any)
+		if isObject && (len(inner) == 1 || at == "" && len(inner) > 0 || hasRemoval(inner)) {
+			walk(path, inner, leaf)
+		} else {
+			leaf(path, content[name])
+		}
+	}
+}
+
+func hasRemoval(content map[string]any) bool {
+	for _, value := range content {
+		if inner, isObject := value.(map[string]any); value == nil || isObject && hasRemoval(inner) {
+			return true
+		}
+	}
+	return false
+}
+
+func fieldsOf(at string, content map[string]any) (fields []string) {
+	walk(at, content, func(path string, value any) { fields = append(fields, path+": "+inputs.Show(value)) })
+	return fields
+}
+
+func edits(at string, patch map[string]any) (sentences []string) {
+	walk(at, patch, func(path string, value any) {
+		if value == nil {
+			sentences = append(sentences, "remove "+path)
+		} else {
+			sentences = append(sentences, fmt.Sprintf("set %s to %s", path, inputs.Show(value)))
+		}
+	})
+	return sentences
+}

@@ -1,0 +1,104 @@
+package explore
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"github.com/reconform/reconform/harness/internal/inputs"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/samples"
+	"github.com/reconform/reconform/harness/internal/steps"
+)
+
+// maxSamples bounds the samples of one kind that are used.
+const maxSamples = 12
+
+// kind is one of the project's kinds, and what has been learnt of it.
+type kind struct {
+	crd *apiextensionsv1.CustomResourceDefinition
+	// samples end with the least object that the schema allows.
+	samples []samples.Sample
+	// generators are by version.
+	generators map[string]*inputs.Kind
+
+	// These are set by the survey, before any other history of the kind runs.
+	placement placement
+	pace      probe.Pace
+	memory    probe.Memory
+	// base is the sample that histories start from. It is nil if none makes the operator do anything.
+	base *samples.Sample
+	note string
+	log  []string
+}
+
+func (k *kind) name() string { return k.crd.Spec.Names.Kind }
+
+func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
+
+func (k *kind) generator(s samples.Sample) *inputs.Kind {
+	return k.generators[s.GroupVersionKind().Version]
+}
+
+// kindsOf returns the project's kinds that are named, or all of them. It also checks the fields that the hints name.
+func kindsOf(p *project.Project, names []string) ([]*kind, error) {
+	var all []*kind
+	var known []string
+	for _, crd := range p.CRDs {
+		if k := newKind(crd, p); len(k.generators) > 0 {
+			all, known = append(all, k), append(known, k.name())
+		}
+	}
+	if all == nil {
+		return nil, errors.New("the project's manifests define no kind; name the folder of its CRDs with --crd-dir")
+	}
+	hints := p.File.Hints
+	for _, path := range slices.Concat(hints.Ignore, slices.Sorted(maps.Keys(hints.Values))) {
+		if !slices.ContainsFunc(all, func(k *kind) bool { return k.hasField(path) }) {
+			return nil, fmt.Errorf("%s: the hints name %s, which is no field of %s", p.FilePath, path, strings.Join(known, " or "))
+		}
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(known, func(kind string) bool { return strings.EqualFold(kind, name) }) {
+			return nil, fmt.Errorf("--kind: the project has no kind %q; it has %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(all, func(k *kind) bool {
+		return names != nil && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(k.name(), name) })
+	}), nil
+}
+
+func (k *kind) hasField(path string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(k.generators)), func(g *inputs.Kind) bool { return g.Names(path) })
+}
+
+func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) *kind {
+	k := &kind{crd: crd, generators: map[string]*inputs.Kind{}}
+	var least []samples.Sample
+	for _, v := range crd.Spec.Versions {
+		if !v.Served {
+			continue
+		}
+		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, p.File.Hints.Hints)
+		if v.Storage || least == nil {
+			o := &unstructured.Unstructured{Object: k.generators[v.Name].Least()}
+			o.SetGroupVersionKind(schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()})
+			least = []samples.Sample{{Object: steps.Object{File: "the least object that the schema allows", Unstructured: o}}}
+		}
+	}
+	for _, s := range p.Samples {
+		if s.GroupVersionKind().GroupKind() == (schema.GroupKind{Group: crd.Spec.Group, Kind: k.name()}) && k.generator(s) != nil && len(k.samples) < maxSamples {
+			k.samples = append(k.samples, s)
+		}
+	}
+	k.samples = append(k.samples, least...)
+	return k
+}

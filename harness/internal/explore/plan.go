@@ -1,0 +1,166 @@
+package explore
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/inputs"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/samples"
+	"github.com/reconform/reconform/reports"
+)
+
+// The ranks of tasks. Those of variants begin a little below zero.
+const (
+	confirmRank = -100
+	surveyRank  = -50
+	// adviceDelay lets the search for bugs go ahead of the confirmation of advice.
+	adviceDelay = 2
+)
+
+// aspectRanks puts the checks that act on a sample in the order of their yield for their cost. Any other has rank zero.
+var aspectRanks = map[string]int{
+	"cleanup foreground": 3, "cleanup namespace": 3, "drift edit": 3, "neighbours name": 2,
+	"faults crash": 2, "faults stale": 4, "faults error": 7, "faults watch": 7,
+}
+
+// planned is a history that is to be run.
+type planned struct {
+	rank int
+	// build makes it when its turn comes, as a plan may have many thousands.
+	build func() history.History
+	// path is the field that it varies, if any.
+	path string
+	// followUp says that the sample's checks are to be run on its first object too, if that makes the operator do something new.
+	followUp bool
+}
+
+// creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
+func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
+	return history.History{Companions: k.placement.companions(sample, contents...), Steps: []history.Step{{Verb: history.Create, Object: k.placement.instance(contents[0])}}}
+}
+
+// plan lists a kind's histories. The same project gives the same list.
+func (e *explorer) plan(k *kind) []planned {
+	base := *k.base
+	created := k.creation(base, base.Object.Object)
+	plan := e.planChecks(k, created, 0)
+	for _, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {
+		long := created.Instance().DeepCopy()
+		long.SetName((long.GetName() + "-" + strings.Repeat("x", length))[:length])
+		h := history.History{Companions: created.Companions, Steps: []history.Step{{Verb: history.Create, Object: long}, {Verb: history.Delete}}}
+		plan = append(plan, planned{rank: 2, build: func() history.History { return h }})
+	}
+	for _, sample := range k.samples {
+		var covered inputs.Content
+		if sample.Unstructured != base.Unstructured {
+			covered = base.Object.Object
+			plan = append(plan, planned{rank: 1, followUp: true, build: func() history.History {
+				return k.creation(sample, sample.Object.Object).With(e.check("conversion", "", k.hasVersions())...).With(history.Step{Verb: history.Delete})
+			}})
+		}
+		for _, v := range k.generator(sample).Variants(sample.Object.Object, covered) {
+			if covered != nil {
+				v.Rank += 4
+			}
+			plan = append(plan, planned{rank: v.Rank, path: v.Path.String(), followUp: true, build: func() history.History { return e.vary(k, sample, v) }})
+		}
+	}
+	return plan
+}
+
+// check is the step for a check, if it has been chosen and applies.
+func (e *explorer) check(name, aspect string, applies bool) []history.Step {
+	if c, chosen := e.checks[name]; chosen && applies {
+		return []history.Step{{Verb: history.Check, Check: c, Aspect: aspect}}
+	}
+	return nil
+}
+
+// planChecks lists a history for each way in which a check can act on an object that has been created.
+func (e *explorer) planChecks(k *kind, created history.History, rank int) (plan []planned) {
+	for _, c := range checks.All() {
+		applies, listed := map[string]bool{"conversion": k.hasVersions(), "upgrade": e.Project.Older != nil, "order": len(created.Companions) > 0}[c.Name]
+		for _, aspect := range c.Aspects {
+			if step := e.check(c.Name, aspect, applies || !listed); step != nil {
+				plan = append(plan, planned{rank: rank + aspectRanks[c.Name+" "+aspect], build: func() history.History { return created.With(step...) }})
+			}
+		}
+	}
+	return plan
+}
+
+// vary creates the variant, goes to what it is a variant of, and comes back. Each update thus ends where a fresh create has been seen to end.
+func (e *explorer) vary(k *kind, sample samples.Sample, v inputs.Variant) history.History {
+	h := k.creation(sample, v.To, v.From)
+	fromBase := sample.Unstructured == k.base.Unstructured && reflect.DeepEqual(v.From, sample.Object.Object)
+	return h.With(slices.Concat(
+		e.check("restart", checks.ReconcilesOnly, v.Unordered),
+		[]history.Step{{Verb: history.Update, Object: k.placement.instance(v.From)}}, e.check("update", "", fromBase),
+		[]history.Step{{Verb: history.Update, Object: h.Instance()}}, e.check("update", "", true),
+		e.check("effect", v.Path.String(), v.Meaningful && fromBase), e.check("conversion", "", k.hasVersions()),
+		[]history.Step{{Verb: history.Delete}},
+	)...)
+}
+
+// share shuffles a plan by the seed, and keeps this shard's part of it.
+func (e *explorer) share(plan []planned) (own []planned) {
+	rand.New(rand.NewPCG(uint64(e.Seed), 0)).Shuffle(len(plan), func(i, j int) { plan[i], plan[j] = plan[j], plan[i] })
+	slices.SortStableFunc(plan, func(a, b planned) int { return a.rank - b.rank })
+	for i, p := range plan {
+		if e.Shards == 0 || i%e.Shards == e.Shard {
+			own = append(own, p)
+		}
+	}
+	return own
+}
+
+func (e *explorer) newRun(k *kind, h history.History) *history.Run {
+	return &history.Run{History: h, Pace: k.pace, Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
+}
+
+func (e *explorer) schedule(k *kind, plan []planned) {
+	e.ledger.notePlanned(k, len(plan))
+	tasks := make([]task, len(plan))
+	for i, p := range plan {
+		tasks[i] = task{rank: p.rank, run: func(ctx context.Context) {
+			run := e.newRun(k, p.build())
+			if run.Hasty = true; e.attempt(ctx, k.name(), run) {
+				e.ledger.noteRan(k, p.path)
+				e.review(k, p, run)
+			}
+		}}
+	}
+	e.queue.push(tasks...)
+}
+
+// review takes account of a run: it has its suspicions confirmed, and looks closer at an input that has made the operator do something new.
+func (e *explorer) review(k *kind, p planned, run *history.Run) {
+	e.ledger.noteJudged(k, p.path, run)
+	for _, s := range run.Suspicions {
+		if !e.ledger.claim(k, p.path, s.Problem) {
+			continue
+		}
+		t := task{rank: confirmRank, urgent: true, run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
+		if s.Level == reports.Advice {
+			t.rank, t.urgent = max(0, p.rank)+adviceDelay, false
+		}
+		e.queue.push(t)
+	}
+	if !p.followUp || merit(run) < soundMerit {
+		return
+	}
+	created := history.History{Companions: run.Companions, Steps: run.Steps[:1]}
+	if e.ledger.isNew(k, behaviours(run)...) {
+		e.schedule(k, e.planChecks(k, created, max(0, p.rank-2)))
+	} else if step := e.check("order", "", len(run.Companions) > 0); step != nil && e.ledger.isNew(k, "refers by "+checks.EffectCause(p.path)) {
+		e.schedule(k, []planned{{rank: p.rank + 2, build: func() history.History { return created.With(step...) }}})
+	}
+}

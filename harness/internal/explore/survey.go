@@ -1,0 +1,126 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/reports"
+)
+
+// maxSurveyed is how many of a kind's samples are tried in the search for one to start from.
+const maxSurveyed = 4
+
+// survey finds a sample that makes the operator work, learns its pace and its noise from that, and plans the kind's histories.
+func (e *explorer) survey(ctx context.Context, k *kind) {
+	var watched bool
+	k.placement, watched = place(k, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace)
+	if !watched && len(k.samples) == 1 {
+		k.note = "the operator does not watch it, and it has no sample"
+		return
+	}
+	var best *history.Run
+	var tried []*history.Run
+	for i, sample := range k.samples {
+		if i >= maxSurveyed && i < len(k.samples)-1 {
+			continue
+		}
+		run := e.newRun(k, k.creation(sample, sample.Object.Object))
+		run.Pace = probe.Pace{Quiet: limits.Time.SurveyQuiet, Patience: limits.Time.SurveyQuiet}
+		if !e.attempt(ctx, k.name(), run) {
+			continue
+		}
+		if tried = append(tried, run); best == nil || merit(run) > merit(best) {
+			best, k.base, k.pace = run, &k.samples[i], paceOf(run.Writes)
+		}
+		// If two samples bring complaints, the others probably will too.
+		if merit(run) == bestMerit || merit(best) == soundMerit && len(tried) > 1 {
+			break
+		}
+	}
+	for _, run := range tried {
+		e.review(k, planned{}, run)
+	}
+	if best == nil || merit(best) <= 0 {
+		k.note, k.log = whyIdle(best, k), e.runner.Env.Shared()[0].Log(logLines)
+		k.base = nil
+		return
+	}
+	again := e.newRun(k, best.History)
+	if k.memory.Learn(best.Memory); e.attempt(ctx, k.name(), again) {
+		k.memory.Learn(again.Memory)
+	}
+	if best.Created.Children == 0 && best.Created.Complaints != nil {
+		k.note = "the operator makes nothing for its samples, and reports: " + strings.TrimSpace(best.Created.Complaints[0])
+	}
+	e.ledger.isNew(k, behaviours(best)...)
+	e.schedule(k, e.share(e.plan(k)))
+}
+
+const (
+	// soundMerit is that of an input for which the operator makes something, and neither panics nor loops.
+	soundMerit = 3
+	bestMerit  = 4
+	logLines   = 30
+)
+
+// merit says how well an input serves as the base of histories. It is negative if it was refused, and zero if the operator ignored it.
+func merit(run *history.Run) int {
+	switch {
+	case run.Refusal != nil:
+		return -1
+	case !slices.ContainsFunc(run.Writes, func(w trace.Write) bool { return w.BySubject() && w.Changed }):
+		return 0
+	case run.Created.Children == 0:
+		return 1
+	case slices.ContainsFunc(run.Suspicions, func(s history.Suspicion) bool {
+		return s.Check == "panic" || s.Check == "settles" && s.Level == reports.Bug
+	}):
+		return 2
+	case len(run.Created.Complaints) > 0:
+		return soundMerit
+	}
+	return bestMerit
+}
+
+func whyIdle(best *history.Run, k *kind) string {
+	switch {
+	case best == nil:
+		return "no sample could be tried"
+	case best.Refusal != nil:
+		return fmt.Sprintf("every sample was refused, such as %s: %v", k.base.File, best.Refusal)
+	case len(best.Suspicions) > 0:
+		return "on its samples, " + best.Suspicions[0].Summary
+	}
+	return fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
+}
+
+// paceOf makes the quiet period longer than any pause that the operator took before it created something.
+func paceOf(writes []trace.Write) probe.Pace {
+	quiet := limits.Time.ExploreQuiet
+	for i, w := range writes {
+		if i > 0 && w.BySubject() && w.Created && !w.IsEvent() {
+			quiet = max(quiet, w.Time.Sub(writes[i-1].Time)*5/4)
+		}
+	}
+	quiet = min(quiet, limits.Time.SurveyQuiet).Round(10 * time.Millisecond)
+	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
+}
+
+// behaviours names the ways in which the operator wrote when the instance was created.
+func behaviours(run *history.Run) (names []string) {
+	for _, w := range run.Writes {
+		if w.BySubject() && w.Changed && !w.IsEvent() && run.Created.State != nil {
+			key := run.Created.State.KeyOf(w.Ref, w.GenerateName)
+			// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
+			names = append(names, strings.ReplaceAll(strings.TrimRight(fmt.Sprint(w.Created, key), "0123456789"), run.Instance().GetName(), ""))
+		}
+	}
+	return names
+}

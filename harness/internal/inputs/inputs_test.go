@@ -1,0 +1,119 @@
+package inputs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+const cacheSchema = `{type: object, properties: {status: {type: object, properties: {phase: {type: string}}}, spec: {type: object, required: [image], properties: {
+  image: {type: string},
+  replicas: {type: integer, minimum: 1, maximum: 5},
+  mode: {type: string, enum: [fast, safe], default: safe},
+  code: {type: string, pattern: '^[0-9]+$'},
+  labels: {type: object, additionalProperties: {type: string}},
+  resources: {type: object, additionalProperties: {type: string}},
+  args: {type: array, items: {type: string}},
+  backup: {type: object, required: [schedule], properties: {enabled: {type: boolean}, schedule: {type: string}, keep: {type: integer}}},
+  auth: {type: object, properties: {secretRef: {type: object, properties: {name: {type: string}, key: {type: string}}}}},
+  tolerations: {type: array, items: {type: object, properties: {key: {type: string}, effect: {type: string}, tolerationSeconds: {type: integer}}}}
+}}}}`
+
+func newKind(t testing.TB, text string, hints Hints) *Kind {
+	var s Schema
+	if err := yaml.Unmarshal([]byte(text), &s); err != nil {
+		t.Fatal(err)
+	}
+	return NewKind("Cache", &s, hints)
+}
+
+// specs shows each variant as "from => to".
+func specs(k *Kind, sample string) (all []string) {
+	for _, v := range k.Variants(parse("{spec: "+sample+"}").(Content), nil) {
+		all = append(all, Show(v.From["spec"])+" => "+Show(v.To["spec"]))
+	}
+	return all
+}
+
+func TestVariants(t *testing.T) {
+	const from = `{image: "a", replicas: 2} => `
+	all := specs(newKind(t, cacheSchema, Hints{}), `{image: a, replicas: 2}`)
+	for name, want := range map[string]string{
+		"an optional field is dropped":       from + `{image: "a"}`,
+		"a bound":                            from + `{image: "a", replicas: 5}`,
+		"an enum's other value":              from + `{image: "a", mode: "fast", replicas: 2}`,
+		"a value that fits the pattern":      from + `{code: "2", image: "a", replicas: 2}`,
+		"an image":                           from + `{image: "example.test/alpha:1.0", replicas: 2}`,
+		"an empty object":                    from + `{auth: {}, image: "a", replicas: 2}`,
+		"an empty list":                      from + `{args: [], image: "a", replicas: 2}`,
+		"a quantity that is respelled":       from + `{image: "a", replicas: 2, resources: {cpu: "0.0001"}}`,
+		"a switch on, with what is required": from + `{backup: {enabled: true, keep: 2, schedule: "0 3 * * *"}, image: "a", replicas: 2}`,
+		"one leaf of a reference":            from + `{auth: {secretRef: {name: "alpha"}}, image: "a", replicas: 2}`,
+		"the switch off again":               `keep: 2, schedule: "0 3 * * *"}, image: "a", replicas: 2} => {backup: {enabled: false, keep: 2,`,
+		"a key taken out":                    `labels: {alpha: "alpha", beta: "beta", gamma: "alpha"}, replicas: 2} => {image: "a", labels: {beta: "beta", gamma: "alpha"}`,
+		"an item taken out":                  `{args: ["alpha", "beta"], image: "a", replicas: 2} => {args: ["beta"],`,
+		"one of Kubernetes' own types":       `tolerations: [{effect: "NoSchedule", key: "alpha", operator: "Exists"}`,
+	} {
+		if !slices.ContainsFunc(all, func(got string) bool { return strings.Contains(got, want) }) {
+			t.Errorf("%s: there is no %s", name, want)
+		}
+	}
+	for name, unwanted := range map[string]string{
+		"a required field is dropped": `=> {replicas: 2}`, "a default is set": `mode: "safe"`, "a bound is passed": `replicas: 0`, "Kubernetes' type is entered": "tolerationSeconds",
+	} {
+		if i := slices.IndexFunc(all, func(got string) bool { return strings.Contains(got, unwanted) }); i >= 0 {
+			t.Errorf("%s: %s", name, all[i])
+		}
+	}
+	if again := specs(newKind(t, cacheSchema, Hints{}), `{image: a, replicas: 2}`); !slices.Equal(all, again) {
+		t.Error("the same schema gives another plan")
+	}
+}
+
+func TestHints(t *testing.T) {
+	k := newKind(t, cacheSchema, Hints{Ignore: []string{"Cache.spec.backup", "spec.mod"}, Values: map[string][]any{"spec.image": {"b", "c"}}})
+	all := strings.Join(specs(k, `{image: a}`), "\n")
+	if strings.Contains(all, "backup") || strings.Contains(all, "example.test/") || !strings.Contains(all, `=> {image: "c"}`) || !strings.Contains(all, "mode") {
+		t.Errorf("got\n%s", all)
+	}
+	if !k.Names("spec.tolerations[].key") || k.Names("spec.mod") {
+		t.Error("it does not tell a field from a misspelling")
+	}
+}
+
+func TestTheLeastObject(t *testing.T) {
+	if got := Show(newKind(t, cacheSchema, Hints{}).Least()); got != `{spec: {image: "example.test/alpha:1.0"}}` {
+		t.Errorf("got %s", got)
+	}
+	if got := Show(NewKind("Cache", nil, Hints{}).Least()); got != "{}" {
+		t.Errorf("with no schema, got %s", got)
+	}
+}
+
+func TestReferences(t *testing.T) {
+	var got []string
+	for _, o := range References(parse(`{metadata: {namespace: shop}, spec: {auth: {secretRef: {name: db, key: token}}, storageClassName: fast, name: other, configMap: "not a name"}}`).(Content)) {
+		keys, _ := o["stringData"].(Content)
+		got = append(got, fmt.Sprint(o["kind"], " ", get(o, Path{"metadata", "name"}), " ", slices.Sorted(maps.Keys(keys))))
+	}
+	if want := []string{"Secret db [password token username]", "StorageClass fast []"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// BenchmarkPlan lists the variants of a CRD with 2,000 fields.
+func BenchmarkPlan(b *testing.B) {
+	var groups []string
+	for i := range 2000 / 20 {
+		groups = append(groups, fmt.Sprintf("g%d: %s", i, cacheSchema))
+	}
+	k := newKind(b, "{type: object, properties: {spec: {type: object, properties: {"+strings.Join(groups, ", ")+"}}}}", Hints{})
+	for b.Loop() {
+		k.Variants(Content{}, nil)
+	}
+	b.ReportMetric(float64(len(k.fields)), "fields")
+}

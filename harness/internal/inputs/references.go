@@ -1,0 +1,106 @@
+package inputs
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/util/cert"
+)
+
+// referable are the kinds that an object may name, by the word that gives a reference away.
+var referable = []struct {
+	word *regexp.Regexp
+	// object lacks its name.
+	object string
+}{
+	{named(`secrets?(name|ref|keyref)?s?$`), `{apiVersion: v1, kind: Secret}`},
+	{named(`configmaps?(name|ref|keyref)?s?$`), `{apiVersion: v1, kind: ConfigMap}`},
+	{named(`^namespaces?$`), `{apiVersion: v1, kind: Namespace}`},
+	{named(`serviceaccount(name)?$`), `{apiVersion: v1, kind: ServiceAccount}`},
+	{named(`storageclass(name)?$`), `{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: example.test/disk, allowVolumeExpansion: true}`},
+	{named(`priorityclass(name)?$`), `{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}`},
+}
+
+// keyPair is a certificate and its key, in PEM.
+var keyPair = sync.OnceValues(func() (string, string) {
+	certificate, key, err := cert.GenerateSelfSignedCertKey("example.test", nil, nil)
+	if err != nil {
+		panic(err) // Only a failing source of randomness gets here.
+	}
+	return string(certificate), string(key)
+})
+
+var isCertificate = named(`\.(crt|pem)$|cert|bundle`)
+
+// References makes the objects that the given ones name, such as a Secret for a field that is called secretName.
+// A Secret or a ConfigMap has the key that the reference gives, and the usual ones for the field.
+func References(objects ...Content) (made []Content) {
+	index := map[string]Content{}
+	var walk func(at Path, value any, siblings Content)
+	walk = func(at Path, value any, siblings Content) {
+		switch v := value.(type) {
+		case Content:
+			for _, name := range slices.Sorted(maps.Keys(v)) {
+				if len(at) > 0 || name != "metadata" {
+					walk(at.with(name), v[name], v)
+				}
+			}
+		case []any:
+			for _, element := range v {
+				walk(at.with(item), element, nil)
+			}
+		case string:
+			object := referent(at, v)
+			if object == nil {
+				return
+			}
+			if id := fmt.Sprint(object["kind"], "/", v); index[id] == nil {
+				index[id], made = object, append(made, object)
+			} else {
+				object = index[id]
+			}
+			key, _ := siblings["key"].(string)
+			addData(object, at, key)
+		}
+	}
+	for _, object := range objects {
+		walk(nil, object, nil)
+	}
+	return made
+}
+
+// referent is the object that a field names, or nil.
+func referent(at Path, name string) Content {
+	word := at.name()
+	if word == "name" {
+		word = at.parent().name()
+	}
+	for _, kind := range referable {
+		if kind.word.MatchString(word) && len(validation.IsDNS1123Subdomain(name)) == 0 {
+			return merge(parse(kind.object), Content{"metadata": Content{"name": name}}).(Content)
+		}
+	}
+	return nil
+}
+
+func addData(object Content, at Path, key string) {
+	section := map[any]string{"Secret": "stringData", "ConfigMap": "data"}[object["kind"]]
+	if section == "" {
+		return
+	}
+	data := Content{"username": "generated-user", "password": "generated-password"}
+	if named(`tls|ssl|cert|(^|\.)ca`).MatchString(at.String()) {
+		certificate, private := keyPair()
+		data = Content{"tls.crt": certificate, "tls.key": private, "ca.crt": certificate}
+	}
+	if isCertificate.MatchString(key) {
+		data[key], _ = keyPair()
+	} else if key != "" && data[key] == nil {
+		data[key] = "generated-value"
+	}
+	object[section] = merge(object[section], data)
+}

@@ -1,0 +1,54 @@
+package project
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/reconform/reconform/harness/internal/inputs"
+)
+
+// KnownFinding is a finding of `reconform check` that does not fail it.
+type KnownFinding struct {
+	ID     string `yaml:"id"`
+	Reason string `yaml:"reason"`
+}
+
+// Hints tell `reconform check` what it cannot guess.
+type Hints struct {
+	inputs.Hints `yaml:",inline"`
+	// Statuses are given to children that another operator would serve.
+	Statuses []ChildStatus `yaml:"statuses"`
+}
+
+// ChildStatus is the status for each object of a kind that the operator creates.
+type ChildStatus struct {
+	APIVersion string         `yaml:"apiVersion"`
+	Kind       string         `yaml:"kind"`
+	Status     map[string]any `yaml:"status"`
+}
+
+// validateChecking calls need for each thing that must be true of the settings of `reconform check`.
+func (f *File) validateChecking(need func(ok bool, field, message string)) {
+	for i, known := range f.KnownFindings {
+		need(known.ID != "", fmt.Sprintf("knownFindings.%d.id", i), "is required")
+		need(known.Reason != "", fmt.Sprintf("knownFindings.%d.reason", i), "is required")
+	}
+	for i, s := range f.Hints.Statuses {
+		need(s.APIVersion != "" && s.Kind != "" && s.Status != nil, fmt.Sprintf("hints.statuses.%d", i), "needs apiVersion, kind and status")
+	}
+	_, err := json.Marshal(f.Hints)
+	need(err == nil, "hints", "has a value that JSON cannot hold, such as a key that is no string")
+}
+
+// loadOlder loads the release to upgrade from. It gets the same settings, but its manifests and its program are its own.
+func loadOlder(ctx context.Context, o Options) (*Project, error) {
+	older, err := Load(ctx, Options{
+		Dir: o.UpgradeFrom, Set: o.Set, Values: o.Values, Args: o.Args, Env: o.Env, CRDDirs: o.CRDDirs, CertManager: o.CertManager,
+		NoIsolation: o.NoIsolation, MustIsolate: o.MustIsolate, Progress: o.Progress,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("--upgrade-from: %w", err)
+	}
+	return older, nil
+}

@@ -1,0 +1,16 @@
+.PHONY: defective defects-check soak-check bench-check
+
+defective: setup
+	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
+
+# CHECKS is a regular expression for the checks' names.
+CHECKS ?= .
+
+defects-check: defective ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
+	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachCheckFindsItsDefect/$(CHECKS)'
+
+soak-check: defective ## Check the sound example operator with RUNS seeds, a quarter of them on busy cores
+	$(LONG_TEST) -count=1 -v -run TestTheSoundOperatorGivesNoFinding -runs $(RUNS)
+
+bench-check: defective ## Measure histories a minute, and the time to a first finding
+	$(LONG_TEST) -run '^$$' -bench Check -benchtime 1x
