@@ -52,7 +52,7 @@ var _ = Describe("Workloads", func() {
 
 		It("stops at a failing Pod, until that is deleted", func() {
 			set = create[appsv1.StatefulSet](w, `{metadata: {name: db}, spec: {replicas: 2, %s}}`, webPods)
-			Eventually(w.running).Should(HaveExactElements("v1 ready", "v1 ready"))
+			Eventually(status).Should(Equal("observed true, 2 pods, 2 ready, 2 updated, one revision true"))
 			w.setImage(set, "v2", "failed")
 			Eventually(status).Should(Equal("observed true, 2 pods, 1 ready, 1 updated, one revision false"))
 			Expect(w.running()).To(HaveExactElements("v1 ready", "v2 CrashLoopBackOff"))
@@ -75,7 +75,7 @@ var _ = Describe("Workloads", func() {
 
 		It("with OnDelete, updates only a Pod that is deleted", func() {
 			set = create[appsv1.StatefulSet](w, `{metadata: {name: db}, spec: {replicas: 2, podManagementPolicy: Parallel, updateStrategy: {type: OnDelete}, %s}}`, webPods)
-			Eventually(w.running).Should(HaveExactElements("v1 ready", "v1 ready"))
+			Eventually(status).Should(Equal("observed true, 2 pods, 2 ready, 2 updated, one revision true"))
 			w.setImage(set, "v2", "ready")
 			Eventually(status).Should(Equal("observed true, 2 pods, 2 ready, 0 updated, one revision false"))
 			w.remove(&w.pods()[0], background)

@@ -83,7 +83,7 @@ func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, 
 	if len(lost) > 0 {
 		problems = []Problem{{
 			Cause: "stale deletion", Summary: "after a restart on an old view, the operator deletes the children of a new instance with the same name",
-			Details: []string{"delete of " + lost[0].Ref.String()},
+			Details: []string{"delete of " + lost[0].String()},
 		}}
 	}
 	for i := range problems {

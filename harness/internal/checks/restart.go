@@ -74,7 +74,7 @@ func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) boo
 		kind := w.Resource.Resource
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
-			return []Problem{{Cause: kind + " " + verb, Summary: fmt.Sprintf("the operator %s one of the %s %s", verb, kind, when), Details: []string{w.Verb + " of " + w.Ref.String()}}}
+			return []Problem{{Cause: kind + " " + verb, Summary: fmt.Sprintf("the operator %s one of the %s %s", verb, kind, when), Details: []string{w.Verb + " of " + w.String()}}}
 		}
 		for _, change := range trace.Changes(writes, i) {
 			// A time in a Pod's template rolls the workload out. Anywhere else it is a note.

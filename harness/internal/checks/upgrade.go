@@ -49,7 +49,7 @@ func upgradeDamage(writes []trace.Write, mark int, wanted map[string]string) (pr
 		}
 		remade := slices.ContainsFunc(writes[i:], func(later trace.Write) bool { return later.Created && later.Ref == w.Ref })
 		if w.Verb == "delete" && (remade || probe.IsClaim(w.Ref)) {
-			return []Problem{{Cause: kind + " deleted", Summary: fmt.Sprintf("the upgrade deletes a %s", kind), Details: []string{"delete of " + w.Ref.String()}}}
+			return []Problem{{Cause: kind + " deleted", Summary: fmt.Sprintf("the upgrade deletes a %s", kind), Details: []string{"delete of " + w.String()}}}
 		}
 		for _, change := range trace.Changes(writes, i) {
 			if problems == nil && strings.HasPrefix(change.Path, "spec.template.") {

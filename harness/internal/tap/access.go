@@ -165,8 +165,8 @@ func (t *Tap) review(ctx context.Context, user string, wanted authorizationv1.Re
 	if wanted.Namespace != "" {
 		scope = fmt.Sprintf("in the namespace %q", wanted.Namespace)
 	}
-	status := apierrors.NewForbidden(schema.GroupResource{Group: wanted.Group, Resource: wanted.Resource}, wanted.Name, fmt.Errorf(
-		"User %q cannot impersonate resource %q in API group %q %s", user, path.Join(wanted.Resource, wanted.Subresource), wanted.Group, scope)).Status() //nolint:staticcheck // These are the apiserver's words.
+	reason := fmt.Errorf("User %q cannot impersonate resource %q in API group %q %s", user, path.Join(wanted.Resource, wanted.Subresource), wanted.Group, scope) //nolint:staticcheck // These are the apiserver's words.
+	status := apierrors.NewForbidden(schema.GroupResource{Group: wanted.Group, Resource: wanted.Resource}, wanted.Name, reason).Status()
 	status.Kind, status.APIVersion = "Status", "v1"
 	return answerWith(status)
 }
