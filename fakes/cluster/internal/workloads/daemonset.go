@@ -1,7 +1,9 @@
 package workloads
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +14,12 @@ import (
 )
 
 const generationLabel = "pod-template-generation"
+
+// templateGeneration is 0 for an adopted Pod without the label.
+func templateGeneration(pod *corev1.Pod) int {
+	generation, _ := strconv.Atoi(pod.Labels[generationLabel])
+	return generation
+}
 
 // upToDate accepts either of two labels, as Kubernetes does, although an adopted Pod may have the second by chance.
 func upToDate(set *appsv1.DaemonSet) func(*corev1.Pod) bool {
@@ -44,7 +52,10 @@ func (f *fake) postsOf(set *appsv1.DaemonSet) []post {
 		posts = []post{{node: pods.NodeOf(model), wanted: true, allowed: true}}
 	}
 	members := f.pods.ChildrenOf(set)
-	slices.SortStableFunc(members, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	slices.SortStableFunc(members, func(a, b *corev1.Pod) int {
+		// A time has whole seconds, and a rollout here takes less than one.
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(templateGeneration(a), templateGeneration(b)))
+	})
 	for _, pod := range members {
 		i := slices.IndexFunc(posts, func(at post) bool { return at.node == pods.NodeOf(pod) })
 		if i < 0 {
