@@ -32,11 +32,13 @@ defects: build ## Show that each deliberate defect is caught
 perturb: build ## Replay the scenarios under faults; ARGS='--budget 5m' bounds it
 	bin/reconform run --perturb all $(ARGS)
 
+RACE_PACKAGES ?= ./...
+
 # By default the race detector sleeps for a second at each exit.
 race: export GORACE = atexit_sleep_ms=0
-race: setup ## Run the tests and the scenarios under the race detector
+race: setup ## Run the tests and the scenarios under the race detector; RACE_PACKAGES and ARGS narrow them
 	$(GO) build -race -ldflags='-s -w' -o bin/race/ ./harness/cmd/reconform
-	RECONFORM_BIN='$(CURDIR)/bin/race/reconform' $(GO) test -race -timeout 60m ./...
+	RECONFORM_BIN='$(CURDIR)/bin/race/reconform' $(GO) test -race -timeout 60m $(RACE_PACKAGES)
 	bin/race/reconform run --out reports/out/race --timeout 60s $(ARGS)
 
 lint: ## Run go vet and golangci-lint (needs golangci-lint 2)
