@@ -1,4 +1,4 @@
-# `make help` lists the targets. Those of one area are in make/*.mk.
+# `make help` lists the targets. Those of one area are in .make/*.mk.
 GO ?= go
 GOLANGCI_LINT ?= golangci-lint
 # ARGS goes to the reconform command, as in: make conformance ARGS='--profile programmed'
@@ -11,7 +11,7 @@ help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:/' | sort | awk -F: '{ t = $$1; sub(/^[^:]*:/, ""); printf "%-18s%s\n", t, $$0 }'
 
 build: ## Write bin/reconform and bin/kong-mock
-	$(GO) build -ldflags='-s -w' -o bin/ ./harness/cmd/reconform ./kong-mock/cmd/kong-mock
+	@.make/progress.sh $(GO) build -v -ldflags='-s -w' -o bin/ ./harness/cmd/reconform ./kong-mock/cmd/kong-mock
 
 setup: build ## Provide the control plane
 	@bin/reconform setup >/dev/null
@@ -24,7 +24,7 @@ test: setup ## Run the project's tests
 
 kuttl: build ## Run the scenarios with stock kuttl against `reconform up`
 	$(GO) build -ldflags='-s -w' -o bin/ github.com/kudobuilder/kuttl/cmd/kubectl-kuttl
-	bin/reconform up $(ARGS) -- make/stock-kuttl.sh '$(CURDIR)/bin/kubectl-kuttl' '$(CURDIR)/scenarios'
+	bin/reconform up $(ARGS) -- .make/stock-kuttl.sh '$(CURDIR)/bin/kubectl-kuttl' '$(CURDIR)/scenarios'
 
 defects: build ## Show that each deliberate defect is caught
 	bin/reconform defects $(ARGS)
@@ -56,4 +56,4 @@ requirements: build ## Regenerate docs/requirements.md
 clean: ## Remove what was built, and the reports
 	rm -rf bin dist reports/out
 
-include $(wildcard make/*.mk)
+include $(wildcard .make/*.mk)

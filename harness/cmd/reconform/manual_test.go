@@ -78,7 +78,7 @@ func parse(args []string) error {
 
 func makeTargets(t *testing.T) (targets []string) {
 	t.Helper()
-	for _, text := range read(t, "Makefile", "make/*.mk") {
+	for _, text := range read(t, "Makefile", ".make/*.mk") {
 		for _, m := range makeTarget.FindAllStringSubmatch(text, -1) {
 			targets = append(targets, m[1])
 		}
