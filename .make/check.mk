@@ -12,5 +12,5 @@ defects-check: defective ## Show that each check finds its defect in the example
 soak-check: defective ## Check the sound example operator with RUNS seeds, a quarter of them on busy cores
 	$(LONG_TEST) -count=1 -v -run TestTheSoundOperatorGivesNoFinding -runs $(RUNS)
 
-bench-check: defective ## Measure histories a minute, and the time to a first finding
+bench-check: defective ## Measure histories a minute, where the cores go, and the time to a first finding
 	$(LONG_TEST) -run '^$$' -bench Check -benchtime 1x

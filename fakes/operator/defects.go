@@ -73,6 +73,11 @@ func replaceInPlaceOfPatch(r *reconciler, _ client.Reader) {
 	r.applier.Merge = func(_, manifest, _ merge.Object) (merge.Object, error) { return runtime.DeepCopyJSON(manifest), nil }
 	r.applier.Write = func(ctx context.Context, live, merged *unstructured.Unstructured) error {
 		merged.SetResourceVersion(live.GetResourceVersion())
+		// Kubernetes would put this back at once, so without it no Deployment would ever be healthy.
+		const revision = "deployment.kubernetes.io/revision"
+		if value, ok := live.GetAnnotations()[revision]; ok {
+			_ = unstructured.SetNestedField(merged.Object, value, "metadata", "annotations", revision)
+		}
 		return r.client.Update(ctx, merged)
 	}
 }

@@ -117,9 +117,11 @@ func TestTheSoundOperatorGivesNoFinding(t *testing.T) {
 
 // BenchmarkCheck counts the start of the control planes as part of the time.
 func BenchmarkCheck(b *testing.B) {
-	_, out := command(b, "check", example, "--bin", defective())
-	report := readReport(b, out)
-	b.ReportMetric(float64(report.Coverage.Ran)/report.Seconds*60, "histories/min")
-	_, out = command(b, "check", example, "--bin", defective(), "--env", "DEFECT=panic", "--fail-fast")
-	b.ReportMetric(readReport(b, out).Seconds, "s/first-finding")
+	sound := measure(b, "check", example, "--bin", defective()).mustPass(b)
+	cores := sound.wall.Seconds() * float64(runtime.NumCPU())
+	b.ReportMetric(float64(sound.Coverage.Ran)/sound.wall.Minutes(), "histories/min")
+	b.ReportMetric(100*(sound.allCPU-sound.ownCPU).Seconds()/cores, "%cores-apiserver-etcd-subject")
+	b.ReportMetric(100*sound.ownCPU.Seconds()/cores, "%cores-harness")
+	b.ReportMetric(sound.peakMB, "harness-peak-MB")
+	b.ReportMetric(measure(b, "check", example, "--bin", defective(), "--env", "DEFECT=panic", "--fail-fast").wall.Seconds(), "s/first-finding")
 }

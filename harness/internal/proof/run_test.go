@@ -19,7 +19,7 @@ import (
 
 var peakMemory = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-// run is one "reconform run".
+// run is one run of reconform.
 type run struct {
 	reports.Report
 	output string
@@ -27,16 +27,35 @@ type run struct {
 	wall   time.Duration
 	// peakMB is that of the harness's own process. It is zero where there is no /proc.
 	peakMB float64
+	// ownCPU is the processor time of that process, and allCPU includes that of the programs that it has started.
+	ownCPU, allCPU time.Duration
 }
 
 func reconform(t testing.TB, args ...string) run {
+	t.Helper()
+	return measure(t, "run", args...)
+}
+
+// cpuOf reads a process's user and system time, which /proc gives in hundredths of a second.
+func cpuOf(pid int) (used time.Duration) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if fields := bytes.Fields(stat); len(fields) > 14 {
+		for _, field := range fields[13:15] {
+			ticks, _ := strconv.Atoi(string(field))
+			used += time.Duration(ticks) * 10 * time.Millisecond
+		}
+	}
+	return used
+}
+
+func measure(t testing.TB, verb string, args ...string) run {
 	t.Helper()
 	bin, out := os.Getenv("RECONFORM_BIN"), t.TempDir()
 	if bin == "" {
 		t.Fatal("RECONFORM_BIN must name the built binary")
 	}
 	var output bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), bin, append([]string{"run", "--out", out}, args...)...)
+	cmd := exec.CommandContext(t.Context(), bin, append([]string{verb, "--out", out}, args...)...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -54,11 +73,12 @@ func reconform(t testing.TB, args ...string) run {
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
 			if m := peakMemory.FindSubmatch(status); m != nil {
 				kB, _ := strconv.ParseFloat(string(m[1]), 64)
-				r.peakMB = kB / 1024
+				r.peakMB, r.ownCPU = kB/1024, max(r.ownCPU, cpuOf(cmd.Process.Pid))
 			}
 		}
 	}
 	r.output, r.exit = output.String(), cmd.ProcessState.ExitCode()
+	r.allCPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	text, err := os.ReadFile(filepath.Join(out, "report.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &r.Report)
