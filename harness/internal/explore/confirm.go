@@ -84,7 +84,11 @@ func (e *explorer) record(k *kind, path string, suspected checks.Problem, s hist
 	id := idOf(k, s.Problem)
 	f := reports.CheckFinding{
 		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Case: findingsDir + "/" + id, Kind: k.name(),
-		Steps: s.History.Story(), Details: s.Details, Log: s.Log, Command: e.Command(id),
+		Steps: s.History.Story(k.sampleFiles(e.Project.Dir)), Details: s.Details, Log: s.Log, Command: e.Command(id),
+	}
+	// The details of any other check name the field already.
+	if path != "" && e.checks[s.Check].Passive {
+		f.Details = append(slices.Clip(f.Details), "found by varying "+path)
 	}
 	if i := slices.IndexFunc(e.Project.File.KnownFindings, func(known project.KnownFinding) bool { return known.ID == id }); i >= 0 {
 		f.Known = e.Project.File.KnownFindings[i].Reason

@@ -62,7 +62,7 @@ var errFailFast = errors.New("--fail-fast stopped it at the first bug")
 // Run explores, and fills in the report, whose Started must be set. An error means that nothing was started.
 func Run(ctx context.Context, o Options, report *reports.Report) error {
 	defer func() { report.Seconds = time.Since(report.Started).Round(time.Millisecond).Seconds() }()
-	e := &explorer{Options: o, queue: newQueue(), ledger: newLedger(), checks: map[string]checks.Check{}}
+	e := &explorer{Options: o, queue: newQueue((o.Runner.Parallel + 1) / 2), ledger: newLedger(), checks: map[string]checks.Check{}}
 	for _, c := range checks.All() {
 		if e.Checks == nil || slices.Contains(e.Checks, c.Name) {
 			e.checks[c.Name] = c
@@ -87,6 +87,8 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 	planes := pool.New(e.runner.Env.Host, e.poolOptions())
 	defer planes.Close()
 	e.runner.Sandboxes = planes
+	// The survey mostly waits, so the cores are free for this now.
+	planes.Fill()
 
 	stopped := e.work(ctx, kinds)
 	report.Findings, report.Coverage, report.Permissions = e.ledger.findings(), e.coverage(kinds, stopped), planes.Permissions()

@@ -20,12 +20,24 @@ func cacheKind() *kind {
 }
 
 func TestTheQueueGoesByRankAndTakesMore(t *testing.T) {
-	q, order := newQueue(), ""
+	q, order := newQueue(1), ""
 	named := func(name string, rank int, then ...task) task {
 		return task{rank: rank, run: func(context.Context) { order += name; q.push(then...) }}
 	}
 	q.push(named("c", 1), named("a", 0, named("b", -1)), named("d", 1))
 	if q.serve(func(next task) { next.run(t.Context()) }); order != "abcd" {
+		t.Errorf("got %s", order)
+	}
+}
+
+func TestConfirmationsLeaveRoomForTheSearch(t *testing.T) {
+	q, order := newQueue(1), ""
+	named := func(name string, urgent bool) task {
+		return task{urgent: urgent, run: func(context.Context) { order += name }}
+	}
+	q.push(named("b", true), named("a", false))
+	q.urgent = 1 // Another worker is confirming.
+	if q.serve(func(next task) { next.run(t.Context()) }); order != "ab" {
 		t.Errorf("got %s", order)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,6 +47,15 @@ func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
 
 func (k *kind) generator(s samples.Sample) *inputs.Kind {
 	return k.generators[s.GroupVersionKind().Version]
+}
+
+// sampleFiles has the first sample of each file, by the file's path within the project. The last sample has no file.
+func (k *kind) sampleFiles(dir string) map[string]*unstructured.Unstructured {
+	files := map[string]*unstructured.Unstructured{}
+	for _, s := range slices.Backward(k.samples[:len(k.samples)-1]) {
+		files[strings.TrimPrefix(s.File, filepath.Clean(dir)+"/")] = s.Unstructured
+	}
+	return files
 }
 
 // kindsOf returns the project's kinds that are named, or all of them. It also checks the fields that the hints name.

@@ -132,7 +132,7 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 	for i, p := range plan {
 		tasks[i] = task{rank: p.rank, run: func(ctx context.Context) {
 			run := e.newRun(k, p.build())
-			if run.Hasty = true; e.attempt(ctx, k.name(), run) {
+			if run.Hasty = true; e.attempt(ctx, k.name()+" "+p.path, run) {
 				e.ledger.noteRan(k, p.path)
 				e.review(k, p, run)
 			}
@@ -149,6 +149,9 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 			continue
 		}
 		t := task{rank: confirmRank, urgent: true, run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
+		if !e.checks[s.Check].Passive {
+			t.rank++ // What a passive check has seen is surer, and quicker to confirm.
+		}
 		if s.Level == reports.Advice {
 			t.rank, t.urgent = max(0, p.rank)+adviceDelay, false
 		}

@@ -16,13 +16,16 @@ type task struct {
 }
 
 // queue hands out tasks by rank, and those of one rank in the order in which they came. A task may add more.
+// While there is other work, at most maxUrgent urgent tasks run at once, as they mostly wait and would hold up the search.
 type queue struct {
 	changed *sync.Cond
 	waiting []task
-	running int
+	running, urgent, maxUrgent int
 }
 
-func newQueue() *queue { return &queue{changed: sync.NewCond(&sync.Mutex{})} }
+func newQueue(maxUrgent int) *queue {
+	return &queue{changed: sync.NewCond(&sync.Mutex{}), maxUrgent: maxUrgent}
+}
 
 func (q *queue) push(tasks ...task) {
 	q.changed.L.Lock()
@@ -41,12 +44,20 @@ func (q *queue) serve(do func(task)) {
 			q.changed.Wait()
 			continue
 		}
-		next := q.waiting[0]
-		q.waiting, q.running = q.waiting[1:], q.running+1
+		i := max(0, slices.IndexFunc(q.waiting, func(t task) bool { return !t.urgent || q.urgent < q.maxUrgent }))
+		next := q.waiting[i]
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+		q.count(next, 1)
 		q.changed.L.Unlock()
 		do(next)
 		q.changed.L.Lock()
-		q.running--
+		q.count(next, -1)
 		q.changed.Broadcast()
+	}
+}
+
+func (q *queue) count(t task, n int) {
+	if q.running += n; t.urgent {
+		q.urgent += n
 	}
 }

@@ -74,6 +74,13 @@ func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, 
 	return s, func() { closeSandbox(); giveBack() }, nil
 }
 
+// Fill starts all the further planes, one after another, without waiting until they are needed.
+func (p *Pool) Fill() {
+	for range p.options.Size {
+		p.grow()
+	}
+}
+
 // take waits for a plane. If none is free, a further one is started meanwhile.
 func (p *Pool) take(ctx context.Context) (*member, error) {
 	if len(p.idle) == 0 {

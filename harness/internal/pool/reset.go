@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/reconform/reconform/harness/internal/gate"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/tap"
@@ -110,10 +111,12 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 			remove(e)
 		}
 	}
+	// A subject that only repeats what has failed is not waited for.
+	s.Gate.BeginStep(gate.Step{IgnoresRetries: true})
+	s.Gate.NoteActivity()
 	for deadline := time.Now().Add(limits.Time.Finalize); slices.ContainsFunc(m.created(), held) && time.Now().Before(deadline) && s.Err() == nil && ctx.Err() == nil; {
-		select {
-		case <-s.Gate.Progress():
-		case <-time.After(pollInterval):
+		if s.Gate.Settle(ctx, limits.Time.Unchecked, pollInterval) {
+			break
 		}
 	}
 	// What is inside a namespace goes with it. What is outside goes last, as it may belong to something inside.

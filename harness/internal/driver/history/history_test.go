@@ -40,11 +40,25 @@ func TestShrinkingKeepsOnlyWhatMatters(t *testing.T) {
 		return found
 	}
 	want := []string{`create Cache demo with spec.image: "a", spec.labels: {a: "a", b: "b"}`, "remove spec.labels.a"}
-	if got := longHistory(t).Shrink(10, needsImage).Story(); !slices.Equal(got, want) {
+	if got := longHistory(t).Shrink(10, needsImage).Story(nil); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := longHistory(t).Shrink(10, func(History) bool { return false }); !reflect.DeepEqual(got.Story(), longHistory(t).Story()) {
-		t.Errorf("nothing could go, and it is now %q", got.Story())
+	if got := longHistory(t).Shrink(10, func(History) bool { return false }); !reflect.DeepEqual(got.Story(nil), longHistory(t).Story(nil)) {
+		t.Errorf("nothing could go, and it is now %q", got.Story(nil))
+	}
+}
+
+func TestALongObjectIsToldAsAChangeToASample(t *testing.T) {
+	notes := "notes: " + strings.Repeat("x", longDescription)
+	samples := map[string]*unstructured.Unstructured{"far.yaml": cache(t, "{}"), "near.yaml": cache(t, "{image: a, "+notes+"}")}
+	for spec, want := range map[string]string{
+		"{" + notes + "}":           "create Cache demo as in near.yaml, but remove spec.image",
+		"{image: a, " + notes + "}": "create Cache demo as in near.yaml",
+		"{image: a}":                `create Cache demo with spec.image: "a"`,
+	} {
+		if got := (History{Steps: []Step{{Verb: Create, Object: cache(t, spec)}}}).Story(samples); got[0] != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

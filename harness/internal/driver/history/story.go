@@ -15,7 +15,8 @@ import (
 )
 
 // Story says what the history does, in a sentence for each step. The last check is left to the finding.
-func (h History) Story() (sentences []string) {
+// A long object is told as a change to the nearest of the samples, which are given by the names of their files.
+func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences []string) {
 	var names []string
 	for _, o := range h.Companions {
 		names = append(names, o.GetKind()+" "+o.GetName())
@@ -27,9 +28,7 @@ func (h History) Story() (sentences []string) {
 	for i, step := range h.Steps {
 		switch {
 		case step.Verb == Create:
-			content := step.Object.DeepCopy().Object
-			maps.DeleteFunc(content, func(key string, _ any) bool { return key == "apiVersion" || key == "kind" || key == "metadata" })
-			sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("create %s %s with %.400s", step.Object.GetKind(), step.Object.GetName(), strings.Join(fieldsOf("", content), ", ")), " with "))
+			sentences = append(sentences, strings.TrimSpace(fmt.Sprintf("create %s %s %.400s", step.Object.GetKind(), step.Object.GetName(), describe(step.Object, samples))))
 		case step.Verb == Update:
 			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", patchOf(written, step.Object)), "; ")))
 		case step.Verb == Delete:
@@ -40,6 +39,32 @@ func (h History) Story() (sentences []string) {
 		written = cmp.Or(step.Object, written)
 	}
 	return sentences
+}
+
+// longDescription is the length from which a reader would rather be told how an object differs from a sample.
+const longDescription = 160
+
+func describe(o *unstructured.Unstructured, samples map[string]*unstructured.Unstructured) (text string) {
+	if fields := fieldsOf("", contentOf(o).Object); fields != nil {
+		text = "with " + strings.Join(fields, ", ")
+	}
+	if len(text) < longDescription {
+		return text
+	}
+	for _, file := range slices.Sorted(maps.Keys(samples)) {
+		relative := strings.TrimSuffix("as in "+file+", but "+strings.Join(edits("", patchOf(contentOf(samples[file]), contentOf(o))), "; "), ", but ")
+		if len(relative) < len(text) {
+			text = relative
+		}
+	}
+	return text
+}
+
+// contentOf is an object without its type and its metadata.
+func contentOf(o *unstructured.Unstructured) *unstructured.Unstructured {
+	content := maps.Clone(o.Object)
+	maps.DeleteFunc(content, func(key string, _ any) bool { return key == "apiVersion" || key == "kind" || key == "metadata" })
+	return &unstructured.Unstructured{Object: content}
 }
 
 // patchOf is the merge patch between two objects that came from JSON.
