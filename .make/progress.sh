@@ -19,7 +19,7 @@ began=$(date +%s)
 		esac
 		count=$((modules + packages))
 		if [ "$count" -eq 20 ]; then
-			echo 'Compiling reconform and its libraries. With an empty build cache this takes about six minutes on two cores.' >&2
+			echo 'Compiling reconform and its libraries. With an empty build cache this takes four to six minutes on two cores.' >&2
 		elif [ $((count % 100)) -eq 0 ]; then
 			echo "  $(($(date +%s) - began))s: $modules modules downloaded, $packages packages compiled" >&2
 		fi

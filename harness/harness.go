@@ -18,6 +18,7 @@ import (
 
 	"github.com/reconform/reconform/fakes/cluster"
 	checkobject "github.com/reconform/reconform/harness/internal/checks/object"
+	"github.com/reconform/reconform/harness/internal/controlplane"
 	"github.com/reconform/reconform/harness/internal/deploy"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/kong"
@@ -44,7 +45,7 @@ type Options struct {
 	Fakes cluster.Options
 	// Quiet is how long the controller must be silent before the test's reads go on. The default is 40ms.
 	Quiet time.Duration
-	// Progress is told if the control plane has to be built. The default is os.Stderr.
+	// Progress is told which control plane is taken, and how a build goes. The default is os.Stderr.
 	Progress io.Writer
 }
 
@@ -89,6 +90,7 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	if o.Progress == nil {
 		o.Progress = os.Stderr
 	}
+	ctx = controlplane.Choose(ctx, controlplane.Choice{Project: cmp.Or(o.Project, &Project{}).Dir})
 	var loaded *project.Project
 	if o.Project != nil {
 		var err error

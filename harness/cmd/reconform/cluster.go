@@ -1,35 +1,24 @@
 package main
 
 import (
-	"errors"
-
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/clusterflags"
+	"github.com/reconform/reconform/harness/internal/controlplane"
 )
 
-// clusterFlags say what stands in for a cluster's controllers.
-type clusterFlags struct {
-	real     bool
-	features string
-}
+type clusterFlags struct{ cluster clusterflags.Flags }
 
-func (f *clusterFlags) addClusterFlags(flags *pflag.FlagSet) {
-	flags.Func("cluster", "the `controllers`: fake (the default), or real for kube-controller-manager and kube-scheduler from KUBEBUILDER_ASSETS or the PATH", func(value string) error {
-		if f.real = value == "real"; !f.real && value != "fake" {
-			return errors.New("it must be fake or real")
-		}
-		return nil
-	})
-	flags.Func("cluster-features", "a `list` of parts of the cluster to add, or after a minus sign to remove: all, none, or any of "+cluster.AllFeatures.String(), func(list string) error {
-		f.features += "," + list
-		_, err := cluster.AllFeatures.With(list)
-		return err
-	})
-}
+func (f *clusterFlags) addClusterFlags(flags *pflag.FlagSet) { f.cluster.Add(flags) }
+func (f *clusterFlags) chooseCluster(o *cluster.Options)     { f.cluster.Apply(o) }
 
-// chooseCluster applies the flags to options that hold the command's defaults.
-func (f *clusterFlags) chooseCluster(o *cluster.Options) {
-	o.RealControllers = f.real
-	o.Features, _ = o.Features.With(f.features) // the flag has checked the list
+// chooseControlPlane makes all that a command starts use one control plane.
+func chooseControlPlane(cmd *cobra.Command, args []string) {
+	project, _ := cmd.Flags().GetString("project") // Not every command has it.
+	if len(args) > 0 && (cmd.Name() == "check" || cmd.Name() == "init") {
+		project = args[0]
+	}
+	cmd.SetContext(controlplane.Choose(cmd.Context(), controlplane.Choice{Version: clusterflags.Version(cmd.Flags()), Project: project}))
 }

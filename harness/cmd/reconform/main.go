@@ -64,8 +64,9 @@ Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		// client-go logs each watch that we end.
-		PersistentPreRun: func(*cobra.Command, []string) {
+		PersistentPreRun: func(cmd *cobra.Command, args []string) {
+			chooseControlPlane(cmd, args)
+			// client-go logs each watch that we end.
 			klog.SetLogger(logr.Discard())
 			log.SetLogger(logr.Discard())
 		},

@@ -1,31 +1,35 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/clusterflags"
 	"github.com/reconform/reconform/harness/internal/controlplane"
 )
 
 func newSetupCommand() *cobra.Command {
 	var download bool
+	var index string
 	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Provide the control plane, and print its directory",
-		Long: `Provide kube-apiserver, etcd and kubectl, and print their directory.
-
-KUBEBUILDER_ASSETS is used if it is set. Otherwise they come from the user's cache,
-into which they are built, once, with the Go toolchain. Every command that needs
-them does this by itself.`,
+		Long: `Provide kube-apiserver, etcd and kubectl, and print their directory. They come from the first
+of KUBEBUILDER_ASSETS, reconform's cache, the project's bin/k8s and setup-envtest's store that has
+them. Otherwise they are built, once, with the Go toolchain. Every command does this by itself.`,
 		Example: `  export KUBEBUILDER_ASSETS=$(reconform setup)
-  reconform setup --download`,
+  reconform setup --download --kubernetes 1.34`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			var dir string
-			if download {
-				dir, err = controlplane.Download(cmd.Context(), "", cmd.ErrOrStderr())
-			} else {
+			switch {
+			case download:
+				dir, err = controlplane.Download(cmd.Context(), index, clusterflags.Version(cmd.Flags()), cmd.ErrOrStderr())
+			case index != "":
+				err = errors.New("--index goes with --download")
+			default:
 				dir, err = controlplane.Provide(cmd.Context(), cmd.ErrOrStderr())
 			}
 			if err == nil {
@@ -34,6 +38,8 @@ them does this by itself.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&download, "download", false, "fill the cache from the official envtest release, in place of building")
+	clusterflags.AddVersion(cmd.Flags())
+	cmd.Flags().BoolVar(&download, "download", false, "fill the cache from an official envtest release, by default the newest")
+	cmd.Flags().StringVar(&index, "index", "", "the `URL` of a mirror of the list of envtest releases")
 	return cmd
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/clusterflags"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/kong"
 	"github.com/reconform/reconform/harness/internal/limits"
@@ -108,15 +109,8 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	for _, command := range f.controllers {
 		config.Commands = append(config.Commands, kuttl.Command{Command: command, Background: true})
 	}
-	switches := map[string]*bool{
-		"gc": &options.Fakes.NoGarbageCollection, "namespaces": &options.Fakes.NoNamespaceDeletion,
-		"serviceaccounts": &options.Fakes.NoServiceAccounts, "workloads": &options.Fakes.NoWorkloads,
-	}
-	for _, name := range f.noFakes {
-		if switches[name] == nil {
-			return nil, options, fmt.Errorf("--no-fakes: %q is not one of gc, namespaces, serviceaccounts and workloads", name)
-		}
-		*switches[name] = true
+	if err := clusterflags.SwitchOff(&options.Fakes, f.noFakes); err != nil {
+		return nil, options, err
 	}
 	if options.Fakes.NoNamespaceDeletion {
 		config.KeepNamespaces()

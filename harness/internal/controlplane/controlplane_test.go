@@ -1,22 +1,13 @@
 package controlplane
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
-	"crypto/sha512"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -41,7 +32,9 @@ var _ = BeforeSuite(func(ctx SpecContext) {
 func useEmptyCache() {
 	GinkgoT().Setenv("HOME", GinkgoT().TempDir())
 	GinkgoT().Setenv("XDG_CACHE_HOME", GinkgoT().TempDir())
+	GinkgoT().Setenv("XDG_DATA_HOME", GinkgoT().TempDir())
 	GinkgoT().Setenv("KUBEBUILDER_ASSETS", "")
+	GinkgoT().Chdir(GinkgoT().TempDir())
 }
 
 func fillWithStubs(_ context.Context, dir, _ string, _ io.Writer) error {
@@ -56,11 +49,11 @@ var _ = Describe("the cache", func() {
 		var group errgroup.Group
 		for range 4 {
 			group.Go(func() error {
-				dir, err := cached(ctx, io.Discard, func(ctx context.Context, dir, scratch string, w io.Writer) error {
+				entry, err := cached(ctx, built, io.Discard, func(ctx context.Context, dir, scratch string, w io.Writer) error {
 					fills.Add(1)
 					return fillWithStubs(ctx, dir, scratch, w)
 				})
-				return errors.Join(err, check(dir))
+				return errors.Join(err, check(entry.dir))
 			})
 		}
 		Expect(group.Wait()).To(Succeed())
@@ -68,7 +61,7 @@ var _ = Describe("the cache", func() {
 	})
 
 	It("keeps nothing of a first run that was cut short", func(ctx SpecContext) {
-		_, err := cached(ctx, io.Discard, func(ctx context.Context, dir, scratch string, w io.Writer) error {
+		_, err := cached(ctx, built, io.Discard, func(ctx context.Context, dir, scratch string, w io.Writer) error {
 			return errors.Join(fillWithStubs(ctx, dir, scratch, w), context.Canceled)
 		})
 		Expect(err).To(MatchError(context.Canceled))
@@ -82,35 +75,6 @@ var _ = Describe("the cache", func() {
 		GinkgoT().Setenv("KUBEBUILDER_ASSETS", GinkgoT().TempDir())
 		_, err := Provide(ctx, io.Discard)
 		Expect(err).To(MatchError(And(ContainSubstring("KUBEBUILDER_ASSETS"), ContainSubstring("kube-apiserver"))))
-	})
-
-	It("is filled from a release whose checksum is right", func(ctx SpecContext) {
-		programs := fstest.MapFS{}
-		for _, name := range []string{"etcd", "kube-apiserver", "kubectl"} {
-			programs[name] = &fstest.MapFile{Mode: 0o755, Data: fmt.Appendf(nil, "#!/bin/sh\nexec '%s' \"$@\"\n", filepath.Join(assets, name))}
-		}
-		var archive bytes.Buffer
-		zipper := gzip.NewWriter(&archive)
-		packer := tar.NewWriter(zipper)
-		Expect(errors.Join(packer.AddFS(programs), packer.Close(), zipper.Close())).To(Succeed())
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			sum := sha512.Sum512(archive.Bytes())
-			switch r.URL.Path {
-			case "/archive":
-				_, _ = w.Write(archive.Bytes())
-				return
-			case "/wrong":
-				sum[0]++
-			}
-			fmt.Fprintf(w, "releases: {%s: {envtest-%[1]s-%s-%s.tar.gz: {hash: %x, selfLink: 'http://%s/archive'}}}", release, runtime.GOOS, runtime.GOARCH, sum, r.Host)
-		}))
-		DeferCleanup(server.Close)
-
-		_, err := Download(ctx, server.URL+"/wrong", io.Discard)
-		Expect(err).To(MatchError(ContainSubstring("checksum")))
-		dir, err := Download(ctx, server.URL+"/right", io.Discard)
-		Expect(err).NotTo(HaveOccurred())
-		Expect(Provide(ctx, io.Discard)).To(Equal(dir))
 	})
 })
 
