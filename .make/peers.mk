@@ -10,7 +10,7 @@ bench-steps: setup ## time ten steps of a scenario under reconform and under sto
 	$(BENCH_PROGRAMS) $(GO) test ./harness/internal/bench -run '^$$' -bench '^BenchmarkSteps$$' -benchtime 1x
 
 need-chainsaw:
-	@command -v "$$CHAINSAW" >/dev/null || { echo "CHAINSAW must be the absolute path of a chainsaw binary: see docs/testing-your-controller.md" >&2; exit 1; }
+	@command -v "$$CHAINSAW" >/dev/null || { echo "CHAINSAW must be the absolute path of a chainsaw binary: see harness/internal/bench/doc.go" >&2; exit 1; }
 
 bench-suites: need-chainsaw setup ## time a kuttl suite under reconform test, stock kuttl and CHAINSAW
 	$(BENCH_PROGRAMS) $(GO) test -tags peers ./harness/internal/bench -run '^$$' -bench 'TenSteps|SixtySteps' -benchtime 1x

@@ -1,14 +1,3 @@
-// Package kongmock simulates the Admin API of open-source Kong Gateway in DB-less mode.
-// It validates what it is sent and answers as Kong does, flattened errors and quirks
-// included. It proxies no traffic.
-//
-// A Server is an http.Handler:
-//
-//	kong, err := kongmock.New(kongmock.Options{})
-//	...
-//	admin := httptest.NewServer(kong)
-//
-// Use [Server.SetFault] to make it misbehave, and [Server.Reset] to restart it empty.
 package kongmock
 
 import (

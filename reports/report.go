@@ -1,4 +1,3 @@
-// Package reports holds the result of a run and writes it out.
 package reports
 
 import "time"

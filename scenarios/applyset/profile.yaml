@@ -1,3 +1,11 @@
+# What a subject sees
+#
+# Each sync has a process of its own, and a Source: .Source.Link points to a directory that is named after its commit.
+# With the parameter rootSync, the process serves the RootSync of that name in config-management-system.
+# Without it, the process serves the RepoSync .Name in .Namespace. The API is configsync.gke.io/v1beta1.
+#
+# The scenarios about deletion during an apply need config.kubernetes.io/depends-on: they hold the write
+# of a dependent object to keep the apply open.
 title: ApplySet membership, filtered watches and management conflicts
 note: No admission webhook guards the members, the subject runs as an administrator, and the source is a directory, not Git.
 install: [crd-syncs.yaml, crd-resourcegroup.yaml, fixture-root-namespace.yaml]

@@ -1,3 +1,23 @@
+# What a subject must do, here and in the profile programmed
+#
+#   - Watch the namespace {{ .Namespace }}, and use that name as its ingress class.
+#   - Reach the Admin API at {{ .Kong.URL }}.
+#   - Take its own Pod, which does not exist, to be in that namespace, under any name.
+#   - Give an Ingress the address 192.0.2.10.
+#   - Use the Gateway controller name konghq.com/kic-gateway-controller. The Gateway's Service is kong-proxy.
+#
+# Its parameters
+#
+#   kongTimeoutSeconds  give up on a push after this time, which may be a fraction
+#   existingObjects     start as in production, because the namespace is not empty; set on restarts
+#   fallback            follow a rejected push with one that leaves out the broken objects
+#   backfill            keep the last accepted versions of those objects
+#
+# Kong computes most rejections from what the controller sent. Answers are scripted only where no input provokes
+# them: 5xx, bodies that are not Kong's, lists of messages, and two errors on one field.
+#
+# `go generate ./fakes/ingress` makes the CRDs from the Go types of github.com/kong/kubernetes-configuration and
+# sigs.k8s.io/gateway-api. The three Gateway API kinds are v1 only, include the experimental fields, and have no CEL rules.
 title: A configuration that Kong rejects is traced to the objects that caused it
 note: No traffic is proxied, so a pass shows what Kong was sent and not how it routes.
 install: [crd-kong.yaml, crd-gateway.yaml, gateway-class.yaml]

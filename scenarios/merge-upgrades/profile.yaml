@@ -1,3 +1,23 @@
+# What a subject sees
+#
+# The API is a part of KUDO's kudo.dev/v1beta1. An OperatorVersion holds templates, tasks that apply them, and plans
+# made of phases and steps. An Instance names a version and sets parameters. The Controller has no parameters.
+#
+#   When a scenario                            it expects the plan
+#   creates an Instance                        deploy
+#   changes spec.operatorVersion.name          the first that exists of upgrade, update and deploy
+#   changes a parameter                        its trigger, else update, else deploy
+#   sets spec.planExecution: {planName, uid}   the one named
+#
+# Scenarios read the outcome from status.planStatus.<plan>. The merge base of an object, the manifest last applied
+# to it, is in its annotation kudo.dev/last-applied-configuration.
+#
+# If that annotation is missing or corrupt, nothing tells the operator's fields from those of others. The plan must
+# end in FATAL_ERROR, with no retry, and leave the object as it is. The two features go further, each when its
+# annotation on the Instance is "true". With migration, the base is rendered again from the version and parameters
+# of the last completed plan, and the UID and foreign fields stay. With re-creation, the object is deleted and created
+# from the new manifest, unless the apiserver would refuse that. Neither affects an object that has a base.
+# An annotation starts no plan: after a failure, ask for the plan again with spec.planExecution.
 title: Upgrades remove what was dropped and keep what is not theirs
 note: >-
   No container runs: a fake marks workloads healthy. Sidecar injectors and autoscalers are single

@@ -1,3 +1,5 @@
+# A subject gets the settings, parameters and CRDs that ../flattened-errors/profile.yaml describes.
+# The scenarios expect Programmed to be the only condition that it puts on a Kong object.
 title: An object's status says whether Kong holds it
 note: No traffic is proxied, so a pass shows what Kong was sent and not how it routes.
 install: [../flattened-errors/crd-kong.yaml, ../flattened-errors/crd-gateway.yaml, ../flattened-errors/gateway-class.yaml]

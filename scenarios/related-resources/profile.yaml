@@ -1,3 +1,31 @@
+# A sync agent publishes a CRD of a service cluster in kcp. Each object of that type in a workspace (the primary) gets
+# a copy on the service cluster. Related objects travel with it, from their origin to the other side, and the agent's
+# APIExport must claim exactly the permissions for them. The behaviour is that of kcp-dev/api-syncagent.
+# filter and mutation are not tested. No scenario asks that a claim which is no longer needed be kept, or removed.
+#
+# What a subject must do. NAME is {{ .Namespace }}{{ .Params.suffix }}; only the second agent of one scenario has a suffix.
+#
+#   - Reach the service cluster with {{ .Kubeconfig }}, and kcp with {{ .KubeconfigFor "kcp" }}.
+#   - Serve the APIExportEndpointSlice NAME, and call itself NAME.
+#   - Take only the PublishedResources labelled agent=NAME, and keep its state in {{ .Namespace }}.
+#   - See only its own scenario: confine: true, confineLabel: reconform.test/workspace, confineResources: [apibindings].
+#
+# The stand-in for kcp is a second apiserver, which steps reach with kubeconfig: $RECONFORM_KUBECONFIG_KCP.
+#
+#   - APIExport, APIResourceSchema, APIExportEndpointSlice, APIBinding and LogicalCluster are CRDs of our own, at
+#     v1alpha1. Schemas are immutable, and claims are unique by group and resource.
+#   - A workspace is the scenario's namespace, with a logical cluster of the same name. Fixtures carry kcp.io/cluster.
+#   - The kcp fake puts the stand-in's own URL into each endpoint slice, and keeps a CRD for each listed schema.
+#     The binding's boundResources shows it, and BindingUpToDate says why one is not served.
+#   - To save time, CronTab, Backup and the foreign Ticket are served from the start, and stand for any schema of
+#     their resource. Scenarios that project into a group of their own use the agent's schema as the real type.
+#
+# It does not show
+#
+#   - whether the claims suffice. They are compared, never accepted or enforced, and an identity hash is just a string;
+#   - kcp's admission of exports and schemas, v1alpha2, or two exports that serve one resource;
+#   - isolation between workspaces, one name in two workspaces, wildcard watches, shards, or a workspace's deletion;
+#   - a type that the consumer's workspace serves and the provider's does not, or a .ClusterPath that differs by workspace.
 title: Any resource travels with its primary between kcp and a service cluster
 note: >-
   A pass means "conforms on a stand-in", not "works on kcp". A second plain apiserver plays kcp, so permission claims are

@@ -20,4 +20,14 @@
 // controllers. `go test` holds the fakes to those lines. With the build tag
 // peers, the cases and random histories run on both at once and whole objects
 // are compared; -update then rewrites the lines.
+//
+// After each step, every field of every object of 23 kinds must agree, apart from times, generated names and
+// addresses, and the differences that docs/cluster-fakes.md lists. A random history is a workload, eight edits
+// (scale, template, strategy, pause, delete a Pod, delete with each policy and create again) and its deletion.
+// Where Kubernetes stalls after a change to Recreate, a label of the Deployment is touched on both sides.
+//
+// After adding a case, record it with: make compare-cluster ARGS='-histories 0 -update'
+//
+// With etcd 3.4.16, the apiserver may end a watch that names no resourceVersion with "Too large resource
+// version". Informers name one.
 package comparison

@@ -1,4 +1,3 @@
-// Package defects shows that each deliberate bug of a reference controller is caught where it is meant to be.
 package defects
 
 import (

@@ -1,5 +1,3 @@
-// Package kong is all that the harness knows of Kong. It plugs in as a dependency of the
-// subject, with a harness object, a part in snapshots, and faults of its own.
 package kong
 
 import (

@@ -1,4 +1,3 @@
-// Package lint finds kuttl tests that cannot fail or do not run. It reads files and needs no cluster.
 package lint
 
 import (

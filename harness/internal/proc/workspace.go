@@ -1,4 +1,3 @@
-// Package proc runs child processes that cannot outlive the harness.
 package proc
 
 import (

@@ -1,4 +1,3 @@
-// Package redact keeps secret values out of text that is shown or stored.
 package redact
 
 import (

@@ -1,4 +1,3 @@
-// Package replay names, plans and orders replays. It runs nothing.
 package replay
 
 import (

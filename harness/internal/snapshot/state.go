@@ -1,4 +1,3 @@
-// Package snapshot describes what a sandbox holds in a way that can be compared with another run, and compares.
 package snapshot
 
 import (

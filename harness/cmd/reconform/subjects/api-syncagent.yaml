@@ -53,3 +53,7 @@ knownFailures:
 - scenario: broken-entries-are-reported-and-block-nothing
   step: "3"
   reason: The cause goes only to the log; the Event, on the primary in kcp, speaks of a provider-side issue.
+
+# v0.7.0 has not been built or run: it needs github.com/kcp-dev/virtual-workspace-framework, which could not be downloaded.
+# Apart from newer dependencies, it differs from this commit by cleanup and by watches for entries with the deprecated kind.
+# The code behind the other failures reads the same in both.

@@ -42,3 +42,10 @@ knownFailures:
 - scenario: parent-lists-its-contents
   step: "0"
   reason: Config Sync writes none of the three annotations. It lists the members only in its ResourceGroup.
+
+# Replays under faults: 106 of 978 ran, with no finding.
+# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
+# scenarios: changed-label-is-put-back, deleted-member-is-recreated, deleted-sync-abandons-its-members,
+# detached-object-is-abandoned, disabled-object-is-abandoned, dropped-object-is-pruned, edited-member-is-reverted,
+# foreground-deletion-takes-the-members, members-carry-the-set-id, prune-goes-on-after-crd-is-gone,
+# repo-cannot-take-from-repo, unparsable-source-prunes-nothing.

@@ -87,3 +87,19 @@ knownFailures:
 - scenario: consumer-dropped-by-the-fallback-is-not-programmed
   step: "2"
   reason: An object that the fallback leaves out is not reported on, so its condition stays True (tryRecoveringWithFallbackConfiguration).
+
+# Replays under faults: 149 of 391 ran, and showed two causes in its source. Repeat one with --replay ID.
+#
+# flattened-errors/fallback-lets-the-rest-through:kong-fail:push:4
+#   With the fallback on and a broken object present, one failed push keeps a new, sound consumer out of Kong until an
+#   object changes. On the retry, KongClient.Update (internal/dataplane/kong_client.go) holds an empty snapshot, so it
+#   cannot build the fallback. It turns to the last valid configuration, and sendToClient marks Kong as in sync.
+# flattened-errors/fallback-lets-the-rest-through:kong-fail:push:5
+#   If the push of the fallback itself fails, it is not tried again, and the sound consumer stays Pending.
+#   maybeTryRecoveringFromGatewaysSyncError turns to the last valid configuration after any error, a passing one too.
+#
+# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
+# scenarios: accepted-consumer-is-programmed, accepted-httproute-is-programmed, deleted-secret-marks-consumer-invalid,
+# fallback-lets-the-rest-through, held-up-changes-follow-the-fix, httproute-reports-a-missing-backend,
+# ingress-before-its-tls-secret-is-programmed, missing-backend-holds-up-nothing-else, observed-generation-follows-edits,
+# recreated-consumer-replaces-the-old-one, route-error-reaches-its-ingress, shared-key-marks-both-consumers-invalid.

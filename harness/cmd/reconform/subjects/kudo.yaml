@@ -62,3 +62,22 @@ knownFailures:
 - scenario: dropped-string-data-key-is-removed
   step: "2"
   reason: The patch deletes the key from stringData, which a stored Secret does not have.
+
+# Replays under faults: 67 of 812 ran, and showed three causes in its source. Repeat one with --replay ID.
+#
+# merge-upgrades/dropped-object-is-not-deleted:error-500:subject,instances.kudo.dev/status:2
+#   After a crash or a failed request at the end of a plan, its status stays NEVER_RUN or IN_PROGRESS, or is absent.
+#   updateInstance (pkg/controller/instance/instance_controller.go) writes the spec, at which the webhook unschedules
+#   the plan, and then the status. A retry finds no plan.
+# merge-upgrades/parameter-switches-container-off-and-on:stale:instances.kudo.dev:2
+#   After a restart against an old list, a finished plan runs again with its old parameters, and the Deployment loses
+#   a container for good. Reconcile applies the plan of the cached Instance before any write could show that it is outdated.
+# merge-upgrades/broken-template-is-fatal:watch:operatorversions.kudo.dev:4
+#   An upgrade right after an edit of its OperatorVersion runs on the content from before the edit. Reconcile reads it
+#   from the cache, and ApplyTask.Run (pkg/engine/task/task_apply.go) makes a missing template fatal.
+#
+# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
+# scenarios: broken-template-is-fatal, cluster-ip-is-kept, container-added-later-is-removed,
+# custom-resource-is-merged-by-key, drift-is-reverted, dropped-container-is-removed, dropped-object-is-not-deleted,
+# each-change-runs-its-plan, missing-base-is-fatal, parameter-switches-container-off-and-on,
+# restart-does-not-run-finished-plan, step-waits-for-healthy-workload.

@@ -1,3 +1,12 @@
+# fakes/syncagent. Only CRDs can be published.
+#
+#   - One Secret for each primary records what was last sent, before it is sent. So a crash loses no update, and
+#     cleanup also reaches objects that the primary no longer refers to.
+#   - A related origin in kcp gets a finalizer for each agent and primary. Its copy goes with the last primary that uses it.
+#   - A bad template, an unknown resource or a name that another primary's copy has taken gives a Warning Event on the
+#     PublishedResource, in the namespace default. Other entries go on.
+#   - Templates have sprig's functions, less those that read the environment, the clock or chance, plus sha3sum and
+#     sha3short. One that prints an unset field names nothing yet.
 name: reference-syncagent
 profiles: [related-resources]
 features: [syncStatus]

@@ -1,4 +1,3 @@
-// Package container runs Kong Gateway in a container, DB-less and reachable only on loopback.
 package container
 
 import (

@@ -1,0 +1,21 @@
+// Package replay names, plans and orders replays. It runs nothing.
+//
+// An ID names the case, the fault, and the request that it strikes: tests/resize:error-500:statefulsets.apps:3.
+// If several subjects write, the resource follows the name of one, as in rival,configmaps.
+//
+// Many replays are alike, because most cases begin the same way. A class is one fault at one sort of moment,
+// in whichever case. The moment is known by the write, the test's latest input and the subject's next write.
+// One replay of each class runs first, and the rest follow if the budget lasts. The classes go in this order:
+//
+//  1. a deletion that a creation follows, and a state that is never seen;
+//  2. any other deletion, and a change of finalizers;
+//  3. a write that a write to another object follows;
+//  4. the rest, and at last the moments in kuttl's cleanup.
+//
+// An error counts as one rank lower than a crash at the same write. A 429 comes late, since client-go
+// retries it by itself.
+//
+// Failed replays are one finding if they have the same first difference or failed check, the same kind of
+// fault (crash and error count as one), and either the same case or the same sort of moment. Once a finding is
+// confirmed, further such replays are not repeated.
+package replay
