@@ -70,6 +70,9 @@ var _ = Describe("A project", func() {
 		Entry("no manifests", nil, []string{"up", "--project", "."}, "--install PATH"),
 		Entry("no such folder", nil, []string{"up", "--project", "gone"}, "gone is not a folder"),
 		Entry("no program", files{"op.yaml": operator("op")}, []string{"up", "--project", "."}, "--bin PATH"),
+		Entry("replays without a project", nil, []string{"up", "--perturb=all", "--", "true"}, "need both --project and --perturb"),
+		Entry("a budget without replays", nil, []string{"up", "--project", ".", "--budget=1m", "--", "true"}, "need both --project and --perturb"),
+		Entry("replays without a command", nil, []string{"up", "--project", ".", "--perturb=all"}, "put one after --"),
 		Entry("a flag without --project", nil, []string{"up", "--set", "a=b"}, "--set needs --project"),
 	)
 })

@@ -43,6 +43,7 @@ var acts = map[string]func(puppet){
 		check(syscall.Kill(os.Getpid(), syscall.SIGSTOP))
 	},
 	"operate":   puppet.operate,
+	"shop":      puppet.shop,
 	"cling":     puppet.cling,
 	"widgets":   puppet.serveWidgets,
 	"wait":      puppet.wait,

@@ -28,7 +28,8 @@ var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Ver
 //
 // A Widget's spec.size, if it has one, is copied to that ConfigMap.
 //
-// Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour) and backoff (retries after 5 s).
+// Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour), backoff (retries after 5 s)
+// and late (adds NAME-e after 4 s, or at once after a restart).
 //
 // Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
 // grows (never lowers the size in its child), once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
@@ -95,6 +96,13 @@ func (c *widgets) watch(ctx context.Context) {
 	}
 }
 
+// addLate makes NAME-e, unless the Widget has gone meanwhile.
+func (c *widgets) addLate(ctx context.Context, widget *unstructured.Unstructured, create func(suffix string) error) {
+	if live, err := c.widgets.Namespace(widget.GetNamespace()).Get(ctx, widget.GetName(), metav1.GetOptions{}); err == nil && live.GetUID() == widget.GetUID() {
+		fmt.Println("adding late:", create("-e"))
+	}
+}
+
 func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) error {
 	client, children := c.widgets.Namespace(name.Namespace), c.core.CoreV1().ConfigMaps(name.Namespace)
 	widget, err := client.Get(ctx, name.Name, metav1.GetOptions{})
@@ -128,6 +136,11 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 	}
 	if err = create("-c"); err == nil && c.traits.Has("fragile") {
 		err = create("-d")
+	}
+	if c.traits.Has("late") && first && status == nil {
+		time.AfterFunc(4*time.Second, func() { c.addLate(ctx, widget, create) })
+	} else if c.traits.Has("late") && first {
+		c.addLate(ctx, widget, create)
 	}
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/deploy"
@@ -16,6 +14,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/kong"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/repeat"
 	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
@@ -94,7 +93,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	printer := terminal.New(cmd.OutOrStdout(), 0)
 	printer.Out, o.Found, o.Status = o.Out, printer.CheckFinding, printer.Status
-	o.Command = func(id string) string { return f.caseCommand(cmd, id) }
+	o.Command = func(id string) string { return repeat.Case(cmd, f.Dir, o.Out, id) }
 	if err := explore.Run(cmd.Context(), o, report); err != nil {
 		report.Incomplete = err.Error()
 		return errors.Join(err, reports.Write(o.Out, report))
@@ -102,11 +101,4 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	err = reports.Write(o.Out, report)
 	printer.Summary(report)
 	return cmp.Or(err, exitWith(report.ExitCode()))
-}
-
-// caseCommand runs a finding's case, with the flags that start the operator, and leaves this run's reports alone.
-func (f *checkFlags) caseCommand(cmd *cobra.Command, id string) string {
-	words := []string{cmd.Root().Name(), "test", filepath.Join(f.explore.Out, "findings"), "--test", "^" + id + "$", "--project", f.Dir}
-	words = append(words, givenFlags(cmd, "check", "kind", "budget", "patience", "seed", "fail-fast", "shard", "parallel", "out", "verbose")...)
-	return shellescape.QuoteCommand(append(words, "--out", filepath.Join(f.explore.Out, "test")))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/campaign"
+	replayobject "github.com/reconform/reconform/harness/internal/campaign/object"
 	checkobject "github.com/reconform/reconform/harness/internal/checks/object"
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/fault"
@@ -34,7 +35,7 @@ func runnerOptions(cmd *cobra.Command, verbose bool) runner.Options {
 // equip gives an environment what every command's has. The dependencies are joined to the harness here and nowhere else.
 func equip(cmd *cobra.Command, o *env.Options, backend kong.Backend) {
 	o.Progress, o.Objects.Dependencies = cmd.ErrOrStderr(), []objects.Dependency{&kong.Dependency{Backend: backend}}
-	o.Objects.Kinds = []objects.Kind{checkobject.Kind}
+	o.Objects.Kinds = []objects.Kind{checkobject.Kind, replayobject.Kind}
 }
 
 // faultKinds are those of --perturb.

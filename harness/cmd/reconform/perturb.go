@@ -5,20 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/reconform/reconform/harness/internal/campaign"
 	"github.com/reconform/reconform/harness/internal/fault"
+	"github.com/reconform/reconform/harness/internal/repeat"
 	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
 )
 
-// notRepeated are the flags that a finding's command leaves out.
-var notRepeated = []string{"perturb", "seed", "budget", "replay", "shard", "profile", "scenario", "test", "out", "parallel", "verbose"}
-
-// perturbFlags are shared by run and test.
+// perturbFlags are shared by run, test and up.
 type perturbFlags struct {
 	kinds   []string
 	replay  string
@@ -40,7 +37,7 @@ func (f *perturbFlags) parsePerturbFlags(cmd *cobra.Command, jobs []runner.Job) 
 	if f.options.Budget < 0 {
 		return nil, errors.New("--budget cannot be negative")
 	}
-	f.options.Command = func(id replay.ID) string { return replayCommand(cmd, id) }
+	f.options.Command = func(id replay.ID) string { return repeat.Replay(cmd, id.String()) }
 	if f.replay == "" {
 		if f.kinds == nil && (cmd.Flags().Changed("budget") || cmd.Flags().Changed("seed")) {
 			return nil, errors.New("--budget and --seed go with --perturb")
@@ -56,27 +53,6 @@ func (f *perturbFlags) parsePerturbFlags(cmd *cobra.Command, jobs []runner.Job) 
 		return nil, fmt.Errorf("--replay: there is no scenario %s", id.Scenario)
 	}
 	return jobs, nil
-}
-
-func replayCommand(cmd *cobra.Command, id replay.ID) string {
-	words := slices.Concat([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args(), givenFlags(cmd, notRepeated...))
-	return shellescape.QuoteCommand(append(words, "--replay", id.String()))
-}
-
-// givenFlags spells out the flags that the user has set, except some.
-func givenFlags(cmd *cobra.Command, except ...string) (words []string) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
-			if !slices.Contains(except, flag.Name) {
-				words = append(words, "--"+flag.Name+"="+value)
-			}
-		}
-	})
-	return words
 }
 
 // asked reports whether there are to be replays.

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
@@ -12,20 +14,24 @@ import (
 	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/driver/command"
 	"github.com/reconform/reconform/harness/internal/kong"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/render"
+	"github.com/reconform/reconform/harness/internal/repeat"
+	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
-	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/selection"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/harness/internal/up"
+	"github.com/reconform/reconform/reports"
 )
 
 type upFlags struct {
 	selectionFlags
 	clusterFlags
-	project projectFlags
-	verbose bool
-	noGate  bool
+	perturbFlags
+	project         projectFlags
+	verbose, noGate bool
+	out             string
+	patience        time.Duration
 }
 
 func newUpCommand() *cobra.Command {
@@ -39,9 +45,11 @@ With --project, that project is installed in place of the CRDs, and its operator
 
 Given a command, run it with those variables set, and end with its status.
 RECONFORM_TESTS and RECONFORM_EXCLUSIVE_TESTS are patterns for kuttl's --test: the
-scenarios that the subject should pass, side by side and one at a time.`,
+scenarios that the subject should pass, side by side and one at a time.
+With --project and --perturb, the command's writes are then replayed under faults.`,
 		Example: `  reconform up
   reconform up --project .
+  reconform up --project . --perturb all -- ./test/e2e.sh
   reconform up --subject kic --bin ./manager
   reconform up -- kubectl kuttl test scenarios/programmed`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -61,6 +69,10 @@ scenarios that the subject should pass, side by side and one at a time.`,
 	f.project.own.BoolVar(&f.verbose, "verbose", false, "print the log of the project's operator")
 	cmd.Flags().AddFlag(f.project.own.Lookup("verbose"))
 	cmd.Flags().BoolVar(&f.noGate, "no-gate", false, "do not hold reads until the subject is quiet")
+	f.addPerturbFlags(cmd.Flags())
+	cmd.Flags().Lookup("perturb").Usage = "replay the command's writes under these `kinds` of fault: crash, error, watch, stale or all"
+	cmd.Flags().DurationVar(&f.patience, "patience", limits.Time.ConfirmPatience, "how long the operator gets to recover from a fault before that is a finding")
+	cmd.Flags().StringVar(&f.out, "out", "reports/out", "the `directory` for the reports and the findings of --perturb")
 	return cmd
 }
 
@@ -69,10 +81,20 @@ func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("subject") {
 		file = f.subjectName
 	}
-	if hasProject, err := f.project.adopt(file, f.bin); err != nil {
+	program := &command.Command{Args: args, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
+	switch hasProject, err := f.project.adopt(file, f.bin); {
+	case err != nil:
 		return err
-	} else if hasProject {
-		return f.runProject(cmd, args)
+	case f.asked() && hasProject:
+		return f.perturb(cmd, program)
+	case f.asked() || slices.ContainsFunc([]string{"budget", "seed", "patience", "out"}, cmd.Flags().Changed):
+		return errors.New("replays need both --project and --perturb")
+	case hasProject:
+		options, setup, err := f.loadProject(cmd)
+		if err != nil {
+			return err
+		}
+		return f.keepUp(cmd, options, program, up.Example(setup.Project))
 	}
 	s, err := f.load()
 	if err != nil {
@@ -84,61 +106,66 @@ func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options.Environment.CertManager = f.project.certManager
-	variables := map[string]string{"RECONFORM_TESTS": selection.TestPattern(jobs, false), "RECONFORM_EXCLUSIVE_TESTS": selection.TestPattern(jobs, true)}
-	return f.keepUp(cmd, args, options, variables, "kubectl kuttl test "+shellescape.Quote(s.Profiles[0].Dir))
+	program.Env = map[string]string{"RECONFORM_TESTS": selection.TestPattern(jobs, false), "RECONFORM_EXCLUSIVE_TESTS": selection.TestPattern(jobs, true)}
+	return f.keepUp(cmd, options, program, "kubectl kuttl test "+shellescape.Quote(s.Profiles[0].Dir))
 }
 
-func (f *upFlags) runProject(cmd *cobra.Command, args []string) error {
+func (f *upFlags) loadProject(cmd *cobra.Command) (options runner.Options, setup deploy.Setup, err error) {
 	for _, name := range []string{"profile", "scenario", "scenarios"} {
 		if cmd.Flags().Changed(name) {
-			return fmt.Errorf("--%s is for the profiles, which --project leaves out", name)
+			return options, setup, fmt.Errorf("--%s is for the profiles, which --project leaves out", name)
 		}
 	}
-	p, err := project.Load(cmd.Context(), f.project.projectOptions(cmd))
+	setup.Project, err = project.Load(cmd.Context(), f.project.projectOptions(cmd))
+	if setup.Log, setup.KeepAlive = cmd.ErrOrStderr(), true; f.verbose {
+		setup.Output = cmd.ErrOrStderr()
+	}
+	options = runnerOptions(cmd, false)
+	options.Environment, options.Setup = deploy.Environment(), setup
+	return options, setup, err
+}
+
+// keepUp runs the program or, without one, waits and suggests the example.
+func (f *upFlags) keepUp(cmd *cobra.Command, options runner.Options, program *command.Command, example string) error {
+	var chosen driver.Driver = program
+	if len(program.Args) == 0 {
+		chosen = command.Interactive{Out: cmd.OutOrStdout(), Examples: []string{"kubectl get crds", example}}
+	}
+	if failed, err := up.Run(cmd.Context(), f.equipped(cmd, options), chosen); failed || err != nil {
+		return cmp.Or(err, exitWith(1))
+	}
+	return exitWith(program.ExitCode)
+}
+
+// perturb runs the command once, and then replays its writes.
+func (f *upFlags) perturb(cmd *cobra.Command, program *command.Command) error {
+	claim, err := reports.Claim(f.out)
 	if err != nil {
 		return err
 	}
-	options := runnerOptions(cmd, false)
-	options.Environment = deploy.Environment()
-	setup := deploy.Setup{Project: p, Options: deploy.Options{Log: cmd.ErrOrStderr(), KeepAlive: true}}
-	if f.verbose {
-		setup.Output = cmd.ErrOrStderr()
+	defer claim.Close()
+	replays, err := up.NewReplays(program, f.out, f.patience)
+	if err != nil {
+		return err
 	}
-	options.Setup = setup
-	example := "kubectl get pods --namespace " + p.Deployment.Namespace
-	if len(p.Samples) > 0 && render.IsManifest(p.Samples[0].File) {
-		example = "kubectl apply -f " + shellescape.Quote(p.Samples[0].File)
+	if _, err := f.parsePerturbFlags(cmd, replays.Jobs); err != nil {
+		return err
 	}
-	return f.keepUp(cmd, args, options, nil, example)
+	f.options.Command = func(id replay.ID) string {
+		return repeat.Case(cmd, f.project.Dir, f.out, replays.CaseName(id.String()))
+	}
+	options, setup, err := f.loadProject(cmd)
+	if err != nil {
+		return err
+	}
+	report := newReport(reports.Subject{Name: setup.Project.File.Name, Version: setup.Project.File.Version})
+	verdict := f.execute(cmd, replays.Plan(f.equipped(cmd, options), setup), report, f.out)
+	return cmp.Or(replays.WriteCases(report, cmd.ErrOrStderr()), exitWith(program.ExitCode), verdict)
 }
 
-// keepUp runs the command in args with the variables or, without one, waits and suggests the example.
-func (f *upFlags) keepUp(cmd *cobra.Command, args []string, options runner.Options, variables map[string]string, example string) error {
+func (f *upFlags) equipped(cmd *cobra.Command, options runner.Options) runner.Options {
 	options.Environment.NoGate = f.noGate
 	f.chooseCluster(&options.Environment.Fakes)
 	equip(cmd, &options.Environment, kong.Mock)
-	r, err := runner.Start(cmd.Context(), options)
-	if err != nil {
-		return err
-	}
-	defer r.Close(cmd.Context())
-
-	program := &command.Command{Args: args, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr(), Env: variables}
-	var chosen driver.Driver = program
-	if len(args) == 0 {
-		chosen = command.Interactive{Out: cmd.OutOrStdout(), Examples: []string{"kubectl get crds", example}}
-	}
-	r.Sandboxes = sandbox.Shared{Host: r.Env.Host} // What the driver leaves goes with the control plane.
-	outcome := r.Attempt(cmd.Context(), runner.HostJob("up", chosen), runner.Hooks{})
-	for _, w := range outcome.Warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", terminal.Text(w.Message))
-	}
-	switch {
-	case outcome.Error != "":
-		return errors.New(outcome.Error)
-	case outcome.Failure != nil:
-		fmt.Fprintln(cmd.ErrOrStderr(), terminal.Text(strings.Join(append([]string{outcome.Failure.Message}, outcome.Failure.Log...), "\n")))
-		return exitWith(1)
-	}
-	return exitWith(program.ExitCode)
+	return options
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
@@ -50,6 +51,9 @@ func (c *Campaign) trial(job runner.Job) *trial {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.trials[job.ID()] == nil {
+		if recorder, ok := job.Driver.(driver.Recorder); ok {
+			job.Driver = recorder.Recording()
+		}
 		c.trials[job.ID()] = &trial{job: job, kinds: c.Kinds}
 	}
 	return c.trials[job.ID()]
@@ -106,8 +110,13 @@ func (c *Campaign) runOne(ctx context.Context, r *runner.Runner, id replay.ID, s
 // plan lists the replays of a job, and first makes its clean run if the ordinary one could not serve.
 func (c *Campaign) plan(ctx context.Context, r *runner.Runner, job runner.Job, tally *tally) (ids []replay.ID) {
 	t, faultless := c.trial(job), replay.ID{Scenario: job.ID()}
-	if len(t.recordings()) == 0 {
-		outcome := r.Attempt(ctx, job, t.recorder())
+	if t.isPaced() {
+		if err := t.reproduce(ctx, r); err != nil {
+			tally.giveUp(err)
+			return nil
+		}
+	} else if len(t.recordings()) == 0 {
+		outcome := t.runClean(ctx, r)
 		if outcome.Error != "" {
 			tally.fail(faultless, errors.New(outcome.Error))
 		} else if outcome.Failure != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/fault"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/oracle"
@@ -41,68 +42,111 @@ var noFault = fault.Kind{New: func(b *fault.Base) fault.Fault {
 	return b
 }}
 
-func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait patience) (v verdict, _ error) {
-	kind, faulty := t.kinds.Find(id.Kind)
+// replay runs the scenario with a fault. One that ended at a difference, which further clean runs have then shown to be noise, begins again.
+func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait patience) (verdict, error) {
+	for range cleanRuns {
+		j := &judge{trial: t, id: id, wait: wait}
+		if v, err := j.run(ctx, r); err != nil || !j.cutShort {
+			return v, err
+		}
+	}
+	return verdict{}, nil
+}
+
+// judge follows one run with a fault.
+type judge struct {
+	*trial
+	id   replay.ID
+	wait patience
+
+	injected fault.Fault
+	place    *sandbox.Sandbox
+	// panics is empty if a clean run panics too, for which the fault is not to blame.
+	panics   oracle.All
+	problems []oracle.Problem
+	// differing is set if the state is all that is wrong.
+	differing *suspect
+	slow      bool
+	// rejoined says that the fault is over, and that the state has been right since.
+	rejoined bool
+	// cutShort says that the run was stopped for a difference that was none.
+	cutShort bool
+}
+
+func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
+	kind, faulty := j.kinds.Find(j.id.Kind)
 	if !faulty {
 		kind = noFault
 	}
-	var injected fault.Fault
-	// differing is the end state, if it is all that is wrong.
-	var differing *snapshot.State
-	var listed []oracle.Problem
-	var place *sandbox.Sandbox
-	var clean oracle.SameState
-	if id.Unchecked != "" {
-		clean.Excuse = isHistory
+	if !faulty || !j.recordings()[0].panicked {
+		j.panics = oracle.All{oracle.Panic{}}
 	}
-	job, _ := t.jobFor(id.Point) // It was planned only if there is one.
-	// A fault is not blamed for what a clean run does too.
-	var panics oracle.All
-	if !faulty || !t.recordings()[0].panicked {
-		panics = oracle.All{oracle.Panic{}}
+	job, _ := j.jobFor(j.id.Point) // It was planned only if there is one.
+	if paced, ok := job.Driver.(driver.Paced); ok {
+		job.Driver = paced.PacedBy(j.pace)
 	}
 	outcome := r.Attempt(ctx, job, runner.Hooks{
-		Begin: func(s *sandbox.Sandbox) { injected, place = kind.Inject(s, id.Point, wait.recover), s },
-		Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
-			injected.Finish(ctx)
-			clean.Clean = t.baseline()
-			if injected.Describe() == "" || t.job.NeverSettles != "" || clean.Clean == nil && faulty {
-				return nil, nil
-			}
-			o, err := awaitHealing(ctx, s, clean, wait)
-			if problems := append(panics.Judge(o), oracle.Quiet{}.Judge(o)...); err != nil || problems != nil {
-				return problems, err
-			}
-			v.slow = longestPause(s) > limits.Time.Patience
-			problems := clean.Judge(o)
-			if problems != nil {
-				differing, listed = o.State, problems
-			}
-			return problems, nil
-		},
+		Begin: func(s *sandbox.Sandbox) { j.injected, j.place = kind.Inject(s, j.id.Point, j.wait.recover), s },
+		Judge: j.finish,
 		// A fault may strike as late as in the cleanup.
-		Passed: func(s *sandbox.Sandbox) []oracle.Problem { return panics.Judge(oracle.Observe(s)) },
+		Passed: func(s *sandbox.Sandbox) []oracle.Problem { return j.panics.Judge(oracle.Observe(s)) },
 	})
 	if outcome.Error != "" {
-		return v, errors.New(outcome.Error)
+		return verdict{}, errors.New(outcome.Error)
 	}
-	v.fault, v.failure = injected.Describe(), outcome.Failure
+	v := verdict{fault: j.injected.Describe(), failure: outcome.Failure, slow: j.slow}
 	switch {
 	case v.failure == nil:
-	case differing != nil:
-		if v.difference = t.unexplained(ctx, r, clean, differing, place.Host); v.difference == nil {
-			v.failure = nil
-			break
-		}
-		// The further clean runs may have shown some of the differences to be noise.
-		clean.Clean = t.baseline()
-		text := func(problems []oracle.Problem) string { return place.Redactor.String(oracle.Text(problems)) }
-		v.failure.Message = strings.Replace(v.failure.Message, text(listed), text(clean.Judge(oracle.Observation{State: differing})), 1)
-	case id.Unchecked != "" && place.Err() == nil && len(place.Panics()) == 0:
+	case j.differing != nil:
+		v = j.weigh(ctx, r, v)
+	case j.id.Unchecked != "" && j.place.Err() == nil && len(j.place.Panics()) == 0:
 		// The scenario's checks were written for a subject that has seen every step.
 		v = verdict{}
 	}
 	return v, ctx.Err()
+}
+
+// finish judges the state in which the steps have ended. A paced run has been judged already.
+func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []oracle.Problem, err error) {
+	if !j.isPaced() {
+		if j.injected.Finish(ctx); j.injected.Describe() != "" {
+			err = j.look(ctx, s, 0, j.wait)
+		}
+	}
+	return j.problems, err
+}
+
+// look waits for the state that the clean runs had at a pause, and notes what is wrong if it does not come.
+func (j *judge) look(ctx context.Context, s *sandbox.Sandbox, pause int, wait patience) error {
+	if j.job.NeverSettles != "" || j.baseline(pause) == nil && j.id.Kind != "" {
+		return nil
+	}
+	same := j.sameState(pause, j.id.Point)
+	o, err := awaitState(ctx, s, wait, func(state *snapshot.State) bool { return len(same.Differences(state)) == 0 })
+	if j.problems = append(j.panics.Judge(o), oracle.Quiet{}.Judge(o)...); err != nil || j.problems != nil {
+		return err
+	}
+	j.slow = longestPause(s) > limits.Time.Patience
+	if j.problems = same.Judge(o); j.problems != nil {
+		j.differing = &suspect{state: o.State, pause: pause, fault: j.id.Point, host: s.Host}
+	}
+	return nil
+}
+
+// weigh holds a state that differs against further clean runs, which may show some of the differences, or all, to be noise.
+func (j *judge) weigh(ctx context.Context, r *runner.Runner, v verdict) verdict {
+	s := *j.differing
+	if v.difference = j.unexplained(ctx, r, s); v.difference == nil {
+		v.failure, j.cutShort = nil, j.isPaced()
+		return v
+	}
+	if v.fault == "" {
+		return verdict{} // The subject took another course before the fault's moment, so this replay has not run.
+	}
+	text := func(problems []oracle.Problem) string { return j.place.Redactor.String(oracle.Text(problems)) }
+	left := j.sameState(s.pause, s.fault).Judge(oracle.Observation{State: s.state})
+	v.failure.Message = strings.Replace(v.failure.Message, text(j.problems), text(left), 1)
+	return v
 }
 
 // isHistory reports whether a difference may rightly come of a state that the subject never saw, as a revision in a status or a Job for each change does.
@@ -111,13 +155,13 @@ func isHistory(d snapshot.Difference) bool {
 	return d.Type != snapshot.Field || strings.HasPrefix(d.Path, "status.") || strings.Contains(d.Path, "metadata.")
 }
 
-// awaitHealing looks again, whenever the subject has acted, for as long as the state differs and patience lasts.
-func awaitHealing(ctx context.Context, s *sandbox.Sandbox, clean oracle.SameState, wait patience) (oracle.Observation, error) {
+// awaitState looks again, whenever the subject has acted, for as long as the state is not right and patience lasts.
+func awaitState(ctx context.Context, s *sandbox.Sandbox, wait patience, right func(*snapshot.State) bool) (oracle.Observation, error) {
 	var expired <-chan time.Time
 	for last := false; ; {
 		progress := s.Gate.Progress()
-		o, err := observe(ctx, s, wait.recover)
-		if err != nil || last || clean.Judge(o) == nil {
+		o, err := oracle.ObserveSettled(ctx, s, wait.recover)
+		if err != nil || last || o.Restless || right(o.State) {
 			return o, err
 		}
 		if expired == nil {

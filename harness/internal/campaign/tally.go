@@ -67,10 +67,13 @@ func (t *tally) isConfirmed(causes []cause) bool {
 	return t.groups.isConfirmed(causes)
 }
 
-func (t *tally) fail(id replay.ID, err error) {
+func (t *tally) fail(id replay.ID, err error) { t.giveUp(fmt.Errorf("replay %s: %w", id, err)) }
+
+// giveUp notes why the campaign cannot come to a verdict.
+func (t *tally) giveUp(err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.firstErr = cmp.Or(t.firstErr, fmt.Errorf("replay %s: %w", id, err))
+	t.firstErr = cmp.Or(t.firstErr, err)
 }
 
 // skip counts a replay for which the budget left no time.

@@ -4,11 +4,9 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/fault"
-	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/oracle"
 	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
@@ -28,55 +26,57 @@ type trial struct {
 	alone sync.Mutex
 	// widening is held while clean runs are added.
 	widening sync.Mutex
-	mu       sync.Mutex
-	clean    []recording
+	// lingered has the pauses at which a clean run has waited for the subject's timers. It is guarded by widening.
+	lingered []int
+
+	mu    sync.Mutex
+	clean []recording
 }
 
 // recording is what is kept of a clean run.
 type recording struct {
-	// state is the one in which the steps ended. It is nil if the subject did not go quiet.
-	state    *snapshot.State
+	// states has the one at each pause of a paced driver. Of any other, it has only the one in which the steps ended.
+	// A state is nil if the subject did not go quiet.
+	states   []*snapshot.State
 	panicked bool
 	host     *sandbox.Host
 	// points are the moments for faults, by kind.
 	points map[string][]fault.Point
 }
 
-// observe waits for quiet, and reads the state if it comes. The time for which a fault may hold the gate does not count against the subject.
-func observe(ctx context.Context, s *sandbox.Sandbox, held time.Duration) (o oracle.Observation, err error) {
-	s.AwaitReady(ctx)
-	settled := s.Gate.Settle(ctx, limits.Time.Settled, held+limits.Time.SettleLimit)
-	o = oracle.Observe(s)
-	if o.Restless = !settled; o.Restless {
-		return o, ctx.Err()
-	}
-	o.State, err = s.Snapshot(ctx)
-	return o, err
-}
-
 // recorder keeps a run as a clean one, if it passes.
 func (t *trial) recorder() runner.Hooks {
-	r := recording{points: map[string][]fault.Point{}}
-	return runner.Hooks{
-		Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
-			if t.job.NeverSettles != "" {
-				return nil, nil
-			}
-			o, err := observe(ctx, s, 0)
-			r.state = o.State
-			return nil, err
-		},
-		Passed: func(s *sandbox.Sandbox) []oracle.Problem {
-			r.panicked, r.host = len(s.Panics()) > 0, s.Host
-			for _, kind := range t.kinds {
-				r.points[kind.Name] = kind.Plan(s)
-			}
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			t.clean = append(t.clean, r)
-			return nil
-		},
+	r := &recording{states: make([]*snapshot.State, 1)}
+	return runner.Hooks{Passed: t.keep(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
+		if t.job.NeverSettles != "" {
+			return nil, nil
+		}
+		o, err := oracle.ObserveSettled(ctx, s, 0)
+		r.states[0] = o.State
+		return nil, err
+	}}
+}
+
+// keep returns the hook that completes a recording, and adds it to the clean runs.
+func (t *trial) keep(r *recording) func(*sandbox.Sandbox) []oracle.Problem {
+	return func(s *sandbox.Sandbox) []oracle.Problem {
+		r.panicked, r.host, r.points = len(s.Panics()) > 0, s.Host, map[string][]fault.Point{}
+		for _, kind := range t.kinds {
+			r.points[kind.Name] = kind.Plan(s)
+		}
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.clean = append(t.clean, *r)
+		return nil
 	}
+}
+
+// runClean adds a clean run, if it passes.
+func (t *trial) runClean(ctx context.Context, r *runner.Runner) runner.Outcome {
+	if t.isPaced() {
+		return t.runPaced(ctx, r, &cleanPace{trial: t})
+	}
+	return r.Attempt(ctx, t.job, t.recorder())
 }
 
 func (t *trial) recordings() []recording {
@@ -85,38 +85,64 @@ func (t *trial) recordings() []recording {
 	return slices.Clone(t.clean)
 }
 
-// baseline is empty for a scenario that is judged by its asserts alone.
-func (t *trial) baseline() (b snapshot.Baseline) {
+// baseline has the clean runs' states at a pause. It is empty for a scenario that is judged by its asserts alone.
+func (t *trial) baseline(pause int) (b snapshot.Baseline) {
 	for _, r := range t.recordings() {
-		if r.state == nil {
+		if r.states[pause] == nil {
 			return nil
 		}
-		b = append(b, r.state)
+		b = append(b, r.states[pause])
 	}
 	return b
 }
 
-// failsWithoutFault reports whether the clean run itself panicked or, undeclared, never went quiet.
+// sameState is the oracle for the state at a pause, by all that is known so far. The point is that of the run's fault, if it has one.
+func (t *trial) sameState(pause int, at fault.Point) oracle.SameState {
+	same := oracle.SameState{Clean: t.baseline(pause)}
+	if paced, ok := t.job.Driver.(driver.Paced); ok {
+		if same.Excuse = isChurn; paced.Original(pause) != nil {
+			same.Clean = append(same.Clean, paced.Original(pause))
+		}
+	}
+	if at.Unchecked != "" {
+		same.Excuse = isHistory
+	}
+	return same
+}
+
+// failsWithoutFault reports whether the clean run itself panicked or, undeclared, did not go quiet.
 func (t *trial) failsWithoutFault() bool {
 	r := t.recordings()[0]
-	return r.panicked || r.state == nil && t.job.NeverSettles == ""
+	return r.panicked || slices.Contains(r.states, nil) && t.job.NeverSettles == ""
+}
+
+// suspect is a state of a replay that differs from those of the clean runs so far.
+type suspect struct {
+	state *snapshot.State
+	pause int
+	fault fault.Point
+	host  *sandbox.Host
 }
 
 // unexplained adds clean runs, up to a limit, for as long as they do not account for a state, and returns the gravest difference that is left.
 // One of them has to be on the state's own control plane, as a value may differ only between planes.
-func (t *trial) unexplained(ctx context.Context, r *runner.Runner, clean oracle.SameState, s *snapshot.State, host *sandbox.Host) *snapshot.Difference {
+func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) *snapshot.Difference {
 	t.widening.Lock()
 	defer t.widening.Unlock()
 	for tries := 0; ; tries++ {
-		clean.Clean = t.baseline()
-		differences := clean.Differences(s)
-		if len(differences) == 0 {
+		same := t.sameState(s.pause, s.fault)
+		differences := same.Differences(s.state)
+		switch {
+		case len(differences) == 0:
 			return nil
-		}
-		if tries == cleanRuns || len(clean.Clean) >= cleanRuns && slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == host }) {
+		case tries < cleanRuns && (len(same.Clean) < cleanRuns || !slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == s.host })):
+			t.runClean(ctx, r)
+		case t.isPaced() && !slices.Contains(t.lingered, s.pause):
+			t.lingered = append(t.lingered, s.pause)
+			t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s})
+		default:
 			return &differences[0]
 		}
-		r.Attempt(ctx, t.job, t.recorder())
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 // A Fault disturbs one replay. It is attached to the sandbox, and intercepts its requests if it is a tap.Interceptor.
 type Fault interface {
 	sandbox.Part
-	// Finish is called when the scenario's steps have passed.
+	// Finish is called when the scenario's steps have passed. If it cleans up as it goes, it is also called before each round of deletions.
 	Finish(context.Context)
 	// Describe says in a sentence what it did. It is empty if its moment never came.
 	Describe() string

@@ -33,6 +33,8 @@ type staleList struct {
 
 	// view is set by the point's write.
 	view atomic.Pointer[view]
+	// shown says that the subject has been restarted for it.
+	shown atomic.Bool
 	// caughtUp is set while the old view is on offer, and closed when it ends.
 	caughtUp atomic.Pointer[chan struct{}]
 }
@@ -70,7 +72,7 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 		query.Set("resourceVersion", strconv.FormatUint(old.revision, 10))
 		query.Set("resourceVersionMatch", "Exact")
 		x.SetQuery(query)
-		f.Struck("At the end, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
+		f.Struck("Later, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
 	case x.Verb == "watch":
 		select {
 		case <-*caughtUp:
@@ -81,7 +83,7 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 }
 
 func (f *staleList) Finish(ctx context.Context) {
-	if f.view.Load() == nil {
+	if f.view.Load() == nil || f.shown.Swap(true) {
 		return
 	}
 	s := f.Sandbox

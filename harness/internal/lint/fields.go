@@ -34,6 +34,7 @@ var ownKinds = map[string]map[string]reflect.Type{
 		"Fault":      reflect.TypeFor[v1alpha1.Fault](),
 		"Invariant":  reflect.TypeFor[v1alpha1.Invariant](),
 		"Kong":       reflect.TypeFor[v1alpha1.Kong](),
+		"Replay":     reflect.TypeFor[v1alpha1.Replay](),
 		"Source":     reflect.TypeFor[v1alpha1.Source](),
 		"Write":      reflect.TypeFor[v1alpha1.Write](),
 	},

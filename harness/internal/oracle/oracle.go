@@ -2,9 +2,11 @@
 package oracle
 
 import (
+	"context"
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/subject"
@@ -27,6 +29,18 @@ type Observation struct {
 // Observe reads what a sandbox has recorded. It waits for nothing, and reads no State.
 func Observe(s *sandbox.Sandbox) Observation {
 	return Observation{Time: time.Now(), Writes: s.Trace.Writes(), Dropped: s.Trace.Dropped(), Panics: s.Panics()}
+}
+
+// ObserveSettled waits for quiet, and reads the State if it comes. The time for which a fault may hold the gate does not count against the subject.
+func ObserveSettled(ctx context.Context, s *sandbox.Sandbox, held time.Duration) (o Observation, err error) {
+	s.AwaitReady(ctx)
+	settled := s.Gate.Settle(ctx, limits.Time.Settled, held+limits.Time.SettleLimit)
+	o = Observe(s)
+	if o.Restless = !settled; o.Restless {
+		return o, ctx.Err()
+	}
+	o.State, err = s.Snapshot(ctx)
+	return o, err
 }
 
 // Problem is something that an oracle has found.

@@ -4,7 +4,9 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/pool"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 // A Copier is a Setup that can also fill further environments, so that runs that each need a whole control plane can go side by side.
@@ -30,6 +32,11 @@ func (r *Runner) planes() (*pool.Pool, int) {
 		}
 		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
 	}}), size
+}
+
+// Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.
+func Borrow(h *sandbox.Host) *Runner {
+	return &Runner{Options: Options{}.withDefaults(), Env: &env.Env{Host: h}, Sandboxes: pool.New(h, pool.Options{Size: 1})}
 }
 
 // Reserve returns a Runner whose attempts, made one after another, all get the same control plane.

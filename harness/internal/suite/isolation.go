@@ -4,19 +4,17 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/pool"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/steps"
 )
 
-// hasCheck reports whether a case has a Check object, which may restart the operator and looks at all that it does.
+// hasCheck reports whether a case has a Check or a Replay, which may restart the operator and looks at all that it does.
 func (t testCase) hasCheck() bool {
 	return slices.ContainsFunc(t.content.Steps, func(step steps.Step) bool {
 		return slices.ContainsFunc(step.Apply, func(o steps.Object) bool {
-			return o.GroupVersionKind().GroupKind() == schema.GroupKind{Group: v1alpha1.Group, Kind: "Check"}
+			return o.GroupVersionKind().Group == v1alpha1.Group && (o.GetKind() == "Check" || o.GetKind() == "Replay")
 		})
 	})
 }

@@ -684,6 +684,111 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.21.0
+  name: replays.reconform.test
+spec:
+  group: reconform.test
+  names:
+    kind: Replay
+    listKind: ReplayList
+    plural: replays
+    singular: replay
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Replay sends recorded writes without a fault and then with one,
+          and compares the states that they lead to.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ReplaySpec has the writes and the fault.
+            properties:
+              fault:
+                description: Fault ends a replay's ID, as in "crash:configmaps:1".
+                type: string
+              patience:
+                description: Patience is how long the operator gets to recover.
+                type: string
+              requests:
+                items:
+                  description: |-
+                    RecordedRequest is one write. In its path and body, $(uid PATH) and $(name PATH) stand for those of the live object at PATH.
+                    A PATH that ends in * is the oldest object whose name was generated from that prefix.
+                  properties:
+                    body:
+                      description: Body is JSON.
+                      type: string
+                    contentType:
+                      description: ContentType is application/json by default.
+                      type: string
+                    method:
+                      enum:
+                      - POST
+                      - PUT
+                      - PATCH
+                      - DELETE
+                      type: string
+                    path:
+                      description: Path includes the query.
+                      pattern: ^/
+                      type: string
+                    wait:
+                      description: Wait is how long the test waited after it.
+                      type: string
+                  required:
+                  - method
+                  - path
+                  type: object
+                minItems: 1
+                type: array
+            required:
+            - fault
+            - requests
+            type: object
+          status:
+            description: ReplayStatus is the result. A read of it waits for the end.
+            properties:
+              message:
+                description: Message is empty if it holds.
+                type: string
+              verdict:
+                description: Verdict is Holds, Violated or, if nothing was decided,
+                  Error.
+                type: string
+            required:
+            - message
+            - verdict
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
   name: sources.reconform.test
 spec:
   group: reconform.test
