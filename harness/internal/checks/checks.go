@@ -5,7 +5,10 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/reports"
@@ -18,6 +21,8 @@ type Check struct {
 	Passive bool
 	// Aspects are the ways in which it can be run on a sample. With none, it is run only where the plan asks for it.
 	Aspects []string
+	// narrows lists the aspects that may go on with the only resources to try, as in "delete secrets,deployments.apps".
+	narrows []string
 	// judge may be given any of Aspects, or the Aspect of a problem that it has found.
 	judge func(p *probe.Probe, aspect string) []Problem
 }
@@ -39,6 +44,18 @@ func Find(name string) (Check, error) {
 		}
 	}
 	return Check{}, fmt.Errorf("there is no check %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// Narrow limits an aspect to the operator's objects of some resources, if it can be and there are any.
+func (c Check) Narrow(aspect string, resources []schema.GroupResource) string {
+	if !slices.Contains(c.narrows, aspect) {
+		return aspect
+	}
+	var names []string
+	for _, resource := range resources {
+		names = append(names, resource.String())
+	}
+	return strings.TrimSpace(aspect + " " + strings.Join(names, ","))
 }
 
 // Run returns what the check has found. The error is the probe's, and comes with no problems. The zero Check finds nothing.

@@ -24,48 +24,76 @@ const TimerFactor = 3
 var neverRemade = []string{"jobs", "persistentvolumeclaims"}
 
 var driftCheck = Check{
-	Name: "drift", Aspects: []string{"delete", "edit"},
+	Name: "drift", Aspects: []string{"delete", "edit"}, narrows: []string{"delete", "edit"},
 	Requirement: "A deleted child comes back, and a field that the operator sets is put back.",
-	// An aspect is "delete" or "edit", and may go on with the only resource to try, as in "delete services".
-	judge: func(p *probe.Probe, aspect string) (problems []Problem) {
+	judge: func(p *probe.Probe, aspect string) []Problem {
 		action, only, _ := strings.Cut(aspect, " ")
-		if p.Memory == nil {
-			p.Patience *= TimerFactor
+		disturb, patience := deleteChild, p.Patience
+		if action == "edit" {
+			disturb = editChild
 		}
-		tried := sets.New[string]()
+		// One child of each resource is tried by itself, as the reconcile that one brings about would mend them all.
+		p.Patience = min(patience, 2*p.Quiet)
+		tried, unmended := sets.New[string](), []snapshot.Object(nil)
 		for _, child := range p.Children() {
-			resource := child.Resource.Resource
-			if child.Creator != tap.Subject || tried.Has(resource) || slices.Contains(neverRemade, resource) || only != "" && only != resource {
+			resource := child.Resource.GroupResource().String()
+			if child.Creator != tap.Subject || tried.Has(resource) || slices.Contains(neverRemade, child.Resource.Resource) || only != "" && !slices.Contains(strings.Split(only, ","), resource) {
 				continue
 			}
-			tried.Insert(resource)
-			var found []Problem
-			if action == "edit" {
-				found = editChild(p, child)
-			} else {
-				found = deleteChild(p, child)
-			}
-			for _, problem := range found {
-				problem.Aspect = action + " " + resource
-				problems = append(problems, problem)
+			if tried.Insert(resource); probe.Await(p, disturb(p, child)) != nil {
+				unmended = append(unmended, child)
 			}
 		}
-		p.Need(len(tried) > 0 || only != "", "the operator makes no children")
-		return problems
+		if !p.Need(len(tried) > 0 || only != "", "the operator makes no children") || unmended == nil {
+			return nil
+		}
+		if p.Patience = patience; p.Memory == nil {
+			p.Patience *= TimerFactor
+		}
+		return awaitTimer(p, action, unmended, disturb)
 	},
 }
 
-func deleteChild(p *probe.Probe, child snapshot.Object) []Problem {
-	alike := func() (n int) {
+// A disturbance does something to a child, and returns the function that says whether it is still so.
+type disturbance func(*probe.Probe, snapshot.Object) (look func() []Problem)
+
+// awaitTimer disturbs all the children that the operator has not seen to at once, and makes one problem of those that it then leaves so.
+func awaitTimer(p *probe.Probe, action string, children []snapshot.Object, disturb disturbance) []Problem {
+	slices.SortFunc(children, func(a, b snapshot.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
+	var looks []func() []Problem
+	var resources []string
+	for _, child := range children {
+		looks, resources = append(looks, disturb(p, child)), append(resources, child.Resource.GroupResource().String())
+	}
+	found := probe.Await(p, func() (all []Problem) {
+		for _, look := range looks {
+			all = append(all, look()...)
+		}
+		return all
+	})
+	if found == nil {
+		return nil
+	}
+	first := found[0]
+	for _, other := range found[1:] {
+		first.Also, first.Details = append(first.Also, other.Cause), append(first.Details, other.Details...)
+	}
+	first.Aspect = action + " " + strings.Join(resources, ",")
+	return []Problem{first}
+}
+
+func deleteChild(p *probe.Probe, child snapshot.Object) func() []Problem {
+	// A child with a generated name comes back under another.
+	others := func() (n int) {
 		for _, other := range p.Children() {
-			n += rank(other.Resource == child.Resource && other.Content.GetDeletionTimestamp() == nil)
+			n += rank(other.Resource == child.Resource && other.Ref != child.Ref && other.Content.GetDeletionTimestamp() == nil)
 		}
 		return n
 	}
-	before := alike()
+	before := others()
 	p.Delete(child.Ref, metav1.DeletePropagationBackground)
-	return probe.Await(p, func() []Problem {
-		if alike() >= before {
+	return func() []Problem {
+		if again := p.Get(child.Ref); again != nil && again.GetDeletionTimestamp() == nil || others() > before {
 			return nil
 		}
 		kind := child.Content.GetKind()
@@ -73,14 +101,14 @@ func deleteChild(p *probe.Probe, child snapshot.Object) []Problem {
 			Cause: kind + " deleted", Summary: fmt.Sprintf("a %s that is deleted does not come back", kind),
 			Details: []string{fmt.Sprintf("%s was deleted, and is still missing after %s", nameOf(child), p.Patience)},
 		}}
-	})
+	}
 }
 
-func editChild(p *probe.Probe, child snapshot.Object) []Problem {
+func editChild(p *probe.Probe, child snapshot.Object) func() []Problem {
 	live := p.Get(child.Ref)
 	field := fieldToEdit(live)
 	if field == nil {
-		return nil
+		return func() []Problem { return nil }
 	}
 	original, _, _ := unstructured.NestedFieldCopy(live.Object, field...)
 	edited := live.DeepCopy()
@@ -88,7 +116,7 @@ func editChild(p *probe.Probe, child snapshot.Object) []Problem {
 	patch, err := probe.MergePatch(live, edited)
 	p.Fail(err)
 	p.Patch(child.Ref, patch)
-	return probe.Await(p, func() []Problem {
+	return func() []Problem {
 		if now := p.Get(child.Ref); now == nil || !strings.Contains(fmt.Sprint(now.Object[field[0]]), drifted) {
 			return nil
 		}
@@ -97,7 +125,7 @@ func editChild(p *probe.Probe, child snapshot.Object) []Problem {
 			Level: reports.Advice, Cause: kind + " edited", Summary: fmt.Sprintf("an edit to %s of a %s is not undone", at, kind),
 			Details: []string{fmt.Sprintf("%s, %s: a value was changed to %q, and is still that after %s", nameOf(child), at, drifted, p.Patience)},
 		}}
-	})
+	}
 }
 
 const drifted = "drifted"

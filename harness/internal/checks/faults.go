@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,9 +19,9 @@ import (
 const maxPoints = 24
 
 var faultsCheck = Check{
-	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch"},
+	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch"}, narrows: []string{"crash", "error"},
 	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
-	// An aspect is a kind of fault, and may go on with its one point, as in "error 500 operator,services 2".
+	// An aspect is a kind of fault, and may go on with resources or with its one point, as in "error 500 services 2".
 	judge: func(p *probe.Probe, aspect string) []Problem {
 		name, only, _ := strings.Cut(aspect, " ")
 		kind, known := replay.Catalog(fault.Kinds()).Find(name)
@@ -43,7 +44,9 @@ var faultsCheck = Check{
 			points = kind.PlanWrites(p.Sandbox.Trace.Since(mark), p.Sandbox.Namespace)
 		}
 		// client-go hides a 429 from the operator.
-		points = slices.DeleteFunc(points, func(at fault.Point) bool { return only != "" && only != pointName(at) || at.Variant == "429" })
+		points = slices.DeleteFunc(points, func(at fault.Point) bool {
+			return only != "" && only != pointName(at) && !slices.Contains(strings.Split(only, ","), path.Base(strings.ReplaceAll(at.Target, ",", "/"))) || at.Variant == "429"
+		})
 		for _, at := range points[:min(len(points), maxPoints)] {
 			if problems := injure(p, kind, at, fresh, life); problems != nil {
 				problems[0].Aspect = name + " " + pointName(at)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/checks"
 	"github.com/reconform/reconform/harness/internal/deploy"
-	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/pool"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -165,8 +165,8 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	}
 }
 
-// attempt runs a history in a sandbox, and reports whether it got to its end.
-func (e *explorer) attempt(ctx context.Context, name string, run *history.Run) bool {
+// attempt runs a driver in a sandbox, and reports whether it got to its end.
+func (e *explorer) attempt(ctx context.Context, name string, run driver.Driver) bool {
 	outcome := e.runner.Attempt(ctx, runner.HostJob(name, run), runner.Hooks{})
 	if outcome.Error != "" && ctx.Err() == nil {
 		e.ledger.noteError(outcome.Error)

@@ -37,8 +37,10 @@ type kind struct {
 	memory    probe.Memory
 	// base is the sample that histories start from. It is nil if none makes the operator do anything.
 	base *samples.Sample
-	note string
-	log  []string
+	// stopsShort says that the operator is in trouble even with the base.
+	stopsShort bool
+	note       string
+	log        []string
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }

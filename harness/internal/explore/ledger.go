@@ -146,10 +146,11 @@ func (l *ledger) count(t *tally, path, id string) {
 }
 
 // isRefuted reports whether something that has run since a setting was suspected of having no effect has shown one.
+// If the operator is in trouble and no setting has any effect, the trouble is the cause.
 func (l *ledger) isRefuted(k *kind, p checks.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
-	return p.Check == "effect" && t.effective.Has(p.Cause)
+	return p.Check == "effect" && (t.effective.Has(p.Cause) || k.stopsShort && t.effective.Len() == 0)
 }
 
 // release ends the confirmation of a problem.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reconform/reconform/harness/internal/checks"
@@ -23,6 +24,10 @@ const (
 	surveyRank  = -50
 	// adviceDelay lets the search for bugs go ahead of the confirmation of advice.
 	adviceDelay = 2
+	// followUpDelay puts off the less fruitful checks on any input but the base.
+	followUpDelay = 2
+	// samplesPerRank keeps a project with many samples from spending its budget on them alone.
+	samplesPerRank = 4
 )
 
 // aspectRanks puts the checks that act on a sample in the order of their yield for their cost. Any other has rank zero.
@@ -40,6 +45,8 @@ type planned struct {
 	path string
 	// followUp says that the sample's checks are to be run on its first object too, if that makes the operator do something new.
 	followUp bool
+	// onRefusal, if set, is called when its first object is refused.
+	onRefusal func(context.Context)
 }
 
 // creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
@@ -51,29 +58,42 @@ func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) histo
 func (e *explorer) plan(k *kind) []planned {
 	base := *k.base
 	created := k.creation(base, base.Object.Object)
-	plan := e.planChecks(k, created, 0)
+	plan := e.planChecks(k, created, 0, nil)
 	for _, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {
 		long := created.Instance().DeepCopy()
 		long.SetName((long.GetName() + "-" + strings.Repeat("x", length))[:length])
 		h := history.History{Companions: created.Companions, Steps: []history.Step{{Verb: history.Create, Object: long}, {Verb: history.Delete}}}
 		plan = append(plan, planned{rank: 2, build: func() history.History { return h }})
 	}
-	for _, sample := range k.samples {
-		var covered inputs.Content
-		if sample.Unstructured != base.Unstructured {
-			covered = base.Object.Object
-			plan = append(plan, planned{rank: 1, followUp: true, build: func() history.History {
-				return k.creation(sample, sample.Object.Object).With(e.check("conversion", "", k.hasVersions())...).With(history.Step{Verb: history.Delete})
-			}})
+	for _, v := range k.generator(base).Variants(base.Object.Object, nil) {
+		plan = append(plan, e.planRepairable(k, base, v))
+	}
+	// Each further sample lends its values to the fields that no earlier one sets.
+	covered := []inputs.Content{base.Object.Object}
+	for i, sample := range k.samples {
+		if sample.Unstructured == base.Unstructured {
+			continue
 		}
+		plan = append(plan, planned{rank: 1 + i/samplesPerRank, followUp: true, build: func() history.History {
+			return k.creation(sample, sample.Object.Object).With(e.check("conversion", "", k.hasVersions())...).With(history.Step{Verb: history.Delete})
+		}})
 		for _, v := range k.generator(sample).Variants(sample.Object.Object, covered) {
-			if covered != nil {
-				v.Rank += 4
-			}
-			plan = append(plan, planned{rank: v.Rank, path: v.Path.String(), followUp: true, build: func() history.History { return e.vary(k, sample, v) }})
+			v.Rank += 4
+			plan = append(plan, e.planVariant(k, sample, v))
 		}
+		covered = append(covered, sample.Object.Object)
 	}
 	return plan
+}
+
+func (e *explorer) planVariant(k *kind, sample samples.Sample, v inputs.Variant) planned {
+	return planned{rank: v.Rank, path: v.Path.String(), followUp: true, build: func() history.History { return e.vary(k, sample, v) }}
+}
+
+func (e *explorer) planRepairable(k *kind, sample samples.Sample, v inputs.Variant) planned {
+	p := e.planVariant(k, sample, v)
+	p.onRefusal = func(ctx context.Context) { e.repair(ctx, k, sample, v) }
+	return p
 }
 
 // check is the step for a check, if it has been chosen and applies.
@@ -85,12 +105,19 @@ func (e *explorer) check(name, aspect string, applies bool) []history.Step {
 }
 
 // planChecks lists a history for each way in which a check can act on an object that has been created.
-func (e *explorer) planChecks(k *kind, created history.History, rank int) (plan []planned) {
+// If resources is not nil, the rest of what the operator makes has been checked before.
+func (e *explorer) planChecks(k *kind, created history.History, rank int, resources []schema.GroupResource) (plan []planned) {
 	for _, c := range checks.All() {
 		applies, listed := map[string]bool{"conversion": k.hasVersions(), "upgrade": e.Project.Older != nil, "order": len(created.Companions) > 0}[c.Name]
 		for _, aspect := range c.Aspects {
-			if step := e.check(c.Name, aspect, applies || !listed); step != nil {
-				plan = append(plan, planned{rank: rank + aspectRanks[c.Name+" "+aspect], build: func() history.History { return created.With(step...) }})
+			at, narrowed := rank+aspectRanks[c.Name+" "+aspect], c.Narrow(aspect, resources)
+			if narrowed != aspect {
+				at -= min(2, at-rank) // It is now as cheap as any.
+			} else if resources != nil && at > rank {
+				at += followUpDelay
+			}
+			if step := e.check(c.Name, narrowed, applies || !listed); step != nil {
+				plan = append(plan, planned{rank: at, build: func() history.History { return created.With(step...) }})
 			}
 		}
 	}
@@ -133,7 +160,11 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 		tasks[i] = task{rank: p.rank, run: func(ctx context.Context) {
 			run := e.newRun(k, p.build())
 			if run.Hasty = true; e.attempt(ctx, k.name()+" "+p.path, run) {
-				e.ledger.noteRan(k, p.path)
+				if run.Refusal == nil {
+					e.ledger.noteRan(k, p.path)
+				} else if e.ledger.noteRan(k, ""); p.onRefusal != nil {
+					p.onRefusal(ctx)
+				}
 				e.review(k, p, run)
 			}
 		}}
@@ -161,8 +192,8 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 		return
 	}
 	created := history.History{Companions: run.Companions, Steps: run.Steps[:1]}
-	if e.ledger.isNew(k, behaviours(run)...) {
-		e.schedule(k, e.planChecks(k, created, max(0, p.rank-2)))
+	if resources := e.ledger.newResources(k, run); resources != nil {
+		e.schedule(k, e.planChecks(k, created, max(1, p.rank), resources))
 	} else if step := e.check("order", "", len(run.Companions) > 0); step != nil && e.ledger.isNew(k, "refers by "+checks.EffectCause(p.path)) {
 		e.schedule(k, []planned{{rank: p.rank + 2, build: func() history.History { return created.With(step...) }}})
 	}

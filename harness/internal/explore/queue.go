@@ -18,8 +18,8 @@ type task struct {
 // queue hands out tasks by rank, and those of one rank in the order in which they came. A task may add more.
 // While there is other work, at most maxUrgent urgent tasks run at once, as they mostly wait and would hold up the search.
 type queue struct {
-	changed *sync.Cond
-	waiting []task
+	changed                    *sync.Cond
+	waiting                    []task
 	running, urgent, maxUrgent int
 }
 

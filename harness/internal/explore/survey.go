@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -33,7 +35,8 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		}
 		run := e.newRun(k, k.creation(sample, sample.Object.Object))
 		run.Pace = probe.Pace{Quiet: limits.Time.SurveyQuiet, Patience: limits.Time.SurveyQuiet}
-		if !e.attempt(ctx, k.name(), run) {
+		// The first sample shows how long the operator keeps trying.
+		if run.Hasty = i > 0; !e.attempt(ctx, k.name(), run) {
 			continue
 		}
 		if tried = append(tried, run); best == nil || merit(run) > merit(best) {
@@ -47,6 +50,12 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	for _, run := range tried {
 		e.review(k, planned{}, run)
 	}
+	if best != nil && best.Created.Children == 0 && watched {
+		if standIn, run, field := e.findStandIn(ctx, k, *k.base); standIn != nil {
+			best, k.base, k.pace = run, standIn, paceOf(run.Writes)
+			k.note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
+		}
+	}
 	if best == nil || merit(best) <= 0 {
 		k.note, k.log = whyIdle(best, k), e.runner.Env.Shared()[0].Log(logLines)
 		k.base = nil
@@ -56,10 +65,10 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	if k.memory.Learn(best.Memory); e.attempt(ctx, k.name(), again) {
 		k.memory.Learn(again.Memory)
 	}
-	if best.Created.Children == 0 && best.Created.Complaints != nil {
-		k.note = "the operator makes nothing for its samples, and reports: " + strings.TrimSpace(best.Created.Complaints[0])
+	if k.stopsShort = best.Created.InTrouble(); best.Created.Complaints != nil {
+		k.note = "the operator may stop short of its work, as for the sample it reports: " + strings.TrimSpace(best.Created.Complaints[0])
 	}
-	e.ledger.isNew(k, behaviours(best)...)
+	e.ledger.newResources(k, best)
 	e.schedule(k, e.share(e.plan(k)))
 }
 
@@ -113,14 +122,17 @@ func paceOf(writes []trace.Write) probe.Pace {
 	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
 }
 
-// behaviours names the ways in which the operator wrote when the instance was created.
-func behaviours(run *history.Run) (names []string) {
+// newResources notes the ways in which the operator wrote when the instance was created, and returns the resources of which it made something new.
+func (l *ledger) newResources(k *kind, run *history.Run) (resources []schema.GroupResource) {
 	for _, w := range run.Writes {
 		if w.BySubject() && w.Changed && !w.IsEvent() && run.Created.State != nil {
 			key := run.Created.State.KeyOf(w.Ref, w.GenerateName)
 			// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
-			names = append(names, strings.ReplaceAll(strings.TrimRight(fmt.Sprint(w.Created, key), "0123456789"), run.Instance().GetName(), ""))
+			behaviour := strings.ReplaceAll(strings.TrimRight(fmt.Sprint(w.Created, key), "0123456789"), run.Instance().GetName(), "")
+			if l.isNew(k, behaviour) && w.Created && !slices.Contains(resources, w.Resource.GroupResource()) {
+				resources = append(resources, w.Resource.GroupResource())
+			}
 		}
 	}
-	return names
+	return resources
 }

@@ -39,6 +39,24 @@ func specs(k *Kind, sample string) (all []string) {
 	return all
 }
 
+func TestRepairsDropARivalAndAddWhatIsNeeded(t *testing.T) {
+	k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {source: {type: object, properties: {
+  builtIn: {type: boolean}, secret: {type: object, properties: {name: {type: string}, key: {type: string}}}}}}}}}`, Hints{})
+	sample := parse("{spec: {source: {builtIn: true}}}").(Content)
+	variants := k.Variants(sample, nil)
+	var got []string
+	for _, repair := range k.Repairs(variants[slices.IndexFunc(variants, func(v Variant) bool { return v.Path.String() == "spec.source.secret.name" })]) {
+		got = append(got, Show(get(repair.To, Path{"spec", "source"})))
+	}
+	want := []string{
+		`{builtIn: true, secret: {key: "alpha", name: "alpha"}}`, `{builtIn: true, secret: {key: "ca.crt", name: "alpha"}}`,
+		`{secret: {name: "alpha"}}`, `{secret: {key: "alpha", name: "alpha"}}`, `{secret: {key: "ca.crt", name: "alpha"}}`,
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestVariants(t *testing.T) {
 	const from = `{image: "a", replicas: 2} => `
 	all := specs(newKind(t, cacheSchema, Hints{}), `{image: a, replicas: 2}`)

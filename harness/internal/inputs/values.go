@@ -40,6 +40,7 @@ var texts = []struct {
 	{named(`accessmodes?$`), []string{"ReadWriteOnce", "ReadWriteMany"}},
 	{named(`level$`), []string{"debug", "warn"}},
 	{named(`selectors?$`), []string{"alpha=a", "beta=b"}},
+	{named(`^key$`), []string{words[0], "ca.crt"}},
 	{named(`email$`), []string{"alpha@example.test", "beta@example.test"}},
 }
 

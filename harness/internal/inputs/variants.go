@@ -59,11 +59,7 @@ func (k *Kind) Paths() (paths []string) {
 
 // Names reports whether a path of the hints leads to a field of this kind.
 func (k *Kind) Names(path string) bool {
-	s := k.schema
-	for _, name := range k.parsePath(path) {
-		s = child(s, name)
-	}
-	return s != nil
+	return k.schemaAt(k.parsePath(path)) != nil
 }
 
 func (k *Kind) parsePath(path string) Path {
@@ -86,11 +82,11 @@ func (k *Kind) Least() Content {
 	return object
 }
 
-// Variants lists the changes to a sample. If only is not nil, they are those of the fields that the sample sets and only does not.
-func (k *Kind) Variants(sample, only Content) (all []Variant) {
+// Variants lists the changes to a sample. If covered is not nil, they are those of the fields that the sample sets and none of covered does.
+func (k *Kind) Variants(sample Content, covered []Content) (all []Variant) {
 	for _, f := range k.fields {
 		current := get(sample, f.path)
-		if only != nil && (current == nil || get(only, f.path) != nil) {
+		if covered != nil && (current == nil || slices.ContainsFunc(covered, func(other Content) bool { return get(other, f.path) != nil })) {
 			continue
 		}
 		all = append(all, k.vary(sample, f, current)...)

@@ -5,6 +5,7 @@ package pool
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -31,8 +32,8 @@ type Options struct {
 type Pool struct {
 	options Options
 	idle    chan *member
-	// starting is held while a plane starts. Several starts at once would only slow one another down.
-	starting sync.Mutex
+	// starting has a token for each plane that is starting. More starts at once than there are cores would only slow one another down.
+	starting chan struct{}
 	// life ends at Close.
 	life   context.Context
 	end    context.CancelFunc
@@ -46,7 +47,7 @@ type Pool struct {
 
 // New makes a Pool of which first is a member. What happens on it from now on is undone before it is leased.
 func New(first *sandbox.Host, o Options) *Pool {
-	p := &Pool{options: o, idle: make(chan *member, max(1, o.Size)), size: 1}
+	p := &Pool{options: o, idle: make(chan *member, max(1, o.Size)), starting: make(chan struct{}, runtime.GOMAXPROCS(0)), size: 1}
 	p.life, p.end = context.WithCancel(context.WithoutCancel(first.Context()))
 	p.add(Plane{Host: first, Close: func() error { return nil }}) // Its owner closes it.
 	return p
@@ -102,13 +103,17 @@ func (p *Pool) grow() {
 	}
 	p.size++
 	p.growth.Go(func() {
-		p.starting.Lock()
-		defer p.starting.Unlock()
 		// One that does not start, as when it needs a port that the first has, leaves the pool smaller.
-		if plane, err := p.options.Start(p.life); err == nil {
+		if plane, err := p.start(); err == nil {
 			p.add(plane)
 		}
 	})
+}
+
+func (p *Pool) start() (Plane, error) {
+	p.starting <- struct{}{}
+	defer func() { <-p.starting }()
+	return p.options.Start(p.life)
 }
 
 // replace gives up a plane that cannot be put back as it was, and reports whether another has taken its place.
@@ -117,9 +122,7 @@ func (p *Pool) replace(m *member) bool {
 		return false
 	}
 	m.StopSubjects()
-	p.starting.Lock()
-	defer p.starting.Unlock()
-	plane, err := p.options.Start(p.life)
+	plane, err := p.start()
 	if err == nil {
 		_ = m.Close() // Close reports it.
 		p.add(plane)

@@ -53,6 +53,15 @@ func (p *Probe) Create(o *unstructured.Unstructured) (ref tap.Ref) {
 	return ref
 }
 
+// Accepts reports whether an object could be created, by a dry run.
+func (p *Probe) Accepts(o *unstructured.Unstructured) bool {
+	if p.Err() != nil {
+		return false
+	}
+	_, err := p.resource(p.locate(o)).Create(p.ctx, o, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	return err == nil
+}
+
 // Provide creates companions, and returns those that did not exist and were not refused.
 func (p *Probe) Provide(companions ...*unstructured.Unstructured) (created []*unstructured.Unstructured) {
 	for _, o := range companions {

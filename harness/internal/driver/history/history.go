@@ -151,7 +151,12 @@ func (r *Run) remember(p *probe.Probe) {
 
 // judgePassively reports whether the operator is in no state to go on.
 func (r *Run) judgePassively(newProbe func() *probe.Probe, done []Step) (stop bool) {
+	injured := slices.ContainsFunc(done, func(s Step) bool { return s.Check.Name == "faults" })
 	for _, check := range r.Passive {
+		// An operator that is shown an old status cannot know when a condition last changed.
+		if injured && check.Name == "status" {
+			continue
+		}
 		for _, problem := range r.judge(newProbe(), Step{Verb: Check, Check: check}, done) {
 			stop = stop || problem.Level == reports.Bug && (check.Name == "panic" || check.Name == "settles")
 		}
