@@ -95,7 +95,8 @@ func (c *cleanPace) pace(ctx context.Context, s *sandbox.Sandbox, p driver.Pause
 		return c.varying.HasAll(places(same.Differences(state))...)
 	})
 	c.varying.Insert(places(same.Differences(o.State))...)
-	if ahead := c.lingerFor; err == nil && ahead != nil && ahead.pause == p.Index {
+	lingers := c.lingerFor != nil && c.lingerFor.pause == p.Index
+	if ahead := c.lingerFor; err == nil && lingers {
 		o, err = awaitState(ctx, s, patience{heal: c.job.Timeout}, func(state *snapshot.State) bool {
 			wider := c.sameState(p.Index, ahead.fault)
 			wider.Clean = append(wider.Clean, state)
@@ -105,7 +106,7 @@ func (c *cleanPace) pace(ctx context.Context, s *sandbox.Sandbox, p driver.Pause
 	if c.recording.states = append(c.recording.states, o.State); p.Peak {
 		c.peaks = append(c.peaks, p.Index)
 	}
-	return true, err
+	return !lingers, err
 }
 
 // places takes the values out of differences.
@@ -122,10 +123,13 @@ func places(differences []snapshot.Difference) []snapshot.Difference {
 func (j *judge) pace(ctx context.Context, s *sandbox.Sandbox, p driver.Pause) (goOn bool, _ error) {
 	// What follows a state that the subject never saw may rightly differ, so no later write would know what to wait for.
 	skipped := j.id.Unchecked != "" && j.injected.Describe() != ""
-	if p.Peak || skipped {
-		j.injected.Finish(ctx)
-		j.rejoined = j.injected.Describe() != ""
+	wait := patience{recover: j.wait.recover, heal: p.Took + j.wait.heal}
+	err := j.look(ctx, s, p.Index, wait)
+	// A fault that follows the steps has to wait for their state too. Before that, its restart would be a crash in the midst of the subject's work.
+	if err == nil && j.problems == nil && (p.Peak || skipped) {
+		if j.injected.Finish(ctx); j.injected.Describe() != "" {
+			j.rejoined, err = true, j.look(ctx, s, p.Index, wait)
+		}
 	}
-	err := j.look(ctx, s, p.Index, patience{recover: j.wait.recover, heal: p.Took + j.wait.heal})
 	return j.problems == nil && !skipped && (!j.rejoined || !p.Cleared), err
 }

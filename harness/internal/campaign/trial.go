@@ -26,8 +26,8 @@ type trial struct {
 	alone sync.Mutex
 	// widening is held while clean runs are added.
 	widening sync.Mutex
-	// lingered has the pauses at which a clean run has waited for the subject's timers. It is guarded by widening.
-	lingered []int
+	// lingered maps a pause to the *sync.Once of the clean run that waits there for the subject's timers.
+	lingered sync.Map
 
 	mu    sync.Mutex
 	clean []recording
@@ -88,7 +88,9 @@ func (t *trial) recordings() []recording {
 // baseline has the clean runs' states at a pause. It is empty for a scenario that is judged by its asserts alone.
 func (t *trial) baseline(pause int) (b snapshot.Baseline) {
 	for _, r := range t.recordings() {
-		if r.states[pause] == nil {
+		if pause >= len(r.states) {
+			continue // It lingered at an earlier pause, and ended there.
+		} else if r.states[pause] == nil {
 			return nil
 		}
 		b = append(b, r.states[pause])
@@ -124,26 +126,30 @@ type suspect struct {
 	host  *sandbox.Host
 }
 
-// unexplained adds clean runs, up to a limit, for as long as they do not account for a state, and returns the gravest difference that is left.
-// One of them has to be on the state's own control plane, as a value may differ only between planes.
+// unexplained returns the gravest difference that no clean run accounts for, having added those that might.
 func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) *snapshot.Difference {
+	differences := func() []snapshot.Difference { return t.sameState(s.pause, s.fault).Differences(s.state) }
 	t.widening.Lock()
-	defer t.widening.Unlock()
-	for tries := 0; ; tries++ {
-		same := t.sameState(s.pause, s.fault)
-		differences := same.Differences(s.state)
-		switch {
-		case len(differences) == 0:
-			return nil
-		case tries < cleanRuns && (len(same.Clean) < cleanRuns || !slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == s.host })):
-			t.runClean(ctx, r)
-		case t.isPaced() && !slices.Contains(t.lingered, s.pause):
-			t.lingered = append(t.lingered, s.pause)
-			t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s})
-		default:
-			return &differences[0]
+	// One of the runs has to be on the state's own control plane, as a value may differ only between planes.
+	for tries := 0; tries < cleanRuns && len(differences()) > 0; tries++ {
+		if len(t.sameState(s.pause, s.fault).Clean) >= cleanRuns && t.hasRunOn(s.host, s.pause) {
+			break
 		}
+		t.runClean(ctx, r)
 	}
+	t.widening.Unlock()
+	if t.isPaced() && len(differences()) > 0 {
+		once, _ := t.lingered.LoadOrStore(s.pause, &sync.Once{})
+		once.(*sync.Once).Do(func() { t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s}) })
+	}
+	if left := differences(); len(left) > 0 {
+		return &left[0]
+	}
+	return nil
+}
+
+func (t *trial) hasRunOn(host *sandbox.Host, pause int) bool {
+	return slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == host && pause < len(r.states) })
 }
 
 // jobFor returns the job that a replay runs, if the scenario's driver can do what the fault needs.

@@ -97,3 +97,25 @@ func TestAnObjectThatWasMadeAgainIsOneDifference(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestADeletionCountsOnceForWhoeverBeganIt(t *testing.T) {
+	ref := tap.Ref{Resource: schema.GroupVersionResource{Resource: "A"}, Name: "a"}
+	begin := func(by tap.Role) trace.Write { return trace.Write{Ref: ref, Role: by, Verb: "delete", Changed: true} }
+	finalize := func(by tap.Role) trace.Write {
+		return trace.Write{Ref: ref, Role: by, Verb: "patch", Changed: true, Gone: true}
+	}
+	for name, c := range map[string]struct {
+		writes []trace.Write
+		want   int
+	}{
+		"the garbage collector ends it": {[]trace.Write{begin(tap.Subject), finalize(tap.Bystander)}, 1},
+		"the subject ends it":           {[]trace.Write{begin(tap.Subject), finalize(tap.Subject)}, 1},
+		"the test began it":             {[]trace.Write{begin(tap.Driver), finalize(tap.Subject)}, 0},
+		"the name is used again":        {[]trace.Write{begin(tap.Subject), finalize(tap.Bystander), begin(tap.Subject)}, 2},
+	} {
+		s := New("ns", nil)
+		if s.Count(c.writes); s.deleted[s.KeyOf(ref, "")] != c.want {
+			t.Errorf("%s: got %v, want %d", name, s.deleted, c.want)
+		}
+	}
+}

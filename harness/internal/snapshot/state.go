@@ -91,9 +91,15 @@ func (s *State) Clone() *State {
 // Count takes account of how often the subject created and deleted each object.
 func (s *State) Count(writes []trace.Write) {
 	generated := map[tap.Ref]string{} // The answer to a deletion does not say how the name came about.
+	// A deletion counts when it begins. Whoever takes off the last finalizer only ends it.
+	deleting := map[tap.Ref]bool{}
 	for _, w := range writes {
 		if w.GenerateName != "" {
 			generated[w.Ref] = w.GenerateName
+		}
+		begins := (w.Gone || w.Verb == "delete" && w.Changed) && !deleting[w.Unversioned()]
+		if begins || w.Gone || w.Created {
+			deleting[w.Unversioned()] = begins && !w.Gone
 		}
 		if !w.BySubject() || w.IsEvent() || w.Name == "" {
 			continue
@@ -101,7 +107,7 @@ func (s *State) Count(writes []trace.Write) {
 		if w.Created {
 			s.created[s.KeyOf(w.Ref, generated[w.Ref])]++
 		}
-		if w.Gone {
+		if begins {
 			s.deleted[s.KeyOf(w.Ref, generated[w.Ref])]++
 		}
 	}
