@@ -46,6 +46,9 @@ func Find(name string) (Check, error) {
 	return Check{}, fmt.Errorf("there is no check %q; there are %s", name, strings.Join(names, ", "))
 }
 
+// ComparesLastTwo reports whether the check judges only the step from the instance's previous content to its current one.
+func (c Check) ComparesLastTwo() bool { return c.Name == "update" || c.Name == "effect" }
+
 // Narrow limits an aspect to the operator's objects of some resources, if it can be and there are any.
 func (c Check) Narrow(aspect string, resources []schema.GroupResource) string {
 	if !slices.Contains(c.narrows, aspect) {

@@ -84,6 +84,14 @@ func TestSettles(t *testing.T) {
 	futile := slices.Repeat([]trace.Write{{Ref: refOf("services", "a"), Role: tap.Subject}}, 10)
 	expect(t, "a hot loop", loopProblems(changing, 2*time.Second), "bug: configmaps data")
 	expect(t, "a change each second", loopProblems(changing, 10*time.Second), "")
+	spread := func(format string) (writes []trace.Write) {
+		for i := range 12 {
+			writes = append(writes, wrote(t, "update", fmt.Sprintf("kind: ConfigMap, metadata: {name: a%d}, data: {n: '"+format+"'}", i%4, i)))
+		}
+		return writes
+	}
+	expect(t, "a loop over several objects", loopProblems(spread("%d"), 2*time.Second), "bug: configmaps data")
+	expect(t, "a timestamp on several objects", loopProblems(spread("2030-01-02T03:04:%02dZ"), 2*time.Second), "")
 	expect(t, "writes in vain", loopProblems(futile, 2*time.Second), "advice: services futile")
 }
 

@@ -25,6 +25,9 @@ var restartCheck = Check{
 	Name: "restart", Aspects: []string{"restart"},
 	Requirement: "A restart changes nothing, nor do twenty more reconciles.",
 	judge: func(p *probe.Probe, aspect string) []Problem {
+		if !p.Need(p.Settle(), "the operator does not go quiet") {
+			return nil
+		}
 		first := disturb(p, aspect)
 		if first == nil || p.Memory != nil {
 			return first
@@ -35,9 +38,7 @@ var restartCheck = Check{
 }
 
 func disturb(p *probe.Probe, aspect string) []Problem {
-	if !p.Need(p.Settle(), "the operator does not go quiet") {
-		return nil
-	}
+	p.Settle()
 	mark, targets, after := p.Sandbox.Trace.Len(), []tap.Ref{p.Instance}, "when it only reconciles again"
 	// An operator may ignore a write to the instance that leaves its spec alone, and still heed one to a child.
 	for _, child := range p.Children() {
@@ -45,12 +46,17 @@ func disturb(p *probe.Probe, aspect string) []Problem {
 			targets = append(targets, child.Ref)
 		}
 	}
+	changes := func() []Problem { return unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, after) }
 	for i := range reconciles {
 		p.Nudge(targets[i%len(targets)])
-		p.Sandbox.Gate.Settle(p.Context(), 0, limits.Time.Hold)
+		if p.Sandbox.Gate.Settle(p.Context(), 0, limits.Time.Hold); changes() != nil {
+			break
+		}
 	}
-	p.Settle()
-	if problems := unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, after); problems != nil || aspect == ReconcilesOnly {
+	if changes() == nil {
+		p.Settle()
+	}
+	if problems := changes(); problems != nil || aspect == ReconcilesOnly {
 		for i := range problems {
 			problems[i].Aspect = ReconcilesOnly
 		}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/oracle"
 	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
 	"github.com/reconform/reconform/harness/internal/trace"
 	"github.com/reconform/reconform/reports"
@@ -28,13 +30,23 @@ var settlesCheck = Check{
 	},
 }
 
-// loopRate is the number of writes a second, to one object, that no timer explains.
+// loopRate is the number of writes a second that no timer explains.
 const loopRate = 3
+
+// rewrites counts the changes to more than a status or a time. A client's rate limit may spread a loop thinly over many objects.
+func rewrites(writes []trace.Write) (n int) {
+	for i, w := range writes {
+		n += rank(w.BySubject() && w.Changed && !w.IsEvent() && slices.ContainsFunc(trace.Changes(writes, i), func(c trace.Change) bool {
+			return !strings.HasPrefix(c.Path, "status.") && !snapshot.IsTime(c.To)
+		}))
+	}
+	return n
+}
 
 // loopProblems judges the writes of a time in which the operator had no input.
 func loopProblems(writes []trace.Write, window time.Duration) []Problem {
 	enough := int(loopRate * window.Seconds())
-	if most := oracle.MostRewritten(writes); most.Count >= enough {
+	if most := oracle.MostRewritten(writes); most.Count >= enough || most.Count > 1 && rewrites(writes) >= enough {
 		w := writes[most.Last]
 		problem := Problem{Cause: w.Resource.Resource, Summary: fmt.Sprintf("the operator never stops changing one of the %s", w.Resource.Resource)}
 		what := "deleted and created"

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,20 +18,30 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
+// cacheLag is how long an operator may go on seeing the status from before its own last write.
+const cacheLag = 300 * time.Millisecond
+
 var statusCheck = Check{
 	Name: "status", Passive: true,
 	Requirement: "observedGeneration catches up, a transition time moves only with a transition, and a child that Kubernetes rejects shows in the status or an Event.",
 	judge: func(p *probe.Probe, _ string) []Problem {
-		var revisions []*unstructured.Unstructured
+		if p.Memory == nil {
+			// A transition time counts whole seconds, so only a reconcile in a later second can move it.
+			p.Observe(time.Second)
+			p.Nudge(p.Instance)
+			p.Settle()
+		}
+		var problems []Problem
+		var last trace.Write
 		for _, w := range p.Sandbox.Trace.Writes() {
-			if !p.IsInstance(w.Ref) {
+			if !p.IsInstance(w.Ref) || !w.Changed || w.Object() == nil {
 				continue
 			}
-			if o := w.Object(); o != nil {
-				revisions = append(revisions, o)
+			if problems == nil && last.Changed && w.Time.Sub(last.Time) > cacheLag {
+				problems = needlessTransitions([]*unstructured.Unstructured{last.Object(), w.Object()})
 			}
+			last = w
 		}
-		problems := needlessTransitions(revisions)
 		look := func() []Problem {
 			live := p.Get(p.Instance)
 			if live == nil || live.GetDeletionTimestamp() != nil {

@@ -13,16 +13,18 @@ var updateCheck = Check{
 	judge: func(p *probe.Probe, _ string) []Problem {
 		current, previous, updated := p.Current(), p.Previous(), p.Outcome()
 		fresh := p.Fresh(current)
-		differences := p.ChildDifferences(fresh, updated)
+		differences, usual := p.ChildDifferences(fresh, updated), fresh[0]
 		if differences != nil && p.Memory == nil {
 			// The updated objects are gone by now, so they are made again in order to give the operator its time.
 			differences, updated = p.Compare(fresh, func() {
-				p.Recreate(previous)
+				// A complaint that the previous spec did not bring is a refusal, even if a fresh create brings it too.
+				before := p.Recreate(previous)
+				usual.Complaints = slices.DeleteFunc(slices.Clone(usual.Complaints), func(c string) bool { return !slices.Contains(before.Complaints, c) })
 				p.Update(previous, current)
 			})
 		}
 		problems := comparison{"after the update", fresh, updated}.problems(differences)
-		if refusals := newComplaints(updated, fresh[0]); problems != nil && refusals != nil {
+		if refusals := newComplaints(updated, usual); problems != nil && refusals != nil {
 			problems[0].Level, problems[0].Details = reports.Advice, append(append(problems[0].Details, "the operator reported:"), refusals...)
 		}
 		return problems

@@ -16,11 +16,10 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
-const (
-	findingsDir = "findings"
-	// shrinkTries bounds the runs that are spent on making one finding smaller.
-	shrinkTries = 5
-)
+const findingsDir = "findings"
+
+// shrinkTries bounds the runs that are spent on making one finding smaller.
+var shrinkTries = map[reports.FindingLevel]int{reports.Bug: 4, reports.Advice: 1}
 
 // confirm repeats a suspicion with nothing remembered, shrinks it, and repeats it once more on a restarted
 // operator and with patience. What is left is a finding. path is the field that its history has varied.
@@ -29,21 +28,28 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 	if e.ledger.isRefuted(k, suspected.Problem) {
 		return
 	}
-	seen, ok := e.repeat(ctx, k, suspected.History, suspected.Cause, history.Run{Pace: k.pace})
+	steady := k.pace()
+	steady.Quiet = max(steady.Quiet, limits.Time.ThrottledQuiet)
+	seen, ok := e.repeat(ctx, k, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady})
+	if !ok && suspected.Level == reports.Bug {
+		k.slowDown() // The likeliest reason is that the history looked too early.
+	}
 	if !ok || e.ledger.joinFinding(k, path, suspected.Problem, seen.Problem) {
 		return
 	}
-	candidates := []history.History{seen.History.Shrink(shrinkTries, func(h history.History) bool {
-		s, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: k.pace})
+	candidates := []history.History{seen.History.Shrink(shrinkTries[seen.Level], func(h history.History) bool {
+		s, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: steady})
 		return ok && s.Cause == seen.Cause && s.Level == seen.Level
 	})}
 	// An operator that is only slow would be waited for twice, so the whole history is tried again only where little waiting is involved.
 	if seen.History.Steps[len(seen.History.Steps)-1].Check.Passive {
 		candidates = append(candidates, seen.History)
 	}
-	patient := probe.Pace{Quiet: max(2*k.pace.Quiet, limits.Time.ConfirmQuiet), Patience: e.Patience}
+	patient := probe.Pace{Quiet: max(2*k.pace().Quiet, limits.Time.ConfirmQuiet), Patience: e.Patience}
 	for _, h := range candidates {
 		if found, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: patient, Restart: true}); ok {
+			// The restart may have brought the problem forward, and the written case begins with none.
+			found.History.Steps = append(slices.Clone(h.Steps[:len(h.Steps)-1]), found.History.Steps[len(found.History.Steps)-1])
 			e.record(k, path, suspected.Problem, found, patient)
 			return
 		}

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,12 @@ func (e *explorer) coverage(kinds []*kind, stopped string) *reports.Coverage {
 		one := reports.KindCoverage{Kind: k.name(), Planned: t.planned, Ran: t.ran, Note: k.note}
 		for _, path := range k.generator(*cmp.Or(k.base, &k.samples[0])).Paths() {
 			one.Fields = append(one.Fields, reports.FieldCoverage{Path: path, Tried: t.tried.Has(path), Findings: t.findings[path]})
+		}
+		// A panic that needs a race is no finding, as its case would pass, but the user should hear of it.
+		for _, id := range slices.Sorted(maps.Keys(t.panics)) {
+			if e.ledger.found[id] == nil {
+				one.Note = strings.TrimPrefix(one.Note+"; seen, but not confirmed: "+t.panics[id], "; ")
+			}
 		}
 		unlock()
 		c.Planned, c.Ran, c.Kinds = c.Planned+one.Planned, c.Ran+one.Ran, append(c.Kinds, one)

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -14,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/harness/internal/inputs"
+	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/samples"
@@ -33,8 +36,9 @@ type kind struct {
 
 	// These are set by the survey, before any other history of the kind runs.
 	placement placement
-	pace      probe.Pace
-	memory    probe.Memory
+	// quiet is a time.Duration. It grows if the operator turns out to pause for longer.
+	quiet  atomic.Int64
+	memory probe.Memory
 	// base is the sample that histories start from. It is nil if none makes the operator do anything.
 	base *samples.Sample
 	// stopsShort says that the operator is in trouble even with the base.
@@ -44,6 +48,14 @@ type kind struct {
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }
+
+func (k *kind) pace() probe.Pace {
+	quiet := time.Duration(k.quiet.Load())
+	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
+}
+
+// slowDown lengthens the quiet period to outlast the pauses of client-go's default rate limit.
+func (k *kind) slowDown() { k.quiet.Store(max(k.quiet.Load(), int64(limits.Time.ThrottledQuiet))) }
 
 func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
 

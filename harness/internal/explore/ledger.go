@@ -49,6 +49,8 @@ type tally struct {
 	behaviours, tried, effective sets.Set[string]
 	// findings has the IDs for each field.
 	findings map[string][]string
+	// panics has the summary of each that was seen, by the ID that it would have as a finding.
+	panics map[string]string
 }
 
 func newLedger() *ledger {
@@ -59,7 +61,7 @@ func newLedger() *ledger {
 func (l *ledger) lock(k *kind) (*tally, func()) {
 	l.mu.Lock()
 	if l.kinds[k] == nil {
-		l.kinds[k] = &tally{behaviours: sets.New[string](), tried: sets.New[string](), effective: sets.New[string](), findings: map[string][]string{}}
+		l.kinds[k] = &tally{behaviours: sets.New[string](), tried: sets.New[string](), effective: sets.New[string](), findings: map[string][]string{}, panics: map[string]string{}}
 	}
 	return l.kinds[k], l.mu.Unlock
 }
@@ -126,6 +128,9 @@ func (l *ledger) isNew(k *kind, behaviours ...string) bool {
 func (l *ledger) claim(k *kind, path string, p checks.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
+	if p.Check == "panic" {
+		t.panics[idOf(k, p)] = p.Summary
+	}
 	causes := l.causesOf(k, p)
 	if id := causes[0].finding; id != "" {
 		l.count(t, path, id)

@@ -22,8 +22,6 @@ import (
 const (
 	confirmRank = -100
 	surveyRank  = -50
-	// adviceDelay lets the search for bugs go ahead of the confirmation of advice.
-	adviceDelay = 2
 	// followUpDelay puts off the less fruitful checks on any input but the base.
 	followUpDelay = 2
 	// samplesPerRank keeps a project with many samples from spending its budget on them alone.
@@ -150,7 +148,7 @@ func (e *explorer) share(plan []planned) (own []planned) {
 }
 
 func (e *explorer) newRun(k *kind, h history.History) *history.Run {
-	return &history.Run{History: h, Pace: k.pace, Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
+	return &history.Run{History: h, Pace: k.pace(), Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
 }
 
 func (e *explorer) schedule(k *kind, plan []planned) {
@@ -184,7 +182,7 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 			t.rank++ // What a passive check has seen is surer, and quicker to confirm.
 		}
 		if s.Level == reports.Advice {
-			t.rank, t.urgent = max(0, p.rank)+adviceDelay, false
+			t.rank, t.urgent = max(1, p.rank-1), false // The most promising inputs go first.
 		}
 		e.queue.push(t)
 	}

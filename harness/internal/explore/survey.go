@@ -40,19 +40,20 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 			continue
 		}
 		if tried = append(tried, run); best == nil || merit(run) > merit(best) {
-			best, k.base, k.pace = run, &k.samples[i], paceOf(run.Writes)
+			best, k.base = run, &k.samples[i]
 		}
 		// If two samples bring complaints, the others probably will too.
 		if merit(run) == bestMerit || merit(best) == soundMerit && len(tried) > 1 {
 			break
 		}
 	}
+	k.quiet.Store(int64(limits.Time.ExploreQuiet))
 	for _, run := range tried {
 		e.review(k, planned{}, run)
 	}
 	if best != nil && best.Created.Children == 0 && watched {
 		if standIn, run, field := e.findStandIn(ctx, k, *k.base); standIn != nil {
-			best, k.base, k.pace = run, standIn, paceOf(run.Writes)
+			best, k.base = run, standIn
 			k.note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
 		}
 	}
@@ -61,9 +62,12 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		k.base = nil
 		return
 	}
+	k.quiet.Store(int64(quietFor(best.Writes)))
 	again := e.newRun(k, best.History)
 	if k.memory.Learn(best.Memory); e.attempt(ctx, k.name(), again) {
 		k.memory.Learn(again.Memory)
+		// A pause that only one of the two has was the machine's.
+		k.quiet.Store(int64(min(quietFor(best.Writes), quietFor(again.Writes))))
 	}
 	if k.stopsShort = best.Created.InTrouble(); best.Created.Complaints != nil {
 		k.note = "the operator may stop short of its work, as for the sample it reports: " + strings.TrimSpace(best.Created.Complaints[0])
@@ -110,26 +114,26 @@ func whyIdle(best *history.Run, k *kind) string {
 	return fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
 }
 
-// paceOf makes the quiet period longer than any pause that the operator took before it created something.
-func paceOf(writes []trace.Write) probe.Pace {
+// quietFor is a period longer than any pause that the operator took before it created something.
+func quietFor(writes []trace.Write) time.Duration {
 	quiet := limits.Time.ExploreQuiet
 	for i, w := range writes {
 		if i > 0 && w.BySubject() && w.Created && !w.IsEvent() {
 			quiet = max(quiet, w.Time.Sub(writes[i-1].Time)*5/4)
 		}
 	}
-	quiet = min(quiet, limits.Time.SurveyQuiet).Round(10 * time.Millisecond)
-	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
+	return min(quiet, limits.Time.SurveyQuiet).Round(10 * time.Millisecond)
 }
 
-// newResources notes the ways in which the operator wrote when the instance was created, and returns the resources of which it made something new.
+// newResources notes what the operator made when the instance was created, and returns the resources of which it made something new.
 func (l *ledger) newResources(k *kind, run *history.Run) (resources []schema.GroupResource) {
 	for _, w := range run.Writes {
-		if w.BySubject() && w.Changed && !w.IsEvent() && run.Created.State != nil {
+		if w.BySubject() && w.Created && !w.IsEvent() && run.Created.State != nil {
 			key := run.Created.State.KeyOf(w.Ref, w.GenerateName)
 			// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
-			behaviour := strings.ReplaceAll(strings.TrimRight(fmt.Sprint(w.Created, key), "0123456789"), run.Instance().GetName(), "")
-			if l.isNew(k, behaviour) && w.Created && !slices.Contains(resources, w.Resource.GroupResource()) {
+			name := strings.TrimRight(key.Name, "0123456789")
+			asIs, relative := l.isNew(k, key.Kind+" "+name), l.isNew(k, key.Kind+" after "+strings.Replace(name, run.Instance().GetName(), "", 1))
+			if asIs && relative && !slices.Contains(resources, w.Resource.GroupResource()) {
 				resources = append(resources, w.Resource.GroupResource())
 			}
 		}

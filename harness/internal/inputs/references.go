@@ -25,14 +25,19 @@ var referable = []struct {
 	{named(`priorityclass(name)?$`), `{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}`},
 }
 
-// keyPair is a certificate and its key, in PEM.
-var keyPair = sync.OnceValues(func() (string, string) {
-	certificate, key, err := cert.GenerateSelfSignedCertKey("example.test", nil, nil)
-	if err != nil {
-		panic(err) // Only a failing source of randomness gets here.
-	}
-	return string(certificate), string(key)
-})
+// keyPair is a certificate and its key, in PEM. Each object's name has its own, so that it matters which one is referred to.
+func keyPair(name string) (certificate, key string) {
+	generate, _ := keyPairs.LoadOrStore(name, sync.OnceValues(func() (string, string) {
+		certificate, key, err := cert.GenerateSelfSignedCertKey("example.test", nil, nil)
+		if err != nil {
+			panic(err) // Only a failing source of randomness gets here.
+		}
+		return string(certificate), string(key)
+	}))
+	return generate.(func() (string, string))()
+}
+
+var keyPairs sync.Map
 
 var isCertificate = named(`\.(crt|pem)$|cert|bundle`)
 
@@ -92,15 +97,16 @@ func addData(object Content, at Path, key string) {
 	if section == "" {
 		return
 	}
-	data := Content{"username": "generated-user", "password": "generated-password"}
+	name := fmt.Sprint(get(object, Path{"metadata", "name"}))
+	data := Content{"username": "generated-user", "password": "generated-password-" + name}
 	if named(`tls|ssl|cert|(^|\.)ca`).MatchString(at.String()) {
-		certificate, private := keyPair()
+		certificate, private := keyPair(name)
 		data = Content{"tls.crt": certificate, "tls.key": private, "ca.crt": certificate}
 	}
 	if isCertificate.MatchString(key) {
-		data[key], _ = keyPair()
+		data[key], _ = keyPair(name)
 	} else if key != "" && data[key] == nil {
-		data[key] = "generated-value"
+		data[key] = "generated-value-" + name
 	}
 	object[section] = merge(object[section], data)
 }

@@ -107,6 +107,10 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	if get(sample, f.path.parent()) != nil {
 		rank = min(rank, perLevel*2)
 	}
+	// A value that the sample gives is surely read, and a switch opens a whole feature.
+	if current != nil || f.path.name() == switchOf(k.schemaAt(f.path.parent())) {
+		rank = min(rank, perLevel)
+	}
 	on, switches := k.switchOn(sample, f.path)
 	add := func(from Content, value any, v Variant) {
 		v.Path, v.From, v.To, v.Rank = f.path, sample, k.set(from, f.path, value), rank+v.Rank
@@ -115,7 +119,7 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 		}
 	}
 	if f.optional && current != nil {
-		add(sample, nil, Variant{Rank: -2 * perLevel})
+		add(sample, nil, Variant{Rank: -perLevel})
 	}
 	values, empty := k.candidates(f, current)
 	for i, value := range values {

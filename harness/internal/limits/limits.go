@@ -55,6 +55,8 @@ type Times struct {
 	SurveyQuiet time.Duration
 	// ExploreQuiet is the least silence that ends a step of a generated history, and ConfirmQuiet the same in a confirmation.
 	ExploreQuiet, ConfirmQuiet time.Duration
+	// ThrottledQuiet outlasts the 200 ms between the requests of a client at client-go's default rate limit.
+	ThrottledQuiet time.Duration
 	// ConfirmPatience is how long a confirmation waits for the operator to put things right. It outlasts the common timer of ten seconds.
 	ConfirmPatience time.Duration
 	// Overtime is how long confirmations may go on after the budget, beside their longest wait.
@@ -99,6 +101,7 @@ var Time = Times{
 
 	SurveyQuiet:     1500 * time.Millisecond,
 	ExploreQuiet:    100 * time.Millisecond,
+	ThrottledQuiet:  260 * time.Millisecond,
 	ConfirmQuiet:    500 * time.Millisecond,
 	ConfirmPatience: 12 * time.Second,
 	Overtime:        45 * time.Second,

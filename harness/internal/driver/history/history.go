@@ -174,10 +174,11 @@ func (r *Run) judge(p *probe.Probe, step Step, done []Step) []checks.Problem {
 	} else if why, ok := strings.CutPrefix(err.Error(), probe.ErrDoesNotApply.Error()+": "); ok {
 		r.Skipped[step.Check.Name] = why
 	}
-	if !step.Check.Passive {
-		// An earlier check leaves the instance as it has found it, so only a passive one can owe anything to it.
-		done = slices.DeleteFunc(slices.Clone(done), func(s Step) bool { return s.Verb == Check })
-	}
+	// An earlier check leaves the instance as it has found it, so only a passive one can owe anything to it.
+	// One with no aspects has only compared, if Memory has spared it the creations.
+	done = slices.DeleteFunc(slices.Clone(done), func(s Step) bool {
+		return s.Verb == Check && (!step.Check.Passive || s.Check.Aspects == nil && r.Memory != nil)
+	})
 	redact := func(lines []string) (clean []string) {
 		for _, line := range lines {
 			clean = append(clean, p.Sandbox.Redactor.String(line))

@@ -35,6 +35,14 @@ func (h History) Shrink(tries int, shows func(History) bool) History {
 	return h
 }
 
+// Essence leaves out the steps that cannot matter to its last check.
+func (h History) Essence() History {
+	if h.Steps[len(h.Steps)-1].Check.ComparesLastTwo() {
+		return append(h.withFewerSteps(), h)[0]
+	}
+	return h
+}
+
 // withFewerSteps lists shorter histories that end in the same check, the shortest first.
 func (h History) withFewerSteps() (candidates []History) {
 	last := len(h.Steps) - 1
@@ -53,7 +61,7 @@ func (h History) withFewerSteps() (candidates []History) {
 		starts = append(starts, []Step{{Verb: Create, Object: writes[len(writes)-2]}, {Verb: Update, Object: writes[len(writes)-1]}})
 	}
 	check := h.Steps[last].Check
-	if check.Name == "update" || check.Name == "effect" {
+	if check.ComparesLastTwo() {
 		starts = starts[len(starts)-1:]
 	}
 	// A passive check may have seen what the step before it has caused, such as a panic at the deletion.
@@ -61,8 +69,8 @@ func (h History) withFewerSteps() (candidates []History) {
 	if check.Passive && tail != nil {
 		tails = append(tails, tail)
 	}
-	for _, tail := range tails {
-		for _, start := range starts {
+	for _, start := range starts {
+		for _, tail := range tails {
 			if steps := slices.Concat(start, tail, h.Steps[last:]); len(steps) < len(h.Steps) {
 				candidates = append(candidates, History{h.Companions, steps})
 			}
