@@ -1,2 +1,2 @@
-// Package layout tests that each package of the module is small, and says what it does.
+// Package layout tests that each package of the module is small, and is named in docs/architecture.md.
 package layout

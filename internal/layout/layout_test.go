@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -15,8 +14,8 @@ import (
 const maxLines = 1300
 
 var (
-	repository     = os.DirFS("../..")
-	packageComment = regexp.MustCompile(`(?m)^// (Package|Command) .*\n(//.*\n)*package `)
+	repository = os.DirFS("../..")
+	packageRow = regexp.MustCompile("(?m)^\\| `([a-z0-9/-]+)` \\| ")
 )
 
 // packages maps the folder of each package to its lines of Go, tests aside.
@@ -44,19 +43,21 @@ func packages(t *testing.T) map[string]int {
 	return lines
 }
 
-// The manual has no list of packages. It sends its reader to their comments.
-func TestEveryPackageSaysWhatItDoes(t *testing.T) {
-	for dir := range packages(t) {
-		names, err := fs.Glob(repository, dir+"/*.go")
-		if err != nil {
-			t.Fatal(err)
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	page, err := fs.ReadFile(repository, "docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, tables, _ := strings.Cut(string(page), "\n## Packages\n")
+	missing := packages(t)
+	for _, row := range packageRow.FindAllStringSubmatch(tables, -1) {
+		if _, exists := missing[row[1]]; !exists {
+			t.Errorf("docs/architecture.md names %s twice, or it is no package: remove the row", row[1])
 		}
-		if !slices.ContainsFunc(names, func(name string) bool {
-			text, err := fs.ReadFile(repository, name)
-			return err == nil && packageComment.Match(text)
-		}) {
-			t.Errorf("%s has no package comment", dir)
-		}
+		delete(missing, row[1])
+	}
+	for dir := range missing {
+		t.Errorf("add this row to a table under \"Packages\" in docs/architecture.md:\n| `%s` | what it does, in one line |", dir)
 	}
 }
 

@@ -82,17 +82,31 @@ func TestSettles(t *testing.T) {
 		changing = append(changing, wrote(t, "update", fmt.Sprintf("kind: ConfigMap, metadata: {name: a}, data: {n: '%d'}", i)))
 	}
 	futile := slices.Repeat([]trace.Write{{Ref: refOf("services", "a"), Role: tap.Subject}}, 10)
-	expect(t, "a hot loop", loopProblems(changing, 2*time.Second), "bug: configmaps data")
-	expect(t, "a change each second", loopProblems(changing, 10*time.Second), "")
+	expect(t, "a hot loop", loopProblems(changing, 0, 2*time.Second), "bug: configmaps data")
+	expect(t, "a change each second", loopProblems(changing, 0, 10*time.Second), "")
 	spread := func(format string) (writes []trace.Write) {
 		for i := range 12 {
 			writes = append(writes, wrote(t, "update", fmt.Sprintf("kind: ConfigMap, metadata: {name: a%d}, data: {n: '"+format+"'}", i%4, i)))
 		}
 		return writes
 	}
-	expect(t, "a loop over several objects", loopProblems(spread("%d"), 2*time.Second), "bug: configmaps data")
-	expect(t, "a timestamp on several objects", loopProblems(spread("2030-01-02T03:04:%02dZ"), 2*time.Second), "")
-	expect(t, "writes in vain", loopProblems(futile, 2*time.Second), "advice: services futile")
+	expect(t, "a loop over several objects", loopProblems(spread("%d"), 0, 2*time.Second), "bug: configmaps data")
+	expect(t, "a timestamp on several objects", loopProblems(spread("2030-01-02T03:04:%02dZ"), 0, 2*time.Second), "")
+	expect(t, "writes in vain", loopProblems(futile, 0, 2*time.Second), "advice: services futile")
+}
+
+func TestOnlyALostPartOfTheStatusCountsAfterAFault(t *testing.T) {
+	outcome := func(status string) probe.Outcome {
+		return probe.Outcome{State: snapshot.New("rc-x", []snapshot.Object{child(t, "kind: Cache, metadata: {name: a}, status: "+status)})}
+	}
+	fresh := probe.Fresh{outcome("{tries: 1, made: {config: a}, conditions: [{type: Ready}]}")}
+	for status, want := range map[string]string{
+		"{tries: 1, conditions: [{type: Ready}]}":                    "bug: status.made",
+		"{tries: 2, made: {config: a}, conditions: [{type: Ready}]}": "",
+		"{tries: 1, made: {config: a}}":                              "",
+	} {
+		expect(t, status, lostStatus(refOf("caches", "a"), fresh, outcome(status)), want)
+	}
 }
 
 func TestUpdate(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -35,6 +36,6 @@ var effectCheck = Check{
 
 // EffectCause is the same for the fields of one setting, such as those of an object below the spec's top.
 func EffectCause(field string) string {
-	names := strings.Split(listIndex.ReplaceAllString(field, ""), ".")
+	names := strings.Split(difference.WithoutIndexes(field), ".")
 	return strings.Join(names[:min(len(names), 3)], ".")
 }

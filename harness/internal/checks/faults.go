@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/fault"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/snapshot"
+	"github.com/reconform/reconform/harness/internal/tap"
 	"github.com/reconform/reconform/harness/internal/trace"
 	"github.com/reconform/reconform/reports"
 )
@@ -61,6 +63,17 @@ func pointName(at fault.Point) string {
 	return strings.TrimSpace(fmt.Sprint(at.Variant, " ", at.Target, " ", at.Nth))
 }
 
+// lostStatus finds what the operator notes in the status only when it creates a child, and so never if it is cut off in between.
+// Any other difference in a status may rightly tell of the fault.
+func lostStatus(instance tap.Ref, fresh probe.Fresh, reached probe.Outcome) []Problem {
+	for _, d := range fresh.Differences(reached) {
+		if d.Key == reached.State.KeyOf(instance, "") && d.Got == snapshot.Absent && strings.HasPrefix(d.Path, "status.") && !strings.HasPrefix(d.Path, "status.conditions") && !fresh[0].InTrouble() {
+			return []Problem{{Cause: difference.Field(d.Path), Summary: "a part of " + difference.Field(d.Path) + " is lost after the fault", Details: []string{comparison{"after the fault", fresh, reached}.words().Detail(d)}}}
+		}
+	}
+	return nil
+}
+
 // injure lives the instance's life once more, with one fault.
 func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, life func()) []Problem {
 	p.Clear()
@@ -83,6 +96,9 @@ func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, 
 		return nil
 	}
 	problems := comparison{"after the fault", fresh, reached}.problems(differences)
+	if differences == nil && lostStatus(p.Instance, fresh, reached) != nil {
+		problems = probe.Await(p, func() []Problem { return lostStatus(p.Instance, fresh, p.Outcome()) })
+	}
 	if len(lost) > 0 {
 		problems = []Problem{{
 			Cause: "stale deletion", Summary: "after a restart on an old view, the operator deletes the children of a new instance with the same name",

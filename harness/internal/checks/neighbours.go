@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -60,7 +61,7 @@ func losses(before, now []snapshot.Object, identity, event string) []Problem {
 		had, has := mentions(old.Content.Object, identity), mentions(now[i].Content.Object, identity)
 		if lost := sets.List(had.Difference(has)); len(lost) > 0 {
 			return []Problem{{
-				Cause: kind + " " + fieldOf(lost[0]), Summary: fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
+				Cause: kind + " " + difference.Field(lost[0]), Summary: fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
 				Details: []string{fmt.Sprintf("%s, %s: it no longer names the first instance (%s)", nameOf(old), lost[0], identity)},
 			}}
 		}
@@ -74,7 +75,7 @@ func mentions(object map[string]any, text string) sets.Set[string] {
 	for _, change := range trace.Compare(&unstructured.Unstructured{Object: map[string]any{}}, &unstructured.Unstructured{Object: object}) {
 		isNote := strings.HasPrefix(change.Path, "metadata.") && !strings.HasPrefix(change.Path, "metadata.ownerReferences") || strings.HasPrefix(change.Path, "status.")
 		if strings.Contains(change.To, text) && !isNote {
-			paths.Insert(listIndex.ReplaceAllString(change.Path, ""))
+			paths.Insert(difference.WithoutIndexes(change.Path))
 		}
 	}
 	return paths

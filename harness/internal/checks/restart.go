@@ -8,6 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -91,7 +92,7 @@ func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) boo
 			if kind == "secrets" {
 				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, change.Path)
 			}
-			return []Problem{{Cause: kind + " " + fieldOf(change.Path), Summary: fmt.Sprintf("the operator changes %s of one of the %s %s", fieldOf(change.Path), kind, when), Details: []string{detail}}}
+			return []Problem{{Cause: kind + " " + difference.Field(change.Path), Summary: fmt.Sprintf("the operator changes %s of one of the %s %s", difference.Field(change.Path), kind, when), Details: []string{detail}}}
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/oracle"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -26,7 +27,9 @@ var settlesCheck = Check{
 		}
 		window := max(p.Patience/2, limits.Time.HotLoop)
 		p.Observe(window)
-		return loopProblems(p.Observe(window), window)
+		from := p.Sandbox.Trace.Len()
+		p.Observe(window)
+		return loopProblems(p.Sandbox.Trace.Writes(), from, window)
 	},
 }
 
@@ -34,24 +37,24 @@ var settlesCheck = Check{
 const loopRate = 3
 
 // rewrites counts the changes to more than a status or a time. A client's rate limit may spread a loop thinly over many objects.
-func rewrites(writes []trace.Write) (n int) {
+func rewrites(writes []trace.Write, from int) (n int) {
 	for i, w := range writes {
-		n += rank(w.BySubject() && w.Changed && !w.IsEvent() && slices.ContainsFunc(trace.Changes(writes, i), func(c trace.Change) bool {
+		n += rank(i >= from && w.BySubject() && w.Changed && !w.IsEvent() && slices.ContainsFunc(trace.Changes(writes, i), func(c trace.Change) bool {
 			return !strings.HasPrefix(c.Path, "status.") && !snapshot.IsTime(c.To)
 		}))
 	}
 	return n
 }
 
-// loopProblems judges the writes of a time in which the operator had no input.
-func loopProblems(writes []trace.Write, window time.Duration) []Problem {
-	enough := int(loopRate * window.Seconds())
-	if most := oracle.MostRewritten(writes); most.Count >= enough || most.Count > 1 && rewrites(writes) >= enough {
+// loopProblems judges the writes from an index on, which are those of a time in which the operator had no input.
+func loopProblems(all []trace.Write, from int, window time.Duration) []Problem {
+	writes, enough := all[from:], int(loopRate * window.Seconds())
+	if most := oracle.MostRewritten(writes); most.Count >= enough || most.Count > 1 && rewrites(all, from) >= enough {
 		w := writes[most.Last]
 		problem := Problem{Cause: w.Resource.Resource, Summary: fmt.Sprintf("the operator never stops changing one of the %s", w.Resource.Resource)}
 		what := "deleted and created"
 		if changes := trace.Changes(writes, most.Last); changes != nil && !slices.ContainsFunc(writes, func(other trace.Write) bool { return other.Gone && other.Ref == w.Ref }) {
-			what, problem.Cause = "changed, in "+changes[0].Path+",", problem.Cause+" "+fieldOf(changes[0].Path)
+			what, problem.Cause = "changed, in "+changes[0].Path+",", problem.Cause+" "+difference.Field(changes[0].Path)
 		}
 		problem.Details = []string{fmt.Sprintf("%s was %s %d times in %s with no input", w.Ref, what, most.Count, window)}
 		return []Problem{problem}

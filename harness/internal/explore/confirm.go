@@ -30,7 +30,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 	}
 	steady := k.pace()
 	steady.Quiet = max(steady.Quiet, limits.Time.ThrottledQuiet)
-	seen, ok := e.repeat(ctx, k, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady})
+	seen, ok := e.repeat(ctx, k, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
 	if !ok && suspected.Level == reports.Bug {
 		k.slowDown() // The likeliest reason is that the history looked too early.
 	}
@@ -38,7 +38,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		return
 	}
 	candidates := []history.History{seen.History.Shrink(shrinkTries[seen.Level], func(h history.History) bool {
-		s, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: steady})
+		s, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
 		return ok && s.Cause == seen.Cause && s.Level == seen.Level
 	})}
 	// An operator that is only slow would be waited for twice, so the whole history is tried again only where little waiting is involved.

@@ -15,6 +15,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/checks"
 	"github.com/reconform/reconform/harness/internal/deploy"
 	"github.com/reconform/reconform/harness/internal/driver"
+	"github.com/reconform/reconform/harness/internal/explore/queue"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/pool"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -51,7 +52,7 @@ type explorer struct {
 	Options
 	runner *runner.Runner
 	checks map[string]checks.Check
-	queue  *queue
+	queue  *queue.Queue
 	ledger *ledger
 	// stop ends the run early, with the reason.
 	stop context.CancelCauseFunc
@@ -62,7 +63,7 @@ var errFailFast = errors.New("--fail-fast stopped it at the first bug")
 // Run explores, and fills in the report, whose Started must be set. An error means that nothing was started.
 func Run(ctx context.Context, o Options, report *reports.Report) error {
 	defer func() { report.Seconds = time.Since(report.Started).Round(time.Millisecond).Seconds() }()
-	e := &explorer{Options: o, queue: newQueue((o.Runner.Parallel + 1) / 2), ledger: newLedger(), checks: map[string]checks.Check{}}
+	e := &explorer{Options: o, queue: queue.New((o.Runner.Parallel + 1) / 2), ledger: newLedger(), checks: map[string]checks.Check{}}
 	for _, c := range checks.All() {
 		if e.Checks == nil || slices.Contains(e.Checks, c.Name) {
 			e.checks[c.Name] = c
@@ -136,16 +137,16 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	defer cancel()
 
 	for _, k := range kinds {
-		e.queue.push(task{rank: surveyRank, run: func(ctx context.Context) { e.survey(ctx, k) }})
+		e.queue.Push(queue.Task{Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
 	}
 	var workers sync.WaitGroup
 	for range e.Runner.Parallel {
 		workers.Go(func() {
-			e.queue.serve(func(t task) {
-				if t.urgent && confirming.Err() == nil {
-					t.run(confirming)
+			e.queue.Serve(func(t queue.Task) {
+				if t.Urgent && confirming.Err() == nil {
+					t.Run(confirming)
 				} else if exploring.Err() == nil {
-					t.run(exploring)
+					t.Run(exploring)
 				}
 			})
 		})

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,29 +16,6 @@ import (
 
 func cacheKind() *kind {
 	return &kind{crd: &apiextensionsv1.CustomResourceDefinition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: "Cache"}}}, base: &samples.Sample{}}
-}
-
-func TestTheQueueGoesByRankAndTakesMore(t *testing.T) {
-	q, order := newQueue(1), ""
-	named := func(name string, rank int, then ...task) task {
-		return task{rank: rank, run: func(context.Context) { order += name; q.push(then...) }}
-	}
-	q.push(named("c", 1), named("a", 0, named("b", -1)), named("d", 1))
-	if q.serve(func(next task) { next.run(t.Context()) }); order != "abcd" {
-		t.Errorf("got %s", order)
-	}
-}
-
-func TestConfirmationsLeaveRoomForTheSearch(t *testing.T) {
-	q, order := newQueue(1), ""
-	named := func(name string, urgent bool) task {
-		return task{urgent: urgent, run: func(context.Context) { order += name }}
-	}
-	q.push(named("b", true), named("a", false))
-	q.urgent = 1 // Another worker is confirming.
-	if q.serve(func(next task) { next.run(t.Context()) }); order != "ab" {
-		t.Errorf("got %s", order)
-	}
 }
 
 func TestShardsSplitThePlanBetweenThem(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/reconform/reconform/harness/internal/explore/placement"
 	"github.com/reconform/reconform/harness/internal/inputs"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -35,7 +36,7 @@ type kind struct {
 	generators map[string]*inputs.Kind
 
 	// These are set by the survey, before any other history of the kind runs.
-	placement placement
+	placement placement.Placement
 	// quiet is a time.Duration. It grows if the operator turns out to pause for longer.
 	quiet  atomic.Int64
 	memory probe.Memory

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/checks"
 	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/explore/queue"
 	"github.com/reconform/reconform/harness/internal/inputs"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/samples"
@@ -49,7 +50,7 @@ type planned struct {
 
 // creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
 func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
-	return history.History{Companions: k.placement.companions(sample, contents...), Steps: []history.Step{{Verb: history.Create, Object: k.placement.instance(contents[0])}}}
+	return history.History{Companions: k.placement.Companions(sample, contents...), Steps: []history.Step{{Verb: history.Create, Object: k.placement.Instance(contents[0])}}}
 }
 
 // plan lists a kind's histories. The same project gives the same list.
@@ -128,7 +129,7 @@ func (e *explorer) vary(k *kind, sample samples.Sample, v inputs.Variant) histor
 	fromBase := sample.Unstructured == k.base.Unstructured && reflect.DeepEqual(v.From, sample.Object.Object)
 	return h.With(slices.Concat(
 		e.check("restart", checks.ReconcilesOnly, v.Unordered),
-		[]history.Step{{Verb: history.Update, Object: k.placement.instance(v.From)}}, e.check("update", "", fromBase),
+		[]history.Step{{Verb: history.Update, Object: k.placement.Instance(v.From)}}, e.check("update", "", fromBase),
 		[]history.Step{{Verb: history.Update, Object: h.Instance()}}, e.check("update", "", true),
 		e.check("effect", v.Path.String(), v.Meaningful && fromBase), e.check("conversion", "", k.hasVersions()),
 		[]history.Step{{Verb: history.Delete}},
@@ -153,9 +154,9 @@ func (e *explorer) newRun(k *kind, h history.History) *history.Run {
 
 func (e *explorer) schedule(k *kind, plan []planned) {
 	e.ledger.notePlanned(k, len(plan))
-	tasks := make([]task, len(plan))
+	tasks := make([]queue.Task, len(plan))
 	for i, p := range plan {
-		tasks[i] = task{rank: p.rank, run: func(ctx context.Context) {
+		tasks[i] = queue.Task{Rank: p.rank, Run: func(ctx context.Context) {
 			run := e.newRun(k, p.build())
 			if run.Hasty = true; e.attempt(ctx, k.name()+" "+p.path, run) {
 				if run.Refusal == nil {
@@ -167,7 +168,7 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 			}
 		}}
 	}
-	e.queue.push(tasks...)
+	e.queue.Push(tasks...)
 }
 
 // review takes account of a run: it has its suspicions confirmed, and looks closer at an input that has made the operator do something new.
@@ -177,14 +178,14 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 		if !e.ledger.claim(k, p.path, s.Problem) {
 			continue
 		}
-		t := task{rank: confirmRank, urgent: true, run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
+		t := queue.Task{Rank: confirmRank, Urgent: true, Run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
 		if !e.checks[s.Check].Passive {
-			t.rank++ // What a passive check has seen is surer, and quicker to confirm.
+			t.Rank++ // What a passive check has seen is surer, and quicker to confirm.
 		}
 		if s.Level == reports.Advice {
-			t.rank, t.urgent = max(1, p.rank-1), false // The most promising inputs go first.
+			t.Rank, t.Urgent = max(1, p.rank-1), false // The most promising inputs go first.
 		}
-		e.queue.push(t)
+		e.queue.Push(t)
 	}
 	if !p.followUp || merit(run) < soundMerit {
 		return

@@ -23,7 +23,7 @@ func (e *explorer) repair(ctx context.Context, k *kind, sample samples.Sample, v
 		return
 	}
 	e.attempt(ctx, k.name(), history.Sift(func(accepts func(*unstructured.Unstructured) bool) {
-		i := slices.IndexFunc(repairs, func(r inputs.Variant) bool { return accepts(k.placement.instance(r.To)) })
+		i := slices.IndexFunc(repairs, func(r inputs.Variant) bool { return accepts(k.placement.Instance(r.To)) })
 		if i >= 0 && e.ledger.isNew(k, "input "+inputs.Show(repairs[i].To)) {
 			e.schedule(k, []planned{e.planVariant(k, sample, repairs[i])})
 		}
@@ -42,8 +42,8 @@ func (e *explorer) findStandIn(ctx context.Context, k *kind, sample samples.Samp
 				continue
 			}
 			candidates := []inputs.Variant{v}
-			if !accepts(k.placement.instance(v.To)) {
-				candidates = slices.DeleteFunc(k.generator(sample).Repairs(v), func(r inputs.Variant) bool { return !accepts(k.placement.instance(r.To)) })
+			if !accepts(k.placement.Instance(v.To)) {
+				candidates = slices.DeleteFunc(k.generator(sample).Repairs(v), func(r inputs.Variant) bool { return !accepts(k.placement.Instance(r.To)) })
 			}
 			// What an idle operator lacks is most often something to work on, such as a Secret.
 			if len(candidates) > 0 && len(inputs.References(candidates[0].To)) > known {

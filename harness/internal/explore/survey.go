@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/explore/placement"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -22,7 +23,7 @@ const maxSurveyed = 4
 // survey finds a sample that makes the operator work, learns its pace and its noise from that, and plans the kind's histories.
 func (e *explorer) survey(ctx context.Context, k *kind) {
 	var watched bool
-	k.placement, watched = place(k, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace)
+	k.placement, watched = placement.Learn(k.crd, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace)
 	if !watched && len(k.samples) == 1 {
 		k.note = "the operator does not watch it, and it has no sample"
 		return

@@ -12,6 +12,10 @@ import (
 // busyRecheck is how soon a subject that is computing is looked at again.
 const busyRecheck = 10 * time.Millisecond
 
+// longComputation is the number of such looks after which one that finds it idle is not believed.
+// Work that moves from one thread to another can slip between the reads of their states.
+const longComputation = 10
+
 // Gate holds a driver's reads, after its writes, until the subject is quiet. It is safe for concurrent use.
 type Gate struct {
 	// busy reports whether a subject is running or waiting for a core. On a
@@ -133,7 +137,7 @@ func (g *Gate) Settle(ctx context.Context, period, limit time.Duration) bool {
 
 // await reports whether quiet came before the deadline. It calls terms under the lock.
 func (g *Gate) await(ctx context.Context, terms func() (period time.Duration, deadline time.Time)) bool {
-	for {
+	for busyLooks := 0; ; {
 		g.mu.Lock()
 		now := time.Now()
 		period, deadline := terms()
@@ -152,10 +156,13 @@ func (g *Gate) await(ctx context.Context, terms func() (period time.Duration, de
 			return false
 		}
 		if !now.Before(quietAt) {
-			if !g.busy() {
-				if g.markSettled(last) {
-					return true
-				}
+			if g.busy() {
+				busyLooks = min(busyLooks+1, longComputation+2)
+			} else if busyLooks >= longComputation {
+				busyLooks--
+			} else if g.markSettled(last) {
+				return true
+			} else {
 				continue
 			}
 			// What it computes now, it sends in a moment.

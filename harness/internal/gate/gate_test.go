@@ -36,6 +36,13 @@ func TestHowLongTheGateHolds(t *testing.T) {
 			busy.Store(true)
 			time.AfterFunc(95*ms, func() { busy.Store(false) })
 		}, 100 * ms},
+		"past a blink in a long computation": {func(g *Gate, busy *atomic.Bool) {
+			g.NoteInput()
+			busy.Store(true)
+			time.AfterFunc(295*ms, func() { busy.Store(false) })
+			time.AfterFunc(305*ms, func() { busy.Store(true) })
+			time.AfterFunc(495*ms, func() { busy.Store(false) })
+		}, 530 * ms},
 		"no longer than its bound": {func(g *Gate, busy *atomic.Bool) {
 			g.NoteInput()
 			busy.Store(true)

@@ -121,6 +121,8 @@ func Show(value any) string {
 			parts = append(parts, Show(element))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
+	case nil:
+		return "null"
 	case string:
 		return strconv.Quote(v)
 	}

@@ -110,7 +110,7 @@ func (p *Probe) Compare(fresh Fresh, act func()) (differences []snapshot.Differe
 		reached = p.Outcome()
 		return p.ChildDifferences(fresh, reached)
 	})
-	if differences != nil && p.Memory == nil {
+	if differences != nil && (p.Memory == nil || len(fresh) < 2) {
 		differences = p.ChildDifferences(append(slices.Clip(fresh), p.Recreate(p.Current())), reached)
 	}
 	return differences, reached

@@ -24,7 +24,7 @@ func (p *Probe) Settle() (quiet bool) {
 		}
 		if slices.ContainsFunc(s.Trace.Since(mark), func(w trace.Write) bool { return w.Changed && !w.IsEvent() }) {
 			idleGlances = 0
-		} else {
+		} else if s.Trace.Len() > mark || !p.Operator().Busy() { // One that computes in silence, as for a key, is still at work.
 			idleGlances++
 		}
 		if idleGlances == 3 || oracle.MostRewritten(s.Trace.Since(from)).Count >= oracle.LoopRewrites {

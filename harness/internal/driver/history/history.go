@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -181,7 +182,7 @@ func (r *Run) judge(p *probe.Probe, step Step, done []Step) []checks.Problem {
 	})
 	redact := func(lines []string) (clean []string) {
 		for _, line := range lines {
-			clean = append(clean, p.Sandbox.Redactor.String(line))
+			clean = append(clean, padding.ReplaceAllString(p.Sandbox.Redactor.String(line), "xxx…"))
 		}
 		return clean
 	}
@@ -195,3 +196,6 @@ func (r *Run) judge(p *probe.Probe, step Step, done []Step) []checks.Problem {
 }
 
 const logLines = 30
+
+// padding matches what makes a name as long as it may be.
+var padding = regexp.MustCompile(`x{20,}`)

@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reconform/reconform/harness/internal/inputs"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -28,7 +29,7 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 	for i, step := range h.Steps {
 		switch {
 		case step.Verb == Create:
-			sentences = append(sentences, strings.TrimSpace(fmt.Sprintf("create %s %s %.400s", step.Object.GetKind(), step.Object.GetName(), describe(step.Object, samples))))
+			sentences = append(sentences, strings.TrimSpace(fmt.Sprintf("create %s %s %.400s", step.Object.GetKind(), nameOf(step.Object), describe(step.Object, samples))))
 		case step.Verb == Update:
 			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", patchOf(written, step.Object)), "; ")))
 		case step.Verb == Delete:
@@ -39,6 +40,14 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 		written = cmp.Or(step.Object, written)
 	}
 	return sentences
+}
+
+// nameOf spares the reader a name that has been made long on purpose.
+func nameOf(o *unstructured.Unstructured) string {
+	if name := o.GetName(); len(name) >= validation.DNS1123LabelMaxLength {
+		return fmt.Sprintf("%.20s… (a name of %d characters)", name, len(name))
+	}
+	return o.GetName()
 }
 
 // longDescription is the length from which a reader would rather be told how an object differs from a sample.

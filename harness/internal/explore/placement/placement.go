@@ -1,4 +1,5 @@
-package explore
+// Package placement puts generated inputs where an operator looks for them.
+package placement
 
 import (
 	"cmp"
@@ -18,8 +19,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/subject"
 )
 
-// placement puts inputs where the operator looks for them.
-type placement struct {
+// Placement is that of one kind.
+type Placement struct {
 	operator *subject.Process
 	// namespace is the instances'. It is empty if any will do, or if they have none.
 	namespace     string
@@ -28,26 +29,26 @@ type placement struct {
 	home string
 }
 
-// place learns it from the operator's watches, and reports whether it watches the kind at all.
-func place(k *kind, operator *subject.Process, home string) (placement, bool) {
-	p := placement{operator: operator, clusterScoped: k.crd.Spec.Scope == apiextensionsv1.ClusterScoped, home: home}
-	watched := probe.WatchedNamespaces(operator, schema.GroupResource{Group: k.crd.Spec.Group, Resource: k.crd.Spec.Names.Plural})
+// Learn finds it out from the operator's watches, and reports whether it watches the kind at all.
+func Learn(crd *apiextensionsv1.CustomResourceDefinition, operator *subject.Process, home string) (Placement, bool) {
+	p := Placement{operator: operator, clusterScoped: crd.Spec.Scope == apiextensionsv1.ClusterScoped, home: home}
+	watched := probe.WatchedNamespaces(operator, schema.GroupResource{Group: crd.Spec.Group, Resource: crd.Spec.Names.Plural})
 	if len(watched) > 0 && !slices.Contains(watched, "") {
 		p.namespace = watched[0]
 	}
 	return p, len(watched) > 0
 }
 
-// instance makes an input of a sample, or of a variant of it.
-func (p placement) instance(content inputs.Content) *unstructured.Unstructured {
+// Instance makes an input of a sample, or of a variant of it.
+func (p Placement) Instance(content inputs.Content) *unstructured.Unstructured {
 	o := probe.Input(&unstructured.Unstructured{Object: content})
 	o.SetName(cmp.Or(o.GetName(), "demo"))
 	o.SetNamespace(p.namespace)
 	return o
 }
 
-// companions returns the other objects of a sample's file, and what the given contents refer to. Namespaces come first.
-func (p placement) companions(sample samples.Sample, contents ...inputs.Content) []*unstructured.Unstructured {
+// Companions returns the other objects of a sample's file, and what the given contents refer to. Namespaces come first.
+func (p Placement) Companions(sample samples.Sample, contents ...inputs.Content) []*unstructured.Unstructured {
 	var all, namespaced []*unstructured.Unstructured
 	for _, o := range sample.Companions {
 		all = append(all, probe.Input(o.Unstructured))
@@ -80,7 +81,7 @@ func (p placement) companions(sample samples.Sample, contents ...inputs.Content)
 }
 
 // beside is the namespace for a companion. That of a cluster-scoped instance goes where the operator watches its kind, or else into the operator's own.
-func (p placement) beside(companion *unstructured.Unstructured) string {
+func (p Placement) beside(companion *unstructured.Unstructured) string {
 	if kind := companion.GetKind(); strings.HasPrefix(kind, "Cluster") || strings.HasSuffix(kind, "Class") {
 		return ""
 	}
