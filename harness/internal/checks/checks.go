@@ -49,6 +49,9 @@ func Find(name string) (Check, error) {
 // ComparesLastTwo reports whether the check judges only the step from the instance's previous content to its current one.
 func (c Check) ComparesLastTwo() bool { return c.Name == "update" || c.Name == "effect" }
 
+// AwaitsTimer reports whether the check waits for what an operator may see to only when a timer brings it back.
+func (c Check) AwaitsTimer() bool { return c.Name == "drift" || c.Name == "order" }
+
 // Narrow limits an aspect to the operator's objects of some resources, if it can be and there are any.
 func (c Check) Narrow(aspect string, resources []schema.GroupResource) string {
 	if !slices.Contains(c.narrows, aspect) {

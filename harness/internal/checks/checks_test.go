@@ -135,6 +135,9 @@ func TestUpdate(t *testing.T) {
 		fresh := probe.Fresh{c.fresh}
 		expect(t, name, comparison{"", fresh, c.updated}.problems(fresh.Differences(c.updated)), c.want)
 	}
+	if saysSo([]string{"  its delete was rejected with 403, on roles a"}) || !saysSo([]string{"  condition Ready=False Immutable, on Cache a"}) {
+		t.Error("only the operator's own words are a refusal")
+	}
 	if got := newComplaints(probe.Outcome{Complaints: []string{"old", "refused"}}, probe.Outcome{Complaints: []string{"old"}}); fmt.Sprint(got) != "[refused]" {
 		t.Errorf("the refusals are %q", got)
 	}
@@ -186,10 +189,14 @@ func TestNeighbours(t *testing.T) {
 }
 
 func TestPermissions(t *testing.T) {
-	denied := []reports.Permission{{Resource: "events", Verbs: []string{"create"}, Denied: true}}
-	expect(t, "a denial", denials(denied, nil), "bug: events")
-	expect(t, "while its namespace goes", denials(denied, []trace.Write{{Verb: "delete", Ref: refOf("namespaces", "a")}}), "")
-	expect(t, "an escalation", denials(nil, []trace.Write{{Ref: refOf("roles", "a"), Role: tap.Subject, Refusal: "user is attempting to grant RBAC permissions not currently held"}}), "bug: roles escalation")
+	denied := []reports.Permission{{Resource: "secrets", Verbs: []string{"create"}, Denied: true}}
+	events := []reports.Permission{{Resource: "events", Verbs: []string{"create"}}}
+	event := []trace.Write{wrote(t, "create", "kind: Event, metadata: {name: a}")}
+	expect(t, "an Event about the instance", denials(events, event, ""), "bug: events")
+	expect(t, "an Event elsewhere", denials(events, event, "rc-x"), "advice: events")
+	expect(t, "a denial", denials(denied, nil, ""), "bug: secrets")
+	expect(t, "while its namespace goes", denials(denied, []trace.Write{{Verb: "delete", Ref: refOf("namespaces", "a")}}, ""), "")
+	expect(t, "an escalation", denials(nil, []trace.Write{{Ref: refOf("roles", "a"), Role: tap.Subject, Refusal: "user is attempting to grant RBAC permissions not currently held"}}, ""), "bug: roles escalation")
 }
 
 func TestStatus(t *testing.T) {

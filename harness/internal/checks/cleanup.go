@@ -52,7 +52,7 @@ func deleteNamespace(p *probe.Probe) []Problem {
 func leftovers(p *probe.Probe, instance tap.Ref, how string) (problems []Problem) {
 	if live := p.Get(instance); live != nil {
 		return []Problem{{
-			Cause: "stuck " + how, Summary: fmt.Sprintf("its %s deletion never finishes", how),
+			Cause: "stuck", Summary: fmt.Sprintf("its %s deletion never finishes", how),
 			Details: []string{fmt.Sprintf("%s %s is still held by %s", live.GetKind(), live.GetName(), strings.Join(live.GetFinalizers(), " and "))},
 		}}
 	}

@@ -1,9 +1,12 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -13,17 +16,25 @@ import (
 var permissionsCheck = Check{
 	Name: "permissions", Passive: true,
 	Requirement: "The operator's shipped roles allow all that it tries. The refusal of a terminating namespace is no denial.",
-	judge:       func(p *probe.Probe, _ string) []Problem { return denials(p.Sandbox.Denied(), p.Sandbox.Trace.Writes()) },
+	judge: func(p *probe.Probe, _ string) []Problem {
+		return denials(p.Sandbox.Denied(), p.Sandbox.Trace.Writes(), cmp.Or(p.Instance.Namespace, metav1.NamespaceDefault))
+	},
 }
 
-func denials(denied []reports.Permission, writes []trace.Write) (problems []Problem) {
+// denials is given the namespace to which Events about the instance go.
+func denials(denied []reports.Permission, writes []trace.Write, namespace string) (problems []Problem) {
 	// An operator's Role goes with its namespace, whenever Kubernetes gets to it.
 	if slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Verb == "delete" && w.Resource.Resource == "namespaces" }) {
 		return nil
 	}
 	for _, rule := range denied {
+		level := reports.Bug
+		// An Event about the operator itself, such as that of its election, tells a user nothing.
+		if rule.Resource == "events" && !slices.ContainsFunc(writes, func(w trace.Write) bool { return w.BySubject() && w.IsEvent() && w.Namespace == namespace }) {
+			level = reports.Advice
+		}
 		problems = append(problems, Problem{
-			Cause: rule.Name(), Summary: fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
+			Level: level, Cause: rule.Name(), Summary: fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
 			Details: []string{fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", rule.Group, rule.Resource, strings.Join(rule.Verbs, ", "))},
 		})
 	}

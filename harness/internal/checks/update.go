@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/reports"
@@ -25,10 +26,17 @@ var updateCheck = Check{
 		}
 		problems := comparison{"after the update", fresh, updated}.problems(differences)
 		if refusals := newComplaints(updated, usual); problems != nil && refusals != nil {
-			problems[0].Level, problems[0].Details = reports.Advice, append(append(problems[0].Details, "the operator reported:"), refusals...)
+			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), refusals...); saysSo(refusals) {
+				problems[0].Level = reports.Advice
+			}
 		}
 		return problems
 	},
+}
+
+// saysSo reports whether any complaint reaches the user. A write that the apiserver rejects does not.
+func saysSo(complaints []string) bool {
+	return slices.ContainsFunc(complaints, func(c string) bool { return !strings.HasPrefix(strings.TrimSpace(c), "its ") })
 }
 
 // newComplaints returns what the operator has said, or been told, after an update and not after a fresh create.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/checks"
 	"github.com/reconform/reconform/harness/internal/driver/history"
@@ -16,7 +17,11 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
-const findingsDir = "findings"
+const (
+	findingsDir = "findings"
+	// slowTimerFactor makes the default patience outlast a timer of two minutes.
+	slowTimerFactor = 11
+)
 
 // shrinkTries bounds the runs that are spent on making one finding smaller.
 var shrinkTries = map[reports.FindingLevel]int{reports.Bug: 4, reports.Advice: 1}
@@ -46,8 +51,13 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		candidates = append(candidates, seen.History)
 	}
 	patient := probe.Pace{Quiet: max(2*k.pace().Quiet, limits.Time.ConfirmQuiet), Patience: e.Patience}
+	longest := patient
+	if seen.Level == reports.Bug && e.checks[seen.Check].AwaitsTimer() {
+		// What the budget has left goes to outlasting a slower timer. The written case does not wait so long.
+		longest.Patience = max(e.Patience, min(slowTimerFactor*e.Patience, time.Until(e.deadline))/checks.TimerFactor).Round(time.Second / 10)
+	}
 	for _, h := range candidates {
-		if found, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: patient, Restart: true}); ok {
+		if found, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
 			// The restart may have brought the problem forward, and the written case begins with none.
 			found.History.Steps = append(slices.Clone(h.Steps[:len(h.Steps)-1]), found.History.Steps[len(found.History.Steps)-1])
 			e.record(k, path, suspected.Problem, found, patient)

@@ -54,6 +54,8 @@ type explorer struct {
 	checks map[string]checks.Check
 	queue  *queue.Queue
 	ledger *ledger
+	// deadline is the end of the budget.
+	deadline time.Time
 	// stop ends the run early, with the reason.
 	stop context.CancelCauseFunc
 }
@@ -130,7 +132,8 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	ctx, e.stop = context.WithCancelCause(ctx)
 	defer e.stop(nil)
 	spent := fmt.Errorf("the budget of %s ran out", e.Budget)
-	exploring, cancel := context.WithTimeoutCause(ctx, e.Budget, spent)
+	e.deadline = time.Now().Add(e.Budget)
+	exploring, cancel := context.WithDeadlineCause(ctx, e.deadline, spent)
 	defer cancel()
 	// A suspected bug is still followed up when the budget has run out, as dropping it would be a false pass.
 	confirming, cancel := context.WithTimeoutCause(ctx, e.Budget+limits.Time.Overtime+checks.TimerFactor*e.Patience, spent)
