@@ -22,7 +22,11 @@ var settlesCheck = Check{
 	Requirement: "The operator stops changing things once the inputs stop. A periodic timestamp is no hot loop.",
 	judge: func(p *probe.Probe, _ string) []Problem {
 		// What has gone silent by now is in no loop.
-		if p.Sandbox.Gate.Settle(p.Context(), limits.Time.Settled, limits.Time.Sync) {
+		silence := max(limits.Time.Settled, p.Quiet)
+		if rewrites(p.SinceInput(), 0) > loopRate {
+			silence = max(silence, limits.Time.ThrottledQuiet)
+		}
+		if p.Sandbox.Gate.Settle(p.Context(), silence, silence+limits.Time.Settled) {
 			return nil
 		}
 		window := max(p.Patience/2, limits.Time.HotLoop)
@@ -48,7 +52,7 @@ func rewrites(writes []trace.Write, from int) (n int) {
 
 // loopProblems judges the writes from an index on, which are those of a time in which the operator had no input.
 func loopProblems(all []trace.Write, from int, window time.Duration) []Problem {
-	writes, enough := all[from:], int(loopRate * window.Seconds())
+	writes, enough := all[from:], int(loopRate*window.Seconds())
 	if most := oracle.MostRewritten(writes); most.Count >= enough || most.Count > 1 && rewrites(all, from) >= enough {
 		w := writes[most.Last]
 		problem := Problem{Cause: w.Resource.Resource, Summary: fmt.Sprintf("the operator never stops changing one of the %s", w.Resource.Resource)}

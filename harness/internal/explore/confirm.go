@@ -52,9 +52,14 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 	}
 	patient := probe.Pace{Quiet: max(2*k.pace().Quiet, limits.Time.ConfirmQuiet), Patience: e.Patience}
 	longest := patient
-	if seen.Level == reports.Bug && e.checks[seen.Check].AwaitsTimer() {
+	awaitsTimer := seen.Level == reports.Bug && e.checks[seen.Check].AwaitsTimer()
+	if awaitsTimer {
 		// What the budget has left goes to outlasting a slower timer. The written case does not wait so long.
-		longest.Patience = max(e.Patience, min(slowTimerFactor*e.Patience, time.Until(e.deadline))/checks.TimerFactor).Round(time.Second / 10)
+		wait := slowTimerFactor * e.Patience
+		if !k.hasTimer.Load() {
+			wait = min(wait, time.Until(e.deadline))
+		}
+		longest.Patience = max(e.Patience, wait/checks.TimerFactor).Round(time.Second / 10)
 	}
 	for _, h := range candidates {
 		if found, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
@@ -64,6 +69,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 			return
 		}
 	}
+	k.hasTimer.CompareAndSwap(false, awaitsTimer)
 }
 
 // repeat runs a history that ends in a check, and returns that check's problem: the one with the given cause, or else its first.

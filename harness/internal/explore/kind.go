@@ -38,8 +38,10 @@ type kind struct {
 	// These are set by the survey, before any other history of the kind runs.
 	placement placement.Placement
 	// quiet is a time.Duration. It grows if the operator turns out to pause for longer.
-	quiet  atomic.Int64
-	memory probe.Memory
+	quiet atomic.Int64
+	// hasTimer says that the operator has mended something only after a wait.
+	hasTimer atomic.Bool
+	memory   probe.Memory
 	// base is the sample that histories start from. It is nil if none makes the operator do anything.
 	base *samples.Sample
 	// stopsShort says that the operator is in trouble even with the base.

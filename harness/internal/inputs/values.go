@@ -21,7 +21,7 @@ var texts = []struct {
 	name   *regexp.Regexp
 	values []string
 }{
-	{named(`pullpolicy$`), []string{"Always", "IfNotPresent"}},
+	{named(`pullpolicy$`), []string{"Never", "Always"}},
 	{named(`image$|^repository$`), []string{"example.test/alpha:1.0", "example.test/beta:2.0"}},
 	{named(`version$|tag$`), []string{"1.2.3", "v1.2.4"}},
 	{named(`cpu$`), quantities},

@@ -33,7 +33,7 @@ func (w *write) Apply(ctx context.Context, spec v1alpha1.WriteSpec) error {
 		w.answers = append(w.answers, answer)
 		if accepted := answer.Code/100 == 2; accepted && r.Refused {
 			return fmt.Errorf("requests[%d] was meant to be refused, but was accepted", i)
-		} else if !accepted && !r.Refused {
+		} else if !accepted && !r.Refused && (!r.MayBeRefused || answer.Code/100 != 4) {
 			return fmt.Errorf("requests[%d] was refused: %d %s", i, answer.Code, answer.Message)
 		}
 	}

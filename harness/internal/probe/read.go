@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"net/http"
 	"slices"
 	"time"
 
@@ -105,6 +106,13 @@ func (p *Probe) Outcome() Outcome {
 	}
 	o.LoggedError, o.State = p.Operator().LastError().After(lastChange), snapshot.New(p.Sandbox.Namespace, objects)
 	return o
+}
+
+// WasRefused reports whether validation or a webhook has refused one of the test's writes to the instance.
+func (p *Probe) WasRefused() bool {
+	return slices.ContainsFunc(p.Sandbox.Trace.Writes(), func(w trace.Write) bool {
+		return w.Role.IsScenario() && p.IsInstance(w.Ref) && slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity}, w.Code)
+	})
 }
 
 // SinceInput returns the test's last write, and all that have followed it.

@@ -26,6 +26,8 @@ type CheckSpec struct {
 	Quiet metav1.Duration `json:"quiet,omitempty"`
 	// Patience is how long it then gets to put right what looks wrong.
 	Patience metav1.Duration `json:"patience,omitempty"`
+	// Clear deletes the object and its children, by force if need be, once the check has held.
+	Clear bool `json:"clear,omitempty"`
 }
 
 // Instance names a custom resource.

@@ -48,6 +48,10 @@ spec:
                 description: Cause, if set, is the only one of the check's problems
                   that counts.
                 type: string
+              clear:
+                description: Clear deletes the object and its children, by force if
+                  need be, once the check has held.
+                type: boolean
               name:
                 description: Name is the check's, as in "update". Without one, the
                   Check only waits.
@@ -923,6 +927,10 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       type: array
+                    mayBeRefused:
+                      description: MayBeRefused says that an answer from 400 to 499
+                        is as good as acceptance.
+                      type: boolean
                     object:
                       description: Object is the body, or just the kind and name.
                       type: object

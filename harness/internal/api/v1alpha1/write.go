@@ -45,6 +45,8 @@ type Request struct {
 	Owner *Owner `json:"owner,omitempty"`
 	// Refused says that the request is meant to be refused.
 	Refused bool `json:"refused,omitempty"`
+	// MayBeRefused says that an answer from 400 to 499 is as good as acceptance.
+	MayBeRefused bool `json:"mayBeRefused,omitempty"`
 }
 
 // Owner names a live object.

@@ -4,6 +4,7 @@ package object
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -57,7 +58,13 @@ func (o *object) Apply(ctx context.Context, spec v1alpha1.CheckSpec) error {
 		defer close(o.done)
 		p.Settle()
 		problems, err := check.Run(p, spec.Aspect)
-		o.status = statusOf(problems, err, spec.Cause)
+		// To refuse an input is one way to mend what it led to.
+		if errors.Is(err, probe.ErrDoesNotApply) && p.WasRefused() {
+			err = nil
+		}
+		if o.status = statusOf(problems, err, spec.Cause); spec.Clear && o.status.Verdict == v1alpha1.Holds {
+			probe.New(ctx, o.sandbox, instance, p.Pace).Clear()
+		}
 		o.status.Message = o.sandbox.Redactor.String(o.status.Message)
 	}()
 	return nil

@@ -23,6 +23,9 @@ func (s Suspicion) WriteCase(dir string, pace probe.Pace) error {
 	for _, o := range h.Companions {
 		files["00-companions.yaml"] = append(files["00-companions.yaml"], o.Object)
 	}
+	// These checks find inputs that the operator cannot handle, and the fix is often to refuse them.
+	last := h.Steps[len(h.Steps)-1].Check
+	mayBeRefused := last.Passive || last.ComparesLastTwo()
 	var written *unstructured.Unstructured
 	for i, step := range h.Steps {
 		spec := v1alpha1.CheckSpec{
@@ -30,10 +33,16 @@ func (s Suspicion) WriteCase(dir string, pace probe.Pace) error {
 			Name:   step.Check.Name, Aspect: step.Aspect, Quiet: metav1.Duration{Duration: pace.Quiet}, Patience: metav1.Duration{Duration: pace.Patience},
 		}
 		name, documents := step.documents(written, instance)
+		if mayBeRefused && step.Object != nil {
+			request := map[string]any{"verb": map[Verb]string{Create: "create", Update: "patch"}[step.Verb], "object": documents[0], "mayBeRefused": true}
+			documents = []any{harnessObject("Write", fmt.Sprintf("%s-%d", name, i+1), "spec", map[string]any{"requests": []any{request}})}
+		}
 		written = cmp.Or(step.Object, written)
 		// Each step ends with a Check, which makes kuttl wait for the operator. Only the last one's verdict counts.
 		want := map[string]any{"done": true}
 		if i == len(h.Steps)-1 {
+			// Another bug, such as a finalizer that never goes, must not fail the case at its cleanup.
+			spec.Clear = true
 			// A panic's line moves with any edit, and no other panic would be right either.
 			if want = map[string]any{"verdict": v1alpha1.Holds, "message": ""}; s.Check != "panic" {
 				spec.Cause = s.Cause

@@ -71,7 +71,7 @@ func TestAWrittenCaseIsSoundKuttl(t *testing.T) {
 	if findings, err := lint.Dirs(dir); err != nil || len(findings) > 0 {
 		t.Errorf("lint says %v, %v", findings, err)
 	}
-	for file, want := range map[string]string{"03-update.yaml": "    a: null\n", "04-check-update.yaml": "cause: Service metadata.labels", "04-assert.yaml": "verdict: Holds"} {
+	for file, want := range map[string]string{"03-update.yaml": "    a: null\n", "01-create.yaml": "mayBeRefused: true", "04-check-update.yaml": "cause: Service metadata.labels", "04-assert.yaml": "verdict: Holds"} {
 		if text, err := os.ReadFile(filepath.Join(dir, file)); err != nil || !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %q (%v):\n%s", file, want, err, text)
 		}
