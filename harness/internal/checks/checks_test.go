@@ -162,12 +162,13 @@ func TestRestart(t *testing.T) {
 	}
 }
 
-func TestDrift(t *testing.T) {
-	for text, want := range map[string]string{
-		"kind: ConfigMap, data: {a: b}": "[data]", "kind: ConfigMap, immutable: true, data: {a: b}": "[]", "kind: Service, spec: {}": "[]", "kind: Secret, data: {a: b}": "[]",
+func TestDriftCanBeNarrowedToNewChildren(t *testing.T) {
+	resources := []schema.GroupResource{{Resource: "secrets"}, {Group: "apps", Resource: "deployments"}}
+	for want, got := range map[string]string{
+		"delete secrets,deployments.apps": driftCheck.Narrow("delete", resources), "edit": driftCheck.Narrow("edit", nil), "stale": faultsCheck.Narrow("stale", resources),
 	} {
-		if got := fmt.Sprint(fieldToEdit(parse(t, text))); got != want {
-			t.Errorf("%s: it would edit %s, want %s", text, got, want)
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -2,13 +2,10 @@ package checks
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -105,55 +102,15 @@ func deleteChild(p *probe.Probe, child snapshot.Object) func() []Problem {
 }
 
 func editChild(p *probe.Probe, child snapshot.Object) func() []Problem {
-	live := p.Get(child.Ref)
-	field := fieldToEdit(live)
-	if field == nil {
-		return func() []Problem { return nil }
-	}
-	original, _, _ := unstructured.NestedFieldCopy(live.Object, field...)
-	edited := live.DeepCopy()
-	p.Fail(unstructured.SetNestedField(edited.Object, tamper(runtime.DeepCopyJSONValue(original)), field...))
-	patch, err := probe.MergePatch(live, edited)
-	p.Fail(err)
-	p.Patch(child.Ref, patch)
+	field := p.Tamper(child.Ref)
 	return func() []Problem {
-		if now := p.Get(child.Ref); now == nil || !strings.Contains(fmt.Sprint(now.Object[field[0]]), drifted) {
+		if now := p.Get(child.Ref); field == nil || now == nil || !strings.Contains(fmt.Sprint(now.Object[field[0]]), probe.Drifted) {
 			return nil
 		}
-		kind, at := live.GetKind(), strings.Join(field, ".")
+		kind, at := child.Content.GetKind(), strings.Join(field, ".")
 		return []Problem{{
 			Level: reports.Advice, Cause: kind + " edited", Summary: fmt.Sprintf("an edit to %s of a %s is not undone", at, kind),
-			Details: []string{fmt.Sprintf("%s, %s: a value was changed to %q, and is still that after %s", nameOf(child), at, drifted, p.Patience)},
+			Details: []string{fmt.Sprintf("%s, %s: a value was changed to %q, and is still that after %s", nameOf(child), at, probe.Drifted, p.Patience)},
 		}}
 	}
-}
-
-const drifted = "drifted"
-
-// fieldToEdit finds one that an operator surely sets and nobody else would: a workload's containers, a Service's selector or a ConfigMap's data.
-func fieldToEdit(o *unstructured.Unstructured) []string {
-	if o == nil {
-		return nil
-	}
-	field := map[string][]string{
-		"Deployment": {"spec", "template", "spec", "containers"}, "StatefulSet": {"spec", "template", "spec", "containers"},
-		"DaemonSet": {"spec", "template", "spec", "containers"}, "Service": {"spec", "selector"}, "ConfigMap": {"data"},
-	}[o.GetKind()]
-	if _, found, _ := unstructured.NestedFieldNoCopy(o.Object, field...); !found || o.Object["immutable"] == true {
-		return nil
-	}
-	return field
-}
-
-// tamper changes the first container's image, or the first value of a map.
-func tamper(value any) any {
-	switch v := value.(type) {
-	case []any:
-		v[0].(map[string]any)["image"] = drifted
-	case map[string]any:
-		if len(v) > 0 {
-			v[slices.Min(slices.Collect(maps.Keys(v)))] = drifted
-		}
-	}
-	return value
 }

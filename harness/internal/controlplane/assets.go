@@ -52,8 +52,11 @@ func Choose(ctx context.Context, c Choice) context.Context {
 }
 
 // Provide returns a directory with kube-apiserver and etcd, and tells progress which it took. It looks in
-// KUBEBUILDER_ASSETS, the user's cache, the project's bin/k8s and setup-envtest's store, and then builds one.
+// KUBEBUILDER_ASSETS, the user's cache, the project's bin/k8s and setup-envtest's store, and then builds one. progress may be nil.
 func Provide(ctx context.Context, progress io.Writer) (string, error) {
+	if progress == nil {
+		progress = io.Discard
+	}
 	c, ok := ctx.Value(choiceKey{}).(*chosen)
 	if !ok {
 		c = &chosen{}

@@ -79,9 +79,6 @@ type Env struct {
 
 // Start starts an environment, which runs until Close. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (_ *Env, err error) {
-	if o.Progress == nil {
-		o.Progress = io.Discard
-	}
 	// Files are read first, so that a bad one costs no start.
 	clusters := append([]Cluster{{Install: o.Install}}, o.Clusters...)
 	manifests := make([][]steps.Object, len(clusters))
