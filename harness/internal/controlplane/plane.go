@@ -2,9 +2,11 @@ package controlplane
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -94,6 +96,12 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 		return err
 	}
 	apiserver.Configure().Set("egress-selector-config-file", p.Services.ConfigFile)
+	// The apiserver would verify a client certificate again for each request, at 7% of its time.
+	token, tokenFile := rand.Text(), filepath.Join(dir, "tokens.csv")
+	if err := os.WriteFile(tokenFile, []byte(token+",reconform,,system:masters\n"), 0o600); err != nil {
+		return err
+	}
+	apiserver.Configure().Set("token-auth-file", tokenFile)
 
 	// envtest takes no context, but gives up when a program ends.
 	defer context.AfterFunc(ctx, func() { p.etcd.Kill(); p.apiserver.Kill() })()
@@ -107,14 +115,10 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 	if err := apiserver.Start(); err != nil {
 		return err
 	}
-	plane := envtest.ControlPlane{Etcd: etcd, APIServer: apiserver}
-	admin, err := plane.AddUser(envtest.User{Name: "reconform", Groups: []string{"system:masters"}},
-		&rest.Config{QPS: -1, DisableCompression: true, WarningHandler: rest.NoWarnings{}})
-	if err != nil {
-		return err
+	p.Config = &rest.Config{
+		Host: "https://" + p.ports[2].Address(), BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: apiserver.CA},
+		QPS: -1, DisableCompression: true, WarningHandler: rest.NoWarnings{},
 	}
-	p.Config = admin.Config()
-	p.Config.QPS = -1
 	return p.Services.Serve(p.Config)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -36,6 +37,7 @@ func Fakes() map[string]env.Fake {
 // Run makes this process one of the reference controllers.
 func Run(ctx context.Context, name string, args []string) error {
 	debug.SetGCPercent(400) // It lives for a second, on a small heap.
+	runtime.GOMAXPROCS(1)   // Many run side by side, and idle threads spin.
 	logger := logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)

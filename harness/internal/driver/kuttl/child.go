@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"strings"
@@ -43,6 +44,7 @@ func RunChild(path string) {
 		os.Exit(2)
 	}
 	debug.SetGCPercent(400) // It lives for a case, on a small heap.
+	runtime.GOMAXPROCS(1)   // It does one thing at a time, and idle threads spin.
 	log.SetLogger(logr.Discard())
 	os.Args = []string{os.Args[0], "-test.v=true"}
 	testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "kuttl", F: spec.run}}, nil, nil)
