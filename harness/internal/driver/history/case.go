@@ -10,6 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
@@ -94,6 +95,13 @@ func (step Step) documents(written, instance *unstructured.Unstructured) (name s
 		return "delete", []any{harnessObject("Write", "delete", "spec", map[string]any{"requests": []any{request}})}
 	}
 	return "check-" + step.Check.Name, nil
+}
+
+// patchOf is the merge patch between two objects that came from JSON.
+func patchOf(from, to *unstructured.Unstructured) (patch map[string]any) {
+	encoded, _ := probe.MergePatch(from, to)
+	_ = utiljson.Unmarshal(encoded, &patch)
+	return patch
 }
 
 func harnessObject(kind, name, section string, content any) map[string]any {

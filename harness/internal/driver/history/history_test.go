@@ -77,3 +77,19 @@ func TestAWrittenCaseIsSoundKuttl(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeWithinAListIsToldByItsPlace(t *testing.T) {
+	before := cache(t, "{users: [{name: a, roles: [r]}, {name: b}]}")
+	for spec, want := range map[string]string{
+		"{users: [{name: a, roles: [r]}, {name: c}]}":            `set spec.users[1].name to "c"`,
+		"{users: [{name: a, roles: [r, s]}, {name: b}]}":         `set spec.users[0].roles[1] to "s"`,
+		"{users: [{name: a, roles: [r]}]}":                       "remove spec.users[1]",
+		"{users: [{name: b}]}":                                   `set spec.users to [{name: "b"}]`,
+		"{users: [{name: a, roles: []}, {name: b, tls: {}}]}":    "set spec.users[0].roles to []; set spec.users[1].tls to {}",
+		"{users: [{name: a, roles: [r]}, {name: b}], a: {b: 1}}": "set spec.a.b to 1",
+	} {
+		if got := (History{Steps: []Step{{Verb: Create, Object: before}, {Verb: Update, Object: cache(t, spec)}}}).Story(nil); got[1] != want {
+			t.Errorf("got %q, want %q", got[1], want)
+		}
+	}
+}

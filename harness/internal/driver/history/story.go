@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reconform/reconform/harness/internal/inputs"
-	"github.com/reconform/reconform/harness/internal/probe"
 )
 
 // Story says what the history does, in a sentence for each step. The last check is left to the finding.
@@ -31,7 +31,7 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 		case step.Verb == Create:
 			sentences = append(sentences, strings.TrimSpace(fmt.Sprintf("create %s %s %.400s", step.Object.GetKind(), nameOf(step.Object), describe(step.Object, samples))))
 		case step.Verb == Update:
-			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", patchOf(written, step.Object)), "; ")))
+			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", written.Object, step.Object.Object), "; ")))
 		case step.Verb == Delete:
 			sentences = append(sentences, "delete it")
 		case i < len(h.Steps)-1:
@@ -61,7 +61,7 @@ func describe(o *unstructured.Unstructured, samples map[string]*unstructured.Uns
 		return text
 	}
 	for _, file := range slices.Sorted(maps.Keys(samples)) {
-		relative := strings.TrimSuffix("as in "+file+", but "+strings.Join(edits("", patchOf(contentOf(samples[file]), contentOf(o))), "; "), ", but ")
+		relative := strings.TrimSuffix("as in "+file+", but "+strings.Join(edits("", contentOf(samples[file]).Object, contentOf(o).Object), "; "), ", but ")
 		if len(relative) < len(text) {
 			text = relative
 		}
@@ -76,47 +76,49 @@ func contentOf(o *unstructured.Unstructured) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: content}
 }
 
-// patchOf is the merge patch between two objects that came from JSON.
-func patchOf(from, to *unstructured.Unstructured) (patch map[string]any) {
-	encoded, _ := probe.MergePatch(from, to)
-	_ = utiljson.Unmarshal(encoded, &patch)
-	return patch
-}
-
-// walk calls leaf for each value that is not an object with one field, or that is at the top.
-func walk(at string, content map[string]any, leaf func(path string, value any)) {
-	for _, name := range slices.Sorted(maps.Keys(content)) {
-		path := strings.TrimPrefix(at+"."+name, ".")
-		inner, isObject := content[name].(map[string]any)
-		if isObject && (len(inner) == 1 || at == "" && len(inner) > 0 || hasRemoval(inner)) {
-			walk(path, inner, leaf)
-		} else {
-			leaf(path, content[name])
-		}
-	}
-}
-
-func hasRemoval(content map[string]any) bool {
-	for _, value := range content {
-		if inner, isObject := value.(map[string]any); value == nil || isObject && hasRemoval(inner) {
-			return true
-		}
-	}
-	return false
-}
-
+// fieldsOf gives each value with its path. It enters the objects at the top, and those with one field.
 func fieldsOf(at string, content map[string]any) (fields []string) {
-	walk(at, content, func(path string, value any) { fields = append(fields, path+": "+inputs.Show(value)) })
+	for _, name := range slices.Sorted(maps.Keys(content)) {
+		path := below(at, name)
+		if inner, isObject := content[name].(map[string]any); isObject && (len(inner) == 1 || at == "" && len(inner) > 0) {
+			fields = append(fields, fieldsOf(path, inner)...)
+		} else {
+			fields = append(fields, path+": "+inputs.Show(content[name]))
+		}
+	}
 	return fields
 }
 
-func edits(at string, patch map[string]any) (sentences []string) {
-	walk(at, patch, func(path string, value any) {
-		if value == nil {
-			sentences = append(sentences, "remove "+path)
-		} else {
-			sentences = append(sentences, fmt.Sprintf("set %s to %s", path, inputs.Show(value)))
+func below(at, name string) string { return strings.TrimPrefix(at+"."+name, ".") }
+
+// edits says how one value becomes another. It names the place within a list, so that a long list does not hide the change.
+func edits(at string, from, to any) (sentences []string) {
+	oldObject, _ := from.(map[string]any)
+	newObject, _ := to.(map[string]any)
+	oldList, _ := from.([]any)
+	newList, _ := to.([]any)
+	shared := min(len(oldList), len(newList))
+	switch {
+	case reflect.DeepEqual(from, to):
+	case to == nil:
+		return []string{"remove " + at}
+	case oldObject != nil && newObject != nil || len(newObject) == 1:
+		for _, name := range sets.List(sets.KeySet(oldObject).Union(sets.KeySet(newObject))) {
+			sentences = append(sentences, edits(below(at, name), oldObject[name], newObject[name])...)
 		}
-	})
+	case shared > 0 && (len(oldList) == len(newList) || reflect.DeepEqual(oldList[:shared], newList[:shared])):
+		for i := range max(len(oldList), len(newList)) {
+			sentences = append(sentences, edits(fmt.Sprintf("%s[%d]", at, i), itemAt(oldList, i), itemAt(newList, i))...)
+		}
+	default:
+		return []string{fmt.Sprintf("set %s to %s", at, inputs.Show(to))}
+	}
 	return sentences
+}
+
+func itemAt(list []any, i int) any {
+	if i < len(list) {
+		return list[i]
+	}
+	return nil
 }
