@@ -171,7 +171,7 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 	if err != nil {
 		return err
 	}
-	wait, err := cluster.Start(e.Context(), config, fakes)
+	wait, err := cluster.Start(e.Context(), asKubeSystem(config, fakes), fakes)
 	if err != nil {
 		return err
 	}
@@ -190,6 +190,17 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 		}
 	}
 	return nil
+}
+
+// asKubeSystem makes the fakes look to admission like the garbage collector of a real cluster, as many webhooks let only that one delete what they guard.
+func asKubeSystem(config *rest.Config, fakes cluster.Options) *rest.Config {
+	if config = rest.CopyConfig(config); fakes.Features&cluster.Admission != 0 {
+		config.Impersonate = rest.ImpersonationConfig{
+			UserName: "system:serviceaccount:kube-system:generic-garbage-collector",
+			Groups:   []string{"system:masters", "system:serviceaccounts", "system:serviceaccounts:kube-system"},
+		}
+	}
+	return config
 }
 
 func (e *Env) startCertManager() error {
