@@ -64,9 +64,9 @@ func (c *Complaints) Event(e *corev1.Event) {
 
 var (
 	// badIfTrue matches the types of condition that name a problem.
-	badIfTrue = regexp.MustCompile(`Degraded|Error|Fail|Stalled|Invalid|Conflict|Rejected`)
+	badIfTrue = regexp.MustCompile(`Degraded|Error|Fail|Stalled|Invalid|Conflict|Rejected|Exhausted|Exceeded|Blocked|Denied|Unavailable`)
 	// neverBad matches those that name a phase, and are False when all is well.
-	neverBad = regexp.MustCompile(`(ing|Paused|Suspended|Disabled|Pressure|Warnings?)$`)
+	neverBad = regexp.MustCompile(`(ing|Paused|Suspended|Disabled|Cordoned|Frozen|Hibernated|Finished|Expired|Deprecated|Pressure|Warnings?)$`)
 )
 
 // Object takes an object as the controller has written it. Its conditions replace its earlier ones.

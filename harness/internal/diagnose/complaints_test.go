@@ -28,7 +28,7 @@ func TestComplaintsThatStillStand(t *testing.T) {
 		t.Errorf("without complaints: %q, %q", c.Lines(), c.Cause("shop"))
 	}
 	c.Object(cache("healed", "Ready=False"))
-	c.Object(cache("healed", "Ready=True", "Degraded=False", "Progressing=False"))
+	c.Object(cache("healed", "Ready=True", "Degraded=False", "Progressing=False", "Cordoned=False", "Exhausted=False"))
 	c.Object(cache("sick", "Ready=False", "Degraded=True"))
 	c.Event(event("Normal", "sick", "all is well"))
 	c.Event(event("Warning", "sick", "no issuer"))
