@@ -96,6 +96,10 @@ func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, 
 		return nil
 	}
 	problems := comparison{"after the fault", fresh, reached}.problems(differences)
+	// An operator that overlooks one failed write mostly overlooks them all.
+	if problems != nil && kind.Name == "error" && differences[0].Type == snapshot.Missing && differences[0].Key.Kind == at.Target {
+		problems[0].Cause, problems[0].Also, problems[0].Summary = "not retried", nil, "a create that has failed once is not tried again"
+	}
 	if differences == nil && lostStatus(p.Instance, fresh, reached) != nil {
 		problems = probe.Await(p, func() []Problem { return lostStatus(p.Instance, fresh, p.Outcome()) })
 	}

@@ -35,7 +35,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 	}
 	steady := k.pace()
 	steady.Quiet = max(steady.Quiet, limits.Time.ThrottledQuiet)
-	seen, ok := e.repeat(ctx, k, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
+	seen, ok := e.repeat(ctx, k, path, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
 	if !ok && suspected.Level == reports.Bug {
 		k.slowDown() // The likeliest reason is that the history looked too early.
 	}
@@ -43,7 +43,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		return
 	}
 	candidates := []history.History{seen.History.Shrink(shrinkTries[seen.Level], func(h history.History) bool {
-		s, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
+		s, ok := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
 		return ok && s.Cause == seen.Cause && s.Level == seen.Level
 	})}
 	// An operator that is only slow would be waited for twice, so the whole history is tried again only where little waiting is involved.
@@ -62,7 +62,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		longest.Patience = max(e.Patience, wait/checks.TimerFactor).Round(time.Second / 10)
 	}
 	for _, h := range candidates {
-		if found, ok := e.repeat(ctx, k, h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
+		if found, ok := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
 			// The restart may have brought the problem forward, and the written case begins with none.
 			found.History.Steps = append(slices.Clone(h.Steps[:len(h.Steps)-1]), found.History.Steps[len(found.History.Steps)-1])
 			e.record(k, path, suspected.Problem, found, patient)
@@ -73,7 +73,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 }
 
 // repeat runs a history that ends in a check, and returns that check's problem: the one with the given cause, or else its first.
-func (e *explorer) repeat(ctx context.Context, k *kind, h history.History, cause string, run history.Run) (_ history.Suspicion, found bool) {
+func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.History, cause string, run history.Run) (_ history.Suspicion, found bool) {
 	check := h.Steps[len(h.Steps)-1].Check
 	if run.History = h; check.Passive {
 		run.Passive = []checks.Check{check}
@@ -83,9 +83,9 @@ func (e *explorer) repeat(ctx context.Context, k *kind, h history.History, cause
 	}
 	own := slices.DeleteFunc(run.Suspicions, func(s history.Suspicion) bool { return s.Check != check.Name })
 	if i := slices.IndexFunc(own, func(s history.Suspicion) bool { return s.Cause == cause }); i >= 0 {
-		return own[i], true
+		return k.weigh(path, own[i]), true
 	} else if len(own) > 0 && !check.Passive {
-		return own[0], true
+		return k.weigh(path, own[0]), true
 	}
 	return history.Suspicion{}, false
 }

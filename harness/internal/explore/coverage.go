@@ -80,7 +80,7 @@ func (e *explorer) whyIncomplete(kinds []*kind) (reason string, log []string) {
 		return "", nil
 	case len(l.errors) > ran/10:
 		return fmt.Sprintf("%d histories ended in an error, the first: %s", len(l.errors), l.errors[0]), nil
-	case !slices.ContainsFunc(kinds, func(k *kind) bool { return k.base != nil }):
+	case !slices.ContainsFunc(kinds, func(k *kind) bool { return k.isActive }):
 		reason = "no sample makes the operator do anything; give one with --sample, or what it needs with --env or --arg"
 		for _, k := range kinds {
 			if reason += "\n" + k.name() + ": " + k.note; k.log != nil {

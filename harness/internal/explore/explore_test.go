@@ -10,12 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/checks"
-	"github.com/reconform/reconform/harness/internal/samples"
 	"github.com/reconform/reconform/reports"
 )
 
 func cacheKind() *kind {
-	return &kind{crd: &apiextensionsv1.CustomResourceDefinition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: "Cache"}}}, base: &samples.Sample{}}
+	return &kind{crd: &apiextensionsv1.CustomResourceDefinition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: "Cache"}}}, isActive: true}
 }
 
 func TestShardsSplitThePlanBetweenThem(t *testing.T) {
@@ -64,7 +63,7 @@ func TestWhatDecidesNothing(t *testing.T) {
 	for want, prepare := range map[string]func(*ledger, *kind){
 		"":                       func(l *ledger, k *kind) { l.noteRan(k, "") },
 		"no history ran":         func(*ledger, *kind) {},
-		"no sample makes":        func(_ *ledger, k *kind) { k.base = nil },
+		"no sample makes":        func(_ *ledger, k *kind) { k.isActive = false },
 		"ended in an error":      func(l *ledger, k *kind) { l.noteRan(k, ""); l.noteError("etcd died") },
 		"a suspected bug was be": func(l *ledger, k *kind) { l.noteRan(k, ""); l.claim(k, "", bug); l.release(k, bug, true) },
 	} {

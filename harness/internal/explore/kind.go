@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/harness/internal/explore/placement"
 	"github.com/reconform/reconform/harness/internal/inputs"
 	"github.com/reconform/reconform/harness/internal/limits"
@@ -22,6 +23,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/samples"
 	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/reports"
 )
 
 // maxSamples bounds the samples of one kind that are used.
@@ -42,8 +44,10 @@ type kind struct {
 	// hasTimer says that the operator has mended something only after a wait.
 	hasTimer atomic.Bool
 	memory   probe.Memory
-	// base is the sample that histories start from. It is nil if none makes the operator do anything.
+	// base is the sample that histories start from. It is nil if none could be tried.
 	base *samples.Sample
+	// isActive says that the base makes the operator do something.
+	isActive bool
 	// stopsShort says that the operator is in trouble even with the base.
 	stopsShort bool
 	note       string
@@ -64,6 +68,14 @@ func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
 
 func (k *kind) generator(s samples.Sample) *inputs.Kind {
 	return k.generators[s.GroupVersionKind().Version]
+}
+
+// weigh makes advice of a failed update that the description of the varied field announces.
+func (k *kind) weigh(path string, s history.Suspicion) history.Suspicion {
+	if caveat := k.generators[s.History.Instance().GroupVersionKind().Version].Caveat(path); s.Check == "update" && caveat != "" {
+		s.Level, s.Details = reports.Advice, append(slices.Clip(s.Details), fmt.Sprintf("the description of %s says: %s", path, caveat))
+	}
+	return s
 }
 
 // sampleFiles has the first sample of each file, by the file's path within the project. The last sample has no file.

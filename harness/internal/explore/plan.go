@@ -23,8 +23,11 @@ import (
 const (
 	confirmRank = -100
 	surveyRank  = -50
+	standInRank = 2
 	// followUpDelay puts off the less fruitful checks on any input but the base.
 	followUpDelay = 2
+	// farther puts off the variants of any sample but one that makes the operator work.
+	farther = 4
 	// samplesPerRank keeps a project with many samples from spending its budget on them alone.
 	samplesPerRank = 4
 )
@@ -77,10 +80,18 @@ func (e *explorer) plan(k *kind) []planned {
 			return k.creation(sample, sample.Object.Object).With(e.check("conversion", "", k.hasVersions())...).With(history.Step{Verb: history.Delete})
 		}})
 		for _, v := range k.generator(sample).Variants(sample.Object.Object, covered) {
-			v.Rank += 4
+			v.Rank += farther
 			plan = append(plan, e.planVariant(k, sample, v))
 		}
 		covered = append(covered, sample.Object.Object)
+	}
+	return plan
+}
+
+// planIdle only creates the variants of a sample for which the operator writes nothing. Its webhooks and its reconciles may still panic.
+func (k *kind) planIdle() (plan []planned) {
+	for _, v := range k.generator(*k.base).Variants(k.base.Object.Object, nil) {
+		plan = append(plan, planned{rank: v.Rank + farther, path: v.Path.String(), build: func() history.History { return k.creation(*k.base, v.To) }})
 	}
 	return plan
 }
@@ -175,7 +186,7 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 func (e *explorer) review(k *kind, p planned, run *history.Run) {
 	e.ledger.noteJudged(k, p.path, run)
 	for _, s := range run.Suspicions {
-		if !e.ledger.claim(k, p.path, s.Problem) {
+		if s = k.weigh(p.path, s); !e.ledger.claim(k, p.path, s.Problem) {
 			continue
 		}
 		t := queue.Task{Rank: confirmRank, Urgent: true, Run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}

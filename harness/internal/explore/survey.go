@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/harness/internal/explore/placement"
+	"github.com/reconform/reconform/harness/internal/explore/queue"
+	"github.com/reconform/reconform/harness/internal/inputs"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -40,11 +43,12 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		if run.Hasty = i > 0; !e.attempt(ctx, k.name(), run) {
 			continue
 		}
-		if tried = append(tried, run); best == nil || merit(run) > merit(best) {
+		if tried = append(tried, run); best == nil || cmp.Or(merit(run)-merit(best), len(run.Created.Kinds)-len(best.Created.Kinds)) > 0 {
 			best, k.base = run, &k.samples[i]
 		}
 		// If two samples bring complaints, the others probably will too.
-		if merit(run) == bestMerit || merit(best) == soundMerit && len(tried) > 1 {
+		// A sample with an empty spec is mostly the scaffold's, and a later one may ask for more.
+		if spec, _ := sample.Object.Object["spec"].(inputs.Content); merit(run) == bestMerit && len(spec) > 0 || merit(best) == soundMerit && len(tried) > 1 {
 			break
 		}
 	}
@@ -52,15 +56,29 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	for _, run := range tried {
 		e.review(k, planned{}, run)
 	}
-	if best != nil && best.Created.Children == 0 && watched {
+	if best == nil || best.Created.Children > 0 || !watched {
+		e.begin(ctx, k, best)
+		return
+	}
+	k.note = "the budget ran out before an input was found that makes the operator create anything"
+	// The search is long and often in vain, so the kinds that work already get their best histories first.
+	e.queue.Push(queue.Task{Rank: standInRank, Run: func(ctx context.Context) {
+		k.note = ""
 		if standIn, run, field := e.findStandIn(ctx, k, *k.base); standIn != nil {
 			best, k.base = run, standIn
 			k.note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
 		}
-	}
-	if best == nil || merit(best) <= 0 {
+		e.begin(ctx, k, best)
+	}})
+}
+
+// begin plans a kind's histories, given the run of its base. That is nil if there is none.
+func (e *explorer) begin(ctx context.Context, k *kind, best *history.Run) {
+	if k.isActive = best != nil && merit(best) > 0; !k.isActive {
 		k.note, k.log = whyIdle(best, k), e.runner.Env.Shared()[0].Log(logLines)
-		k.base = nil
+		if best != nil && best.Refusal == nil {
+			e.schedule(k, e.share(k.planIdle()))
+		}
 		return
 	}
 	k.quiet.Store(int64(quietFor(best.Writes)))

@@ -67,6 +67,28 @@ func get(value any, path Path) any {
 	return value
 }
 
+// bringForward reorders the lists on a path so that get finds the field, and reports whether any of their items has it.
+func bringForward(value any, path Path) (_ any, found bool) {
+	if len(path) == 0 {
+		return value, value != nil
+	}
+	switch v := value.(type) {
+	case Content:
+		if inner, found := bringForward(v[path[0]], path[1:]); found {
+			v = maps.Clone(v)
+			v[path[0]] = inner
+			return v, true
+		}
+	case []any:
+		for i, element := range v {
+			if inner, found := bringForward(element, path[1:]); found {
+				return slices.Concat([]any{inner}, v[:i], v[i+1:]), true
+			}
+		}
+	}
+	return value, false
+}
+
 // set returns value with a field replaced, or removed if field is nil. It shares what it does not change.
 // An object that has to be made on the way gets the fields that its schema requires.
 func set(value any, s *Schema, at, path Path, field any) any {

@@ -123,6 +123,47 @@ func TestReferences(t *testing.T) {
 	}
 }
 
+func TestASelectorGetsSomethingToSelect(t *testing.T) {
+	var got []string
+	for _, o := range References(parse(`{spec: {namespaceSelector: {matchLabels: {team: a}}, podSelector: {matchLabels: {app: b}}, secret: {selector: {matchLabels: {use: c}}}}}`).(Content)) {
+		got = append(got, fmt.Sprint(o["kind"], " ", Show(get(o, Path{"metadata", "labels"}))))
+	}
+	if want := []string{`Namespace {team: "a"}`, `Secret {use: "c"}`}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFieldIsVariedInTheItemThatHasIt(t *testing.T) {
+	k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {users: {type: array, items: {type: object, properties: {kind: {type: string}, token: {type: boolean}}}}}}}}`, Hints{})
+	want := `{users: [{kind: "robot", token: true}, {kind: "person"}]} => {users: [{kind: "robot", token: false}, {kind: "person"}]}`
+	if got := specs(k, "{users: [{kind: person}, {kind: robot, token: true}]}"); !slices.Contains(got, want) {
+		t.Errorf("there is no %s among\n%s", want, strings.Join(got, "\n"))
+	}
+}
+
+func TestCaveats(t *testing.T) {
+	for description, want := range map[string]string{
+		"The size. When unset, it keeps the\\nexisting volume. See the manual.": "When unset, it keeps the existing volume",
+		"It is only read at cluster creation.":                                  "It is only read at cluster creation",
+		"The class. It cannot be changed":                                       "It cannot be changed",
+		"The name of an existing Secret. It keeps the password.":                "",
+	} {
+		k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {disk: {type: string, description: "`+description+`"}}}}}`, Hints{})
+		if got := k.Caveat("spec.disk"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWhatMattersOnlyLaterNeedHaveNoEffect(t *testing.T) {
+	k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {until: {type: string, format: date-time}, ttlSeconds: {type: integer}, throttle: {type: string}}}}}`, Hints{})
+	for _, v := range k.Variants(Content{}, nil) {
+		if v.Meaningful && v.Path.name() != "throttle" || !v.Meaningful && get(v.To, Path{"spec", "throttle"}) == "alpha" {
+			t.Errorf("%s is meaningful: %t", Show(v.To), v.Meaningful)
+		}
+	}
+}
+
 // BenchmarkPlan lists the variants of a CRD with 2,000 fields.
 func BenchmarkPlan(b *testing.B) {
 	var groups []string

@@ -2,9 +2,11 @@ package inputs
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -41,14 +43,25 @@ var keyPairs sync.Map
 
 var isCertificate = named(`\.(crt|pem)$|cert|bundle`)
 
-// References makes the objects that the given ones name, such as a Secret for a field that is called secretName.
+// References makes the objects that the given ones name or select, such as a Secret for a field that is called secretName.
 // A Secret or a ConfigMap has the key that the reference gives, and the usual ones for the field.
 func References(objects ...Content) (made []Content) {
 	index := map[string]Content{}
+	add := func(object Content, at Path, siblings Content) {
+		id := fmt.Sprint(object["kind"], "/", get(object, Path{"metadata", "name"}))
+		if index[id] == nil {
+			index[id], made = object, append(made, object)
+		}
+		key, _ := siblings["key"].(string)
+		addData(index[id], at, key)
+	}
 	var walk func(at Path, value any, siblings Content)
 	walk = func(at Path, value any, siblings Content) {
 		switch v := value.(type) {
 		case Content:
+			if object := selected(at, v); object != nil {
+				add(object, at, siblings)
+			}
 			for _, name := range slices.Sorted(maps.Keys(v)) {
 				if len(at) > 0 || name != "metadata" {
 					walk(at.with(name), v[name], v)
@@ -59,17 +72,9 @@ func References(objects ...Content) (made []Content) {
 				walk(at.with(item), element, nil)
 			}
 		case string:
-			object := referent(at, v)
-			if object == nil {
-				return
+			if object := referent(at, v); object != nil {
+				add(object, at, siblings)
 			}
-			if id := fmt.Sprint(object["kind"], "/", v); index[id] == nil {
-				index[id], made = object, append(made, object)
-			} else {
-				object = index[id]
-			}
-			key, _ := siblings["key"].(string)
-			addData(object, at, key)
 		}
 	}
 	for _, object := range objects {
@@ -90,6 +95,23 @@ func referent(at Path, name string) Content {
 		}
 	}
 	return nil
+}
+
+// selected is an object that a label selector matches, as for a field that is called namespaceSelector, or nil.
+func selected(at Path, selector Content) Content {
+	labels, _ := selector["matchLabels"].(Content)
+	word, isSelector := strings.CutSuffix(strings.ToLower(at.name()), "selector")
+	if !isSelector || len(labels) == 0 {
+		return nil
+	}
+	if word == "" {
+		word = at.parent().name()
+	}
+	object := referent(Path{word}, fmt.Sprintf("selected-%08x", crc32.ChecksumIEEE([]byte(Show(labels)))))
+	if object != nil {
+		object["metadata"].(Content)["labels"] = labels
+	}
+	return object
 }
 
 func addData(object Content, at Path, key string) {

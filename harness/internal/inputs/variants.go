@@ -85,11 +85,12 @@ func (k *Kind) Least() Content {
 // Variants lists the changes to a sample. If covered is not nil, they are those of the fields that the sample sets and none of covered does.
 func (k *Kind) Variants(sample Content, covered []Content) (all []Variant) {
 	for _, f := range k.fields {
-		current := get(sample, f.path)
-		if covered != nil && (current == nil || slices.ContainsFunc(covered, func(other Content) bool { return get(other, f.path) != nil })) {
+		// A field of a list's items may mean something only in the item that has it.
+		reordered, isSet := bringForward(sample, f.path)
+		if covered != nil && (!isSet || slices.ContainsFunc(covered, func(other Content) bool { _, isSet := bringForward(other, f.path); return isSet })) {
 			continue
 		}
-		all = append(all, k.vary(sample, f, current)...)
+		all = append(all, k.vary(reordered.(Content), f, get(reordered, f.path))...)
 	}
 	return all
 }
@@ -100,6 +101,9 @@ const (
 	// farFetched is added where the change is seldom the one that matters.
 	farFetched = 3
 )
+
+// mattersLater matches the fields that mostly take effect only when something else has happened.
+var mattersLater = named(`(^|\.)ttl|expir|failure|retry|retries|shutdown|deletion|reclaim`)
 
 func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	// A field that the sample has, or whose object it has, is one that users set too.
@@ -125,7 +129,8 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	for i, value := range values {
 		entries, _ := value.(Content)
 		isOff := value == false && current == nil || value == int64(0) //nolint:staticcheck // value is no bool.
-		add(on, value, Variant{Rank: i * farFetched, Meaningful: !isOff && !isDefault(f.schema, value), Unordered: isMap(f.schema) && len(entries) > 1})
+		isLater := f.schema.Format == "date-time" || mattersLater.MatchString(f.path.String())
+		add(on, value, Variant{Rank: i * farFetched, Meaningful: !isOff && !isLater && !isDefault(f.schema, value), Unordered: isMap(f.schema) && len(entries) > 1})
 	}
 	if empty != nil {
 		add(sample, empty, Variant{Rank: map[bool]int{true: farFetched}[f.schema.Type == "array" || isMap(f.schema)]})

@@ -94,8 +94,9 @@ func (p *Probe) ChildDifferences(f Fresh, o Outcome) (found []snapshot.Differenc
 	}
 	instance := o.State.KeyOf(p.Instance, "")
 	for _, d := range f.Differences(o) {
-		isTime := strings.Contains(d.Path, "metadata.annotations.") && (d.Got == `"<time>"` || d.Want == `"<time>"`)
-		if d.Key != instance && !d.Inherited && !isTime && !allocated.MatchString(d.Path) && !diary.MatchString(d.Path) {
+		// An operator may empty an annotation of its own rather than remove it.
+		isNote := strings.Contains(d.Path, "metadata.annotations.") && (d.Got == `"<time>"` || d.Want == `"<time>"` || d.Got == `""` && d.Want == snapshot.Absent)
+		if d.Key != instance && !d.Inherited && !isNote && !allocated.MatchString(d.Path) && !diary.MatchString(d.Path) {
 			found = append(found, d)
 		}
 	}
