@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/kong/go-kong/kong"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -25,10 +26,15 @@ type RouteReport struct {
 func (t *translation) addHTTPRoutes() {
 	for _, route := range All[*gatewayv1.HTTPRoute](t.objects) {
 		report := &RouteReport{Parents: t.parentsOf(route)}
-		if len(report.Parents) == 0 || !t.claim(route) {
+		// A route that has left this controller's last Gateway is claimed until its status no longer says otherwise.
+		reported := slices.ContainsFunc(route.Status.Parents, func(p gatewayv1.RouteParentStatus) bool { return p.ControllerName == t.GatewayController })
+		if len(report.Parents) == 0 && !reported || !t.claim(route) {
 			continue
 		}
 		t.Routes[source.Of(route)] = report
+		if len(report.Parents) == 0 {
+			continue
+		}
 		for i, rule := range route.Spec.Rules {
 			if err := t.addRule(route, fmt.Sprintf("httproute.%s.%s.%d", route.Namespace, route.Name, i), rule, report); err != nil {
 				t.fail(route, "%v", err)
