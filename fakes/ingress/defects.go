@@ -52,6 +52,12 @@ func defects() []defect {
 		at("observed-generation-stuck", pc+"observed-generation-follows-edits", "2", writeOnlyStatusChanges),
 		at("foreign-conditions-dropped", pc+"other-conditions-are-kept", "2", dropForeignConditions),
 		at("pending-after-restart", pc+"restart-changes-no-condition", "3", resetConditionsAtStart),
+		at("rejected-route-stays-programmed", pc+"rejected-httproute-is-not-programmed", "2", reportOnRoutesOnlyOnceAccepted),
+		at("foreign-parents-dropped", pc+"httproute-keeps-other-controllers-parents", "2", dropForeignParents),
+		at("fallback-push-is-not-reported", pc+"fallback-gives-a-sound-ingress-its-address", "2", ignoreFallbackPushes),
+		at("no-status-before-a-whole-push", pc+"fallback-gives-addresses-after-a-broken-start", "1", awaitOneWholePush),
+		at("class-change-goes-unnoticed", pc+"ingress-that-changes-class-is-let-go", "2", rememberIngressClasses),
+		at("replicas-overwrite-each-other", pc+"two-replicas-agree-on-the-status", "2", signConditions),
 
 		under("trusts-the-hash-after-a-push", pc+"accepted-consumer-is-programmed", "kong", trustHashAfterPush),
 		under("failed-status-write-is-forgotten", pc+"accepted-consumer-is-programmed", "error", writeEachRevisionOnce),

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/reconform/reconform/fakes/ingress/internal/translate"
 )
@@ -99,6 +100,18 @@ func dropForeignConditions(r *reconciler) {
 		c.Status.Conditions = []metav1.Condition{*meta.FindStatusCondition(c.Status.Conditions, conditionProgrammed)}
 		return true
 	})
+}
+
+func reportOnRoutesOnlyOnceAccepted(r *reconciler) {
+	var accepted bool
+	editOutcomes(r, func(out *outcome) { accepted = out.accepted })
+	sound := r.writeStatus
+	r.writeStatus = func(ctx context.Context, obj client.Object) error {
+		if _, isRoute := obj.(*gatewayv1.HTTPRoute); isRoute && !accepted {
+			return nil
+		}
+		return sound(ctx, obj)
+	}
 }
 
 func resetConditionsAtStart(r *reconciler) {

@@ -37,6 +37,7 @@ var defects = []defect{
 	{caught("fatal-error-retried", "fatal-error-is-not-retried", "5"), fatalErrorRetried},
 	{caught("rejection-retried", "rejected-change-is-fatal", "2"), rejectionRetried},
 	{caught("health-ignored", "step-waits-for-healthy-workload", "2"), healthIgnored},
+	{caught("owner-ignored", "object-of-another-owner-is-not-taken-over", "2"), ownerIgnored},
 	{replayed("base-written-first", "dropped-container-is-removed", "crash"), baseWrittenFirst},
 	{replayed("cleanup-on-cache-miss", "dropped-container-is-removed", "stale"), cleanupOnCacheMiss},
 }
@@ -148,6 +149,19 @@ func rejectionRetried(r *reconciler, _ client.Reader) {
 // healthIgnored completes a step as soon as its objects are written.
 func healthIgnored(r *reconciler, _ client.Reader) {
 	r.healthy = func(*unstructured.Unstructured) (bool, error) { return true, nil }
+}
+
+// ownerIgnored never looks at who controls a live object.
+func ownerIgnored(r *reconciler, _ client.Reader) {
+	r.applier = apply.New(blindToOwners{r.client})
+}
+
+type blindToOwners struct{ client.Client }
+
+func (c blindToOwners) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	err := c.Client.Get(ctx, key, object, options...)
+	object.SetOwnerReferences(nil)
+	return err
 }
 
 // baseWrittenFirst checks the change, records the new base, and then makes the

@@ -57,3 +57,4 @@ requirements:
   MU-28: An upgrade can leave a choice that the apiserver made by default.
   MU-29: A new version runs the upgrade plan, and a changed parameter its trigger or else the update plan.
   MU-30: A step waits until its workloads are healthy, and fails if its Job does.
+  MU-31: An object that another owner controls is not taken over.

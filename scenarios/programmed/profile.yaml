@@ -22,3 +22,7 @@ requirements:
   PC-12: An Ingress with a TLS Secret gets its certificate and its address, whichever of the two is created first.
   PC-13: An Ingress that is rejected or incomplete gets no address.
   PC-14: An HTTPRoute says for each parent whether it is accepted, its backends are found, and it is programmed.
+  PC-15: In an HTTPRoute's status, the controller has an entry for each parent of its own, and leaves those of other controllers.
+  PC-16: With the fallback on, a sound Ingress gets its address beside a broken one, whichever was there first.
+  PC-17: An Ingress that moves to another class leaves Kong, and its status is no longer written.
+  PC-18: Two replicas do not undo each other's status.

@@ -1,0 +1,24 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-address-while-broken}
+spec:
+  objects: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: broken}
+  never: has(object.status.loadBalancer.ingress)
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongPlugin
+metadata: {name: limit}
+plugin: rate-limiting
+config: {minute: often}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: broken
+  annotations: {konghq.com/plugins: limit}
+spec:
+  ingressClassName: "{{ .Namespace }}"
+  rules:
+  - http:
+      paths:
+      - {path: /broken, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}

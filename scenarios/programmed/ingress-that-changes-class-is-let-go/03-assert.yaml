@@ -1,0 +1,9 @@
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: blog}
+status: {loadBalancer: {ingress: [{ip: 192.0.2.10}]}}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: new-address-stays}
+status: {verdict: Holds}

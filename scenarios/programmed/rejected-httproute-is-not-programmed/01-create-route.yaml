@@ -1,0 +1,7 @@
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: shop}
+spec:
+  parentRefs: [{name: kong}]
+  rules:
+  - backendRefs: [{name: web, port: 80}]

@@ -1,0 +1,7 @@
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: shop}
+spec:
+  rules:
+  - matches: [{path: {type: RegularExpression, value: "/cart(s)?"}}]
+    backendRefs: [{name: web, port: 80}]
