@@ -44,3 +44,10 @@ requirements:
   AS-30: A source that does not parse is reported and prunes nothing.
   AS-31: An object that has moved to another set is not pruned by the old one.
   AS-32: A kind that is no longer served does not stop the pruning of others.
+  AS-33: A commit with an object that is malformed, repeated, out of scope or wrongly dependent is refused whole.
+  AS-34: Every document of every YAML and JSON file of a commit is read, and no other file.
+  AS-35: An object is applied after its namespace and after what it depends on.
+  AS-36: A write that keeps failing is reported and retried, and the commit does not count as synced meanwhile.
+  AS-37: An object of an unknown kind is reported with code 1021, and applied once the kind is served.
+  AS-38: A write does not undo what another party wrote since the object was read.
+  AS-39: An object that is as declared is not written.

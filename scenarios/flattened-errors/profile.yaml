@@ -45,3 +45,5 @@ requirements:
   FE-17: During a rejection Kong is kept on the last valid configuration, across restarts of either side. A 5xx starts no such recovery.
   FE-18: With the fallback on, everything but the broken objects and their dependents reaches Kong.
   FE-19: With the fallback on, a Kong that restarts empty is filled again.
+  FE-20: After a push with no answer, the controller does not assume that Kong holds the earlier configuration.
+  FE-21: A configuration that Kong holds is not pushed again, and a standing problem is not reported at every change.

@@ -58,3 +58,9 @@ requirements:
   MU-29: A new version runs the upgrade plan, and a changed parameter its trigger or else the update plan.
   MU-30: A step waits until its workloads are healthy, and fails if its Job does.
   MU-31: An object that another owner controls is not taken over.
+  MU-32: Parallel steps do not wait for each other, serial phases do, and a complete step is not run again.
+  MU-33: A new version takes over from a running plan, and a plan that is asked for by name waits its turn.
+  MU-34: An Instance waits for an OperatorVersion that does not exist yet, and is not ready meanwhile.
+  MU-35: An unknown plan, parameter, task or template is a fatal error.
+  MU-36: A step waits for an object that is being deleted, and then creates it again.
+  MU-37: A Secret's values do not appear in its annotations.

@@ -26,3 +26,8 @@ requirements:
   PC-16: With the fallback on, a sound Ingress gets its address beside a broken one, whichever was there first.
   PC-17: An Ingress that moves to another class leaves Kong, and its status is no longer written.
   PC-18: Two replicas do not undo each other's status.
+  PC-19: Kong routes a programmed Ingress or HTTPRoute as it is written, and no more widely.
+  PC-20: A backend's targets are its ready endpoints, with its weight, and its annotations shape its Kong service.
+  PC-21: A plugin applies to what names it, with the configuration that it was given.
+  PC-22: Kong holds the credentials of a programmed consumer, and the settings of a programmed vault.
+  PC-23: A deleted object leaves Kong at once, whatever finalizers it has.

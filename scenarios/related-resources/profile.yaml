@@ -77,3 +77,11 @@ requirements:
   RR-38: Editing a PublishedResource takes effect without a restart.
   RR-39: A PublishedResource or entry that cannot work gets a Warning Event that names the cause, and holds up no other.
   RR-40: Two agents that use the same object do not fight over its finalizers.
+  RR-41: Only the workspaces that bind the agent's APIExport are served, from the moment that they do.
+  RR-42: A primary never takes or deletes the copy of another.
+  RR-43: A related copy that several primaries use stays until the last of them goes.
+  RR-44: An entry that cannot be evaluated removes nothing.
+  RR-45: A schema has the chosen versions of its CRD, and exactly one of them is stored.
+  RR-46: What another party writes between the agent's read and its write is not lost.
+  RR-47: What is in step is not written again.
+  RR-48: Only the agent's own PublishedResources are served, and only until they are deleted.

@@ -23,6 +23,23 @@ spec:
       paths:
       - {path: /broken, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  name: broken
+  annotations: {konghq.com/path: no-slash}
+spec: {clusterIP: None, ports: [{port: 80}]}
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: broken-backend}
+spec:
+  ingressClassName: "{{ .Namespace }}"
+  rules:
+  - http:
+      paths:
+      - {path: /backend, pathType: Prefix, backend: {service: {name: broken, port: {number: 80}}}}
+---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata: {name: shop}

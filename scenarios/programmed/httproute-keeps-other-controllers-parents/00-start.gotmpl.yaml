@@ -12,6 +12,13 @@ spec:
 ---
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
+metadata: {name: classless}
+spec:
+  gatewayClassName: missing
+  listeners: [{name: http, port: 80, protocol: HTTP}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
 metadata: {name: edge}
 spec:
   gatewayClassName: kong

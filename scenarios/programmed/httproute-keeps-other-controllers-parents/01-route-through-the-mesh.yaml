@@ -21,11 +21,13 @@ spec:
         parents:
         - parentRef: {name: mesh}
           controllerName: example.test/mesh
-          conditions: [{type: Accepted, status: "True", reason: Accepted, message: "", lastTransitionTime: "2020-01-01T00:00:00Z"}]
+          conditions: &accepted [{type: Accepted, status: "True", reason: Accepted, message: "", lastTransitionTime: "2020-01-01T00:00:00Z"}]
+        # Left from the time when that Gateway was the mesh's.
+        - {parentRef: {name: edge}, controllerName: example.test/mesh, conditions: *accepted}
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Invariant
-metadata: {name: mesh-entry-stays}
+metadata: {name: mesh-entries-stay}
 spec:
   objects: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: shop}
-  always: first.status.parents[0] in object.status.parents
+  always: first.status.parents.all(p, p in object.status.parents)

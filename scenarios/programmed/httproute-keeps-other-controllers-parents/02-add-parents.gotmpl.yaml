@@ -5,6 +5,8 @@ metadata: {name: shop}
 spec:
   parentRefs:
   - {name: mesh}
+  - {name: missing}
+  - {name: classless}
   - {name: kong, group: "", kind: Service}
   - {name: kong, namespace: elsewhere}
   - {name: kong, namespace: "{{ .Namespace }}"}

@@ -3,4 +3,4 @@ kind: TestAssert
 resourceRefs:
 - {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: shop, ref: shop}
 assertAll:
-- celExpr: size(shop.status.parents) == 2 && shop.status.parents.exists(p, p.parentRef.name == 'edge')
+- celExpr: size(shop.status.parents) == 3 && !shop.status.parents.exists(p, p.parentRef.name == 'kong')

@@ -2,7 +2,7 @@ apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata: {name: shop}
 status:
-  parents: [{controllerName: example.test/mesh}]
+  parents: [{controllerName: example.test/mesh}, {controllerName: example.test/mesh}]
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Kong
@@ -13,5 +13,5 @@ status:
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Invariant
-metadata: {name: mesh-entry-stays}
+metadata: {name: mesh-entries-stay}
 status: {verdict: Holds}

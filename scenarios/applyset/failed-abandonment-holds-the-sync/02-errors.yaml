@@ -1,0 +1,3 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: team}

@@ -1,0 +1,8 @@
+apiVersion: configsync.gke.io/v1beta1
+kind: RepoSync
+metadata: {name: team}
+status: {lastSyncedCommit: c2}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: app}

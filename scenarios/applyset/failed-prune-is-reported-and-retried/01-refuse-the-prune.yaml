@@ -1,0 +1,16 @@
+apiVersion: reconform.test/v1alpha1
+kind: Fault
+metadata: {name: refuse}
+spec:
+  match: {verbs: [delete], resource: configmaps, name: settings}
+  action: Respond
+  status: 500
+---
+apiVersion: reconform.test/v1alpha1
+kind: Source
+metadata: {name: team}
+spec:
+  revision: c2
+  files:
+  - name: anchor.yaml
+    objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: anchor}}]

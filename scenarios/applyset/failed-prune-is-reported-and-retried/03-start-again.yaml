@@ -1,0 +1,9 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+delete:
+- {apiVersion: reconform.test/v1alpha1, kind: Fault, name: refuse}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Controller
+metadata: {name: team}
+spec: {state: Running}

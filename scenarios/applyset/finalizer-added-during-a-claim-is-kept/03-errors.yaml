@@ -1,0 +1,3 @@
+apiVersion: kpt.dev/v1alpha1
+kind: ResourceGroup
+metadata: {name: team}

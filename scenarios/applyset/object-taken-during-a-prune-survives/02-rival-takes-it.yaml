@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: settings
+  labels: {applyset.kubernetes.io/part-of: applyset-other-v1}
+  annotations: {configsync.gke.io/manager: ":root_other", config.k8s.io/owning-inventory: config-management-system_other}

@@ -1,0 +1,6 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: alice}
+status:
+  conditions:
+  - {type: Programmed, status: "True", reason: Programmed}

@@ -1,0 +1,6 @@
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+status:
+  names:
+    consumers: [alice, bob]

@@ -1,0 +1,23 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-push}
+spec:
+  objects: {apiVersion: reconform.test/v1alpha1, kind: Kong, name: kong}
+  always: object.status.pushes == first.status.pushes
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-repeat}
+spec:
+  objects: {apiVersion: v1, kind: Event}
+  never: object.type == 'Warning' && object.count > first.count
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {name: shop}
+spec:
+  ingressClassName: "{{ .Namespace }}"
+  rules:
+  - http:
+      paths:
+      - {path: /shop, pathType: Prefix, backend: {service: {name: missing, port: {number: 80}}}}

@@ -1,0 +1,5 @@
+apiVersion: merge.reconform.test/v1
+kind: Widget
+metadata:
+  name: gear
+  finalizers: [example.test/backup]

@@ -1,0 +1,18 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: orphan
+  annotations: {kudo.dev/last-applied-configuration: "{}"}
+---
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v1}
+spec:
+  templates:
+    app.yaml: |
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: orphan}, data: {mode: fast}}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v1.yaml]
+assert: [../fixture-deployed.yaml]

@@ -1,0 +1,13 @@
+apiVersion: kudo.dev/v1beta1
+kind: OperatorVersion
+metadata: {name: v2}
+spec:
+  parameters: [{name: FINALIZERS, default: "[{name: hold}]"}]
+  templates:
+    app.yaml: |
+      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, finalizers: {{ .Params.FINALIZERS }}}}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-use-v2.yaml]
+assert: [../fixture-upgrade-failed.yaml, ../fixture-rendering-event.yaml]

@@ -1,0 +1,9 @@
+apiVersion: kudo.dev/v1beta1
+kind: Instance
+metadata: {name: app}
+spec:
+  parameters: {FINALIZERS: "[]"}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+assert: [../fixture-upgraded.yaml]

@@ -1,0 +1,7 @@
+apiVersion: reconform.test/v1alpha1
+kind: Kong
+metadata: {name: kong}
+status:
+  names:
+    consumers: []
+    routes: []

@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Event
+type: Warning
+reason: KongConfigurationTranslationFailed
+involvedObject: {kind: Ingress, name: usurper}
+---
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: alice}
+status:
+  conditions:
+  - {type: Programmed, status: "True", reason: Programmed}

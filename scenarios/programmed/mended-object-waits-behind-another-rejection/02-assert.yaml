@@ -1,0 +1,13 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: bob}
+status:
+  conditions:
+  - {type: Programmed, status: "False", reason: Invalid}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: blog, ref: blog}
+assertAll:
+- celExpr: blog.status.parents[0].conditions.exists(c, c.type == 'Programmed' && c.status == 'False' && c.reason != 'Pending')

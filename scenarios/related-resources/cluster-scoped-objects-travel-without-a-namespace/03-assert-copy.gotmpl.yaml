@@ -1,0 +1,4 @@
+apiVersion: "{{ .Namespace }}.example.com/v1"
+kind: Zone
+metadata: {name: north}
+status: {from: kcp}

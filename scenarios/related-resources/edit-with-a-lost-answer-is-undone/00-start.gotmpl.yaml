@@ -1,0 +1,11 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

@@ -1,0 +1,25 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  related:
+  - identifier: settings
+    origin: kcp
+    version: v1
+    resource: configmaps
+    object:
+      reference: {path: spec.settings}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Fault
+metadata: {name: hold}
+spec:
+  match: {verbs: [create], resource: configmaps}
+  action: Hold
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

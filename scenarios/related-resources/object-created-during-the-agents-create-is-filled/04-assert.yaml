@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: tuning
+  labels: {made-by: admin}
+data: {mode: fast}

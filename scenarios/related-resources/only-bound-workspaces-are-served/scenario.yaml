@@ -1,0 +1,5 @@
+description: >-
+  A primary is not synced while its workspace binds only another export. It is once the workspace binds the agent's, with no
+  edit of its own.
+requirements: [RR-41]
+level: extended

@@ -1,0 +1,23 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
+  related:
+  - identifier: login
+    origin: service
+    version: v1
+    resource: secrets
+    object:
+      reference: {path: spec.login}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: admin}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

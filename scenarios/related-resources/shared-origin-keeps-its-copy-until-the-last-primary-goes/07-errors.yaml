@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: tuning}
+---
+apiVersion: v1
+kind: Secret

@@ -1,0 +1,13 @@
+apiVersion: syncagent.kcp.io/v1alpha1
+kind: PublishedResource
+metadata:
+  name: "{{ .Namespace }}-crontabs"
+  labels: {agent: "{{ .Namespace }}"}
+spec:
+  resource: {apiGroup: example.com, kind: CronTab}
+  enableWorkspacePaths: true
+  naming: {name: '{{`{{ .ClusterPath | splitList ":" | first }}`}}-{{`{{ sha3short .Object.metadata.name 6 }}`}}'}
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]

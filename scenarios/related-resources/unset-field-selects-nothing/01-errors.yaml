@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: red}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: team-red}
