@@ -5,7 +5,7 @@ GOLANGCI_LINT ?= golangci-lint
 ARGS ?=
 
 .DEFAULT_GOAL := build
-.PHONY: help build setup conformance test kuttl defects perturb race lint generate requirements clean
+.PHONY: help build setup conformance test kuttl defects mutants perturb race lint generate requirements clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /:/' | sort | awk -F: '{ t = $$1; sub(/^[^:]*:/, ""); printf "%-18s%s\n", t, $$0 }'
@@ -28,6 +28,10 @@ kuttl: build ## Run the scenarios with stock kuttl against `reconform up`
 
 defects: build ## Show that each deliberate defect is caught
 	bin/reconform defects $(ARGS)
+
+mutants: ## Measure how many mutants of the reference controllers the scenarios kill; ARGS='--size 20' is quicker
+	$(GO) build -buildvcs=false -ldflags='-s -w' -o bin/mutants/run ./harness/internal/mutants/cmd
+	bin/mutants/run $(ARGS)
 
 perturb: build ## Replay the scenarios under faults; ARGS='--budget 5m' bounds it
 	bin/reconform run --perturb all $(ARGS)
