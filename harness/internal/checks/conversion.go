@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
@@ -57,7 +56,7 @@ func otherVersions(p *probe.Probe) (versions []string) {
 func conversionLosses(before, after *unstructured.Unstructured, version string) []Problem {
 	var problem Problem
 	for _, c := range trace.Compare(before, after) {
-		if strings.HasPrefix(c.Path, "metadata.") || strings.HasPrefix(c.Path, "status.") || slices.Contains([]string{"", `""`, `"0"`, `"false"`}, c.From) || sameAmount(c.From, c.To) {
+		if strings.HasPrefix(c.Path, "metadata.") || strings.HasPrefix(c.Path, "status.") || slices.Contains([]string{"", `""`, `"0"`, `"false"`}, c.From) || difference.SameAmount(c.From, c.To) {
 			continue
 		}
 		if problem.Cause == "" {
@@ -71,14 +70,4 @@ func conversionLosses(before, after *unstructured.Unstructured, version string) 
 		return nil
 	}
 	return []Problem{problem}
-}
-
-// sameAmount reports whether two quoted values are one quantity, or one duration.
-func sameAmount(a, b string) bool {
-	a, b = strings.Trim(a, `"`), strings.Trim(b, `"`)
-	first, firstErr := resource.ParseQuantity(a)
-	second, secondErr := resource.ParseQuantity(b)
-	one, oneErr := time.ParseDuration(a)
-	other, otherErr := time.ParseDuration(b)
-	return firstErr == nil && secondErr == nil && first.Cmp(second) == 0 || oneErr == nil && otherErr == nil && one == other
 }

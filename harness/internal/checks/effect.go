@@ -17,7 +17,8 @@ var effectCheck = Check{
 	judge: func(p *probe.Probe, field string) []Problem {
 		without := p.Fresh(p.Previous())
 		with := p.Fresh(p.Current())[0]
-		if !p.Need(with.Children > 0 && (!with.InTrouble() || without[0].InTrouble()), "the operator stops short of where the field might matter") {
+		isDenied := slices.ContainsFunc(with.Complaints, func(c string) bool { return strings.Contains(c, "was rejected with 403") })
+		if !p.Need(with.Children > 0 && !isDenied && (!with.InTrouble() || without[0].InTrouble()), "the operator stops short of where the field might matter") {
 			return nil
 		}
 		instance := with.State.KeyOf(p.Instance, "")

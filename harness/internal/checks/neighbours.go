@@ -5,16 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
-	"github.com/reconform/reconform/harness/internal/trace"
 )
 
 const neighbourName = "neighbour"
@@ -58,7 +55,7 @@ func losses(before, now []snapshot.Object, identity, event string) []Problem {
 		} else if i < 0 {
 			continue
 		}
-		had, has := mentions(old.Content.Object, identity), mentions(now[i].Content.Object, identity)
+		had, has := difference.Mentions(old.Content.Object, identity), difference.Mentions(now[i].Content.Object, identity)
 		if lost := sets.List(had.Difference(has)); len(lost) > 0 {
 			return []Problem{{
 				Cause: kind + " " + difference.Field(lost[0]), Summary: fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
@@ -67,16 +64,4 @@ func losses(before, now []snapshot.Object, identity, event string) []Problem {
 		}
 	}
 	return nil
-}
-
-// mentions lists the paths, without indexes, of the values that contain a text. Labels and annotations often only tell who wrote last.
-func mentions(object map[string]any, text string) sets.Set[string] {
-	paths := sets.New[string]()
-	for _, change := range trace.Compare(&unstructured.Unstructured{Object: map[string]any{}}, &unstructured.Unstructured{Object: object}) {
-		isNote := strings.HasPrefix(change.Path, "metadata.") && !strings.HasPrefix(change.Path, "metadata.ownerReferences") || strings.HasPrefix(change.Path, "status.")
-		if strings.Contains(change.To, text) && !isNote {
-			paths.Insert(difference.WithoutIndexes(change.Path))
-		}
-	}
-	return paths
 }

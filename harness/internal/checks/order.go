@@ -9,12 +9,13 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
+	"github.com/reconform/reconform/reports"
 )
 
 var orderCheck = Check{
-	Name: "order", Aspects: []string{"late"},
-	Requirement: "What the object refers to may be created after it.",
-	judge: func(p *probe.Probe, _ string) []Problem {
+	Name: "order", Aspects: []string{"late", "changed"},
+	Requirement: "What the object refers to may be created after it, or changed.",
+	judge: func(p *probe.Probe, aspect string) []Problem {
 		current := p.Current()
 		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
 		companions := slices.DeleteFunc(p.Companions(), func(o snapshot.Object) bool { return o.Namespace == "" || o.Resource.Resource == "serviceaccounts" })
@@ -24,6 +25,9 @@ var orderCheck = Check{
 		fresh := p.Fresh(current)
 		if p.Memory == nil {
 			p.Patience *= TimerFactor
+		}
+		if aspect == "changed" {
+			return changeLater(p, companions, fresh)
 		}
 		differences, reached := p.Compare(fresh, func() {
 			p.Clear()
@@ -47,4 +51,21 @@ var orderCheck = Check{
 		}
 		return []Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: complaints}}
 	},
+}
+
+// changeLater gives the companions their data only after the instance has been created with other data.
+// A difference is advice, as an operator may mean to read a first password only once.
+func changeLater(p *probe.Probe, companions []snapshot.Object, fresh probe.Fresh) []Problem {
+	differences, reached := p.Compare(fresh, func() {
+		p.Clear()
+		restore := p.ChangeData(companions)
+		p.Create(p.Current())
+		p.Settle()
+		restore()
+	})
+	problems := comparison{fmt.Sprintf("when its %s is changed", companions[0].Content.GetKind()), fresh, reached}.problems(differences)
+	for i := range problems {
+		problems[i].Level = reports.Advice
+	}
+	return problems
 }

@@ -35,7 +35,12 @@ var upgradeCheck = Check{
 			p.Settle()
 			upgrade = p.Sandbox.Trace.Writes()
 		})
-		return append(comparison{"after the upgrade", fresh, reached}.problems(differences), upgradeDamage(upgrade, mark, fresh[0].Kinds)...)
+		problems := comparison{"after the upgrade", fresh, reached}.problems(differences)
+		// An immutable field is no excuse if the operator is stuck on trying to change it.
+		if refusals := newComplaints(reached, fresh[0]); problems != nil && refusals != nil {
+			problems[0].Level, problems[0].Details = reports.Bug, append(problems[0].Details, refusals...)
+		}
+		return append(problems, upgradeDamage(upgrade, mark, fresh[0].Kinds)...)
 	},
 }
 

@@ -65,6 +65,11 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 	if o.Log == nil {
 		o.Log = io.Discard
 	}
+	if p.Older != nil {
+		if err := checkUpgrade(p.Older.Deployment, p.Deployment); err != nil {
+			return nil, err
+		}
+	}
 	r := &Running{Options: o, env: e, exits: make(chan *os.ProcessState, 1)}
 	if !p.Isolated {
 		if err := r.lockPorts(ctx); err != nil {

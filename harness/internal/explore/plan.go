@@ -34,7 +34,7 @@ const (
 
 // aspectRanks puts the checks that act on a sample in the order of their yield for their cost. Any other has rank zero.
 var aspectRanks = map[string]int{
-	"cleanup foreground": 3, "cleanup namespace": 3, "drift edit": 3, "neighbours name": 2,
+	"cleanup foreground": 3, "cleanup namespace": 3, "drift edit": 3, "neighbours name": 2, "order changed": 2,
 	"faults crash": 2, "faults stale": 4, "faults error": 7, "faults watch": 7,
 }
 
@@ -204,7 +204,9 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 	created := history.History{Companions: run.Companions, Steps: run.Steps[:1]}
 	if resources := e.ledger.newResources(k, run); resources != nil {
 		e.schedule(k, e.planChecks(k, created, max(1, p.rank), resources))
-	} else if step := e.check("order", "", len(run.Companions) > 0); step != nil && e.ledger.isNew(k, "refers by "+checks.EffectCause(p.path)) {
-		e.schedule(k, []planned{{rank: p.rank + 2, build: func() history.History { return created.With(step...) }}})
+	} else if len(run.Companions) > 0 && e.ledger.isNew(k, "refers by "+checks.EffectCause(p.path)) {
+		for _, aspect := range e.checks["order"].Aspects {
+			e.schedule(k, []planned{{rank: p.rank + 2 + aspectRanks["order "+aspect], build: func() history.History { return created.With(e.check("order", aspect, true)...) }}})
+		}
 	}
 }

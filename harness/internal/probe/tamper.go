@@ -1,12 +1,15 @@
 package probe
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
 )
 
@@ -26,6 +29,32 @@ func (p *Probe) Tamper(ref tap.Ref) (field []string) {
 	p.Fail(err)
 	p.Patch(ref, patch)
 	return field
+}
+
+// ChangeData gives each key of the Secrets and ConfigMaps among some objects another value, and returns the function that undoes that.
+func (p *Probe) ChangeData(objects []snapshot.Object) (restore func()) {
+	objects = slices.DeleteFunc(slices.Clone(objects), func(o snapshot.Object) bool { return o.Resource.Group != "" || o.Content.Object["data"] == nil })
+	write := func(suffix string) {
+		for _, o := range objects {
+			patch, err := json.Marshal(map[string]any{"data": withSuffix(o.Content, suffix)})
+			p.Fail(err)
+			p.Patch(o.Ref, patch)
+		}
+	}
+	write(Drifted)
+	return func() { write("") }
+}
+
+// withSuffix returns the data of a Secret or a ConfigMap, with a text after each value.
+func withSuffix(o *unstructured.Unstructured, suffix string) map[string]string {
+	data, _, _ := unstructured.NestedStringMap(o.Object, "data")
+	for key, value := range data {
+		if data[key] += suffix; o.GetKind() == "Secret" {
+			plain, _ := base64.StdEncoding.DecodeString(value) // The apiserver has encoded it.
+			data[key] = base64.StdEncoding.EncodeToString(append(plain, suffix...))
+		}
+	}
+	return data
 }
 
 // fieldToEdit finds one that an operator surely sets and nobody else would: a workload's containers, a Service's selector or a ConfigMap's data.

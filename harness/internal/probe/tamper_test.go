@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/reconform/reconform/harness/internal/apiclient"
 )
 
@@ -17,6 +19,15 @@ func TestOnlyWhatAnOperatorSurelySetsIsEdited(t *testing.T) {
 		}
 		if got := fmt.Sprint(fieldToEdit(objects[0])); got != want {
 			t.Errorf("%s: it would edit %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestChangedDataStaysEncoded(t *testing.T) {
+	for kind, values := range map[string][2]string{"ConfigMap": {"a", "ab"}, "Secret": {"YQ==", "YWI="}} {
+		o := &unstructured.Unstructured{Object: map[string]any{"kind": kind, "data": map[string]any{"key": values[0]}}}
+		if changed, restored := withSuffix(o, "b")["key"], withSuffix(o, "")["key"]; changed != values[1] || restored != values[0] {
+			t.Errorf("%s: %q, and then %q", kind, changed, restored)
 		}
 	}
 }
