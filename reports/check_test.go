@@ -64,6 +64,7 @@ func TestVerdictOfCheck(t *testing.T) {
 		"no finding":                   {keep(0, 0), "success", 0},
 		"a bug of an unlisted check":   {func(r *reports.Report) { r.Coverage.Checks = nil }, "failure", 1},
 		"a check that was not reached": {func(r *reports.Report) { r.Findings, r.Coverage.Checks[0].Histories = nil, 0 }, "partial", 0},
+		"an operator that stops short": {func(r *reports.Report) { r.Findings, r.Coverage.Kinds[0].StopsShort = nil, true }, "partial", 0},
 		"nothing judged":               {func(r *reports.Report) { r.Findings, r.Coverage.Checks = nil, []reports.Check{{Name: "panic"}} }, "skipped", 2},
 		"an idle operator":             {func(r *reports.Report) { r.Incomplete = "no sample made it write" }, "incomplete", 2},
 	} {

@@ -39,6 +39,8 @@ type KindCoverage struct {
 	// Planned and Ran count histories.
 	Planned int `json:"planned"`
 	Ran     int `json:"ran"`
+	// StopsShort says that the operator was in trouble even with the sample, so that much of its code may not have run.
+	StopsShort bool `json:"stopsShort,omitempty"`
 	// Note says what kept the kind from being checked, or checked fully.
 	Note   string          `json:"note,omitempty"`
 	Fields []FieldCoverage `json:"fields"`
@@ -121,6 +123,7 @@ func (c *Coverage) absorb(shard *Coverage) {
 		have := &c.Kinds[i]
 		have.Planned += kind.Planned
 		have.Ran += kind.Ran
+		have.StopsShort = have.StopsShort || kind.StopsShort
 		have.Note = cmp.Or(have.Note, kind.Note)
 		have.Fields = append(have.Fields, kind.Fields...)
 	}

@@ -81,6 +81,9 @@ func (r *Report) tallyProfile(p *Profile) {
 	}
 	p.Verdict = all.verdict(found)
 	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
+	if p.Name == CheckProfile && r.Coverage != nil {
+		whole = whole && !slices.ContainsFunc(r.Coverage.Kinds, func(k KindCoverage) bool { return k.StopsShort })
+	}
 	if p.Verdict == VerdictSuccess && (!whole || all.Pass == 0 || p.Core.Skip+p.Core.KnownFailure > 0) {
 		p.Verdict = VerdictPartial
 	}

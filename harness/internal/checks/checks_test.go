@@ -138,6 +138,10 @@ func TestUpdate(t *testing.T) {
 	if saysSo([]string{"  its delete was rejected with 403, on roles a"}) || !saysSo([]string{"  condition Ready=False Immutable, on Cache a"}) {
 		t.Error("only the operator's own words are a refusal")
 	}
+	claims := []snapshot.Difference{{Key: snapshot.Key{Kind: "statefulsets.apps"}, Path: "spec.volumeClaimTemplates[0].metadata.name"}}
+	if !isHeldUp(claims, []string{"  its update was rejected with 422, on statefulsets a"}) || isHeldUp(claims, []string{"  its update was rejected with 422, on services a"}) {
+		t.Error("only the rejection of the object with the immutable field holds up the rest")
+	}
 	if got := newComplaints(probe.Outcome{Complaints: []string{"old", "refused"}}, probe.Outcome{Complaints: []string{"old"}}); fmt.Sprint(got) != "[refused]" {
 		t.Errorf("the refusals are %q", got)
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/checks/difference"
 	"github.com/reconform/reconform/harness/internal/probe"
+	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -26,7 +28,7 @@ var updateCheck = Check{
 		}
 		problems := comparison{"after the update", fresh, updated}.problems(differences)
 		if refusals := newComplaints(updated, usual); problems != nil && refusals != nil {
-			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), refusals...); saysSo(refusals) {
+			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), refusals...); saysSo(refusals) || isHeldUp(differences, refusals) {
 				problems[0].Level = reports.Advice
 			}
 		}
@@ -37,6 +39,14 @@ var updateCheck = Check{
 // saysSo reports whether any complaint reaches the user. A write that the apiserver rejects does not.
 func saysSo(complaints []string) bool {
 	return slices.ContainsFunc(complaints, func(c string) bool { return !strings.HasPrefix(strings.TrimSpace(c), "its ") })
+}
+
+// isHeldUp reports whether Kubernetes has rejected a change to an immutable field. What else that write had in it is then missing too.
+func isHeldUp(differences []snapshot.Difference, complaints []string) bool {
+	return slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
+		resource, _, _ := strings.Cut(d.Key.Kind, ".")
+		return difference.IsFixed(d) && slices.ContainsFunc(complaints, func(c string) bool { return strings.Contains(c, "rejected with 422, on "+resource+" ") })
+	})
 }
 
 // newComplaints returns what the operator has said, or been told, after an update and not after a fresh create.

@@ -48,10 +48,10 @@ type kind struct {
 	base *samples.Sample
 	// isActive says that the base makes the operator do something.
 	isActive bool
-	// stopsShort says that the operator is in trouble even with the base.
-	stopsShort bool
-	note       string
-	log        []string
+	// stopsShort says that the operator is in trouble even with the base, and complains that more than its log tells of that.
+	stopsShort, complains bool
+	note                  string
+	log                   []string
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }

@@ -134,13 +134,13 @@ func (e *explorer) planChecks(k *kind, created history.History, rank int, resour
 	return plan
 }
 
-// vary creates the variant, goes to what it is a variant of, and comes back. Each update thus ends where a fresh create has been seen to end.
+// vary creates the variant, goes to what it is a variant of, and comes back. An operator that ignores the field is back where it began, so the first update is judged too.
 func (e *explorer) vary(k *kind, sample samples.Sample, v inputs.Variant) history.History {
 	h := k.creation(sample, v.To, v.From)
 	fromBase := sample.Unstructured == k.base.Unstructured && reflect.DeepEqual(v.From, sample.Object.Object)
 	return h.With(slices.Concat(
 		e.check("restart", checks.ReconcilesOnly, v.Unordered),
-		[]history.Step{{Verb: history.Update, Object: k.placement.Instance(v.From)}}, e.check("update", "", fromBase),
+		[]history.Step{{Verb: history.Update, Object: k.placement.Instance(v.From)}}, e.check("update", "", v.FromSample),
 		[]history.Step{{Verb: history.Update, Object: h.Instance()}}, e.check("update", "", true),
 		e.check("effect", v.Path.String(), v.Meaningful && fromBase), e.check("conversion", "", k.hasVersions()),
 		[]history.Step{{Verb: history.Delete}},

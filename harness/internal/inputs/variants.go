@@ -25,6 +25,8 @@ type Variant struct {
 	Rank int
 	// Meaningful says that To asks for something, with every switch above it on, so that it ought to have an effect.
 	Meaningful bool
+	// FromSample says that From is the sample, although perhaps with the items of a list in another order.
+	FromSample bool
 	// Unordered says that To has a map with several keys, which Go walks in a random order.
 	Unordered bool
 }
@@ -117,7 +119,7 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	}
 	on, switches := k.switchOn(sample, f.path)
 	add := func(from Content, value any, v Variant) {
-		v.Path, v.From, v.To, v.Rank = f.path, sample, k.set(from, f.path, value), rank+v.Rank
+		v.Path, v.From, v.FromSample, v.To, v.Rank = f.path, sample, true, k.set(from, f.path, value), rank+v.Rank
 		if !reflect.DeepEqual(v.To, sample) && k.leavesIgnoredAlone(sample, v.To) {
 			variants = append(variants, v)
 		}
