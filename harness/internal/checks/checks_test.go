@@ -179,8 +179,8 @@ func TestDriftCanBeNarrowedToNewChildren(t *testing.T) {
 
 func TestCleanup(t *testing.T) {
 	left := []snapshot.Object{child(t, "kind: Role, metadata: {name: a}"), child(t, "kind: RoleBinding, metadata: {name: a}"), child(t, "kind: PersistentVolumeClaim, metadata: {name: a}")}
-	expect(t, "children and a claim", leftoverChildren(left), "bug: Role stays; advice: PersistentVolumeClaim stays")
-	expect(t, "nothing", leftoverChildren(nil), "")
+	expect(t, "children and a claim", leftoverChildren(left, "it"), "bug: Role stays; advice: PersistentVolumeClaim stays")
+	expect(t, "nothing", leftoverChildren(nil, "it"), "")
 }
 
 func TestNeighbours(t *testing.T) {

@@ -56,11 +56,11 @@ func leftovers(p *probe.Probe, instance tap.Ref, how string) (problems []Problem
 			Details: []string{fmt.Sprintf("%s %s is still held by %s", live.GetKind(), live.GetName(), strings.Join(live.GetFinalizers(), " and "))},
 		}}
 	}
-	return leftoverChildren(p.Children())
+	return leftoverChildren(p.Children(), cmp.Or(map[string]string{"namespace": "its namespace", "foreground": "it in the foreground"}[how], "it"))
 }
 
 // leftoverChildren makes one problem of the claims, and one of all the rest, since those mostly share a cause.
-func leftoverChildren(children []snapshot.Object) (problems []Problem) {
+func leftoverChildren(children []snapshot.Object, deleted string) (problems []Problem) {
 	for _, claims := range []bool{false, true} {
 		kinds, details := sets.New[string](), []string(nil)
 		for _, child := range children {
@@ -72,7 +72,7 @@ func leftoverChildren(children []snapshot.Object) (problems []Problem) {
 		if details == nil {
 			continue
 		}
-		problem := Problem{Cause: sets.List(kinds)[0] + " stays", Summary: "deleting it leaves behind: " + strings.Join(sets.List(kinds), ", "), Details: details[:min(len(details), maxDetails)]}
+		problem := Problem{Cause: sets.List(kinds)[0] + " stays", Summary: "deleting " + deleted + " leaves behind: " + strings.Join(sets.List(kinds), ", "), Details: details[:min(len(details), maxDetails)]}
 		if claims {
 			problem.Level = reports.Advice
 		}
