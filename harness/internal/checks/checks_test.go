@@ -217,6 +217,11 @@ func TestStatus(t *testing.T) {
 	}
 	expect(t, "the time moves alone", needlessTransitions([]*unstructured.Unstructured{ready("True", "a"), ready("True", "b")}), "bug: lastTransitionTime")
 	expect(t, "with a transition", needlessTransitions([]*unstructured.Unstructured{ready("False", "a"), ready("True", "b")}), "")
+	const readyAt = "kind: A, metadata: {name: a}, status: {conditions: [{type: Ready, lastTransitionTime: %s}]}"
+	twice, all := []trace.Write{wrote(t, "update", fmt.Sprintf(readyAt, "a")), wrote(t, "update", fmt.Sprintf(readyAt, "b"))}, func(tap.Ref) bool { return true }
+	twice[1].Time = twice[0].Time.Add(time.Minute)
+	expect(t, "in a slow reconcile that began with the old status", movedTimes(twice, 2, all), "")
+	expect(t, "after the operator has been quiet", movedTimes(twice, 1, all), "bug: lastTransitionTime")
 
 	rejected := []trace.Write{{Ref: refOf("services", "a"), Role: tap.Subject, Code: http.StatusUnprocessableEntity}}
 	expect(t, "a silent rejection", silentRejection(ready("True", "a"), rejected), "advice: silent rejection")

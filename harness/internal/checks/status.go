@@ -25,23 +25,15 @@ var statusCheck = Check{
 	Name: "status", Passive: true,
 	Requirement: "observedGeneration catches up, a transition time moves only with a transition, and a child that Kubernetes rejects shows in the status or an Event.",
 	judge: func(p *probe.Probe, _ string) []Problem {
+		quietFrom := 0
 		if p.Memory == nil {
 			// A transition time counts whole seconds, so only a reconcile in a later second can move it.
 			p.Observe(time.Second)
+			quietFrom = p.Sandbox.Trace.Len()
 			p.Nudge(p.Instance)
 			p.Settle()
 		}
-		var problems []Problem
-		var last trace.Write
-		for _, w := range p.Sandbox.Trace.Writes() {
-			if !p.IsInstance(w.Ref) || !w.Changed || w.Object() == nil {
-				continue
-			}
-			if problems == nil && last.Changed && w.Time.Sub(last.Time) > cacheLag {
-				problems = needlessTransitions([]*unstructured.Unstructured{last.Object(), w.Object()})
-			}
-			last = w
-		}
+		problems := movedTimes(p.Sandbox.Trace.Writes(), quietFrom, p.IsInstance)
 		look := func() []Problem {
 			live := p.Get(p.Instance)
 			if live == nil || live.GetDeletionTimestamp() != nil {
@@ -58,6 +50,22 @@ var statusCheck = Check{
 		}
 		return problems
 	},
+}
+
+// movedTimes looks at each two writes to the instance. Before the write at quietFrom, the operator may
+// have begun a slow reconcile with a status that it has itself replaced since, and that is no bug.
+func movedTimes(writes []trace.Write, quietFrom int, isInstance func(tap.Ref) bool) (problems []Problem) {
+	var last trace.Write
+	for i, w := range writes {
+		if !isInstance(w.Ref) || !w.Changed || w.Object() == nil {
+			continue
+		}
+		if problems == nil && last.Changed && (!last.BySubject() || i >= quietFrom && w.Time.Sub(last.Time) > cacheLag) {
+			problems = needlessTransitions([]*unstructured.Unstructured{last.Object(), w.Object()})
+		}
+		last = w
+	}
+	return problems
 }
 
 func conditionsOf(o *unstructured.Unstructured) map[string]map[string]any {
