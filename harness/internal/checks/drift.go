@@ -24,6 +24,7 @@ var driftCheck = Check{
 	Name: "drift", Aspects: []string{"delete", "edit"}, narrows: []string{"delete", "edit"},
 	Requirement: "A deleted child comes back, and a field that the operator sets is put back.",
 	judge: func(p *probe.Probe, aspect string) []Problem {
+		p.NeedUnfinished()
 		action, only, _ := strings.Cut(aspect, " ")
 		disturb, patience := deleteChild, p.Patience
 		if action == "edit" {

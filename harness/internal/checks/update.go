@@ -14,6 +14,7 @@ var updateCheck = Check{
 	Name:        "update",
 	Requirement: "Updating to a spec gives the same objects as creating it, and so does going back.",
 	judge: func(p *probe.Probe, _ string) []Problem {
+		p.NeedUnfinished()
 		current, previous, updated := p.Current(), p.Previous(), p.Outcome()
 		fresh := p.Fresh(current)
 		differences, usual := p.ChildDifferences(fresh, updated), fresh[0]
