@@ -75,7 +75,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 // repeat runs a history that ends in a check, and returns that check's problem: the one with the given cause, or else its first.
 func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.History, cause string, run history.Run) (_ history.Suspicion, found bool) {
 	check := h.Steps[len(h.Steps)-1].Check
-	if run.History = h; check.Passive {
+	if run.History, run.Children = h, k.expectedChildren(h); check.Passive {
 		run.Passive = []checks.Check{check}
 	}
 	if !e.attempt(ctx, k.name()+" "+check.Name+" "+cause, &run) {

@@ -7,9 +7,12 @@ import (
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/driver/history"
+	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -72,5 +75,17 @@ func TestWhatDecidesNothing(t *testing.T) {
 		if got, _ := e.whyIncomplete([]*kind{k}); (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAHistoryWaitsForTheChildrenThatAreKnownToCome(t *testing.T) {
+	creation := func(size int64) history.History {
+		return history.History{Steps: []history.Step{{Object: &unstructured.Unstructured{Object: map[string]any{"size": size}}}}}
+	}
+	k := cacheKind()
+	before := k.expectedChildren(creation(1))
+	k.baseRun.Store(&history.Run{History: creation(1), Created: probe.Outcome{Children: 4}})
+	if base, variant := k.expectedChildren(creation(1)), k.expectedChildren(creation(2)); before != 0 || base != 4 || variant != 1 {
+		t.Errorf("%d before the survey, %d for the base, and %d for a variant", before, base, variant)
 	}
 }

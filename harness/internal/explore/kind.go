@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -44,6 +45,8 @@ type kind struct {
 	// hasTimer says that the operator has mended something only after a wait.
 	hasTimer atomic.Bool
 	memory   probe.Memory
+	// baseRun is the creation of the base, once it has been chosen.
+	baseRun atomic.Pointer[history.Run]
 	// base is the sample that histories start from. It is nil if none could be tried.
 	base *samples.Sample
 	// isActive says that the base makes the operator do something.
@@ -68,6 +71,17 @@ func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
 
 func (k *kind) generator(s samples.Sample) *inputs.Kind {
 	return k.generators[s.GroupVersionKind().Version]
+}
+
+// expectedChildren is the base's number for the base, and one for another input of a kind that has children.
+func (k *kind) expectedChildren(h history.History) int {
+	base := k.baseRun.Load()
+	if base == nil {
+		return 0
+	} else if reflect.DeepEqual(base.Instance(), h.Instance()) {
+		return base.Created.Children
+	}
+	return min(1, base.Created.Children)
 }
 
 // weigh makes advice of a failed update that the description of the varied field announces.

@@ -160,7 +160,7 @@ func (e *explorer) share(plan []planned) (own []planned) {
 }
 
 func (e *explorer) newRun(k *kind, h history.History) *history.Run {
-	return &history.Run{History: h, Pace: k.pace(), Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
+	return &history.Run{History: h, Pace: k.pace(), Children: k.expectedChildren(h), Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
 }
 
 func (e *explorer) schedule(k *kind, plan []planned) {

@@ -82,6 +82,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, best *history.Run) {
 		return
 	}
 	k.quiet.Store(int64(quietFor(best.Writes)))
+	k.baseRun.Store(best)
 	again := e.newRun(k, best.History)
 	if k.memory.Learn(best.Memory); e.attempt(ctx, k.name(), again) {
 		k.memory.Learn(again.Memory)

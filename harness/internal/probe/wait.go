@@ -59,6 +59,22 @@ func Await[T any](p *Probe, look func() []T) []T {
 	}
 }
 
+// AwaitChildren gives the operator a while to make n children. On a busy machine it may look quiet before it has begun.
+func (p *Probe) AwaitChildren(n int) {
+	for expired := time.After(limits.Time.SurveyQuiet); p.Err() == nil; {
+		progress := p.Sandbox.Gate.Progress()
+		if len(slices.DeleteFunc(p.Sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool { return !isChild(e) })) >= n {
+			return
+		}
+		select {
+		case <-progress:
+		case <-expired:
+			return
+		case <-p.ctx.Done():
+		}
+	}
+}
+
 // Observe lets the operator go on for a time, and returns the writes of that time.
 func (p *Probe) Observe(d time.Duration) []trace.Write {
 	mark := p.Sandbox.Trace.Len()

@@ -72,6 +72,8 @@ type Run struct {
 	Pace probe.Pace
 	// Memory is as in a probe. What the history creates is added to it.
 	Memory *probe.Memory
+	// Children is how many the creation is expected to make. Without that, a slow operator would pass any check that looks at them.
+	Children int
 	// Passive are checks to ask after each step.
 	Passive []checks.Check
 	// Hasty does not wait for an operator that only repeats what has failed.
@@ -114,6 +116,7 @@ func (r *Run) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer) 
 		switch step.Verb {
 		case Create:
 			p.Create(step.Object)
+			p.AwaitChildren(r.Children)
 		case Update:
 			p.Update(written, step.Object)
 		case Delete:
