@@ -146,6 +146,11 @@ func allowKnownDifferences(o object, neighbours []object) {
 				delete(c, "reason")
 				delete(c, "message")
 			}
+			// Whether Kubernetes goes on to the second of these in a stalled rollout depends on timing.
+			if c["reason"] == "NewReplicaSetCreated" || c["reason"] == "ReplicaSetUpdated" {
+				c["reason"] = "ReplicaSetUpdated"
+				delete(c, "message")
+			}
 		}
 	case "ReplicaSet":
 		remove("metadata", "generation") // it counts the steps of a rollout, which depend on timing
