@@ -147,7 +147,7 @@ func allowKnownDifferences(o object, neighbours []object) {
 				delete(c, "message")
 			}
 			// Whether Kubernetes goes on to the second of these in a stalled rollout depends on timing.
-			if c["reason"] == "NewReplicaSetCreated" || c["reason"] == "ReplicaSetUpdated" {
+			if updated, _, _ := unstructured.NestedInt64(o.Object, "status", "updatedReplicas"); updated > 0 && (c["reason"] == "NewReplicaSetCreated" || c["reason"] == "ReplicaSetUpdated") {
 				c["reason"] = "ReplicaSetUpdated"
 				delete(c, "message")
 			}
