@@ -113,6 +113,9 @@ func (run *junitRun) add(r *Report, name string, cases []junitCase) {
 	if r.Versions.Kong != "" {
 		suite.Properties = append(suite.Properties, junitProperty{"kong", oneLine(r.Versions.Kong)})
 	}
+	if r.Versions.Kcp != "" {
+		suite.Properties = append(suite.Properties, junitProperty{"kcp", oneLine(r.Versions.Kcp)})
+	}
 	var seconds float64
 	for i, c := range cases {
 		cases[i].Time = junitTime(c.seconds)

@@ -34,6 +34,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 	if r.Versions.Kong != "" {
 		fmt.Fprintf(&b, " and Kong %s", codeSpan(r.Versions.Kong))
 	}
+	if r.Versions.Kcp != "" {
+		fmt.Fprintf(&b, " and kcp %s", codeSpan(r.Versions.Kcp))
+	}
 	fmt.Fprintf(&b, " in %.1f s.\n", r.Seconds)
 
 	omitted := 0

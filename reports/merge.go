@@ -59,6 +59,7 @@ func checkSameRun(parts []part) error {
 		{"the version of reconform", func(r *Report) string { return r.Versions.Reconform }},
 		{"the version of Kubernetes", func(r *Report) string { return r.Versions.Kubernetes }},
 		{"the version of Kong", func(r *Report) string { return r.Versions.Kong }},
+		{"the version of kcp", func(r *Report) string { return r.Versions.Kcp }},
 		{"--perturb", (*Report).perturbFlags},
 		{"the seed of check", (*Report).checkSeed},
 		{"the selection of scenarios", func(r *Report) string { return strconv.Quote(r.Shard.Selection) }},
@@ -143,6 +144,7 @@ func (r *Report) absorb(shard *Report) {
 		Reconform:  cmp.Or(r.Versions.Reconform, shard.Versions.Reconform),
 		Kubernetes: cmp.Or(r.Versions.Kubernetes, shard.Versions.Kubernetes),
 		Kong:       cmp.Or(r.Versions.Kong, shard.Versions.Kong),
+		Kcp:        cmp.Or(r.Versions.Kcp, shard.Versions.Kcp),
 	}
 	if shard.Started.Before(r.Started) {
 		r.Started = shard.Started

@@ -107,3 +107,15 @@ func TestAClassThatTwoShardsHaveCountsOnce(t *testing.T) {
 		t.Errorf("got %+v", a)
 	}
 }
+
+func TestReportsSayWhatPlayedKcp(t *testing.T) {
+	shards := split(stored(), 2)
+	shards[1].Versions.Kcp = "v0.30.3"
+	merged := must(merge(t, shards))
+	for _, file := range []string{"report.json", "index.html", "summary.md", "junit.xml"} {
+		wantAll(t, output(t, merged, file), "kcp", "v0.30.3")
+	}
+	shards[0].Versions.Kcp = reports.StandIn
+	_, err := merge(t, shards)
+	wantError(t, err, "the version of kcp is stand-in")
+}

@@ -45,7 +45,12 @@ type Versions struct {
 	Kubernetes string `json:"kubernetes"`
 	// Kong is empty if no scenario used one.
 	Kong string `json:"kong,omitempty"`
+	// Kcp is the version of real kcp, or StandIn. It is empty if no profile uses kcp.
+	Kcp string `json:"kcp,omitempty"`
 }
+
+// StandIn is the version of kcp in a run where a plain apiserver played it.
+const StandIn = "stand-in"
 
 // Shard places a report among those that make up a whole run.
 type Shard struct {

@@ -148,7 +148,7 @@ var _ = Describe("the kcp fake", func() {
 		status(ctx, bindings, "e").Should(HaveKeyWithValue("conditions", ContainElement(map[string]any{"type": "Ready", "status": "True"})))
 	})
 
-	It("has CRDs that refuse an edited schema and a repeated claim", func(ctx context.Context) {
+	It("has CRDs that refuse an edited schema, a repeated claim, and a foreign one with no identity", func(ctx context.Context) {
 		name := createSchema(ctx, "v1", "f.test", "size", "string")
 		Expect(patch(ctx, schemas, name, types.JSONPatchType, `[{"op":"replace","path":"/spec/versions/0/schema/properties/size/type","value":"integer"}]`)).
 			To(MatchError(ContainSubstring("immutable")))
@@ -156,5 +156,7 @@ var _ = Describe("the kcp fake", func() {
 		create(ctx, exports, "APIExport", "f", "spec: {}")
 		Expect(patch(ctx, exports, "f", types.MergePatchType, `{"spec":{"permissionClaims":[{"resource":"a","all":true},{"resource":"a","all":true,"identityHash":"b"}]}}`)).
 			To(MatchError(ContainSubstring("Duplicate value")))
+		Expect(patch(ctx, exports, "f", types.MergePatchType, `{"spec":{"permissionClaims":[{"group":"apps","resource":"deployments","all":true}]}}`)).
+			To(MatchError(ContainSubstring("identityHash is required")))
 	})
 })

@@ -28,7 +28,7 @@ type parts struct {
 
 func soundParts() parts {
 	return parts{
-		publish.ExportParts{Owns: publish.Owns, Needs: publish.Needs},
+		publish.ExportParts{Owns: publish.Owns, Needs: publish.Needs, Refused: publish.Refused},
 		syncer.Parts{
 			Enabled: (*api.PublishedResource).SyncEnabled,
 			Locate:  locate.Pairs,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,15 +32,16 @@ func defects() []defect {
 		return defect{reference.Defect{Name: name, Scenario: profile + scenario, Perturb: kind}, apply}
 	}
 	return []defect{
-		atStep("brief-claim-on-own-resource", "own-resource-is-never-claimed-owner-first", "3", ownsOnlyWithSchema),
+		atStep("brief-claim-on-own-resource", "own-resource-is-never-claimed-owner-first", "2", ownsOnlyWithSchema),
 		atStep("missing-identity-hash", "foreign-resources-are-claimed-with-their-hash", "1", dropIdentityHashes),
 		atStep("claims-ignore-projection", "foreign-resources-are-claimed-with-their-hash", "1", claimUnprojected),
-		atStep("enabled-false-ignored", "disabled-type-is-published-but-not-synced", "3", alwaysEnabled),
+		atStep("enabled-false-ignored", "disabled-type-is-published-but-not-synced", "4", alwaysEnabled),
 		atStep("only-secrets-and-configmaps", "custom-resource-travels-down", "2", onlyCoreResources),
 		atStep("origin-finalizer-left-behind", "deletion-releases-kcp-origin", "4", releaseOnlyPrimaries),
 		atStep("primary-released-before-copy-is-gone", "primary-outlives-its-copy", "4", removeWithoutWaiting),
 		atStep("destination-edits-overwritten", "destination-edit-lasts-until-origin-changes", "5", forgetWhatWasSent),
 		atStep("link-labels-reach-kcp", "related-copy-in-kcp-has-no-link-metadata", "2", labelEveryCopy),
+		atStep("claims-only-what-it-reads", "rejected-claim-stops-the-related-object", "2", claimOnlyOrigins),
 		underFault("remembers-before-writing", "primary-content-flows-down", "crash", confirmBeforeWriting),
 		underFault("failed-delete-ignored", "deletion-releases-kcp-origin", "error", ignoreDeleteErrors),
 	}
@@ -59,8 +61,9 @@ func partsWith(name string) (parts, error) {
 	return parts{}, fmt.Errorf("syncagent has no defect %q", name)
 }
 
-// ownsOnlyWithSchema claims an own resource until its schema exists.
+// ownsOnlyWithSchema claims an own resource until its schema exists, which kcp refuses for want of an identity hash.
 func ownsOnlyWithSchema(p *parts) {
+	p.Refused = func(publish.Claim) bool { return false }
 	p.Owns = func(ctx context.Context, catalog *publish.Catalog, pr *api.PublishedResource) ([]schema.GroupResource, error) {
 		if pr.Status.ResourceSchemaName == "" {
 			return nil, nil
@@ -75,6 +78,14 @@ func dropIdentityHashes(p *parts) {
 
 func claimUnprojected(p *parts) {
 	p.Needs = needsAfter(func(entry *api.Entry) { entry.Projection = api.Resource{} })
+}
+
+// claimOnlyOrigins forgets that writing to a workspace needs a claim too.
+func claimOnlyOrigins(p *parts) {
+	p.Needs = func(pr *api.PublishedResource) []publish.Claim {
+		pr.Spec.Related = slices.DeleteFunc(pr.Spec.Related, func(entry api.Entry) bool { return entry.Origin == api.Service })
+		return publish.Needs(pr)
+	}
 }
 
 func needsAfter(spoil func(*api.Entry)) func(*api.PublishedResource) []publish.Claim {

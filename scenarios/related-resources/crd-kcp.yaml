@@ -24,15 +24,28 @@ spec:
                 type: array
                 x-kubernetes-list-type: map
                 x-kubernetes-list-map-keys: [group, resource]
+                maxItems: 500
                 items:
                   type: object
                   required: [resource]
                   x-kubernetes-validations:
                   - rule: "(has(self.all) && self.all) ? !has(self.resourceSelector) : has(self.resourceSelector)"
                     message: a claim needs either all or a resourceSelector
+                  # These are the resources that kcp v0.30.3 has built in.
+                  - rule: >-
+                      has(self.identityHash) && self.identityHash != '' || self.group == 'apis.kcp.io' ||
+                      self.group + '/' + self.resource in [
+                      '/configmaps', '/events', '/namespaces', '/resourcequotas', '/secrets', '/serviceaccounts',
+                      'admissionregistration.k8s.io/mutatingwebhookconfigurations', 'admissionregistration.k8s.io/validatingwebhookconfigurations',
+                      'admissionregistration.k8s.io/validatingadmissionpolicies', 'admissionregistration.k8s.io/validatingadmissionpolicybindings',
+                      'apiextensions.k8s.io/customresourcedefinitions', 'authorization.k8s.io/localsubjectaccessreviews',
+                      'authorization.k8s.io/subjectaccessreviews', 'certificates.k8s.io/certificatesigningrequests', 'coordination.k8s.io/leases',
+                      'core.kcp.io/logicalclusters', 'events.k8s.io/events', 'rbac.authorization.k8s.io/clusterrolebindings',
+                      'rbac.authorization.k8s.io/clusterroles', 'rbac.authorization.k8s.io/rolebindings', 'rbac.authorization.k8s.io/roles']
+                    message: identityHash is required for API types that are not built-in
                   properties:
-                    group: {type: string, default: ""}
-                    resource: {type: string}
+                    group: {type: string, default: "", maxLength: 253}
+                    resource: {type: string, maxLength: 63}
                     identityHash: {type: string}
                     all: {type: boolean}
                     resourceSelector:

@@ -11,7 +11,7 @@ spec:
       kind: APIExport
       metadata:
         name: $(NAMESPACE)
-        annotations: {kcp.io/cluster: provider}
+        annotations: {kcp.io/cluster: provider, apiexports.apis.kcp.io/skip-endpointslice: "true"}
   - verb: create
     object:
       apiVersion: apis.kcp.io/v1alpha1
@@ -31,4 +31,4 @@ spec:
         annotations: {kcp.io/cluster: $(NAMESPACE)}
       spec:
         reference:
-          export: {name: $(NAMESPACE)}
+          export: {name: $(NAMESPACE), path: "root:$(NAMESPACE)-provider"}

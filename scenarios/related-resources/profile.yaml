@@ -10,26 +10,29 @@
 #   - Take only the PublishedResources labelled agent=NAME, and keep its state in {{ .Namespace }}.
 #   - See only its own scenario: confine: true, confineLabel: reconform.test/workspace, confineResources: [apibindings].
 #
-# The stand-in for kcp is a second apiserver, which steps reach with kubeconfig: $RECONFORM_KUBECONFIG_KCP.
+# Steps reach kcp with kubeconfig: $RECONFORM_KUBECONFIG_KCP. It is a stand-in, or the real one under --kcp. On both,
+#
+#   - the consumer's logical cluster is named after the scenario's namespace;
+#   - an APIExport's identity hash is the SHA-256 of its name;
+#   - a scenario waits until a type is bound before it uses it, and gets a foreign type from an APIExport of its own.
+#
+# The stand-in is a second apiserver.
 #
 #   - APIExport, APIResourceSchema, APIExportEndpointSlice, APIBinding and LogicalCluster are CRDs of our own, at
-#     v1alpha1. Schemas are immutable, and claims are unique by group and resource.
-#   - A workspace is the scenario's namespace, with a logical cluster of the same name. Fixtures carry kcp.io/cluster.
+#     v1alpha1. Schemas are immutable. Claims are unique by group and resource, and need an identity hash unless kcp
+#     has the resource built in.
+#   - A workspace is the scenario's namespace. Fixtures carry kcp.io/cluster.
 #   - The kcp fake puts the stand-in's own URL into each endpoint slice, and keeps a CRD for each listed schema.
 #     The binding's boundResources shows it, and BindingUpToDate says why one is not served.
 #   - To save time, CronTab, Backup and the foreign Ticket are served from the start, and stand for any schema of
 #     their resource. Scenarios that project into a group of their own use the agent's schema as the real type.
 #
-# It does not show
-#
-#   - whether the claims suffice. They are compared, never accepted or enforced, and an identity hash is just a string;
-#   - kcp's admission of exports and schemas, v1alpha2, or two exports that serve one resource;
-#   - isolation between workspaces, one name in two workspaces, wildcard watches, shards, or a workspace's deletion;
-#   - a type that the consumer's workspace serves and the provider's does not, or a .ClusterPath that differs by workspace.
+# docs/profiles.md says how real kcp is set up, and what the stand-in cannot show.
 title: Any resource travels with its primary between kcp and a service cluster
 note: >-
   A pass means "conforms on a stand-in", not "works on kcp". A second plain apiserver plays kcp, so permission claims are
-  compared but never enforced, and kcp's admission, workspace isolation and shards are not tested.
+  compared but never enforced, and workspaces are not isolated. Give --kcp to run on the real one.
+noteOnKcp: kcp had one shard, and the agent was the administrator of the provider's workspace.
 install: [crd-publishedresource.yaml, crd-shared.yaml, crd-service.yaml]
 clusters:
 - name: kcp
@@ -85,3 +88,7 @@ requirements:
   RR-46: What another party writes between the agent's read and its write is not lost.
   RR-47: What is in step is not written again.
   RR-48: Only the agent's own PublishedResources are served, and only until they are deleted.
+  RR-49: The agent's claims suffice for its related objects. A rejected claim stops its object, until it is accepted.
+  RR-50: An entry with a wrong identity hash stops its object, until the hash is corrected.
+  RR-51: Objects of one name in different workspaces are kept apart.
+  RR-52: A deleted workspace takes the copies of its objects along, and the agent does not hold it up.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/realkcp"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/reports"
@@ -41,6 +42,7 @@ The default subject is the reference controllers.`,
   reconform run --profile programmed --scenario secret
   reconform run --subject kic --bin ./manager
   reconform run --subject my-controller.yaml --scenarios ./scenarios
+  reconform run --profile related-resources --kcp ./kcp
   reconform run --profile applyset --perturb all --budget 2m`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
@@ -51,6 +53,7 @@ The default subject is the reference controllers.`,
 	f.addClusterFlags(flags)
 	f.addKongFlags(flags)
 	f.addPerturbFlags(flags)
+	realkcp.AddFlag(flags, &f.kcp)
 	flags.Var(&f.shard, "shard", "run only this part of the selection, counting from 0")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for the reports")
 	flags.DurationVar(&f.timeout, "timeout", 0, "the limit of each step (default: the subject's, or 15s)")
@@ -68,6 +71,8 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	defer claim.Close()
 	if f.parallel < 1 || f.timeout < 0 {
 		return errors.New("--parallel and --timeout must be positive")
+	} else if f.kcp != "" && f.asked() {
+		return errors.New("replays run only on the stand-in for kcp: leave out --kcp, or --perturb and --replay")
 	}
 	s, err := f.load()
 	if err != nil {
@@ -80,11 +85,12 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	report := newReport(s.Subjects.Describe(version()))
-	report.Profiles = s.Describe(plan.Jobs)
+	report.Profiles, report.Versions.Kcp = s.Describe(plan.Jobs), s.KcpVersion()
 	plan.Jobs, report.Shard = f.shard.Take(plan.Jobs)
 	if plan.Environment, err = s.Environment(plan.Jobs); err != nil {
 		return err
 	}
+	plan.Setup = s.Setup(plan.Jobs, plan.Log)
 	f.chooseCluster(&plan.Environment.Fakes)
 	backend, err := f.kongBackend(cmd)
 	if err != nil {

@@ -27,6 +27,7 @@ type selectionFlags struct {
 	profiles         []string
 	pattern, dir     string
 	subjectName, bin string
+	kcp              string
 }
 
 func (f *selectionFlags) addScenarioFlags(flags *pflag.FlagSet) {
@@ -45,5 +46,5 @@ func (f *selectionFlags) load() (*selection.Selection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return selection.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: references.Fakes()}.Load()
+	return selection.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: references.Fakes(), Kcp: f.kcp}.Load()
 }

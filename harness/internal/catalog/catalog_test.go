@@ -67,6 +67,9 @@ func TestMistakes(t *testing.T) {
 		"requirements.0: A-2 is not among":            {"p/profile.yaml": "requirements: {A-1: x}", "p/s/scenario.yaml": "requirements: [A-2]"},
 		"profile.yaml:1: install.0: ":                 {"p/profile.yaml": "install: [gone.yaml]"},
 		`profile.yaml:1: extends: unknown profile`:    {"p/profile.yaml": "extends: q"},
+		"workspaces.0: needs needsKcp":                {"p/s/scenario.yaml": "workspaces: [second]"},
+		"workspaces.1: the name provider is taken":    {"p/s/scenario.yaml": "needsKcp: x\nworkspaces: [second, provider]"},
+		"needsStandIn: cannot go with":                {"p/s/scenario.yaml": "needsKcp: x\nneedsStandIn: x"},
 		"extends itself":                              {"p/profile.yaml": "extends: q", "q/profile.yaml": "extends: p"},
 		"clusters.0.name: must be lower-case letters": {"p/profile.yaml": "clusters: [{name: ../x}]"},
 	} {

@@ -20,8 +20,10 @@ var clusterName = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 type Profile struct {
 	Title string `yaml:"title"`
 	// Note says what a pass does not show.
-	Note    string `yaml:"note"`
-	Extends string `yaml:"extends"`
+	Note string `yaml:"note"`
+	// NoteOnKcp takes its place in a run on real kcp.
+	NoteOnKcp string `yaml:"noteOnKcp"`
+	Extends   string `yaml:"extends"`
 	// Install lists files to apply before any scenario.
 	Install      []string          `yaml:"install"`
 	Clusters     []Cluster         `yaml:"clusters"`
@@ -48,6 +50,14 @@ type Cluster struct {
 	Fakes []string `yaml:"fakes"`
 	// WorkspacePaths serves /clusters/<any>/... as /...
 	WorkspacePaths bool `yaml:"workspacePaths"`
+}
+
+// KcpCluster is the name of the further cluster whose place real kcp can take.
+const KcpCluster = "kcp"
+
+// UsesKcp reports whether the profile has that cluster.
+func (p *Profile) UsesKcp() bool {
+	return slices.ContainsFunc(p.Clusters, func(c Cluster) bool { return c.Name == KcpCluster })
 }
 
 func loadProfile(dir string) (_ *Profile, err error) {
@@ -106,7 +116,7 @@ func (p *Profile) inherit(siblings, base Catalog, heirs []*Profile) error {
 		return nil
 	}
 	p.Lineage = append([]string{p.Name}, parent.Lineage...)
-	p.Note = cmp.Or(p.Note, parent.Note)
+	p.Note, p.NoteOnKcp = cmp.Or(p.Note, parent.Note), cmp.Or(p.NoteOnKcp, parent.NoteOnKcp)
 	p.ClusterFeatures = slices.Concat(parent.ClusterFeatures, p.ClusterFeatures)
 	p.Install, p.Clusters = slices.Concat(parent.Install, p.Install), slices.Concat(parent.Clusters, p.Clusters)
 	p.Features, p.Requirements = merged(parent.Features, p.Features), merged(parent.Requirements, p.Requirements)

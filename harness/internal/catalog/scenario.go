@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/reconform/reconform/reports"
@@ -22,6 +23,11 @@ type Scenario struct {
 	NeverSettles string `yaml:"neverSettles"`
 	// CRDOnly says that it needs no subject.
 	CRDOnly bool `yaml:"crdOnly"`
+	// NeedsKcp is the reason why it runs only on real kcp, and NeedsStandIn why it cannot.
+	NeedsKcp     string `yaml:"needsKcp"`
+	NeedsStandIn string `yaml:"needsStandIn"`
+	// Workspaces names further consumer workspaces of real kcp, which steps reach as clusters.
+	Workspaces []string `yaml:"workspaces"`
 
 	Name    string   `yaml:"-"`
 	Dir     string   `yaml:"-"`
@@ -47,6 +53,19 @@ func loadScenario(dir string, p *Profile) (*Scenario, error) {
 	for i, name := range s.Features {
 		if _, ok := p.Features[name]; !ok && len(p.Features) > 0 {
 			errs = append(errs, source.Errorf("features."+strconv.Itoa(i), "%s is not among the features in %s", name, profileFile))
+		}
+	}
+	if s.NeedsKcp != "" && s.NeedsStandIn != "" {
+		errs = append(errs, source.Errorf("needsStandIn", "cannot go with needsKcp: the scenario would never run"))
+	}
+	for i, name := range s.Workspaces {
+		switch field := "workspaces." + strconv.Itoa(i); {
+		case s.NeedsKcp == "":
+			errs = append(errs, source.Errorf(field, "needs needsKcp, as only real kcp has further workspaces"))
+		case !clusterName.MatchString(name):
+			errs = append(errs, source.Errorf(field, "must be lower-case letters and digits"))
+		case name == KcpCluster || name == "provider" || slices.Contains(s.Workspaces[:i], name):
+			errs = append(errs, source.Errorf(field, "the name %s is taken", name))
 		}
 	}
 	return s, errors.Join(errs...)

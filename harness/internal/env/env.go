@@ -23,6 +23,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/services"
 	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/tap"
 )
 
 // ErrStopped is what Err says after Close, if nothing broke before.
@@ -51,10 +52,10 @@ type Options struct {
 
 // Cluster describes a further apiserver.
 type Cluster struct {
-	Name           string
-	Install        []string
-	Fakes          []Fake
-	WorkspacePaths bool
+	Name       string
+	Install    []string
+	Fakes      []Fake
+	Workspaces tap.Workspaces
 }
 
 // Env is a running environment.
@@ -148,7 +149,7 @@ func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Op
 	e.mu.Lock()
 	e.planes = append(e.planes, plane)
 	e.mu.Unlock()
-	tapped, err := e.AddCluster(c.Name, plane.Config, c.WorkspacePaths)
+	tapped, err := e.AddCluster(c.Name, plane.Config, c.Workspaces)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/pool"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/tap"
 )
 
 var _ = Describe("A pool", func() {
@@ -31,7 +32,7 @@ var _ = Describe("A pool", func() {
 		options := environment.HostOptions
 		options.Equip = objects.Config{}.Equip
 		host, starts = got(sandbox.NewHost(environment.Context(), options)), nil
-		got(host.AddCluster("", environment.Bystander("pool").Config(), false))
+		got(host.AddCluster("", environment.Bystander("pool").Config(), tap.NoWorkspaces))
 		process = host.AddShared(subject.Options{Name: "s", Launcher: subject.LauncherFunc(func(context.Context, *subject.Process) (subject.Launch, error) {
 			starts = append(starts, exec.Command("/bin/sh", "-c", "echo up; exec sleep 3600"))
 			return subject.Launch{Cmd: starts[len(starts)-1], Ready: subject.Ready{Log: "up"}}, nil
@@ -95,7 +96,7 @@ var _ = Describe("A pool", func() {
 
 	It("starts a further plane while one is reserved, and keeps each with its holder", func(ctx SpecContext) {
 		second := got(sandbox.NewHost(environment.Context(), host.HostOptions))
-		got(second.AddCluster("", environment.Bystander("pool").Config(), false))
+		got(second.AddCluster("", environment.Bystander("pool").Config(), tap.NoWorkspaces))
 		two := pool.New(host, pool.Options{Size: 2, Start: func(context.Context) (pool.Plane, error) {
 			return pool.Plane{Host: second, Close: func() error { second.CloseTaps(); return nil }}, nil
 		}})

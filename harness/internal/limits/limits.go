@@ -70,6 +70,8 @@ type Times struct {
 	Tidy time.Duration
 	// CRD is how long the apiserver may take to serve a new kind.
 	CRD time.Duration
+	// Binding is how long real kcp may take to bind a new kind, which is at least five seconds. Each step on real kcp gets this much more.
+	Binding time.Duration
 }
 
 // Time has the values in force.
@@ -110,4 +112,5 @@ var Time = Times{
 	Finalize: 3 * time.Second,
 	Tidy:     30 * time.Second,
 	CRD:      time.Minute,
+	Binding:  25 * time.Second,
 }

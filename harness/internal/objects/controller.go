@@ -94,7 +94,9 @@ func (c *controller) addProcess(profile string) (err error) {
 
 // confine narrows a list or a watch to the sandbox, as far as the subject file asks.
 func (c *controller) confine(x *tap.Exchange) bool {
-	if !x.IsCollectionRead() {
+	// A real workspace shows nothing of another sandbox, and kcp lists across workspaces only in all namespaces.
+	cluster, err := c.set.Cluster(x.Cluster)
+	if err != nil || !x.IsCollectionRead() || cluster.Workspace != "" {
 		return false
 	}
 	if slices.Contains(c.file.ConfineResources, x.Resource) {
@@ -105,7 +107,7 @@ func (c *controller) confine(x *tap.Exchange) bool {
 		query.Set("labelSelector", selector)
 		x.SetQuery(query)
 	}
-	if cluster, err := c.set.Host.Cluster(x.Cluster); err == nil && c.file.Confine && x.Namespace == "" && cluster.Direct.Namespaced(x.Context(), x.Ref().Resource) {
+	if c.file.Confine && x.Namespace == "" && cluster.Direct.Namespaced(x.Context(), x.Ref().Resource) {
 		x.Confine(c.set.Namespace)
 	}
 	return false

@@ -42,7 +42,7 @@ func (i *invariantObject) Apply(ctx context.Context, spec v1alpha1.InvariantSpec
 		}
 		return fmt.Errorf("of the harness objects, an Invariant can watch only %s", strings.Join(names, " and "))
 	}
-	cluster, err := s.Host.Cluster(spec.Cluster)
+	cluster, err := s.Cluster(spec.Cluster)
 	if err != nil {
 		return err
 	}
@@ -54,6 +54,7 @@ func (i *invariantObject) Apply(ctx context.Context, spec v1alpha1.InvariantSpec
 	if err != nil {
 		return err
 	}
+	spec.Objects.Name = strings.ReplaceAll(spec.Objects.Name, "$(NAMESPACE)", s.Namespace)
 	h, err := invariant.New(spec, cluster.Direct, resource, namespace, s.Redactor)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func (i *invariantObject) Apply(ctx context.Context, spec v1alpha1.InvariantSpec
 			return err
 		}
 	}
-	if err := h.Start(ctx, cluster.Tap); err != nil {
+	if err := h.Start(ctx, cluster.Subscribe); err != nil {
 		return err
 	}
 	i.Remove()

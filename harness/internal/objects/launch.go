@@ -160,7 +160,7 @@ func (p *provider) endpoint(template string, values subject.Values) (string, err
 func (p *provider) Kubeconfig() (string, error) { return p.KubeconfigFor("") }
 
 func (p *provider) KubeconfigFor(name string) (string, error) {
-	cluster, err := p.c.set.Host.Cluster(name)
+	cluster, err := p.c.set.Cluster(name)
 	if err != nil {
 		return "", err
 	}
@@ -169,8 +169,8 @@ func (p *provider) KubeconfigFor(name string) (string, error) {
 		return "", err
 	}
 	config := cluster.Tap.Config(p.c.process.Token)
-	if cluster.Tap.WorkspacePaths {
-		config.Host += "/clusters/" + p.c.set.Namespace
+	if cluster.Tap.Workspaces != tap.NoWorkspaces {
+		config.Host += "/clusters/" + cmp.Or(cluster.Provider, p.c.set.Namespace)
 	}
 	p.reach(cluster.Tap.Port())
 	path := filepath.Join(dir, "kubeconfig")

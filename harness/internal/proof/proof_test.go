@@ -28,14 +28,21 @@ func TestIdleSubjectFails(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// It claims every feature, so that no scenario is skipped.
-	features, crdOnly := "", map[string]bool{}
+	// It claims every feature, so that only the scenarios that need real kcp are skipped.
+	features, expected := "", map[string]reports.Result{}
 	for _, p := range profiles {
 		for feature := range p.Features {
 			features += feature + ","
 		}
 		for _, s := range p.Scenarios {
-			crdOnly[s.Name] = s.CRDOnly
+			switch {
+			case s.CRDOnly:
+				expected[s.Name] = reports.Pass
+			case s.NeedsKcp != "":
+				expected[s.Name] = reports.Skip
+			default:
+				expected[s.Name] = reports.Fail
+			}
 		}
 	}
 	file := filepath.Join(t.TempDir(), "idle.yaml")
@@ -51,7 +58,7 @@ func TestIdleSubjectFails(t *testing.T) {
 		if s.Result == reports.Fail {
 			failed++
 		}
-		if want := map[bool]reports.Result{true: reports.Pass, false: reports.Fail}[crdOnly[s.Name]]; s.Result != want {
+		if want := expected[s.Name]; s.Result != want {
 			t.Errorf("%s/%s: %s, want %s", s.Profile, s.Name, s.Result, want)
 		}
 	}

@@ -8,15 +8,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"os"
 	"slices"
 	"sync"
 
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
-
-	"github.com/reconform/reconform/harness/internal/apiclient"
 	"github.com/reconform/reconform/harness/internal/proc"
 	"github.com/reconform/reconform/harness/internal/redact"
 	"github.com/reconform/reconform/harness/internal/subject"
@@ -59,13 +54,6 @@ type Host struct {
 	sharedErr error
 }
 
-// Cluster is one apiserver.
-type Cluster struct {
-	Tap *tap.Tap
-	// Direct bypasses the tap.
-	Direct *apiclient.Client
-}
-
 // NewHost makes a Host with no clusters. It lasts until Fail is called or ctx ends.
 func NewHost(ctx context.Context, o HostOptions) (*Host, error) {
 	credentials, err := tap.NewCredentials()
@@ -97,47 +85,6 @@ func (h *Host) Health() error {
 		h.Fail(fmt.Errorf("the scratch directory cannot be written: %w", err))
 	}
 	return h.Err()
-}
-
-// AddCluster puts a tap in front of an apiserver. The main one has the empty name.
-func (h *Host) AddCluster(name string, upstream *rest.Config, workspacePaths bool) (_ *Cluster, err error) {
-	c := &Cluster{}
-	direct := rest.CopyConfig(upstream)
-	direct.Wrap(func(next http.RoundTripper) http.RoundTripper { return secretReader{h, next} })
-	if c.Direct, err = apiclient.New(direct); err != nil {
-		return nil, err
-	}
-	if c.Tap, err = tap.Start(tap.Options{Cluster: name, Upstream: upstream, Credentials: h.Credentials, WorkspacePaths: workspacePaths}); err != nil {
-		return nil, err
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.clusters[name] = c
-	return c, nil
-}
-
-// Cluster finds a cluster by name.
-func (h *Host) Cluster(name string) (*Cluster, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if c := h.clusters[name]; c != nil {
-		return c, nil
-	}
-	return nil, fmt.Errorf("no cluster %q is running: list it under clusters in profile.yaml", name)
-}
-
-func (h *Host) allClusters() map[string]*Cluster {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return maps.Clone(h.clusters)
-}
-
-// Main is the cluster that every host has.
-func (h *Host) Main() *Cluster { return h.allClusters()[""] }
-
-// Direct reaches the resource of an object that a tap has seen, past the tap.
-func (h *Host) Direct(ref tap.Ref) dynamic.ResourceInterface {
-	return h.allClusters()[ref.Cluster].Direct.Resource(ref.Resource).Namespace(ref.Namespace)
 }
 
 // Permissions lists what the subjects have asked of the apiservers.

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,13 +14,15 @@ import (
 
 // Identity is a token that every tap accepts, and the part that its holder plays.
 type Identity struct {
-	host  *Host
+	host *Host
+	// home is nil for one that is bound to no sandbox.
+	home  *Sandbox
 	Token string
 }
 
 // newIdentity issues a token whose requests go to home or, if that is nil, to whichever sandboxes they concern.
 func (h *Host) newIdentity(name string, role tap.Role, home *Sandbox) *Identity {
-	return &Identity{h, h.Credentials.Issue(&tap.Sender{Name: name, Role: role, Chain: tap.Chain{router{host: h, home: home}}})}
+	return &Identity{h, home, h.Credentials.Issue(&tap.Sender{Name: name, Role: role, Chain: tap.Chain{router{host: h, home: home}}})}
 }
 
 // Driver returns an identity for a test driver that is bound to no sandbox.
@@ -31,7 +34,7 @@ func (h *Host) Driver() *Identity { return h.newIdentity("kuttl", tap.Driver, ni
 func (h *Host) Bystander(name string) *Identity { return h.newIdentity(name, tap.Bystander, nil) }
 
 // IdentityOf returns the identity of one of the host's processes.
-func (h *Host) IdentityOf(p *subject.Process) *Identity { return &Identity{h, p.Token} }
+func (h *Host) IdentityOf(p *subject.Process) *Identity { return &Identity{host: h, Token: p.Token} }
 
 // Config reaches the main cluster.
 func (id *Identity) Config() *rest.Config { return id.host.Main().Tap.Config(id.Token) }
@@ -51,13 +54,16 @@ func (id *Identity) Kubeconfigs(dir string) (map[string]string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	paths := map[string]string{}
-	for name, c := range id.host.allClusters() {
+	paths, clusters := map[string]string{}, id.host.allClusters()
+	if id.home != nil {
+		maps.Copy(clusters, id.home.ownWorkspaces())
+	}
+	for name, c := range clusters {
 		variable, path := "KUBECONFIG", filepath.Join(dir, "kubeconfig")
 		if name != "" {
 			variable, path = "RECONFORM_KUBECONFIG_"+strings.ToUpper(name), path+"-"+name
 		}
-		if err := tap.WriteKubeconfig(path, c.Tap.Config(id.Token)); err != nil {
+		if err := tap.WriteKubeconfig(path, c.Config(id.Token)); err != nil {
 			return nil, err
 		}
 		paths[variable] = path

@@ -53,9 +53,10 @@ func (p Namespaces) Lease(ctx context.Context, o Options) (*Sandbox, func(), err
 // namespace, and takes off the finalizers that no subject is left to take off.
 // It does what it can: whatever stays goes with the control plane.
 func (s *Sandbox) tidy(ctx context.Context) {
+	workspaces := s.ownWorkspaces()
 	for _, e := range slices.Backward(s.Trace.Inventory.Entries()) {
 		inside := e.Namespace == s.Namespace
-		if e.Resource.Resource == "namespaces" && e.Name == s.Namespace {
+		if e.Resource.Resource == "namespaces" && e.Name == s.Namespace || workspaces[e.Cluster] != nil {
 			continue
 		}
 		if inside || e.Created {

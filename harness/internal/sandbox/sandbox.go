@@ -86,6 +86,8 @@ type Sandbox struct {
 	mu    sync.Mutex
 	parts []Part
 	own   []*subject.Process
+	// workspaces are its own clusters, by name.
+	workspaces map[string]*Cluster
 	// finalLogs is set by Stop.
 	finalLogs map[*subject.Process][]string
 }
@@ -99,7 +101,7 @@ func (h *Host) Open(o Options) (*Sandbox, error) {
 
 func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 	o.Namespace = cmp.Or(o.Namespace, "rc-"+strings.ToLower(rand.Text()[:8]))
-	s := &Sandbox{Options: o, Host: h, Redactor: h.Redactor, caseLog: diagnose.NewCaseLog(o.Namespace, GeneratedNamespace)}
+	s := &Sandbox{Options: o, Host: h, Redactor: h.Redactor, caseLog: diagnose.NewCaseLog(o.Namespace, GeneratedNamespace), workspaces: map[string]*Cluster{}}
 	if s.Dir, err = h.Workspace.NewDir("sandbox"); err != nil {
 		return nil, err
 	}
@@ -161,11 +163,11 @@ func (s *Sandbox) MarkRequests() { s.marked.Store(true) }
 
 // Client writes on the scenario's behalf. Its reads are not held.
 func (s *Sandbox) Client(cluster string) (*apiclient.Client, error) {
-	c, err := s.Host.Cluster(cluster)
+	c, err := s.Cluster(cluster)
 	if err != nil {
 		return nil, err
 	}
-	return c.Direct.As(c.Tap.Config(s.Harness.Token))
+	return c.Direct.As(c.Config(s.Harness.Token))
 }
 
 // BeginStep notes the step that the driver has reached.

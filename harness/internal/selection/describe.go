@@ -20,6 +20,9 @@ func (s *Selection) Describe(jobs []runner.Job) (profiles []reports.Profile) {
 		if !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Profile == p }) {
 			continue
 		}
+		if s.kcp != nil && p.UsesKcp() {
+			profile.Note = strings.TrimSpace("It ran on real kcp " + s.kcp.Version + ". " + p.NoteOnKcp)
+		}
 		for _, c := range p.Scenarios {
 			if c.Level == reports.Core && !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Scenario == c }) {
 				profile.Unselected++

@@ -19,8 +19,10 @@ import (
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/proc"
+	"github.com/reconform/reconform/harness/internal/realkcp"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/tap"
 )
 
 // Options say which scenarios run, and on which subject.
@@ -34,6 +36,8 @@ type Options struct {
 	Subjects Subjects
 	// Fakes are what a profile can name for a further cluster.
 	Fakes map[string]env.Fake
+	// Kcp, if set, is the path of the program that takes the stand-in's place.
+	Kcp string
 }
 
 // Selection is what the Options come to. It holds files until it is closed.
@@ -43,6 +47,7 @@ type Selection struct {
 	Scenarios []*catalog.Scenario
 
 	fakes map[string]env.Fake
+	kcp   *realkcp.Program
 	// unpacked holds the shipped scenarios, as kuttl reads only from disk.
 	unpacked  string
 	workspace *proc.Workspace
@@ -55,6 +60,11 @@ func (f Options) Load() (_ *Selection, err error) {
 		return nil, fmt.Errorf("--scenario: %w", err)
 	}
 	s := &Selection{Subjects: f.Subjects, fakes: f.Fakes}
+	if f.Kcp != "" {
+		if s.kcp, err = realkcp.Find(f.Kcp); err != nil {
+			return nil, fmt.Errorf("--kcp %s: %w", f.Kcp, err)
+		}
+	}
 	if s.workspace, err = proc.NewWorkspace(); err != nil {
 		return nil, err
 	}
@@ -106,6 +116,9 @@ func (s *Selection) choose(f Options, pattern *regexp.Regexp) (err error) {
 	if len(s.Scenarios) == 0 {
 		return errors.New("no scenario is selected; `reconform list` shows them")
 	}
+	if s.kcp != nil && !slices.ContainsFunc(s.Profiles, (*catalog.Profile).UsesKcp) {
+		return errors.New("--kcp: none of the selected scenarios uses kcp")
+	}
 	return nil
 }
 
@@ -125,6 +138,10 @@ func (s *Selection) Shorten(text string) string {
 
 // Job pairs a scenario with its subject. A zero timeout means the subject's own.
 func (s *Selection) Job(c *catalog.Scenario, timeout time.Duration) runner.Job {
+	return s.placeInKcp(s.pair(c, timeout))
+}
+
+func (s *Selection) pair(c *catalog.Scenario, timeout time.Duration) runner.Job {
 	chosen := s.Subjects.forProfile(c.Profile)
 	if chosen == nil {
 		job := runner.ScenarioJob(c, nil, cmp.Or(timeout, limits.Time.Step))
@@ -179,11 +196,16 @@ func (s *Selection) Environment(jobs []runner.Job) (env.Options, error) {
 		}
 		o.Fakes.Features |= features
 		for _, c := range job.Profile.Clusters {
+			if s.kcp != nil && c.Name == catalog.KcpCluster {
+				continue
+			}
 			if once("cluster " + c.Name) {
 				o.Clusters = append(o.Clusters, env.Cluster{Name: c.Name})
 			}
 			cluster := &o.Clusters[slices.IndexFunc(o.Clusters, func(e env.Cluster) bool { return e.Name == c.Name })]
-			cluster.Install, cluster.WorkspacePaths = append(cluster.Install, c.Install...), cluster.WorkspacePaths || c.WorkspacePaths
+			if cluster.Install = append(cluster.Install, c.Install...); c.WorkspacePaths {
+				cluster.Workspaces = tap.FakeWorkspaces
+			}
 			for _, name := range c.Fakes {
 				fake, ok := s.fakes[name]
 				if !ok {

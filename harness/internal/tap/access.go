@@ -63,6 +63,12 @@ func (x *Exchange) useBorrowed() {
 	x.request.Header.Set("Authorization", x.authorization)
 }
 
+// UseToken sends the request with a token that the apiserver knows, in place of the administrator's.
+func (x *Exchange) UseToken(token string) {
+	x.transport = x.tap.anonymous
+	x.request.Header.Set("Authorization", "Bearer "+token)
+}
+
 // MarkSandbox lets a webhook's match condition see which sandbox the request came from.
 func (x *Exchange) MarkSandbox(namespace string) {
 	if x.borrowed {

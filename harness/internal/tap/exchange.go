@@ -18,7 +18,9 @@ import (
 type Exchange struct {
 	*request.RequestInfo
 	Cluster string
-	Sender  *Sender
+	// Workspace is the one that the path names, if the tap knows of workspaces.
+	Workspace string
+	Sender    *Sender
 
 	// borrowed says that the sender uses a ServiceAccount's token that it has requested.
 	borrowed bool

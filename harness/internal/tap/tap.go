@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	workspacePrefix = regexp.MustCompile(`^/clusters/[^/]+`)
+	workspacePrefix = regexp.MustCompile(`^(?:/services/apiexport/[^/]+/[^/]+)?/clusters/([^/]+)`)
 	requestParser   = request.RequestInfoFactory{APIPrefixes: sets.NewString("api", "apis"), GrouplessAPIPrefixes: sets.NewString("api")}
 	// silent drops what net/http says about clients that went away.
 	silent = log.New(io.Discard, "", 0)
@@ -33,9 +33,20 @@ type Options struct {
 	Cluster     string
 	Upstream    *rest.Config
 	Credentials *Credentials
-	// WorkspacePaths serves /clusters/<any>/... as /...
-	WorkspacePaths bool
+	Workspaces  Workspaces
 }
+
+// Workspaces says what a tap makes of a path that begins with a workspace of kcp, as /clusters/<name>/... does.
+type Workspaces int
+
+const (
+	// NoWorkspaces gives such a path no meaning.
+	NoWorkspaces Workspaces = iota
+	// FakeWorkspaces serves it as /...
+	FakeWorkspaces
+	// RealWorkspaces reads it as /..., and forwards it as it came.
+	RealWorkspaces
+)
 
 // Tap serves one apiserver on loopback.
 type Tap struct {
@@ -112,8 +123,8 @@ func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		x.useBorrowed()
 	}
 	x.request.Header.Del("Accept-Encoding")
-	if t.WorkspacePaths {
-		x.request.URL.Path, x.request.URL.RawPath = workspacePrefix.ReplaceAllString(r.URL.Path, ""), ""
+	if prefix := workspacePrefix.FindStringSubmatch(r.URL.Path); prefix != nil && t.Workspaces != NoWorkspaces {
+		x.Workspace, x.request.URL.Path, x.request.URL.RawPath = prefix[1], r.URL.Path[len(prefix[0]):], ""
 	}
 	var err error
 	if x.RequestInfo, err = requestParser.NewRequestInfo(x.request); err == nil {
@@ -122,6 +133,9 @@ func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		x.Refuse(http.StatusBadRequest, err.Error())
 		return
+	}
+	if t.Workspaces == RealWorkspaces {
+		x.request.URL.Path, x.request.URL.RawPath = r.URL.Path, r.URL.RawPath
 	}
 	if x.IsWrite() {
 		for f := range t.subscribers.Range {

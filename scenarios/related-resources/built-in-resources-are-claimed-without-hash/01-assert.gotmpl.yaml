@@ -4,5 +4,5 @@ resourceRefs:
 - {apiVersion: apis.kcp.io/v1alpha1, kind: APIExport, name: "{{ .Namespace }}", ref: export}
 assertAll:
 - celExpr: "export.spec.latestResourceSchemas.exists(s, s.endsWith('.crontabs.example.com'))"
-- celExpr: "export.spec.permissionClaims.exists(c, c.group == '' && c.resource == 'events' && !has(c.identityHash))"
+- celExpr: "export.spec.permissionClaims.exists(c, (!has(c.group) || c.group == '') && c.resource == 'events' && !has(c.identityHash))"
 - celExpr: "!export.spec.permissionClaims.exists(c, c.resource == 'logicalclusters')"

@@ -10,10 +10,10 @@ spec:
     resource: secrets
     object:
       reference: {path: spec.login}
-  - identifier: worker
+  - identifier: role
     origin: kcp
-    group: apps
+    group: rbac.authorization.k8s.io
     version: v1
-    resource: deployments
+    resource: roles
     object:
-      reference: {path: spec.worker}
+      reference: {path: spec.role}

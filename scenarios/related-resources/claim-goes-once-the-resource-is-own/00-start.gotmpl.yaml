@@ -11,6 +11,7 @@ spec:
     group: example.com
     version: v1
     resource: backups
+    identityHash: abc
     object:
       reference: {path: spec.backup}
 ---

@@ -11,11 +11,12 @@ spec:
     group: helpdesk.example.com
     version: v1
     resource: tickets
-    identityHash: 5fdf7c7aaf407fd1594566869803f565bb84d22156cef5c445d2ee13ac2cfca6
+    identityHash: "{{ sha256sum (print .Namespace `-tickets`) }}"
     projection: {group: support.example.com, version: v1beta1, resource: cases}
     object:
       reference: {path: spec.ticket}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-foreign-tickets.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

@@ -11,7 +11,7 @@ spec:
     group: support.example.com
     version: v1beta1
     resource: cases
-    identityHash: 5fdf7c7aaf407fd1594566869803f565bb84d22156cef5c445d2ee13ac2cfca6
+    identityHash: "{{ sha256sum (print .Namespace `-tickets`) }}"
     projection: {group: helpdesk.example.com, version: v1, resource: tickets}
     object:
       reference: {path: spec.case}
@@ -23,4 +23,5 @@ spec: {priority: low}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-foreign-tickets.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

@@ -12,9 +12,11 @@ spec:
     group: example.com
     version: v1
     resource: backups
+    identityHash: "{{ sha256sum (print .Namespace `-backups`) }}"
     object:
       reference: {path: status.lastBackup}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-foreign-backups.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

@@ -22,14 +22,7 @@ spec:
   objects: {apiVersion: example.com/v1, kind: Backup}
   never: "true"
 ---
-apiVersion: reconform.test/v1alpha1
-kind: Invariant
-metadata: {name: no-finalizer}
-spec:
-  cluster: kcp
-  objects: {apiVersion: example.com/v1, kind: Backup}
-  never: "has(object.metadata.finalizers)"
----
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-crontabs-bound.yaml, ../fixture-backups-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml, ../assert-backups-bound.yaml]

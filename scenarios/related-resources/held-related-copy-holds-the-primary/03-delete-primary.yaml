@@ -1,3 +1,11 @@
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: primary-goes}
+spec:
+  cluster: kcp
+  objects: {apiVersion: example.com/v1, kind: CronTab}
+  sometime: deleted
+---
 apiVersion: v1
 kind: ConfigMap
 metadata:

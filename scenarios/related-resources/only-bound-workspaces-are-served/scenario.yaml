@@ -3,3 +3,4 @@ description: >-
   edit of its own.
 requirements: [RR-41]
 level: extended
+needsStandIn: on real kcp a primary cannot exist before its workspace binds the agent's export

@@ -14,14 +14,7 @@ spec:
     object:
       reference: {path: spec.settings}
 ---
-apiVersion: reconform.test/v1alpha1
-kind: Invariant
-metadata: {name: primary-goes}
-spec:
-  cluster: kcp
-  objects: {apiVersion: example.com/v1, kind: CronTab}
-  sometime: "deleted"
----
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

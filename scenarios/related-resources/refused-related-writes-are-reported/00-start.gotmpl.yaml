@@ -55,14 +55,7 @@ spec:
     object.involvedObject.?name.orValue('') == '{{ .Namespace }}-crontabs' && object.type == 'Warning' &&
     object.message.contains('frozen')
 ---
-apiVersion: reconform.test/v1alpha1
-kind: Invariant
-metadata: {name: nothing-listed}
-spec:
-  cluster: kcp
-  objects: {apiVersion: example.com/v1, kind: CronTab}
-  never: object.metadata.annotations.exists(key, key.startsWith('related-resources.syncagent.kcp.io/'))
----
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

@@ -11,10 +11,11 @@ spec:
     group: example.com
     version: v1
     resource: backups
-    identityHash: 5fdf7c7aaf407fd1594566869803f565bb84d22156cef5c445d2ee13ac2cfca6
+    identityHash: "{{ sha256sum (print .Namespace `-2`) }}"
     object:
       reference: {path: spec.backup}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

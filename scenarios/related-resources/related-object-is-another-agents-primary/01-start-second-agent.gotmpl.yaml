@@ -9,7 +9,9 @@ spec:
     object:
       apiVersion: apis.kcp.io/v1alpha1
       kind: APIExport
-      metadata: {name: $(NAMESPACE)-2}
+      metadata:
+        name: $(NAMESPACE)-2
+        annotations: {apiexports.apis.kcp.io/skip-endpointslice: "true"}
   - verb: create
     object:
       apiVersion: apis.kcp.io/v1alpha1
@@ -27,7 +29,7 @@ spec:
         annotations: {kcp.io/cluster: $(NAMESPACE)}
       spec:
         reference:
-          export: {name: $(NAMESPACE)-2}
+          export: {name: $(NAMESPACE)-2, path: "root:$(NAMESPACE)-provider"}
 ---
 apiVersion: syncagent.kcp.io/v1alpha1
 kind: PublishedResource
@@ -44,3 +46,15 @@ metadata: {name: second}
 spec:
   profile: related-resources
   params: {suffix: "-2"}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: backups-bound}
+spec:
+  cluster: kcp
+  objects: {apiVersion: apis.kcp.io/v1alpha1, kind: APIBinding, name: $(NAMESPACE)-2}
+  sometime: object.?status.?boundResources.orValue([]).exists(r, r.resource == 'backups')
+---
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+assert: [../assert-backups-bound.yaml]

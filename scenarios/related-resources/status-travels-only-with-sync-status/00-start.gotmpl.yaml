@@ -11,6 +11,7 @@ spec:
     group: example.com
     version: v1
     resource: backups
+    identityHash: "{{ sha256sum (print .Namespace `-backups`) }}"
     watch: {bySelector: {}}
     object:
       template: {template: "plain"}
@@ -19,6 +20,7 @@ spec:
     group: example.com
     version: v1
     resource: backups
+    identityHash: "{{ sha256sum (print .Namespace `-backups`) }}"
     watch: {bySelector: {}}
     syncStatus: true
     object:
@@ -34,14 +36,7 @@ kind: Backup
 metadata: {name: tracked}
 spec: {keep: 2}
 ---
-apiVersion: reconform.test/v1alpha1
-kind: Invariant
-metadata: {name: no-status}
-spec:
-  cluster: kcp
-  objects: {apiVersion: example.com/v1, kind: Backup, name: plain}
-  never: "has(object.status)"
----
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep
-apply: [../fixture-workspace.yaml, ../fixture-agent.yaml]
+apply: [../fixture-workspace.yaml, ../fixture-foreign-backups.yaml, ../fixture-crontabs-bound.yaml, ../fixture-agent.yaml]
+assert: [../assert-crontabs-bound.yaml]

@@ -1,4 +1,12 @@
 apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: no-status}
+spec:
+  cluster: kcp
+  objects: {apiVersion: example.com/v1, kind: Backup, name: plain}
+  never: "has(object.status)"
+---
+apiVersion: reconform.test/v1alpha1
 kind: Write
 metadata: {name: finish}
 spec:

@@ -6,4 +6,4 @@ apiVersion: apis.kcp.io/v1alpha1
 kind: APIExport
 metadata: {name: "{{ .Namespace }}"}
 spec:
-  permissionClaims: [{resource: services, all: true}]
+  permissionClaims: [{resource: serviceaccounts, all: true}]

@@ -8,4 +8,4 @@ apiVersion: apis.kcp.io/v1alpha1
 kind: APIExport
 metadata: {name: "{{ .Namespace }}"}
 spec:
-  permissionClaims: [{resource: events}, {resource: services}]
+  permissionClaims: [{resource: events}, {resource: serviceaccounts}]

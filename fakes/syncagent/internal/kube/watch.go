@@ -2,12 +2,15 @@ package kube
 
 import (
 	"context"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/reconform/reconform/fakes/syncagent/internal/api"
 )
 
 // Filter narrows a watch. The zero value lets everything through.
@@ -23,9 +26,23 @@ type Watched struct{ store cache.Store }
 func (w Watched) All() []metav1.Object {
 	var all []metav1.Object
 	for _, item := range w.store.List() {
-		all = append(all, item.(metav1.Object))
+		all = append(all, unqualified(item.(*metav1.PartialObjectMetadata)))
 	}
 	return all
+}
+
+// qualify puts an object's workspace before its namespace. An informer knows objects by
+// namespace and name alone, and would take namesakes in two workspaces for one object.
+func qualify(item runtime.Object) {
+	if obj, ok := item.(*metav1.PartialObjectMetadata); ok {
+		obj.Namespace = obj.Annotations[api.Cluster] + "|" + obj.Namespace
+	}
+}
+
+func unqualified(obj *metav1.PartialObjectMetadata) metav1.Object {
+	plain := *obj
+	plain.Namespace = strings.TrimPrefix(obj.Namespace, obj.Annotations[api.Cluster]+"|")
+	return &plain
 }
 
 // Watch calls changed for every object that exists, changes or goes, in all
@@ -43,8 +60,8 @@ func (c *Cluster) Watch(ctx context.Context, gvr schema.GroupVersionResource, fi
 		if tombstone, ok := item.(cache.DeletedFinalStateUnknown); ok {
 			item = tombstone.Obj
 		}
-		if obj, ok := item.(metav1.Object); ok {
-			changed(obj)
+		if obj, ok := item.(*metav1.PartialObjectMetadata); ok {
+			changed(unqualified(obj))
 		}
 	}
 	client := c.Metadata.Resource(gvr)
@@ -52,10 +69,24 @@ func (c *Cluster) Watch(ctx context.Context, gvr schema.GroupVersionResource, fi
 		ObjectType: &metav1.PartialObjectMetadata{},
 		ListerWatcher: &cache.ListWatch{
 			ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
-				return client.List(ctx, narrow(opts))
+				list, err := client.List(ctx, narrow(opts))
+				if err != nil {
+					return nil, err
+				}
+				for i := range list.Items {
+					qualify(&list.Items[i])
+				}
+				return list, nil
 			},
 			WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
-				return client.Watch(ctx, narrow(opts))
+				events, err := client.Watch(ctx, narrow(opts))
+				if err != nil {
+					return nil, err
+				}
+				return watch.Filter(events, func(event watch.Event) (watch.Event, bool) {
+					qualify(event.Object)
+					return event, true
+				}), nil
 			},
 		},
 		Handler: cache.ResourceEventHandlerFuncs{

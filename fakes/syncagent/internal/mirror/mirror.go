@@ -166,6 +166,9 @@ func ensureNamespace(ctx context.Context, cluster *kube.Cluster, name string) er
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(api.Namespaces.GroupVersion().WithKind("Namespace"))
 	obj.SetName(name)
-	_, err := cluster.For(ref).Create(ctx, obj, metav1.CreateOptions{})
-	return err
+	// kcp hides a namespace from a provider until it has applied the claim to it.
+	if _, err := cluster.For(ref).Create(ctx, obj, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	return nil
 }

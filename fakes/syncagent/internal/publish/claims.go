@@ -29,6 +29,25 @@ func (c Claim) key() schema.GroupResource {
 	return schema.GroupResource{Group: c.Group, Resource: c.Resource}
 }
 
+// builtIn has the resources, by group, that kcp lets an APIExport claim with no identity hash.
+var builtIn = map[string][]string{
+	"":                             {"configmaps", "events", "namespaces", "resourcequotas", "secrets", "serviceaccounts"},
+	"admissionregistration.k8s.io": {"mutatingwebhookconfigurations", "validatingadmissionpolicies", "validatingadmissionpolicybindings", "validatingwebhookconfigurations"},
+	"apiextensions.k8s.io":         {"customresourcedefinitions"},
+	"apis.kcp.io":                  {"apibindings", "apiexports", "apiresourceschemas"},
+	"certificates.k8s.io":          {"certificatesigningrequests"},
+	"coordination.k8s.io":          {"leases"},
+	"core.kcp.io":                  {"logicalclusters"},
+	"events.k8s.io":                {"events"},
+	"rbac.authorization.k8s.io":    {"clusterrolebindings", "clusterroles", "rolebindings", "roles"},
+}
+
+// Refused reports whether kcp would refuse a claim, and with it the whole APIExport.
+// Such a claim is left out, and each sync of its entry reports that the resource is not served.
+func Refused(c Claim) bool {
+	return c.IdentityHash == "" && !slices.Contains(builtIn[c.Group], c.Resource)
+}
+
 // Needs returns what pr uses in a workspace, apart from its primaries.
 func Needs(pr *api.PublishedResource) []Claim {
 	var needs []Claim

@@ -21,6 +21,8 @@ type ExportParts struct {
 	Owns func(context.Context, *Catalog, *api.PublishedResource) ([]schema.GroupResource, error)
 	// Needs returns the resources that it uses.
 	Needs func(*api.PublishedResource) []Claim
+	// Refused says whether a claim has to be left out.
+	Refused func(Claim) bool
 }
 
 // Export keeps an APIExport's schemas and permission claims up to date.
@@ -91,7 +93,7 @@ func (e *Export) desired(ctx context.Context, have exportSpec) (exportSpec, erro
 			return exportSpec{}, err
 		}
 		own.Insert(owned...)
-		needed = append(needed, e.Needs(pr)...)
+		needed = append(needed, slices.DeleteFunc(e.Needs(pr), e.Refused)...)
 		if pr.Status.ResourceSchemaName != "" {
 			ready = append(ready, pr.Status.ResourceSchemaName)
 		}

@@ -72,6 +72,10 @@ func (l *loop) start(ctx context.Context) (err error) {
 	if primaries.Type, err = primaries.cluster.Type(ctx, l.projected.Kcp); err != nil {
 		return err
 	}
+	// kcp shows a type in discovery some seconds before it has bound it, and a watch that fails meanwhile backs off for long.
+	if _, err = primaries.cluster.Metadata.Resource(primaries.Resource).List(ctx, metav1.ListOptions{Limit: 1}); err != nil {
+		return err
+	}
 	if copies.Type, err = copies.cluster.Type(ctx, l.projected.Service); err != nil {
 		return err
 	}

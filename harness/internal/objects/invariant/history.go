@@ -62,7 +62,8 @@ func revisionOf(text string) uint64 {
 }
 
 // Start judges the objects as they are, and then each revision until ctx ends or Stop is called.
-func (h *History) Start(ctx context.Context, t *tap.Tap) error {
+// subscribe shows it the writes to its cluster.
+func (h *History) Start(ctx context.Context, subscribe func(func(*tap.Exchange)) (cancel func())) error {
 	list, err := h.client.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func (h *History) Start(ctx context.Context, t *tap.Tap) error {
 	}
 	h.seen = revisionOf(list.GetResourceVersion())
 	ctx, h.stop = context.WithCancel(ctx)
-	context.AfterFunc(ctx, t.Subscribe(h.awaitCreation))
+	context.AfterFunc(ctx, subscribe(h.awaitCreation))
 	watcher, err := watchtools.NewRetryWatcherWithContext(ctx, list.GetResourceVersion(), &cache.ListWatch{WatchFuncWithContext: h.client.Watch})
 	if err != nil {
 		h.stop()

@@ -1,0 +1,7 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: "{{ .Namespace }}-second"}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: "{{ .Namespace }}-second"}

@@ -1,0 +1,19 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: "{{ .Namespace }}"}
+spec: {image: first}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: "{{ .Namespace }}"}
+data: {owner: alice}
+---
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: "{{ .Namespace }}-second"}
+spec: {image: second}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: "{{ .Namespace }}-second"}
+data: {owner: bob}

@@ -1,0 +1,8 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+kubeconfig: $RECONFORM_KUBECONFIG_KCP
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: tuning}
+data: {owner: carol}
