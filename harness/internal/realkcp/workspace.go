@@ -56,9 +56,9 @@ func newWorkspace(name string) *unstructured.Unstructured {
 	return w
 }
 
-// addWorkspace makes root:<name>, and returns once it is ready. It is never deleted: that would
+// addWorkspace makes root:<name>, and returns its client once it is ready. It is never deleted: that would
 // keep kcp busy for as long as the finalizers of a stopped subject hold it, and it goes with kcp.
-func (k *server) addWorkspace(ctx context.Context, name string) error {
+func (k *server) addWorkspace(ctx context.Context, name string) (*apiclient.Client, error) {
 	_, err := k.root.Resource(workspaces).Create(ctx, newWorkspace(name), metav1.CreateOptions{})
 	if err == nil {
 		err = await(ctx, limits.Time.CRD, func(ctx context.Context) error {
@@ -72,10 +72,18 @@ func (k *server) addWorkspace(ctx context.Context, name string) error {
 			return err
 		})
 	}
-	if err != nil {
-		return fmt.Errorf("kcp did not provide the workspace %s: %w", name, err)
+	var client *apiclient.Client
+	if err == nil {
+		client, err = k.client(name, k.admin.BearerToken)
 	}
-	return nil
+	if err == nil {
+		// Events about cluster-scoped objects go there, and a workspace of the default type has it.
+		err = client.Apply(ctx, apiclient.Namespace(metav1.NamespaceDefault), "")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("kcp did not provide the workspace %s: %w", name, err)
+	}
+	return client, nil
 }
 
 // admitAgent makes the subject's user the administrator of the provider's workspace.
@@ -122,32 +130,29 @@ func (d inWorkspaces) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Ob
 }
 
 // equip gives a sandbox a provider's workspace, and consumers' workspaces under their names as clusters.
-func (k *server) equip(ctx context.Context, s *sandbox.Sandbox, names map[string]string) (err error) {
+func (k *server) equip(ctx context.Context, s *sandbox.Sandbox, names map[string]string) error {
 	provider := providerOf(s.Namespace)
+	t := &tenant{sandbox: s, agentToken: k.agentToken, consumers: make([]*apiclient.Client, len(names))}
 	var group errgroup.Group
-	for _, workspace := range append(slices.Collect(maps.Values(names)), provider) {
-		group.Go(func() error { return k.addWorkspace(ctx, workspace) })
+	for i, name := range slices.Sorted(maps.Keys(names)) {
+		group.Go(func() (err error) {
+			if t.consumers[i], err = k.addWorkspace(ctx, names[name]); err == nil {
+				s.AddWorkspace(name, &sandbox.Cluster{Tap: k.tap, Direct: t.consumers[i], Workspace: names[name], Provider: provider})
+			}
+			return err
+		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	t := &tenant{sandbox: s, agentToken: k.agentToken}
-	if t.provider, err = k.client(provider, k.admin.BearerToken); err != nil {
-		return err
-	}
-	if err := t.provider.Apply(ctx, apiclient.Namespace(identities), ""); err != nil {
-		return err
-	}
-	if err := k.admitAgent(ctx, provider, t.provider); err != nil {
-		return fmt.Errorf("kcp does not let the subject into %s: %w", provider, err)
-	}
-	for name, workspace := range names {
-		c := &sandbox.Cluster{Tap: k.tap, Workspace: workspace, Provider: provider}
-		if c.Direct, err = k.client(workspace, k.admin.BearerToken); err != nil {
+	group.Go(func() (err error) {
+		if t.provider, err = k.addWorkspace(ctx, provider); err != nil {
 			return err
 		}
-		s.AddWorkspace(name, c)
-		t.consumers = append(t.consumers, c.Direct)
+		if err := k.admitAgent(ctx, provider, t.provider); err != nil {
+			return fmt.Errorf("kcp does not let the subject into %s: %w", provider, err)
+		}
+		return t.provider.Apply(ctx, apiclient.Namespace(identities), "")
+	})
+	if err := group.Wait(); err != nil {
+		return err
 	}
 	s.Attach(t)
 	return nil

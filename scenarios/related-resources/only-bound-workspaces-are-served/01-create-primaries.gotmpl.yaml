@@ -8,11 +8,11 @@ metadata:
   name: "{{ .Namespace }}-other"
   annotations: {kcp.io/cluster: provider}
 ---
+# Without the workspace's label, the agent does not see this binding. kcp too shows it only those of its own export.
 apiVersion: apis.kcp.io/v1alpha1
 kind: APIBinding
 metadata:
   name: "{{ .Namespace }}-second"
-  labels: {reconform.test/workspace: "{{ .Namespace }}"}
   annotations: {kcp.io/cluster: "{{ .Namespace }}-second"}
 spec:
   reference: {export: {name: "{{ .Namespace }}-other"}}

@@ -19,6 +19,7 @@ timeout: 45s
 confine: true
 confineLabel: reconform.test/workspace
 confineResources: [apibindings]
+# Each fails at the same step on the stand-in and on kcp v0.30.3, where it runs on both.
 knownFailures:
 - scenario: each-primary-gets-only-its-own-secret
   step: "2"
@@ -51,9 +52,51 @@ knownFailures:
   step: "1"
   reason: The APIExport's reconcile fails as a whole when it cannot work out one schema's name.
 - scenario: broken-entries-are-reported-and-block-nothing
+  step: "0"
+  reason: The entry's resource is claimed with no identity hash, so kcp refuses every update of the APIExport, and nothing at all is published.
+- scenario: wrong-identity-hash-stops-the-related-object
+  step: "4"
+  reason: The claim with the corrected hash is appended to the old one, and every update of the APIExport is refused as a duplicate.
+- scenario: changed-reference-replaces-the-related-copy
+  step: "2"
+  reason: processRelatedResource follows only the current reference, so the earlier origin keeps its finalizer and its copy.
+- scenario: cluster-scoped-objects-travel-without-a-namespace
+  step: "5"
+  reason: resolveRelatedResourceObjects demands a namespace for each entry of a cluster-scoped primary, even if the related resource has none.
+- scenario: edit-with-a-lost-answer-is-undone
+  step: "5"
+  reason: syncObjectSpec records the state only after its patch is answered, so a primary that is put back equals the state, and nothing is sent.
+- scenario: entry-that-breaks-keeps-its-copy
+  step: "1"
+  reason: processRelatedResources returns at the first entry that fails, so the later ones never sync.
+- scenario: object-created-during-the-agents-create-is-filled
+  step: "4"
+  reason: ensureDestinationObject records the origin as synced after an adoption that changed only labels, so its content is never sent.
+- scenario: primary-without-a-name-for-its-copy-is-reported
+  step: "2"
+  reason: The cause goes only to the log; the Event, on the primary in kcp, speaks of a provider-side issue.
+- scenario: refused-related-writes-are-reported
   step: "3"
   reason: The cause goes only to the log; the Event, on the primary in kcp, speaks of a provider-side issue.
+- scenario: restart-writes-nothing
+  step: "3"
+  reason: syncObjectSpec writes its state Secret after every patch, even if the state is the same. On the stand-in, the agents of other scenarios also take turns at relabelling the one schema.
+- scenario: second-primary-does-not-take-the-first-ones-copy
+  step: "3"
+  reason: adoptExistingDestinationObject takes a copy whatever its labels say, so the two primaries take it from each other without end.
+- scenario: shared-origin-keeps-its-copy-until-the-last-primary-goes
+  step: "3"
+  reason: Both primaries use one finalizer on the origin. The deleted one removes it and the other adds it back, without end.
+- scenario: unset-field-selects-nothing
+  step: "1"
+  reason: A template prints an unset field as "<no value>". That is an invalid selector, and the failing entry blocks the later ones.
+- scenario: withdrawn-resources-are-not-synced
+  step: "3"
+  reason: Sync loops are keyed by resourceVersion, so a deletion never finds the loop to stop it (api-syncagent#182).
+- scenario: writes-during-the-agents-own-are-kept
+  step: "7"
+  reason: ensureFinalizer patches the whole list with no resourceVersion, and so removes a finalizer that was added since its read.
 
 # v0.7.0 has not been built or run: it needs github.com/kcp-dev/virtual-workspace-framework, which could not be downloaded.
 # Apart from newer dependencies, it differs from this commit by cleanup and by watches for entries with the deprecated kind.
-# The code behind the other failures reads the same in both.
+# The code behind the first ten failures, cleanup aside, reads the same in both. The others were traced only in this commit.
