@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"time"
 
@@ -80,6 +81,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	load.MustIsolate = true
 	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
 		return err
+	}
+	if !f.verbose {
+		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
 	}
 	parallel := o.Runner.Parallel
 	o.Runner = runnerOptions(cmd, f.verbose)

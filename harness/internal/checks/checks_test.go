@@ -14,6 +14,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/subject"
@@ -135,15 +136,22 @@ func TestUpdate(t *testing.T) {
 		fresh := probe.Fresh{c.fresh}
 		expect(t, name, comparison{"", fresh, c.updated}.problems(fresh.Differences(c.updated)), c.want)
 	}
-	if saysSo([]string{"  its delete was rejected with 403, on roles a"}) || !saysSo([]string{"  condition Ready=False Immutable, on Cache a"}) {
+	rejected := func(code int, resource string) []diagnose.Complaint {
+		return []diagnose.Complaint{{Source: diagnose.RejectedWrite, Code: code, Kind: resource}}
+	}
+	if saysSo(rejected(http.StatusForbidden, "roles")) || !saysSo([]diagnose.Complaint{{Source: diagnose.BadCondition}}) {
 		t.Error("only the operator's own words are a refusal")
 	}
 	claims := []snapshot.Difference{{Key: snapshot.Key{Kind: "statefulsets.apps"}, Path: "spec.volumeClaimTemplates[0].metadata.name"}}
-	if !isHeldUp(claims, []string{"  its update was rejected with 422, on statefulsets a"}) || isHeldUp(claims, []string{"  its update was rejected with 422, on services a"}) {
+	if !isHeldUp(claims, rejected(http.StatusUnprocessableEntity, "statefulsets")) || isHeldUp(claims, rejected(http.StatusUnprocessableEntity, "services")) {
 		t.Error("only the rejection of the object with the immutable field holds up the rest")
 	}
-	if got := newComplaints(probe.Outcome{Complaints: []string{"old", "refused"}}, probe.Outcome{Complaints: []string{"old"}}); fmt.Sprint(got) != "[refused]" {
-		t.Errorf("the refusals are %q", got)
+
+	fresh := probe.Fresh{outcome(service + ", spec: {ipFamilies: [IPv4]}")}
+	upgraded := outcome(service + ", spec: {ipFamilies: [IPv6]}")
+	for want, complaints := range map[string][]diagnose.Complaint{"bug": rejected(http.StatusUnprocessableEntity, "services"), "advice": {{Source: diagnose.WarningEvent}}} {
+		upgraded.Complaints = complaints
+		expect(t, "an immutable field after an upgrade", upgradeDifferences(fresh, upgraded, fresh.Differences(upgraded)), want+": services spec.ipFamilies")
 	}
 }
 
@@ -215,8 +223,10 @@ func TestStatus(t *testing.T) {
 	ready := func(status, at string) *unstructured.Unstructured {
 		return with(fmt.Sprintf("{conditions: [{type: Ready, status: '%s', lastTransitionTime: %s}]}", status, at))
 	}
-	expect(t, "the time moves alone", needlessTransitions([]*unstructured.Unstructured{ready("True", "a"), ready("True", "b")}), "bug: lastTransitionTime")
-	expect(t, "with a transition", needlessTransitions([]*unstructured.Unstructured{ready("False", "a"), ready("True", "b")}), "")
+	expect(t, "the time moves alone", needlessTransitions(ready("True", "a"), ready("True", "b")), "bug: lastTransitionTime")
+	expect(t, "with a transition", needlessTransitions(ready("False", "a"), ready("True", "b")), "")
+	history := with("{conditions: [{type: A, status: 'True', lastTransitionTime: a}, {type: A, status: 'False'}, {type: A, status: 'True', lastTransitionTime: b}]}")
+	expect(t, "a history of conditions", needlessTransitions(history, history), "")
 	const readyAt = "kind: A, metadata: {name: a}, status: {conditions: [{type: Ready, lastTransitionTime: %s}]}"
 	twice, all := []trace.Write{wrote(t, "update", fmt.Sprintf(readyAt, "a")), wrote(t, "update", fmt.Sprintf(readyAt, "b"))}, func(tap.Ref) bool { return true }
 	twice[1].Time = twice[0].Time.Add(time.Minute)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -15,6 +16,14 @@ const maxDetails = 5
 
 // nameOf reads as "Service demo".
 func nameOf(o snapshot.Object) string { return o.Content.GetKind() + " " + o.Name }
+
+// quoted makes details of the first few complaints.
+func quoted(complaints []diagnose.Complaint) (details []string) {
+	for _, c := range complaints[:min(len(complaints), maxDetails)] {
+		details = append(details, "  "+c.String())
+	}
+	return details
+}
 
 // comparison is between what some action has led to and a fresh create.
 type comparison struct {

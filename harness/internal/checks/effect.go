@@ -1,10 +1,12 @@
 package checks
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -17,7 +19,7 @@ var effectCheck = Check{
 	judge: func(p *probe.Probe, field string) []Problem {
 		without := p.Fresh(p.Previous())
 		with := p.Fresh(p.Current())[0]
-		isDenied := slices.ContainsFunc(with.Complaints, func(c string) bool { return strings.Contains(c, "was rejected with 403") })
+		isDenied := slices.ContainsFunc(with.Complaints, func(c diagnose.Complaint) bool { return c.Code == http.StatusForbidden })
 		if !p.Need(with.Children > 0 && !isDenied && (!with.InTrouble() || without[0].InTrouble()), "the operator stops short of where the field might matter") {
 			return nil
 		}

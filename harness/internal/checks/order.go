@@ -3,10 +3,10 @@ package checks
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -45,11 +45,13 @@ var orderCheck = Check{
 		if differences != nil {
 			return comparison{after, fresh, reached}.problems(differences)
 		}
-		complaints := probe.Await(p, func() []string { return newComplaints(p.Outcome(), fresh[0]) })
-		if complaints = slices.DeleteFunc(complaints, func(c string) bool { return !strings.Contains(c, "condition ") }); len(complaints) == 0 {
+		complaints := probe.Await(p, func() []diagnose.Complaint {
+			return slices.DeleteFunc(p.Outcome().ComplaintsBeyond(fresh[0]), func(c diagnose.Complaint) bool { return c.Source != diagnose.BadCondition })
+		})
+		if complaints == nil {
 			return nil
 		}
-		return []Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: complaints}}
+		return []Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: quoted(complaints)}}
 	},
 }
 

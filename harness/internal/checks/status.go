@@ -61,30 +61,17 @@ func movedTimes(writes []trace.Write, quietFrom int, isInstance func(tap.Ref) bo
 			continue
 		}
 		if problems == nil && last.Changed && (!last.BySubject() || i >= quietFrom && w.Time.Sub(last.Time) > cacheLag) {
-			problems = needlessTransitions([]*unstructured.Unstructured{last.Object(), w.Object()})
+			problems = needlessTransitions(last.Object(), w.Object())
 		}
 		last = w
 	}
 	return problems
 }
 
-func conditionsOf(o *unstructured.Unstructured) map[string]map[string]any {
-	list, _, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "conditions")
-	items, _ := list.([]any)
-	byType := map[string]map[string]any{}
-	for _, item := range items {
-		if condition, ok := item.(map[string]any); ok && condition["type"] != nil {
-			byType[fmt.Sprint(condition["type"])] = condition
-		}
-	}
-	return byType
-}
-
 func laggingGeneration(o *unstructured.Unstructured) []Problem {
 	observed, _, _ := unstructured.NestedInt64(o.Object, "status", "observedGeneration")
-	for _, condition := range conditionsOf(o) {
-		generation, _ := condition["observedGeneration"].(int64)
-		observed = max(observed, generation)
+	for _, condition := range diagnose.Conditions(o) {
+		observed = max(observed, condition.ObservedGeneration)
 	}
 	if observed == 0 || observed >= o.GetGeneration() {
 		return nil
@@ -95,16 +82,15 @@ func laggingGeneration(o *unstructured.Unstructured) []Problem {
 	}}
 }
 
-func needlessTransitions(revisions []*unstructured.Unstructured) []Problem {
-	for i := 1; i < len(revisions); i++ {
-		before, after := conditionsOf(revisions[i-1]), conditionsOf(revisions[i])
-		for _, name := range slices.Sorted(maps.Keys(after)) {
-			old, now := before[name], after[name]
-			same := func(field string) bool { return fmt.Sprint(old[field]) == fmt.Sprint(now[field]) }
-			if old != nil && revisions[i-1].GetUID() == revisions[i].GetUID() && same("status") && same("reason") && same("message") && !same("lastTransitionTime") {
+func needlessTransitions(before, after *unstructured.Unstructured) []Problem {
+	for _, old := range diagnose.Conditions(before) {
+		for _, now := range diagnose.Conditions(after) {
+			same := old.Type == now.Type && old.Status == now.Status && old.Reason == now.Reason && old.Message == now.Message
+			// An operator that keeps a history of conditions adds a like one, and leaves the old one as it is.
+			if same && !slices.Contains(diagnose.Conditions(after), old) && before.GetUID() == after.GetUID() && old.LastTransitionTime != now.LastTransitionTime {
 				return []Problem{{
 					Cause: "lastTransitionTime", Summary: "a condition's lastTransitionTime moves although the condition stays as it was",
-					Details: []string{fmt.Sprintf("%s stayed %v, and its time went from %v to %v", name, now["status"], old["lastTransitionTime"], now["lastTransitionTime"])},
+					Details: []string{fmt.Sprintf("%s stayed %s, and its time went from %s to %s", now.Type, now.Status, old.LastTransitionTime, now.LastTransitionTime)},
 				}}
 			}
 		}
@@ -130,7 +116,7 @@ func silentRejection(instance *unstructured.Unstructured, writes []trace.Write) 
 	}
 	var complaints diagnose.Complaints
 	complaints.Object(instance)
-	if len(rejected) == 0 || complaints.Lines() != nil || mentionsTrouble.MatchString(fmt.Sprint(withoutConditions(instance))) {
+	if len(rejected) == 0 || len(complaints.Ranked()) > 0 || mentionsTrouble.MatchString(fmt.Sprint(withoutConditions(instance))) {
 		return nil
 	}
 	w := slices.MinFunc(slices.Collect(maps.Values(rejected)), func(a, b trace.Write) int { return a.Time.Compare(b.Time) })

@@ -1,10 +1,12 @@
 package checks
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -23,13 +25,13 @@ var updateCheck = Check{
 			differences, updated = p.Compare(fresh, func() {
 				// A complaint that the previous spec did not bring is a refusal, even if a fresh create brings it too.
 				before := p.Recreate(previous)
-				usual.Complaints = slices.DeleteFunc(slices.Clone(usual.Complaints), func(c string) bool { return !slices.Contains(before.Complaints, c) })
+				usual.Complaints = slices.DeleteFunc(slices.Clone(usual.Complaints), func(c diagnose.Complaint) bool { return !slices.Contains(before.Complaints, c) })
 				p.Update(previous, current)
 			})
 		}
 		problems := comparison{"after the update", fresh, updated}.problems(differences)
-		if refusals := newComplaints(updated, usual); problems != nil && refusals != nil {
-			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), refusals...); saysSo(refusals) || isHeldUp(differences, refusals) {
+		if refusals := updated.ComplaintsBeyond(usual); problems != nil && refusals != nil {
+			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), quoted(refusals)...); saysSo(refusals) || isHeldUp(differences, refusals) {
 				problems[0].Level = reports.Advice
 			}
 		}
@@ -38,24 +40,14 @@ var updateCheck = Check{
 }
 
 // saysSo reports whether any complaint reaches the user. A write that the apiserver rejects does not.
-func saysSo(complaints []string) bool {
-	return slices.ContainsFunc(complaints, func(c string) bool { return !strings.HasPrefix(strings.TrimSpace(c), "its ") })
+func saysSo(complaints []diagnose.Complaint) bool {
+	return slices.ContainsFunc(complaints, func(c diagnose.Complaint) bool { return c.Source != diagnose.RejectedWrite })
 }
 
 // isHeldUp reports whether Kubernetes has rejected a change to an immutable field. What else that write had in it is then missing too.
-func isHeldUp(differences []snapshot.Difference, complaints []string) bool {
+func isHeldUp(differences []snapshot.Difference, complaints []diagnose.Complaint) bool {
 	return slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
 		resource, _, _ := strings.Cut(d.Key.Kind, ".")
-		return difference.IsFixed(d) && slices.ContainsFunc(complaints, func(c string) bool { return strings.Contains(c, "rejected with 422, on "+resource+" ") })
+		return difference.IsFixed(d) && slices.ContainsFunc(complaints, func(c diagnose.Complaint) bool { return c.Code == http.StatusUnprocessableEntity && c.Kind == resource })
 	})
-}
-
-// newComplaints returns what the operator has said, or been told, after an update and not after a fresh create.
-func newComplaints(updated, fresh probe.Outcome) (found []string) {
-	for _, complaint := range updated.Complaints {
-		if !slices.Contains(fresh.Complaints, complaint) {
-			found = append(found, complaint)
-		}
-	}
-	return found
 }

@@ -35,13 +35,20 @@ var upgradeCheck = Check{
 			p.Settle()
 			upgrade = p.Sandbox.Trace.Writes()
 		})
-		problems := comparison{"after the upgrade", fresh, reached}.problems(differences)
-		// An immutable field is no excuse if the operator is stuck on trying to change it.
-		if refusals := newComplaints(reached, fresh[0]); problems != nil && refusals != nil {
-			problems[0].Level, problems[0].Details = reports.Bug, append(problems[0].Details, refusals...)
-		}
-		return append(problems, upgradeDamage(upgrade, mark, fresh[0].Kinds)...)
+		return append(upgradeDifferences(fresh, reached, differences), upgradeDamage(upgrade, mark, fresh[0].Kinds)...)
 	},
+}
+
+func upgradeDifferences(fresh probe.Fresh, reached probe.Outcome, differences []snapshot.Difference) []Problem {
+	problems, refusals := comparison{"after the upgrade", fresh, reached}.problems(differences), reached.ComplaintsBeyond(fresh[0])
+	if problems == nil {
+		return nil
+	}
+	// An immutable field is no excuse if the operator is stuck on trying to change it.
+	if problems[0].Details = append(problems[0].Details, quoted(refusals)...); isHeldUp(differences, refusals) {
+		problems[0].Level = reports.Bug
+	}
+	return problems
 }
 
 // upgradeDamage finds, among the writes from mark on, the deletion of a child that the newer release also makes, or else a rollout.

@@ -14,31 +14,35 @@ import (
 
 // Complaints collects the errors that a controller met or reported, and that still
 // stand. They are added in the order in which they happened. The zero value is empty.
-type Complaints struct{ list []complaint }
+type Complaints struct{ list []Complaint }
 
-// A source is where a complaint was found. The earlier ones tend to be nearer to the root of a problem.
-type source int
+// A Source is where a complaint was found. The earlier ones tend to be nearer to the root of a problem.
+type Source int
 
+// The sources. The user sees all but a RejectedWrite.
 const (
-	rejectedWrite source = iota
-	warningEvent
-	badCondition
+	RejectedWrite Source = iota
+	WarningEvent
+	BadCondition
 )
 
-type complaint struct {
-	source source
-	// kind and name are of the object that it concerns.
-	kind, name string
+// Complaint is one of them.
+type Complaint struct {
+	Source Source
+	// Code is the HTTP status of a RejectedWrite.
+	Code int
+	// Kind and Name are of the object that it concerns. For a RejectedWrite, Kind is the resource.
+	Kind, Name string
 	// what reads as "Warning Event Failed", and message is the controller's or the apiserver's text.
 	what, message string
 }
 
-func (c complaint) String() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s, on %s %s: %s", c.what, c.kind, c.name, c.message), ": ")
+func (c Complaint) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s, on %s %s: %s", c.what, c.Kind, c.Name, c.message), ": ")
 }
 
-func (c *Complaints) withdraw(from source, kind, name string) {
-	c.list = slices.DeleteFunc(c.list, func(old complaint) bool { return old.source == from && old.kind == kind && old.name == name })
+func (c *Complaints) withdraw(from Source, kind, name string) {
+	c.list = slices.DeleteFunc(c.list, func(old Complaint) bool { return old.Source == from && old.Kind == kind && old.Name == name })
 }
 
 // Answer takes the apiserver's answer to a write. It withdraws an earlier rejection for that object.
@@ -47,9 +51,9 @@ func (c *Complaints) Answer(verb, resource, name string, code int, message strin
 	if code == http.StatusConflict || code == http.StatusNotFound && verb != "create" || strings.Contains(message, "because it is being terminated") {
 		return
 	}
-	c.withdraw(rejectedWrite, resource, name)
+	c.withdraw(RejectedWrite, resource, name)
 	if code >= http.StatusBadRequest {
-		c.list = append(c.list, complaint{rejectedWrite, resource, name, fmt.Sprintf("its %s was rejected with %d", verb, code), message})
+		c.list = append(c.list, Complaint{RejectedWrite, code, resource, name, fmt.Sprintf("its %s was rejected with %d", verb, code), message})
 	}
 }
 
@@ -58,41 +62,26 @@ func (c *Complaints) Event(e *corev1.Event) {
 	if e.Type != corev1.EventTypeWarning {
 		return
 	}
-	added := complaint{warningEvent, e.InvolvedObject.Kind, e.InvolvedObject.Name, "Warning Event " + e.Reason, e.Message}
-	c.list = append(slices.DeleteFunc(c.list, func(old complaint) bool { return old == added }), added)
+	added := Complaint{WarningEvent, 0, e.InvolvedObject.Kind, e.InvolvedObject.Name, "Warning Event " + e.Reason, e.Message}
+	c.list = append(slices.DeleteFunc(c.list, func(old Complaint) bool { return old == added }), added)
 }
-
-var (
-	// badIfTrue matches the types of condition that name a problem.
-	badIfTrue = regexp.MustCompile(`Degraded|Error|Fail|Stalled|Invalid|Conflict|Rejected|Exhausted|Exceeded|Blocked|Denied|Unavailable`)
-	// neverBad matches those that name a phase, and are False when all is well.
-	neverBad = regexp.MustCompile(`(ing|Paused|Suspended|Disabled|Cordoned|Frozen|Hibernated|Finished|Expired|Deprecated|Pressure|Warnings?)$`)
-)
 
 // Object takes an object as the controller has written it. Its conditions replace its earlier ones.
 func (c *Complaints) Object(o *unstructured.Unstructured) {
-	c.withdraw(badCondition, o.GetKind(), o.GetName())
-	conditions, _, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "conditions")
-	list, _ := conditions.([]any)
-	for _, item := range list {
-		fields, _ := item.(map[string]any)
-		field := func(name string) string { text, _ := fields[name].(string); return text }
-		bad := field("status") == "False" && !neverBad.MatchString(field("type"))
-		if badIfTrue.MatchString(field("type")) {
-			bad = field("status") == "True"
-		}
-		if bad {
-			what := strings.TrimSpace(fmt.Sprintf("condition %s=%s %s", field("type"), field("status"), field("reason")))
-			c.list = append(c.list, complaint{badCondition, o.GetKind(), o.GetName(), what, field("message")})
+	c.withdraw(BadCondition, o.GetKind(), o.GetName())
+	for _, one := range Conditions(o) {
+		if one.isBad() {
+			what := strings.TrimSpace(fmt.Sprintf("condition %s=%s %s", one.Type, one.Status, one.Reason))
+			c.list = append(c.list, Complaint{BadCondition, 0, o.GetKind(), o.GetName(), what, one.Message})
 		}
 	}
 }
 
-// ranked puts the latest of each source first.
-func (c *Complaints) ranked() []complaint {
+// Ranked lists them by source, and the latest of each source first.
+func (c *Complaints) Ranked() []Complaint {
 	list := slices.Clone(c.list)
 	slices.Reverse(list)
-	slices.SortStableFunc(list, func(a, b complaint) int { return cmp.Compare(a.source, b.source) })
+	slices.SortStableFunc(list, func(a, b Complaint) int { return cmp.Compare(a.Source, b.Source) })
 	return list
 }
 
@@ -105,7 +94,7 @@ func (c *Complaints) Lines() []string {
 		return nil
 	}
 	lines := []string{"the controller reported:"}
-	for _, one := range c.ranked()[:min(len(c.list), shownComplaints)] {
+	for _, one := range c.Ranked()[:min(len(c.list), shownComplaints)] {
 		lines = append(lines, "  "+strings.ReplaceAll(one.String(), "\n", "\n    "))
 	}
 	if more := len(c.list) - shownComplaints; more > 0 {
@@ -119,19 +108,19 @@ var uid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 // Cause gives the first complaint that has a message, without its namespace and its
 // object's name, so that it is the same in each case that it makes fail. It may be empty.
 func (c *Complaints) Cause(namespace string) string {
-	for _, one := range c.ranked() {
+	for _, one := range c.Ranked() {
 		if one.message == "" {
 			continue
 		}
 		text := uid.ReplaceAllString(one.message, "<uid>")
-		for _, known := range [][2]string{{namespace, "<namespace>"}, {one.name, "<name>"}} {
+		for _, known := range [][2]string{{namespace, "<namespace>"}, {one.Name, "<name>"}} {
 			if len(known[0]) >= shortestName {
 				text = regexp.MustCompile(`\b`+regexp.QuoteMeta(known[0])+`\b`).ReplaceAllString(text, known[1])
 			} else if known[0] != "" {
 				text = regexp.MustCompile(`(["/])`+regexp.QuoteMeta(known[0])+`\b`).ReplaceAllString(text, "$1"+known[1])
 			}
 		}
-		return fmt.Sprintf("%s, on %s: %s", one.what, one.kind, text)
+		return fmt.Sprintf("%s, on %s: %s", one.what, one.Kind, text)
 	}
 	return ""
 }

@@ -22,7 +22,7 @@ func (e *explorer) coverage(kinds []*kind, stopped string) *reports.Coverage {
 	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project)}
 	for _, k := range kinds {
 		t, unlock := e.ledger.lock(k)
-		one := reports.KindCoverage{Kind: k.name(), Planned: t.planned, Ran: t.ran, StopsShort: k.complains, Note: k.note}
+		one := reports.KindCoverage{Kind: k.name(), Planned: t.planned, Ran: t.ran, StopsShort: len(k.baseOutcome().Complaints) > 0, Note: k.note}
 		for _, path := range k.generator(*cmp.Or(k.base, &k.samples[0])).Paths() {
 			one.Fields = append(one.Fields, reports.FieldCoverage{Path: path, Tried: t.tried.Has(path), Findings: t.findings[path]})
 		}

@@ -51,13 +51,19 @@ type kind struct {
 	base *samples.Sample
 	// isActive says that the base makes the operator do something.
 	isActive bool
-	// stopsShort says that the operator is in trouble even with the base, and complains that more than its log tells of that.
-	stopsShort, complains bool
-	note                  string
-	log                   []string
+	note     string
+	log      []string
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }
+
+// baseOutcome is what came of creating the base. It is empty until one has been chosen.
+func (k *kind) baseOutcome() probe.Outcome {
+	if run := k.baseRun.Load(); run != nil {
+		return run.Created
+	}
+	return probe.Outcome{}
+}
 
 func (k *kind) pace() probe.Pace {
 	quiet := time.Duration(k.quiet.Load())
@@ -86,7 +92,10 @@ func (k *kind) expectedChildren(h history.History) int {
 
 // weigh makes advice of a failed update that the description of the varied field announces.
 func (k *kind) weigh(path string, s history.Suspicion) history.Suspicion {
-	if caveat := k.generators[s.History.Instance().GroupVersionKind().Version].Caveat(path); s.Check == "update" && caveat != "" {
+	if s.Check != "update" {
+		return s
+	}
+	if caveat := k.generators[s.History.Instance().GroupVersionKind().Version].Caveat(path); caveat != "" {
 		s.Level, s.Details = reports.Advice, append(slices.Clip(s.Details), fmt.Sprintf("the description of %s says: %s", path, caveat))
 	}
 	return s

@@ -155,7 +155,7 @@ func (l *ledger) count(t *tally, path, id string) {
 func (l *ledger) isRefuted(k *kind, p checks.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
-	return p.Check == "effect" && (t.effective.Has(p.Cause) || k.stopsShort && t.effective.Len() == 0)
+	return p.Check == "effect" && (t.effective.Has(p.Cause) || k.baseOutcome().InTrouble() && t.effective.Len() == 0)
 }
 
 // release ends the confirmation of a problem.

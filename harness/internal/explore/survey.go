@@ -89,8 +89,8 @@ func (e *explorer) begin(ctx context.Context, k *kind, best *history.Run) {
 		// A pause that only one of the two has was the machine's.
 		k.quiet.Store(int64(min(quietFor(best.Writes), quietFor(again.Writes))))
 	}
-	if k.stopsShort, k.complains = best.Created.InTrouble(), best.Created.Complaints != nil; k.complains {
-		k.note = "the operator may stop short of its work, as for the sample it reports: " + strings.TrimSpace(best.Created.Complaints[0])
+	if len(best.Created.Complaints) > 0 {
+		k.note = "the operator may stop short of its work, as for the sample it reports: " + best.Created.Complaints[0].String()
 	}
 	e.ledger.newResources(k, best)
 	e.schedule(k, e.share(e.plan(k)))

@@ -1,12 +1,12 @@
 package probe
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 )
 
@@ -25,10 +25,8 @@ func saysFinished(instance *unstructured.Unstructured) bool {
 	if instance == nil {
 		return false
 	}
-	status, _ := instance.Object["status"].(map[string]any)
-	conditions, _ := status["conditions"].([]any)
-	return finalState.MatchString(fmt.Sprint(status["phase"])) || slices.ContainsFunc(conditions, func(item any) bool {
-		condition, _ := item.(map[string]any)
-		return condition["status"] == "True" && finalState.MatchString(fmt.Sprint(condition["type"]))
+	phase, _, _ := unstructured.NestedString(instance.Object, "status", "phase")
+	return finalState.MatchString(phase) || slices.ContainsFunc(diagnose.Conditions(instance), func(c diagnose.Condition) bool {
+		return c.Status == "True" && finalState.MatchString(c.Type)
 	})
 }

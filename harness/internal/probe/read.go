@@ -71,13 +71,23 @@ type Outcome struct {
 	Kinds    map[string]string
 	Children int
 	// Complaints are the errors that the operator has met or reported since the test's last write, and that still stand.
-	Complaints []string
+	Complaints []diagnose.Complaint
 	// LoggedError says that it has logged an error since its last change.
 	LoggedError bool
 }
 
 // InTrouble reports whether there is any sign that the operator has not done all that was asked.
 func (o Outcome) InTrouble() bool { return len(o.Complaints) > 0 || o.LoggedError }
+
+// ComplaintsBeyond returns those that another outcome does not have.
+func (o Outcome) ComplaintsBeyond(other Outcome) (found []diagnose.Complaint) {
+	for _, complaint := range o.Complaints {
+		if !slices.Contains(other.Complaints, complaint) {
+			found = append(found, complaint)
+		}
+	}
+	return found
+}
 
 // Outcome reads it, without waiting.
 func (p *Probe) Outcome() Outcome {
@@ -101,9 +111,7 @@ func (p *Probe) Outcome() Outcome {
 			o.Children++
 		}
 	}
-	if lines := complaints.Lines(); lines != nil {
-		o.Complaints = lines[1:]
-	}
+	o.Complaints = complaints.Ranked()
 	o.LoggedError, o.State = p.Operator().LastError().After(lastChange), snapshot.New(p.Sandbox.Namespace, objects)
 	return o
 }
