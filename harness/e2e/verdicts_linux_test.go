@@ -19,6 +19,14 @@ const (
   subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`
 )
 
+func sized(size string) string {
+	return strings.Replace(widget, "}}", "}, spec: {size: '"+size+"'}}", 1)
+}
+
+func sizedChild(size string) string {
+	return strings.Replace(widgetChild, "}}", "}, data: {size: '"+size+"'}}", 1)
+}
+
 // widgetSuite has one case, which creates a Widget and makes an assert, if one is given. Like most suites, it lets kuttl clean up.
 func widgetSuite(traits, assert string, settings ...string) files {
 	suite := files{
@@ -54,9 +62,8 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 
 	DescribeTable("hides a state from the controller until the next step has overwritten it", func(traits string, code int, found OmegaMatcher) {
 		suite := widgetSuite(traits, widgetChild)
-		sized := func(size string) string { return strings.Replace(widget, "}}", "}, spec: {size: '"+size+"'}}", 1) }
 		suite["cases/widget/01-create.yaml"], suite["cases/widget/02-up.yaml"], suite["cases/widget/03-down.yaml"] = sized("1"), sized("3"), sized("2")
-		suite["cases/widget/02-assert.yaml"] = strings.Replace(widgetChild, "}}", "}, data: {size: '3'}}", 1)
+		suite["cases/widget/02-assert.yaml"] = sizedChild("3")
 		r := test(suite, code, "--replay=cases/widget:watch-span:widgets.shop.example.test:2", short)
 		Expect(r.report().Perturbation.Ran).To(Equal(1))
 		Expect(findings(r)).To(found)
@@ -64,6 +71,15 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 		Entry("and finds one that depends on it", "grows", 1, confirmed(`data.size is "2", and "3" after a clean run`)),
 		Entry("and passes one that does not", "plain", 0, BeEmpty()),
 	)
+
+	It("ends a replay that has rejoined the clean run, unless it is the first of its step", func() {
+		suite := widgetSuite("amnesic", readyWidget)
+		suite["cases/widget/01-create.yaml"], suite["cases/widget/02-up.yaml"], suite["cases/widget/02-assert.yaml"] = sized("1"), sized("3"), sizedChild("3")
+		// Each of the three crashes in the first step would fail the second.
+		p := test(suite, 1, "--perturb=crash", "--timeout=3").report().Perturbation
+		Expect(p.Ran).To(Equal(4))
+		Expect(p.Findings).To(HaveExactElements(And(HaveField("Confirmed", true), HaveField("Failure.Step", "2-up"), HaveField("SameCause", BeEmpty()))))
+	})
 
 	It("clears a fixed namespace that kuttl never cleans up", func() {
 		r := test(widgetSuite("fragile", readyWidget, "namespace: fixed", "startControlPlane: true"), 1, "--perturb=crash", short)

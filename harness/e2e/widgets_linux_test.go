@@ -32,21 +32,23 @@ var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Ver
 // and late (adds NAME-e after 4 s, or at once after a restart).
 //
 // Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
-// grows (never lowers the size in its child), once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
+// amnesic (resizes only a child that this process has made), grows (never lowers the size in its child),
+// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
 // and vocal (only complains).
 type widgets struct {
-	traits  sets.Set[string]
-	core    *kubernetes.Clientset
-	widgets dynamic.NamespaceableResourceInterface
-	work    chan types.NamespacedName
-	seen    sets.Set[types.UID]
+	traits     sets.Set[string]
+	core       *kubernetes.Clientset
+	widgets    dynamic.NamespaceableResourceInterface
+	work       chan types.NamespacedName
+	seen, made sets.Set[types.UID]
 }
 
 func (p puppet) serveWidgets() {
 	ctx := context.Background()
 	c := &widgets{
 		traits: sets.New(strings.Split(p.namespace, ",")...), core: must(kubernetes.NewForConfig(p.config)),
-		widgets: must(dynamic.NewForConfig(p.config)).Resource(widgetResource), work: make(chan types.NamespacedName, 1<<16), seen: sets.New[types.UID](),
+		widgets: must(dynamic.NewForConfig(p.config)).Resource(widgetResource), work: make(chan types.NamespacedName, 1<<16),
+		seen: sets.New[types.UID](), made: sets.New[types.UID](),
 	}
 	if !c.traits.Has("lease") {
 		c.run(ctx)
@@ -134,8 +136,10 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 	case c.traits.Has("forgetful") && first && status != nil:
 		return children.Delete(ctx, name.Name+"-c", metav1.DeleteOptions{})
 	}
-	if err = create("-c"); err == nil && c.traits.Has("fragile") {
-		err = create("-d")
+	if err = create("-c"); err == nil {
+		if c.made.Insert(widget.GetUID()); c.traits.Has("fragile") {
+			err = create("-d")
+		}
 	}
 	if c.traits.Has("late") && first && status == nil {
 		time.AfterFunc(4*time.Second, func() { c.addLate(ctx, widget, create) })
@@ -147,7 +151,8 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 	}
 	if size, sized, _ := unstructured.NestedString(widget.Object, "spec", "size"); sized {
 		child, err := children.Get(ctx, name.Name+"-c", metav1.GetOptions{})
-		if err == nil && child.Data["size"] != size && (!c.traits.Has("grows") || child.Data["size"] < size) {
+		forgotten := err == nil && c.traits.Has("amnesic") && child.Data != nil && !c.made.Has(widget.GetUID())
+		if err == nil && !forgotten && child.Data["size"] != size && (!c.traits.Has("grows") || child.Data["size"] < size) {
 			child.Data = map[string]string{"size": size}
 			_, err = children.Update(ctx, child, metav1.UpdateOptions{})
 		}

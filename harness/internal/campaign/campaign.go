@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/replay"
@@ -42,6 +44,8 @@ type Campaign struct {
 
 	mu     sync.Mutex
 	trials map[string]*trial
+	// short has the replays that may end early. It is set before any of them runs.
+	short sets.Set[replay.ID]
 }
 
 // New makes a Campaign.
@@ -54,7 +58,8 @@ func (c *Campaign) trial(job runner.Job) *trial {
 		if recorder, ok := job.Driver.(driver.Recorder); ok {
 			job.Driver = recorder.Recording()
 		}
-		c.trials[job.ID()] = &trial{job: job, kinds: c.Kinds}
+		script, scripted := job.Driver.(driver.Scripted)
+		c.trials[job.ID()] = &trial{job: job, kinds: c.Kinds, runsCommands: scripted && script.RunsCommands()}
 	}
 	return c.trials[job.ID()]
 }
@@ -72,6 +77,7 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 	tally.expect(ids)
 
 	firsts, rest := replay.Order(ids, c.Seed)
+	c.short = replay.Short(slices.Concat(firsts, rest))
 	started := time.Now()
 	for _, ids := range [][]replay.ID{firsts, rest} {
 		r.Each(len(ids), func(i int) bool { return c.trials[ids[i].Scenario].job.Exclusive != "" }, func(i int) { c.runOne(ctx, r, ids[i], started, tally) })
@@ -158,10 +164,10 @@ func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *report
 	return f
 }
 
-// try runs a replay, and again, with more patience, if it fails for a cause that is not yet confirmed. One whose fault never struck has not run.
+// try runs a replay, and again, whole and with more patience, if it fails for a cause that is not yet confirmed. One whose fault never struck has not run.
 func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID, tally *tally) (ran bool, _ error) {
 	t, wait := c.trials[id.Scenario], patience{heal: limits.Time.Patience, recover: limits.Time.Recovery}
-	first, err := t.replay(ctx, r, id, wait)
+	first, err := t.replay(ctx, r, id, wait, c.short.Has(id))
 	if err != nil || first.failure == nil {
 		return err == nil && first.fault != "", err
 	}
@@ -175,7 +181,7 @@ func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID, tall
 	if first.difference == nil || !first.difference.Lasts() {
 		wait.heal = max(t.job.Timeout, wait.heal)
 	}
-	second, err := t.replay(ctx, r, id, wait)
+	second, err := t.replay(ctx, r, id, wait, false)
 	switch {
 	case second.failure != nil && second.fault != "" && first.fault != "":
 		finding, causes = c.finding(t, id, second.fault, second.failure), append(second.causes(id), causes...)

@@ -43,9 +43,9 @@ var noFault = fault.Kind{New: func(b *fault.Base) fault.Fault {
 }}
 
 // replay runs the scenario with a fault. One that ended at a difference, which further clean runs have then shown to be noise, begins again.
-func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait patience) (verdict, error) {
+func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait patience, short bool) (verdict, error) {
 	for range cleanRuns {
-		j := &judge{trial: t, id: id, wait: wait}
+		j := &judge{trial: t, id: id, wait: wait, short: short}
 		if v, err := j.run(ctx, r); err != nil || !j.cutShort {
 			return v, err
 		}
@@ -58,6 +58,8 @@ type judge struct {
 	*trial
 	id   replay.ID
 	wait patience
+	// short says that the run may end as soon as it has rejoined the clean ones.
+	short bool
 
 	injected fault.Fault
 	place    *sandbox.Sandbox
@@ -86,8 +88,8 @@ func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
 		job.Driver = paced.PacedBy(j.pace)
 	}
 	outcome := r.Attempt(ctx, job, runner.Hooks{
-		Begin: func(s *sandbox.Sandbox) { j.injected, j.place = kind.Inject(s, j.id.Point, j.wait.recover), s },
-		Judge: j.finish,
+		Begin:   func(s *sandbox.Sandbox) { j.injected, j.place = kind.Inject(s, j.id.Point, j.wait.recover), s },
+		Proceed: j.untilRejoined, Judge: j.finish,
 		// A fault may strike as late as in the cleanup.
 		Passed: func(s *sandbox.Sandbox) []oracle.Problem { return j.panics.Judge(oracle.Observe(s)) },
 	})
@@ -106,9 +108,9 @@ func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
 	return v, ctx.Err()
 }
 
-// finish judges the state in which the steps have ended. A paced run has been judged already.
+// finish judges the state in which the steps have ended. A paced run, and one that has rejoined, has been judged already.
 func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []oracle.Problem, err error) {
-	if !j.isPaced() {
+	if !j.isPaced() && !j.rejoined {
 		if j.injected.Finish(ctx); j.injected.Describe() != "" {
 			err = j.look(ctx, s, 0, j.wait)
 		}

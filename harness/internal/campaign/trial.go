@@ -21,6 +21,8 @@ const cleanRuns = 4
 type trial struct {
 	job   runner.Job
 	kinds replay.Catalog
+	// runsCommands says that the scenario runs programs of the user's.
+	runsCommands bool
 
 	// alone is held through a replay of a scenario that runs commands.
 	alone sync.Mutex
@@ -37,7 +39,9 @@ type trial struct {
 type recording struct {
 	// states has the one at each pause of a paced driver. Of any other, it has only the one in which the steps ended.
 	// A state is nil if the subject did not go quiet.
-	states   []*snapshot.State
+	states []*snapshot.State
+	// starts has the state in which each step but the first began, by the step's name.
+	starts   map[string]*snapshot.State
 	panicked bool
 	host     *sandbox.Host
 	// points are the moments for faults, by kind.
@@ -47,7 +51,7 @@ type recording struct {
 // recorder keeps a run as a clean one, if it passes.
 func (t *trial) recorder() runner.Hooks {
 	r := &recording{states: make([]*snapshot.State, 1)}
-	return runner.Hooks{Passed: t.keep(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
+	return runner.Hooks{Passed: t.keep(r), Proceed: t.noteStart(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
 		if t.job.NeverSettles != "" {
 			return nil, nil
 		}
@@ -166,7 +170,7 @@ func (t *trial) jobFor(at fault.Point) (_ runner.Job, ok bool) {
 
 // takeTurn keeps the replays of a scenario that runs commands from running side by side.
 func (t *trial) takeTurn() (end func()) {
-	if script, scripted := t.job.Driver.(driver.Scripted); !scripted || !script.RunsCommands() {
+	if !t.runsCommands {
 		return func() {}
 	}
 	t.alone.Lock()

@@ -57,7 +57,9 @@ type Pause struct {
 type Observer interface {
 	// Logged is given each line of the driver's own log.
 	Logged(line string)
-	// Finished is called when the last step has passed, before anything is cleaned up.
+	// Proceed is asked before each step but the first, and before the cleanup. If it says no, the rest is left out.
+	Proceed(_ context.Context, next string) bool
+	// Finished is called when the last step to be run has passed, before anything is cleaned up.
 	// If it names problems, the run has failed.
 	Finished(context.Context) (problems []string, err error)
 }

@@ -56,7 +56,14 @@ func Kinds() []Kind {
 		{Name: "stale", Variants: []string{"", after}, PlanWrites: planStaleLists, New: func(b *Base) Fault { return &staleList{Base: b} }},
 	}
 	for i, k := range kinds {
-		kinds[i].Plan = func(s *sandbox.Sandbox) []Point { return k.PlanWrites(s.Trace.Writes(), s.Namespace) }
+		kinds[i].Plan = func(s *sandbox.Sandbox) []Point {
+			writes := s.Trace.Writes()
+			points := k.PlanWrites(writes, s.Namespace)
+			for i, p := range points {
+				points[i].Inputs = inputsThrough(writes, p.Step)
+			}
+			return points
+		}
 	}
 	return kinds
 }

@@ -15,6 +15,10 @@ type Moment struct {
 	Rank  Rank
 	// Unchecked, if set, is a step whose checks the driver has to leave out, because the subject is never to see what that step wrote.
 	Unchecked string
+	// Step is set for a fault that is over once the subject has come back to its write, and names the step that it strikes in.
+	Step string
+	// Inputs is how many changes the scenario makes before a replay can end. It stands for the time that the replay takes.
+	Inputs int
 }
 
 // Rank says how likely a fault is to find something. The lowest is the likeliest.
@@ -61,6 +65,20 @@ func responses(writes []trace.Write, i int) (found []trace.Write) {
 	return found
 }
 
+// inputsThrough counts the scenario's changes up to the end of a step. The empty name stands for the last one.
+func inputsThrough(writes []trace.Write, step string) (n int) {
+	reached := false
+	for _, w := range writes {
+		if reached && w.Step != step {
+			break
+		}
+		if reached = step != "" && w.Step == step; isInput(w) {
+			n++
+		}
+	}
+	return n
+}
+
 // recreates matches the creation of the object that a write has deleted.
 func recreates(deletion trace.Write) func(trace.Write) bool {
 	return func(w trace.Write) bool {
@@ -71,7 +89,7 @@ func recreates(deletion trace.Write) func(trace.Write) bool {
 // responseMoment describes a write of the subject by the input before it and by the subject's writes after it.
 // hadFinalizers is about its object, before the write.
 func responseMoment(w, input trace.Write, next []trace.Write, hadFinalizers bool, namespace string) Moment {
-	m := Moment{Class: action(w, namespace), Rank: ordinary}
+	m := Moment{Class: action(w, namespace), Rank: ordinary, Step: w.Step}
 	if w.Step == trace.Cleanup {
 		return Moment{Class: m.Class + ", in the cleanup", Rank: late}
 	}

@@ -60,3 +60,27 @@ func TestOneOfEachClassGoesFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestTheQuickestReplayStandsForItsClass(t *testing.T) {
+	var ids []ID
+	for _, inputs := range []int{5, 2, 9} {
+		ids = append(ids, ID{Scenario: fmt.Sprint(inputs), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: "a", Inputs: inputs}}})
+	}
+	for seed := range int64(20) {
+		if firsts, _ := Order(ids, seed); len(firsts) != 1 || firsts[0].Inputs != 2 {
+			t.Errorf("seed %d gave %v", seed, firsts)
+		}
+	}
+}
+
+func TestTheFirstReplayOfEachKindInEachStepGoesToTheEnd(t *testing.T) {
+	var ids []ID
+	for n, place := range [][3]string{
+		{"a", "1", "crash"}, {"a", "1", "crash"}, {"a", "1", "error"}, {"a", "2", "crash"}, {"b", "1", "crash"}, {"a", "1", "error"}, {"a", "", "watch"}, {"a", "", "watch"},
+	} {
+		ids = append(ids, ID{Scenario: place[0], Kind: place[2], Point: fault.Point{Nth: n, Moment: fault.Moment{Step: place[1]}}})
+	}
+	if short := Short(ids); short.Len() != 2 || !short.HasAll(ids[1], ids[5]) {
+		t.Errorf("the short ones are %v", short.UnsortedList())
+	}
+}

@@ -26,6 +26,8 @@ const (
 type Hooks struct {
 	// Begin is called before the driver starts.
 	Begin func(*sandbox.Sandbox)
+	// Proceed decides whether the driver goes on to its next step, or to its cleanup.
+	Proceed func(_ context.Context, _ *sandbox.Sandbox, next string) bool
 	// Judge is called when every step has passed, before anything is cleaned up. What it finds fails the attempt.
 	Judge func(context.Context, *sandbox.Sandbox) ([]oracle.Problem, error)
 	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
@@ -88,6 +90,11 @@ func (a *attempt) Logged(line string) {
 	if a.hooks.working != nil {
 		a.hooks.working()
 	}
+}
+
+// Proceed says yes, unless the caller's hook says no.
+func (a *attempt) Proceed(ctx context.Context, next string) bool {
+	return a.hooks.Proceed == nil || a.hooks.Proceed(ctx, a.sandbox, next)
 }
 
 // Finished applies the checks that need no second run, and then the caller's.

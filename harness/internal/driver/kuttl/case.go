@@ -64,7 +64,10 @@ type run struct {
 	// mismatches are those of the step that failed, and problems what the observer found after the last step.
 	mismatches, problems []string
 	values               []reports.Value
-	err                  error
+	// latest is the last step that has begun, and endedEarly says that the observer wanted no more after it.
+	latest     string
+	endedEarly bool
+	err        error
 }
 
 // Drive runs the case. kuttl gives the verdict on its steps.
@@ -87,14 +90,14 @@ func (c Case) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) 
 	defer abort()
 	// The child is stopped where it waits, since nothing that it does from there on counts.
 	abortOn := func(err error) {
-		if r.err = err; err != nil {
+		if r.err = err; err != nil || r.endedEarly {
 			abort()
 		}
 	}
 	result, err := runChild(ctx, childOptions{
 		spec: spec, workspace: s.Host.Workspace, scratch: scratch, env: r.kubeconfigs, assets: s.Host.Assets, onLine: o.Logged,
 		onSetUp:   func() bool { abortOn(r.startSubject(ctx)); return ctx.Err() == nil },
-		onStep:    r.beginStep,
+		onStep:    func(name string) { abortOn(r.beginStep(ctx, name)) },
 		onCleanup: func(result result) { abortOn(r.beforeCleanup(ctx, result)) },
 	})
 	if err = cmp.Or(r.err, err); err != nil {
@@ -152,9 +155,15 @@ func (r *run) startSubject(ctx context.Context) error {
 	return s.Err()
 }
 
-func (r *run) beginStep(name string) {
+func (r *run) beginStep(ctx context.Context, name string) (err error) {
+	if r.endedEarly = r.latest != "" && !r.observer.Proceed(ctx, name); r.endedEarly {
+		r.problems, err = r.observer.Finished(ctx)
+		return err
+	}
 	step, _ := r.step(name)
+	r.latest = name
 	r.sandbox.BeginStep(name, gate.Step{Goal: r.goal(step), ChecksAbsence: len(step.Errors) > 0})
+	return nil
 }
 
 // beforeCleanup takes the last look at what the steps have left.
@@ -170,8 +179,9 @@ func (r *run) beforeCleanup(ctx context.Context, result result) (err error) {
 			s.Gate.Settle(ctx, limits.Time.Unchecked, limits.Time.Unchecked+limits.Time.Hold)
 		}
 		r.problems, err = r.observer.Finished(ctx)
+		r.endedEarly = r.CleanUp && !r.observer.Proceed(ctx, trace.Cleanup)
 	}
-	if r.CleanUp && ctx.Err() == nil {
+	if r.CleanUp && !r.endedEarly && ctx.Err() == nil {
 		s.BeginStep(trace.Cleanup, gate.Step{})
 	}
 	return err

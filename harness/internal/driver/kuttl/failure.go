@@ -49,8 +49,8 @@ func (r *run) failure(result result) *reports.Failure {
 	switch {
 	case r.problems != nil:
 		// Whatever went wrong in the cleanup came later.
-		f.Step, f.Message = r.steps[len(r.steps)-1].Name, strings.Join(r.problems, "\n")
-	case result.passed:
+		f.Step, f.Message = r.latest, strings.Join(r.problems, "\n")
+	case result.passed || r.endedEarly:
 		return nil
 	default:
 		f.Message, f.Values = r.message(result), r.values
