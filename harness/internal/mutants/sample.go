@@ -27,12 +27,13 @@ type Sample struct {
 func (t *Trial) Draw(s Sample, w io.Writer) ([]rewrite.Point, error) {
 	var pool []rewrite.Point
 	var unreached, equivalent int
+	listed := strings.Split(equivalents, "\n")
 	for _, p := range t.program.Points {
 		switch {
 		case p.Kind == rewrite.Statement:
 		case !t.reaches(p):
 			unreached++
-		case slices.Contains(strings.Split(equivalents, "\n"), withoutLine(p)):
+		case slices.Contains(listed, withoutLine(p)):
 			equivalent++
 		default:
 			pool = append(pool, p)
