@@ -1,5 +1,5 @@
 // Package checks says what must hold for every operator, with one check to a file.
-// None of them knows an operator or a field by name.
+// Those that only look are in package passive. None of them knows an operator or a field by name.
 package checks
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/reports"
 )
@@ -24,7 +25,7 @@ type Check struct {
 	// narrows lists the aspects that may go on with the only resources to try, as in "delete secrets,deployments.apps".
 	narrows []string
 	// judge may be given any of Aspects, or the Aspect of a problem that it has found.
-	judge func(p *probe.Probe, aspect string) []Problem
+	judge func(p *probe.Probe, aspect string) []finding.Problem
 }
 
 // All returns the checks, in the order of the manual.
@@ -65,7 +66,7 @@ func (c Check) Narrow(aspect string, resources []schema.GroupResource) string {
 }
 
 // Run returns what the check has found. The error is the probe's, and comes with no problems. The zero Check finds nothing.
-func (c Check) Run(p *probe.Probe, aspect string) ([]Problem, error) {
+func (c Check) Run(p *probe.Probe, aspect string) ([]finding.Problem, error) {
 	if c.judge == nil {
 		return nil, p.Err()
 	}
@@ -79,19 +80,4 @@ func (c Check) Run(p *probe.Probe, aspect string) ([]Problem, error) {
 		problems[i].Aspect = cmp.Or(problems[i].Aspect, aspect)
 	}
 	return problems, nil
-}
-
-// Problem is something that a check has found.
-type Problem struct {
-	Check string
-	// Level is a bug by default.
-	Level reports.FindingLevel
-	// Cause is the same for problems that are one finding, such as "service metadata.annotations".
-	Cause string
-	// Also has the causes of further differences, which probably follow from the first.
-	Also []string
-	// Aspect narrows the check to what shows the problem.
-	Aspect  string
-	Summary string
-	Details []string
 }

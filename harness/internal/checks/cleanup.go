@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
@@ -18,7 +19,7 @@ import (
 var cleanupCheck = Check{
 	Name: "cleanup", Aspects: []string{"background", "foreground", "namespace"},
 	Requirement: "Background, foreground and namespace deletion all finish, and leave nothing. The same name can then be created again.",
-	judge: func(p *probe.Probe, aspect string) []Problem {
+	judge: func(p *probe.Probe, aspect string) []finding.Problem {
 		if aspect == "namespace" {
 			return deleteNamespace(p)
 		}
@@ -27,7 +28,7 @@ var cleanupCheck = Check{
 			how = metav1.DeletePropagationForeground
 		}
 		p.Delete(p.Instance, how)
-		if problems := probe.Await(p, func() []Problem { return leftovers(p, p.Instance, cmp.Or(aspect, "background")) }); problems != nil {
+		if problems := probe.Await(p, func() []finding.Problem { return leftovers(p, p.Instance, cmp.Or(aspect, "background")) }); problems != nil {
 			return problems
 		}
 		again, reached := p.Compare(probe.Fresh{first}, func() { p.Create(p.Current()) })
@@ -36,7 +37,7 @@ var cleanupCheck = Check{
 	},
 }
 
-func deleteNamespace(p *probe.Probe) []Problem {
+func deleteNamespace(p *probe.Probe) []finding.Problem {
 	if !p.Need(p.SeesAllNamespaces(), "the operator does not watch all namespaces") {
 		return nil
 	}
@@ -45,22 +46,30 @@ func deleteNamespace(p *probe.Probe) []Problem {
 	p.Instance = p.Create(instance)
 	p.Settle()
 	p.Delete(namespace, metav1.DeletePropagationBackground)
-	return probe.Await(p, func() []Problem { return leftovers(p, p.Instance, "namespace") })
+	return probe.Await(p, func() []finding.Problem { return leftovers(p, p.Instance, "namespace") })
 }
 
 // leftovers names the instance if it is still there, and otherwise one child of each kind that is.
-func leftovers(p *probe.Probe, instance tap.Ref, how string) (problems []Problem) {
-	if live := p.Get(instance); live != nil {
-		return []Problem{{
-			Cause: "stuck", Summary: fmt.Sprintf("its %s deletion never finishes", how),
-			Details: []string{fmt.Sprintf("%s %s is still held by %s", live.GetKind(), live.GetName(), strings.Join(live.GetFinalizers(), " and "))},
-		}}
+func leftovers(p *probe.Probe, instance tap.Ref, how string) (problems []finding.Problem) {
+	if stuck := stuckDeletion(p, instance, how); stuck != nil {
+		return stuck
 	}
 	return leftoverChildren(p.Children(), cmp.Or(map[string]string{"namespace": "its namespace", "foreground": "it in the foreground"}[how], "it"))
 }
 
+func stuckDeletion(p *probe.Probe, instance tap.Ref, how string) []finding.Problem {
+	live := p.Get(instance)
+	if live == nil {
+		return nil
+	}
+	return []finding.Problem{{
+		Cause: "stuck", Summary: fmt.Sprintf("its %s deletion never finishes", how),
+		Details: []string{fmt.Sprintf("%s %s is still held by %s", live.GetKind(), live.GetName(), strings.Join(live.GetFinalizers(), " and "))},
+	}}
+}
+
 // leftoverChildren makes one problem of the claims, and one of all the rest, since those mostly share a cause.
-func leftoverChildren(children []snapshot.Object, deleted string) (problems []Problem) {
+func leftoverChildren(children []snapshot.Object, deleted string) (problems []finding.Problem) {
 	for _, claims := range []bool{false, true} {
 		kinds, details := sets.New[string](), []string(nil)
 		for _, child := range children {
@@ -72,7 +81,7 @@ func leftoverChildren(children []snapshot.Object, deleted string) (problems []Pr
 		if details == nil {
 			continue
 		}
-		problem := Problem{Cause: sets.List(kinds)[0] + " stays", Summary: "deleting " + deleted + " leaves behind: " + strings.Join(sets.List(kinds), ", "), Details: details[:min(len(details), maxDetails)]}
+		problem := finding.Problem{Cause: sets.List(kinds)[0] + " stays", Summary: "deleting " + deleted + " leaves behind: " + strings.Join(sets.List(kinds), ", "), Details: details[:min(len(details), finding.MaxDetails)]}
 		if claims {
 			problem.Level = reports.Advice
 		}

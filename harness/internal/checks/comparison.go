@@ -5,21 +5,19 @@ import (
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
 )
 
-// maxDetails is how many differences a problem shows.
-const maxDetails = 5
-
 // nameOf reads as "Service demo".
 func nameOf(o snapshot.Object) string { return o.Content.GetKind() + " " + o.Name }
 
 // quoted makes details of the first few complaints.
 func quoted(complaints []diagnose.Complaint) (details []string) {
-	for _, c := range complaints[:min(len(complaints), maxDetails)] {
+	for _, c := range complaints[:min(len(complaints), finding.MaxDetails)] {
 		details = append(details, "  "+c.String())
 	}
 	return details
@@ -41,7 +39,7 @@ func (c comparison) words() difference.Wording {
 }
 
 // problems makes one of all the differences, led by the gravest. A fresh create that has stopped short gives nothing to compare with.
-func (c comparison) problems(differences []snapshot.Difference) []Problem {
+func (c comparison) problems(differences []snapshot.Difference) []finding.Problem {
 	hasMore := slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
 		return d.Type == snapshot.Extra && d.Key.Kind != "persistentvolumeclaims" || d.Type == snapshot.Number
 	})
@@ -51,7 +49,7 @@ func (c comparison) problems(differences []snapshot.Difference) []Problem {
 	// What Kubernetes does not let an operator change comes last.
 	slices.SortStableFunc(differences, func(a, b snapshot.Difference) int { return rank(difference.IsFixed(a)) - rank(difference.IsFixed(b)) })
 	first, words := differences[0], c.words()
-	problem := Problem{Cause: words.Cause(first), Summary: words.Summary(first)}
+	problem := finding.Problem{Cause: words.Cause(first), Summary: words.Summary(first)}
 	if difference.IsFixed(first) {
 		problem.Level = reports.Advice
 	}
@@ -60,11 +58,11 @@ func (c comparison) problems(differences []snapshot.Difference) []Problem {
 			problem.Also = append(problem.Also, cause)
 		}
 		// Objects of one name in several namespaces read alike.
-		if detail := words.Detail(d); len(problem.Details) < maxDetails && !slices.Contains(problem.Details, detail) {
+		if detail := words.Detail(d); len(problem.Details) < finding.MaxDetails && !slices.Contains(problem.Details, detail) {
 			problem.Details = append(problem.Details, detail)
 		}
 	}
-	return []Problem{problem}
+	return []finding.Problem{problem}
 }
 
 func rank(later bool) int {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
@@ -20,7 +21,7 @@ import (
 var conversionCheck = Check{
 	Name: "conversion", Aspects: []string{"all"},
 	Requirement: "A round trip between served versions loses nothing.",
-	judge: func(p *probe.Probe, _ string) []Problem {
+	judge: func(p *probe.Probe, _ string) []finding.Problem {
 		versions := otherVersions(p)
 		p.Need(len(versions) > 0, "only one version is served")
 		for _, version := range versions {
@@ -53,8 +54,8 @@ func otherVersions(p *probe.Probe) (versions []string) {
 }
 
 // conversionLosses passes over what is added, respelled or zero, as all of that means the same to the operator.
-func conversionLosses(before, after *unstructured.Unstructured, version string) []Problem {
-	var problem Problem
+func conversionLosses(before, after *unstructured.Unstructured, version string) []finding.Problem {
+	var problem finding.Problem
 	for _, c := range trace.Compare(before, after) {
 		if strings.HasPrefix(c.Path, "metadata.") || strings.HasPrefix(c.Path, "status.") || slices.Contains([]string{"", `""`, `"0"`, `"false"`}, c.From) || difference.SameAmount(c.From, c.To) {
 			continue
@@ -62,12 +63,12 @@ func conversionLosses(before, after *unstructured.Unstructured, version string) 
 		if problem.Cause == "" {
 			problem.Cause, problem.Summary = version+" "+EffectCause(c.Path), fmt.Sprintf("%s is lost on the way through %s", c.Path, version)
 		}
-		if len(problem.Details) < maxDetails {
+		if len(problem.Details) < finding.MaxDetails {
 			problem.Details = append(problem.Details, fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", c.Path, c.From, cmp.Or(c.To, snapshot.Absent), version))
 		}
 	}
 	if problem.Cause == "" {
 		return nil
 	}
-	return []Problem{problem}
+	return []finding.Problem{problem}
 }

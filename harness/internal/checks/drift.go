@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/tap"
@@ -23,7 +24,7 @@ var neverRemade = []string{"jobs", "persistentvolumeclaims"}
 var driftCheck = Check{
 	Name: "drift", Aspects: []string{"delete", "edit"}, narrows: []string{"delete", "edit"},
 	Requirement: "A deleted child comes back, and a field that the operator sets is put back.",
-	judge: func(p *probe.Probe, aspect string) []Problem {
+	judge: func(p *probe.Probe, aspect string) []finding.Problem {
 		p.NeedUnfinished()
 		action, only, _ := strings.Cut(aspect, " ")
 		disturb, patience := deleteChild, p.Patience
@@ -53,17 +54,17 @@ var driftCheck = Check{
 }
 
 // A disturbance does something to a child, and returns the function that says whether it is still so.
-type disturbance func(*probe.Probe, snapshot.Object) (look func() []Problem)
+type disturbance func(*probe.Probe, snapshot.Object) (look func() []finding.Problem)
 
 // awaitTimer disturbs all the children that the operator has not seen to at once, and makes one problem of those that it then leaves so.
-func awaitTimer(p *probe.Probe, action string, children []snapshot.Object, disturb disturbance) []Problem {
+func awaitTimer(p *probe.Probe, action string, children []snapshot.Object, disturb disturbance) []finding.Problem {
 	slices.SortFunc(children, func(a, b snapshot.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
-	var looks []func() []Problem
+	var looks []func() []finding.Problem
 	var resources []string
 	for _, child := range children {
 		looks, resources = append(looks, disturb(p, child)), append(resources, child.Resource.GroupResource().String())
 	}
-	found := probe.Await(p, func() (all []Problem) {
+	found := probe.Await(p, func() (all []finding.Problem) {
 		for _, look := range looks {
 			all = append(all, look()...)
 		}
@@ -77,10 +78,10 @@ func awaitTimer(p *probe.Probe, action string, children []snapshot.Object, distu
 		first.Also, first.Details = append(first.Also, other.Cause), append(first.Details, other.Details...)
 	}
 	first.Aspect = action + " " + strings.Join(resources, ",")
-	return []Problem{first}
+	return []finding.Problem{first}
 }
 
-func deleteChild(p *probe.Probe, child snapshot.Object) func() []Problem {
+func deleteChild(p *probe.Probe, child snapshot.Object) func() []finding.Problem {
 	// A child with a generated name comes back under another.
 	others := func() (n int) {
 		for _, other := range p.Children() {
@@ -90,26 +91,26 @@ func deleteChild(p *probe.Probe, child snapshot.Object) func() []Problem {
 	}
 	before := others()
 	p.Delete(child.Ref, metav1.DeletePropagationBackground)
-	return func() []Problem {
+	return func() []finding.Problem {
 		if again := p.Get(child.Ref); again != nil && again.GetDeletionTimestamp() == nil || others() > before {
 			return nil
 		}
 		kind := child.Content.GetKind()
-		return []Problem{{
+		return []finding.Problem{{
 			Cause: kind + " deleted", Summary: fmt.Sprintf("a %s that is deleted does not come back", kind),
 			Details: []string{fmt.Sprintf("%s was deleted, and is still missing after %s", nameOf(child), p.Patience)},
 		}}
 	}
 }
 
-func editChild(p *probe.Probe, child snapshot.Object) func() []Problem {
+func editChild(p *probe.Probe, child snapshot.Object) func() []finding.Problem {
 	field := p.Tamper(child.Ref)
-	return func() []Problem {
+	return func() []finding.Problem {
 		if now := p.Get(child.Ref); field == nil || now == nil || !strings.Contains(fmt.Sprint(now.Object[field[0]]), probe.Drifted) {
 			return nil
 		}
 		kind, at := child.Content.GetKind(), strings.Join(field, ".")
-		return []Problem{{
+		return []finding.Problem{{
 			Level: reports.Advice, Cause: kind + " edited", Summary: fmt.Sprintf("an edit to %s of a %s is not undone", at, kind),
 			Details: []string{fmt.Sprintf("%s, %s: a value was changed to %q, and is still that after %s", nameOf(child), at, probe.Drifted, p.Patience)},
 		}}

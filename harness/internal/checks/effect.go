@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -16,7 +17,7 @@ var effectCheck = Check{
 	Name:        "effect",
 	Requirement: "A field changes something.",
 	// The aspect is the path of the field that the test's last update has set.
-	judge: func(p *probe.Probe, field string) []Problem {
+	judge: func(p *probe.Probe, field string) []finding.Problem {
 		without := p.Fresh(p.Previous())
 		with := p.Fresh(p.Current())[0]
 		isDenied := slices.ContainsFunc(with.Complaints, func(c diagnose.Complaint) bool { return c.Code == http.StatusForbidden })
@@ -30,7 +31,7 @@ var effectCheck = Check{
 		}) {
 			return nil
 		}
-		return []Problem{{
+		return []finding.Problem{{
 			Level: reports.Advice, Cause: EffectCause(field), Summary: field + " changes nothing",
 			Details: []string{"the operator makes the same objects, and the same status, with this value as without it"},
 		}}

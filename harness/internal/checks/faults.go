@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/fault"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -21,11 +22,15 @@ import (
 const maxPoints = 24
 
 var faultsCheck = Check{
-	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch"}, narrows: []string{"crash", "error"},
+	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch", deletion}, narrows: []string{"crash", "error"},
 	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
 	// An aspect is a kind of fault, and may go on with resources or with its one point, as in "error 500 services 2".
-	judge: func(p *probe.Probe, aspect string) []Problem {
+	// The faults of the aspect "deletion" strike while the instance is deleted.
+	judge: func(p *probe.Probe, aspect string) []finding.Problem {
 		name, only, _ := strings.Cut(aspect, " ")
+		if name == deletion {
+			return injureDeletion(p, only)
+		}
 		kind, known := replay.Catalog(fault.Kinds()).Find(name)
 		if !p.Need(known, "there is no such kind of fault") {
 			return nil
@@ -63,19 +68,23 @@ func pointName(at fault.Point) string {
 	return strings.TrimSpace(fmt.Sprint(at.Variant, " ", at.Target, " ", at.Nth))
 }
 
+func describe(injected fault.Fault) string {
+	return strings.Replace(injected.Describe(), "subject", "operator", 1)
+}
+
 // lostStatus finds what the operator notes in the status only when it creates a child, and so never if it is cut off in between.
 // Any other difference in a status may rightly tell of the fault.
-func lostStatus(instance tap.Ref, fresh probe.Fresh, reached probe.Outcome) []Problem {
+func lostStatus(instance tap.Ref, fresh probe.Fresh, reached probe.Outcome) []finding.Problem {
 	for _, d := range fresh.Differences(reached) {
 		if d.Key == reached.State.KeyOf(instance, "") && d.Got == snapshot.Absent && strings.HasPrefix(d.Path, "status.") && !strings.HasPrefix(d.Path, "status.conditions") && !fresh[0].InTrouble() {
-			return []Problem{{Cause: difference.Field(d.Path), Summary: "a part of " + difference.Field(d.Path) + " is lost after the fault", Details: []string{comparison{"after the fault", fresh, reached}.words().Detail(d)}}}
+			return []finding.Problem{{Cause: difference.Field(d.Path), Summary: "a part of " + difference.Field(d.Path) + " is lost after the fault", Details: []string{comparison{"after the fault", fresh, reached}.words().Detail(d)}}}
 		}
 	}
 	return nil
 }
 
 // injure lives the instance's life once more, with one fault.
-func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, life func()) []Problem {
+func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, life func()) []finding.Problem {
 	p.Clear()
 	injected := kind.Inject(p.Sandbox, at, max(p.Patience, limits.Time.Hold))
 	var lost []trace.Write
@@ -101,17 +110,17 @@ func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, 
 		problems[0].Cause, problems[0].Also, problems[0].Summary = "not retried", nil, "a create that has failed once is not tried again"
 	}
 	if differences == nil && lostStatus(p.Instance, fresh, reached) != nil {
-		problems = probe.Await(p, func() []Problem { return lostStatus(p.Instance, fresh, p.Outcome()) })
+		problems = probe.Await(p, func() []finding.Problem { return lostStatus(p.Instance, fresh, p.Outcome()) })
 	}
 	if len(lost) > 0 {
-		problems = []Problem{{
+		problems = []finding.Problem{{
 			Cause: "stale deletion", Summary: "after a restart on an old view, the operator deletes the children of a new instance with the same name",
 			Details: []string{"delete of " + lost[0].String()},
 		}}
 	}
 	for i := range problems {
 		// A fault is no excuse for any difference: the operator could have created the object rightly.
-		problems[i].Level, problems[i].Details = reports.Bug, append([]string{strings.Replace(injected.Describe(), "subject", "operator", 1)}, problems[i].Details...)
+		problems[i].Level, problems[i].Details = reports.Bug, append([]string{describe(injected)}, problems[i].Details...)
 	}
 	return problems
 }

@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -15,7 +16,7 @@ import (
 var orderCheck = Check{
 	Name: "order", Aspects: []string{"late", "changed"},
 	Requirement: "What the object refers to may be created after it, or changed.",
-	judge: func(p *probe.Probe, aspect string) []Problem {
+	judge: func(p *probe.Probe, aspect string) []finding.Problem {
 		current := p.Current()
 		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
 		companions := slices.DeleteFunc(p.Companions(), func(o snapshot.Object) bool { return o.Namespace == "" || o.Resource.Resource == "serviceaccounts" })
@@ -51,13 +52,13 @@ var orderCheck = Check{
 		if complaints == nil {
 			return nil
 		}
-		return []Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: quoted(complaints)}}
+		return []finding.Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: quoted(complaints)}}
 	},
 }
 
 // changeLater gives the companions their data only after the instance has been created with other data.
 // A difference is advice, as an operator may mean to read a first password only once.
-func changeLater(p *probe.Probe, companions []snapshot.Object, fresh probe.Fresh) []Problem {
+func changeLater(p *probe.Probe, companions []snapshot.Object, fresh probe.Fresh) []finding.Problem {
 	differences, reached := p.Compare(fresh, func() {
 		p.Clear()
 		restore := p.ChangeData(companions)

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -25,7 +26,7 @@ const ReconcilesOnly = "reconciles"
 var restartCheck = Check{
 	Name: "restart", Aspects: []string{"restart"},
 	Requirement: "A restart changes nothing, nor do twenty more reconciles.",
-	judge: func(p *probe.Probe, aspect string) []Problem {
+	judge: func(p *probe.Probe, aspect string) []finding.Problem {
 		if !p.Need(p.Settle(), "the operator does not go quiet") {
 			return nil
 		}
@@ -34,11 +35,11 @@ var restartCheck = Check{
 			return first
 		}
 		// A change that comes once may be the late end of the creation.
-		return slices.DeleteFunc(disturb(p, aspect), func(again Problem) bool { return again.Cause != first[0].Cause })
+		return slices.DeleteFunc(disturb(p, aspect), func(again finding.Problem) bool { return again.Cause != first[0].Cause })
 	},
 }
 
-func disturb(p *probe.Probe, aspect string) []Problem {
+func disturb(p *probe.Probe, aspect string) []finding.Problem {
 	p.Settle()
 	mark, targets, after := p.Sandbox.Trace.Len(), []tap.Ref{p.Instance}, "when it only reconciles again"
 	// An operator may ignore a write to the instance that leaves its spec alone, and still heed one to a child.
@@ -47,7 +48,7 @@ func disturb(p *probe.Probe, aspect string) []Problem {
 			targets = append(targets, child.Ref)
 		}
 	}
-	changes := func() []Problem { return unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, after) }
+	changes := func() []finding.Problem { return unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, after) }
 	for i := range reconciles {
 		p.Nudge(targets[i%len(targets)])
 		if p.Sandbox.Gate.Settle(p.Context(), 0, limits.Time.Hold); changes() != nil {
@@ -69,7 +70,7 @@ func disturb(p *probe.Probe, aspect string) []Problem {
 }
 
 // unaskedChanges finds the operator's first change, from the write at mark on, to a child that it had made before.
-func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) bool, when string) []Problem {
+func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) bool, when string) []finding.Problem {
 	children := map[tap.Ref]bool{}
 	for i, w := range writes {
 		if i < mark && w.Created && w.BySubject() {
@@ -81,7 +82,7 @@ func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) boo
 		kind := w.Resource.Resource
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
-			return []Problem{{Cause: kind + " " + verb, Summary: fmt.Sprintf("the operator %s one of the %s %s", verb, kind, when), Details: []string{w.Verb + " of " + w.String()}}}
+			return []finding.Problem{{Cause: kind + " " + verb, Summary: fmt.Sprintf("the operator %s one of the %s %s", verb, kind, when), Details: []string{w.Verb + " of " + w.String()}}}
 		}
 		for _, change := range trace.Changes(writes, i) {
 			// A time in a Pod's template rolls the workload out. Anywhere else it is a note.
@@ -92,7 +93,7 @@ func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) boo
 			if kind == "secrets" {
 				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, change.Path)
 			}
-			return []Problem{{Cause: kind + " " + difference.Field(change.Path), Summary: fmt.Sprintf("the operator changes %s of one of the %s %s", difference.Field(change.Path), kind, when), Details: []string{detail}}}
+			return []finding.Problem{{Cause: kind + " " + difference.Field(change.Path), Summary: fmt.Sprintf("the operator changes %s of one of the %s %s", difference.Field(change.Path), kind, when), Details: []string{detail}}}
 		}
 	}
 	return nil

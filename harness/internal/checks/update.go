@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/checks/difference"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
@@ -15,7 +16,7 @@ import (
 var updateCheck = Check{
 	Name:        "update",
 	Requirement: "Updating to a spec gives the same objects as creating it, and so does going back.",
-	judge: func(p *probe.Probe, _ string) []Problem {
+	judge: func(p *probe.Probe, _ string) []finding.Problem {
 		p.NeedUnfinished()
 		current, previous, updated := p.Current(), p.Previous(), p.Outcome()
 		fresh := p.Fresh(current)

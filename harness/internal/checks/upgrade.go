@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/subject"
@@ -16,7 +17,7 @@ import (
 var upgradeCheck = Check{
 	Name: "upgrade", Aspects: []string{"from-older"},
 	Requirement: "What the older release created ends as the newer would create it, and nothing is deleted on the way.",
-	judge: func(p *probe.Probe, _ string) []Problem {
+	judge: func(p *probe.Probe, _ string) []finding.Problem {
 		operator, current := p.Operator(), p.Current()
 		if !p.Need(operator.UseRelease != nil, "it needs --upgrade-from") {
 			return nil
@@ -39,7 +40,7 @@ var upgradeCheck = Check{
 	},
 }
 
-func upgradeDifferences(fresh probe.Fresh, reached probe.Outcome, differences []snapshot.Difference) []Problem {
+func upgradeDifferences(fresh probe.Fresh, reached probe.Outcome, differences []snapshot.Difference) []finding.Problem {
 	problems, refusals := comparison{"after the upgrade", fresh, reached}.problems(differences), reached.ComplaintsBeyond(fresh[0])
 	if problems == nil {
 		return nil
@@ -52,7 +53,7 @@ func upgradeDifferences(fresh probe.Fresh, reached probe.Outcome, differences []
 }
 
 // upgradeDamage finds, among the writes from mark on, the deletion of a child that the newer release also makes, or else a rollout.
-func upgradeDamage(writes []trace.Write, mark int, wanted map[string]string) (problems []Problem) {
+func upgradeDamage(writes []trace.Write, mark int, wanted map[string]string) (problems []finding.Problem) {
 	for i := mark; i < len(writes); i++ {
 		w := writes[i]
 		kind := wanted[w.Resource.GroupResource().String()]
@@ -61,11 +62,11 @@ func upgradeDamage(writes []trace.Write, mark int, wanted map[string]string) (pr
 		}
 		remade := slices.ContainsFunc(writes[i:], func(later trace.Write) bool { return later.Created && later.Ref == w.Ref })
 		if w.Verb == "delete" && (remade || probe.IsClaim(w.Ref)) {
-			return []Problem{{Cause: kind + " deleted", Summary: fmt.Sprintf("the upgrade deletes a %s", kind), Details: []string{"delete of " + w.String()}}}
+			return []finding.Problem{{Cause: kind + " deleted", Summary: fmt.Sprintf("the upgrade deletes a %s", kind), Details: []string{"delete of " + w.String()}}}
 		}
 		for _, change := range trace.Changes(writes, i) {
 			if problems == nil && strings.HasPrefix(change.Path, "spec.template.") {
-				problems = []Problem{{
+				problems = []finding.Problem{{
 					Level: reports.Advice, Cause: kind + " rollout", Summary: fmt.Sprintf("the upgrade restarts the Pods of a %s", kind),
 					Details: []string{fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, change.Path, cmp.Or(change.From, snapshot.Absent), cmp.Or(change.To, snapshot.Absent))},
 				}}

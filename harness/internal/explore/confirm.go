@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -93,7 +94,7 @@ func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.H
 var notInID = regexp.MustCompile(`[^a-z0-9]+`)
 
 // idOf is the same from run to run. A panic and a missing rule are the operator's, whichever kind has shown them.
-func idOf(k *kind, p checks.Problem) string {
+func idOf(k *kind, p finding.Problem) string {
 	kind := k.name()
 	if p.Check == "panic" || p.Check == "permissions" {
 		kind = ""
@@ -102,7 +103,7 @@ func idOf(k *kind, p checks.Problem) string {
 	return strings.Trim(fmt.Sprintf("%.80s", notInID.ReplaceAllString(strings.ToLower(p.Check+" "+kind+cause), "-")), "-")
 }
 
-func (e *explorer) record(k *kind, path string, suspected checks.Problem, s history.Suspicion, pace probe.Pace) {
+func (e *explorer) record(k *kind, path string, suspected finding.Problem, s history.Suspicion, pace probe.Pace) {
 	id := idOf(k, s.Problem)
 	f := reports.CheckFinding{
 		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Case: findingsDir + "/" + id, Kind: k.name(),

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/reports"
@@ -39,7 +39,7 @@ func TestShardsSplitThePlanBetweenThem(t *testing.T) {
 
 func TestOneCauseIsConfirmedOnce(t *testing.T) {
 	k, l := cacheKind(), newLedger()
-	problem := checks.Problem{Check: "update", Level: reports.Bug, Cause: "Service metadata.annotations"}
+	problem := finding.Problem{Check: "update", Level: reports.Bug, Cause: "Service metadata.annotations"}
 	if !l.claim(k, "spec.a", problem) || l.claim(k, "spec.b", problem) {
 		t.Error("exactly the first suspicion is to be confirmed")
 	}
@@ -62,7 +62,7 @@ func TestOneCauseIsConfirmedOnce(t *testing.T) {
 }
 
 func TestWhatDecidesNothing(t *testing.T) {
-	bug := checks.Problem{Check: "drift", Level: reports.Bug, Cause: "Service deleted"}
+	bug := finding.Problem{Check: "drift", Level: reports.Bug, Cause: "Service deleted"}
 	for want, prepare := range map[string]func(*ledger, *kind){
 		"":                       func(l *ledger, k *kind) { l.noteRan(k, "") },
 		"no history ran":         func(*ledger, *kind) {},

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/driver/history"
 	"github.com/reconform/reconform/reports"
 )
@@ -67,7 +68,7 @@ func (l *ledger) lock(k *kind) (*tally, func()) {
 }
 
 // causesOf returns the entries of a problem's causes, the main one first.
-func (l *ledger) causesOf(k *kind, p checks.Problem) (all []*cause) {
+func (l *ledger) causesOf(k *kind, p finding.Problem) (all []*cause) {
 	for _, p.Cause = range append([]string{p.Cause}, p.Also...) {
 		key := string(p.Level) + " " + idOf(k, p)
 		if l.causes[key] == nil {
@@ -125,7 +126,7 @@ func (l *ledger) isNew(k *kind, behaviours ...string) bool {
 
 // claim reports whether a problem is worth confirming: one of its causes is not explained, not being confirmed, and not given up.
 // A problem that a finding explains is counted there.
-func (l *ledger) claim(k *kind, path string, p checks.Problem) bool {
+func (l *ledger) claim(k *kind, path string, p finding.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
 	if p.Check == "panic" {
@@ -152,14 +153,14 @@ func (l *ledger) count(t *tally, path, id string) {
 
 // isRefuted reports whether something that has run since a setting was suspected of having no effect has shown one.
 // If the operator is in trouble and no setting has any effect, the trouble is the cause.
-func (l *ledger) isRefuted(k *kind, p checks.Problem) bool {
+func (l *ledger) isRefuted(k *kind, p finding.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
 	return p.Check == "effect" && (t.effective.Has(p.Cause) || k.baseOutcome().InTrouble() && t.effective.Len() == 0)
 }
 
 // release ends the confirmation of a problem.
-func (l *ledger) release(k *kind, p checks.Problem, cutShort bool) {
+func (l *ledger) release(k *kind, p finding.Problem, cutShort bool) {
 	_, unlock := l.lock(k)
 	defer unlock()
 	causes := l.causesOf(k, p)
@@ -172,7 +173,7 @@ func (l *ledger) release(k *kind, p checks.Problem, cutShort bool) {
 }
 
 // joinFinding reports whether what a suspicion has turned out to be is a finding already, and counts it there.
-func (l *ledger) joinFinding(k *kind, path string, suspected, seen checks.Problem) bool {
+func (l *ledger) joinFinding(k *kind, path string, suspected, seen finding.Problem) bool {
 	t, unlock := l.lock(k)
 	defer unlock()
 	id := l.causesOf(k, seen)[0].finding
@@ -184,7 +185,7 @@ func (l *ledger) joinFinding(k *kind, path string, suspected, seen checks.Proble
 }
 
 // addFinding calls write, unless there is as grave a finding with that ID, and reports whether it did.
-func (l *ledger) addFinding(k *kind, path string, suspected, seen checks.Problem, f reports.CheckFinding, write func() error) (added bool, err error) {
+func (l *ledger) addFinding(k *kind, path string, suspected, seen finding.Problem, f reports.CheckFinding, write func() error) (added bool, err error) {
 	t, unlock := l.lock(k)
 	defer unlock()
 	earlier := l.found[f.ID]

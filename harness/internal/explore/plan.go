@@ -35,7 +35,7 @@ const (
 // aspectRanks puts the checks that act on a sample in the order of their yield for their cost. Any other has rank zero.
 var aspectRanks = map[string]int{
 	"cleanup foreground": 3, "cleanup namespace": 3, "drift edit": 3, "neighbours name": 2, "order changed": 2,
-	"faults crash": 2, "faults stale": 4, "faults error": 7, "faults watch": 7,
+	"faults crash": 2, "faults deletion": 2, "faults stale": 4, "faults error": 7, "faults watch": 7,
 }
 
 // planned is a history that is to be run.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/reconform/reconform/harness/internal/checks"
@@ -80,13 +81,18 @@ func flagsFor(t *testing.T, check string) (broken, mended []string) {
 }
 
 func TestEachCheckFindsItsDefect(t *testing.T) {
+	defects := []string{"faults-deletion"}
 	for _, check := range checks.All() {
-		t.Run(check.Name, func(t *testing.T) {
+		defects = append(defects, check.Name)
+	}
+	for _, defect := range defects {
+		t.Run(defect, func(t *testing.T) {
 			t.Parallel()
-			broken, mended := flagsFor(t, check.Name)
-			_, out := command(t, slices.Concat([]string{"check"}, broken, []string{"--check", check.Name, "--fail-fast", "--parallel", "1", "--patience", "1s", "--budget", "5m"})...)
+			check, _, _ := strings.Cut(defect, "-")
+			broken, mended := flagsFor(t, defect)
+			_, out := command(t, slices.Concat([]string{"check"}, broken, []string{"--check", check, "--fail-fast", "--parallel", "1", "--patience", "1s", "--budget", "5m"})...)
 			findings := readReport(t, out).Findings
-			if len(findings) == 0 || findings[0].Check != check.Name {
+			if len(findings) == 0 || findings[0].Check != check {
 				t.Fatalf("it found %+v", findings)
 			}
 			t.Log(findings[0].Summary)
@@ -107,7 +113,8 @@ func TestTheSoundOperatorGivesNoFinding(t *testing.T) {
 					go spin(t.Context())
 				}
 			}
-			code, out := command(t, "check", example, "--bin", defective(), "--seed", fmt.Sprint(seed), "--budget", "10m")
+			quirks := map[bool]string{true: "on"}[seed%2 == 1]
+			code, out := command(t, "check", example, "--bin", defective(), "--env", "QUIRKS="+quirks, "--seed", fmt.Sprint(seed), "--budget", "10m")
 			if report := readReport(t, out); code != 0 || len(report.Findings) > 0 || report.Coverage.Ran != report.Coverage.Planned {
 				t.Errorf("exit %d, %s, with %+v", code, report.Coverage, report.Findings)
 			}

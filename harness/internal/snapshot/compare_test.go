@@ -68,6 +68,7 @@ func TestDifferences(t *testing.T) {
 		"what only a fake wrote is there": {[]string{"kind: claims, metadata: {name: c}"}, []string{"FAKE kind: claims, metadata: {name: c}"}, ""},
 		"and its fields count":            {[]string{"kind: claims, metadata: {name: c}, spec: {size: 2}"}, []string{"FAKE kind: claims, metadata: {name: c}, spec: {size: 1}"}, `spec.size is "1"`},
 		"an old ReplicaSet does not":      {[]string{plain}, []string{plain, "FAKE kind: replicasets, metadata: {name: old}"}, ""},
+		"nor does an aggregated role":     {[]string{plain}, []string{plain, "FAKE OLDER kind: clusterroles, metadata: {name: admin}, aggregationRule: {}"}, ""},
 		"an older object left alone":      {[]string{"OLDER " + plain}, []string{}, "A a was left as it was"},
 		"the order of ports is free":      {[]string{plain + ", spec: {ports: [{name: a, port: 1}, {name: b, port: 2}]}"}, []string{plain + ", spec: {ports: [{name: b, port: 2}, {name: a, port: 1}]}"}, ""},
 		"a missing object":                {[]string{plain}, []string{}, "A a is missing"},

@@ -74,7 +74,13 @@ func New(namespace string, objects []Object) *State {
 	s := &State{namespace: namespace, Items: map[Key]Fields{}, inherited: map[Key]bool{}, created: map[Key]int{}, deleted: map[Key]int{}}
 	for _, o := range objects {
 		// Each control plane publishes an authority of its own.
-		if o.Tested || !slices.Contains(byproducts, o.Resource.Resource) && o.Name != "kube-root-ca.crt" {
+		isByproduct := slices.Contains(byproducts, o.Resource.Resource) || o.Name == "kube-root-ca.crt"
+		// An aggregated ClusterRole only repeats the rules of others.
+		if o.Resource.Resource == "clusterroles" && o.Content.Object["aggregationRule"] != nil {
+			delete(o.Content.Object, "rules")
+			isByproduct = true
+		}
+		if o.Tested || !isByproduct {
 			s.addObject(o)
 		}
 	}

@@ -1,4 +1,5 @@
 // Command defective is the example operator with one deliberate bug, which the variable DEFECT names after the check that must find it.
+// The variable QUIRKS gives it habits that are no bugs.
 package main
 
 import (
@@ -31,6 +32,9 @@ func main() {
 	} else if name != "" {
 		fmt.Fprintf(os.Stderr, "there is no defect %q\n", name)
 		os.Exit(2)
+	}
+	if os.Getenv("QUIRKS") != "" {
+		addQuirks(&s, s)
 	}
 	manager.Main(s)
 }
@@ -118,6 +122,13 @@ var defects = map[string]func(s *steps, sound steps){
 				}
 			}
 			return sound.Keep(ctx, r, cache, child, shape)
+		}
+	},
+	// It lets go of a Cache although its ClusterRole could not be deleted.
+	"faults-deletion": func(s *steps, sound steps) {
+		s.Finalize = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			_ = sound.Finalize(ctx, r, cache)
+			return nil
 		}
 	},
 	// As the older release, it has a label that the newer one does not take off.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -71,7 +72,7 @@ func (o *object) Apply(ctx context.Context, spec v1alpha1.CheckSpec) error {
 }
 
 // statusOf counts only the problems with the given cause, unless that is empty.
-func statusOf(problems []checks.Problem, err error, cause string) v1alpha1.CheckStatus {
+func statusOf(problems []finding.Problem, err error, cause string) v1alpha1.CheckStatus {
 	status := v1alpha1.CheckStatus{Done: true, Verdict: v1alpha1.Holds}
 	if err != nil {
 		status.Verdict, status.Message = v1alpha1.Error, err.Error()

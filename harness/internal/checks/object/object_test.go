@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 )
 
 func TestTheObjectCountsOnlyItsCause(t *testing.T) {
-	found := []checks.Problem{{Cause: "a", Also: []string{"b"}, Summary: "wrong"}}
+	found := []finding.Problem{{Cause: "a", Also: []string{"b"}, Summary: "wrong"}}
 	for cause, want := range map[string]v1alpha1.Verdict{"": v1alpha1.Violated, "a": v1alpha1.Violated, "b": v1alpha1.Violated, "c": v1alpha1.Holds} {
 		if got := statusOf(found, nil, cause).Verdict; got != want {
 			t.Errorf("cause %q: got %s, want %s", cause, got, want)

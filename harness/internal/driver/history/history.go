@@ -13,6 +13,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/driver"
 	"github.com/reconform/reconform/harness/internal/gate"
 	"github.com/reconform/reconform/harness/internal/probe"
@@ -60,7 +61,7 @@ func (h History) With(steps ...Step) History {
 
 // Suspicion is a problem, with a History whose last step is the check that found it.
 type Suspicion struct {
-	checks.Problem
+	finding.Problem
 	History History
 	// Log is the operator's last lines.
 	Log []string
@@ -171,7 +172,7 @@ func (r *Run) judgePassively(newProbe func() *probe.Probe, done []Step) (stop bo
 	return stop
 }
 
-func (r *Run) judge(p *probe.Probe, step Step, done []Step) []checks.Problem {
+func (r *Run) judge(p *probe.Probe, step Step, done []Step) []finding.Problem {
 	problems, err := step.Check.Run(p, step.Aspect)
 	if err == nil {
 		r.Judged.Insert(step.Check.Name)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/apiclient"
 	"github.com/reconform/reconform/harness/internal/checks"
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/lint"
 	"github.com/reconform/reconform/harness/internal/probe"
 )
@@ -64,7 +65,7 @@ func TestALongObjectIsToldAsAChangeToASample(t *testing.T) {
 
 func TestAWrittenCaseIsSoundKuttl(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "case")
-	s := Suspicion{Problem: checks.Problem{Check: "update", Cause: "Service metadata.labels"}, History: longHistory(t)}
+	s := Suspicion{Problem: finding.Problem{Check: "update", Cause: "Service metadata.labels"}, History: longHistory(t)}
 	if err := s.WriteCase(dir, probe.Pace{Quiet: time.Second}); err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package checks
+package passive
 
 import (
 	"errors"
@@ -7,34 +7,32 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/diagnose"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/subject"
 )
 
-var panicCheck = Check{
-	Name: "panic", Passive: true,
-	Requirement: "No accepted input makes the operator exit or panic, at creation, update or deletion. A recovered panic counts, in a webhook too.",
-	judge: func(p *probe.Probe, _ string) []Problem {
-		exit, _ := errors.AsType[*subject.Error](p.Sandbox.Err())
-		panics := p.Sandbox.Panics()
-		for _, logged := range panics {
-			p.Sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
-		}
-		return panicProblems(panics, exit, p.Sandbox.Log(maxDetails))
-	},
+// Panics finds that the operator has panicked or exited.
+func Panics(p *probe.Probe) []finding.Problem {
+	exit, _ := errors.AsType[*subject.Error](p.Sandbox.Err())
+	panics := p.Sandbox.Panics()
+	for _, logged := range panics {
+		p.Sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
+	}
+	return panicProblems(panics, exit, p.Sandbox.Log(finding.MaxDetails))
 }
 
 // panicProblems names the first panic or, failing that, an exit with its last lines.
-func panicProblems(panics []subject.Panic, exit *subject.Error, lastLines []string) []Problem {
+func panicProblems(panics []subject.Panic, exit *subject.Error, lastLines []string) []finding.Problem {
 	if len(panics) == 0 {
 		if exit == nil {
 			return nil
 		}
-		return []Problem{{Cause: "exit", Summary: "the operator exits", Details: append([]string{exit.Message}, lastLines...)}}
+		return []finding.Problem{{Cause: "exit", Summary: "the operator exits", Details: append([]string{exit.Message}, lastLines...)}}
 	}
 	found := diagnose.FindPanic(panics[0].Lines)
-	problem := Problem{Cause: digits.ReplaceAllString(found.Message, ""), Summary: "the operator panics", Details: []string{found.Message}}
+	problem := finding.Problem{Cause: digits.ReplaceAllString(found.Message, ""), Summary: "the operator panics", Details: []string{found.Message}}
 	if own, ok := found.Own(); ok {
 		problem.Details = append(problem.Details, "in "+own.String())
 		// The function and the line name the site. The path of its file differs between machines.
@@ -45,7 +43,7 @@ func panicProblems(panics []subject.Panic, exit *subject.Error, lastLines []stri
 	if exit != nil {
 		problem.Summary += ", and exits"
 	}
-	return []Problem{problem}
+	return []finding.Problem{problem}
 }
 
 var (

@@ -1,4 +1,4 @@
-package checks
+package passive
 
 import (
 	"cmp"
@@ -8,21 +8,19 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/reconform/reconform/harness/internal/checks/finding"
 	"github.com/reconform/reconform/harness/internal/probe"
 	"github.com/reconform/reconform/harness/internal/trace"
 	"github.com/reconform/reconform/reports"
 )
 
-var permissionsCheck = Check{
-	Name: "permissions", Passive: true,
-	Requirement: "The operator's shipped roles allow all that it tries. The refusal of a terminating namespace is no denial.",
-	judge: func(p *probe.Probe, _ string) []Problem {
-		return denials(p.Sandbox.Denied(), p.Sandbox.Trace.Writes(), cmp.Or(p.Instance.Namespace, metav1.NamespaceDefault))
-	},
+// Denials finds what the operator has tried, and its roles do not allow.
+func Denials(p *probe.Probe) []finding.Problem {
+	return denials(p.Sandbox.Denied(), p.Sandbox.Trace.Writes(), cmp.Or(p.Instance.Namespace, metav1.NamespaceDefault))
 }
 
 // denials is given the namespace to which Events about the instance go.
-func denials(denied []reports.Permission, writes []trace.Write, namespace string) (problems []Problem) {
+func denials(denied []reports.Permission, writes []trace.Write, namespace string) (problems []finding.Problem) {
 	// An operator's Role goes with its namespace, whenever Kubernetes gets to it.
 	if slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Verb == "delete" && w.Resource.Resource == "namespaces" }) {
 		return nil
@@ -33,7 +31,7 @@ func denials(denied []reports.Permission, writes []trace.Write, namespace string
 		if rule.Resource == "events" && !slices.ContainsFunc(writes, func(w trace.Write) bool { return w.BySubject() && w.IsEvent() && w.Namespace == namespace }) {
 			level = reports.Advice
 		}
-		problems = append(problems, Problem{
+		problems = append(problems, finding.Problem{
 			Level: level, Cause: rule.Name(), Summary: fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
 			Details: []string{fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", rule.Group, rule.Resource, strings.Join(rule.Verbs, ", "))},
 		})
@@ -42,9 +40,9 @@ func denials(denied []reports.Permission, writes []trace.Write, namespace string
 		return w.BySubject() && strings.Contains(w.Refusal, "attempting to grant RBAC permissions not currently held")
 	}); i >= 0 {
 		w := writes[i]
-		problems = append(problems, Problem{
+		problems = append(problems, finding.Problem{
 			Cause: w.Resource.Resource + " escalation", Summary: fmt.Sprintf("the operator may not %s one of its %s, which grants more than it has itself", w.Verb, w.Resource.Resource),
-			Details: strings.SplitN(w.Refusal, "\n", maxDetails),
+			Details: strings.SplitN(w.Refusal, "\n", finding.MaxDetails),
 		})
 	}
 	return problems
