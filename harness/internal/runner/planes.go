@@ -23,8 +23,8 @@ func (r *Runner) planes() (*pool.Pool, int) {
 	if !ok || !copier.CanCopy() {
 		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1
 	}
-	// A replay spends part of its time waiting, so there is work for one plane more than there are cores.
-	size := max(1, min(r.Parallel, runtime.GOMAXPROCS(0)+1))
+	// A replay spends most of its time waiting, and one that fails waits out its timeouts, so there is work for more planes than cores.
+	size := max(1, min(r.Parallel, 2+2*runtime.GOMAXPROCS(0)))
 	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
 		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
 		if err != nil {
