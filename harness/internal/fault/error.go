@@ -23,11 +23,12 @@ func planErrors(writes []trace.Write, namespace string) (points []Point) {
 	for p, w := range subjectWrites(writes, namespace) {
 		// Only a name that is taken, or a resourceVersion that is out of date, makes a conflict.
 		canConflict := w.Conditional || w.Verb == "create" && w.Created && w.GenerateName == ""
-		rank := p.Rank
+		rank, class := p.Rank, p.Class
 		for _, p.Variant = range errorVariants {
 			// Most controllers try again after an error, and client-go does so for them after a 429.
-			if p.Rank = rank + 1; p.Variant == "429" {
-				p.Rank = rank + late
+			// The controller's logic then never learns of it, so what comes before and after makes no other class.
+			if p.Rank, p.Class = rank+1, class; p.Variant == "429" {
+				p.Rank, p.Class = rank+late, action(w, namespace)
 			}
 			if p.Variant != "409" || canConflict {
 				points = append(points, p)
