@@ -140,7 +140,7 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	defer cancel()
 
 	for _, k := range kinds {
-		e.queue.Push(queue.Task{Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
+		e.queue.Push(queue.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
 	}
 	var workers sync.WaitGroup
 	for range e.Runner.Parallel {

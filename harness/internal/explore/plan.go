@@ -167,7 +167,7 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 	e.ledger.notePlanned(k, len(plan))
 	tasks := make([]queue.Task, len(plan))
 	for i, p := range plan {
-		tasks[i] = queue.Task{Rank: p.rank, Run: func(ctx context.Context) {
+		tasks[i] = queue.Task{Group: k.name(), Rank: p.rank, Run: func(ctx context.Context) {
 			run := e.newRun(k, p.build())
 			if run.Hasty = true; e.attempt(ctx, k.name()+" "+p.path, run) {
 				if run.Refusal == nil {
@@ -189,7 +189,7 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 		if s = k.weigh(p.path, s); !e.ledger.claim(k, p.path, s.Problem) {
 			continue
 		}
-		t := queue.Task{Rank: confirmRank, Urgent: true, Run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
+		t := queue.Task{Group: k.name(), Rank: confirmRank, Urgent: true, Run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
 		if !e.checks[s.Check].Passive {
 			t.Rank++ // What a passive check has seen is surer, and quicker to confirm.
 		}

@@ -62,7 +62,7 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	}
 	k.note = "the budget ran out before an input was found that makes the operator create anything"
 	// The search is long and often in vain, so the kinds that work already get their best histories first.
-	e.queue.Push(queue.Task{Rank: standInRank, Run: func(ctx context.Context) {
+	e.queue.Push(queue.Task{Group: k.name(), Rank: standInRank, Run: func(ctx context.Context) {
 		k.note = ""
 		if standIn, run, field := e.findStandIn(ctx, k, *k.base); standIn != nil {
 			best, k.base = run, standIn

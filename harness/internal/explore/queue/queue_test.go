@@ -27,3 +27,15 @@ func TestConfirmationsLeaveRoomForTheSearch(t *testing.T) {
 		t.Errorf("got %s", order)
 	}
 }
+
+func TestASlowGroupFallsBehind(t *testing.T) {
+	q, order := New(1), ""
+	named := func(name, group string, rank int) Task {
+		return Task{Group: group, Rank: rank, Run: func(context.Context) { order += name }}
+	}
+	q.Push(named("b", "slow", 0), named("a", "quick", 1), named("c", "quick", 3))
+	q.spent["slow"] = 2 * timePerRank
+	if q.Serve(func(next Task) { next.Run(t.Context()) }); order != "abc" {
+		t.Errorf("got %s", order)
+	}
+}
