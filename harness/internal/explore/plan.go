@@ -194,7 +194,8 @@ func (e *explorer) review(k *kind, p planned, run *history.Run) {
 			t.Rank++ // What a passive check has seen is surer, and quicker to confirm.
 		}
 		if s.Level == reports.Advice {
-			t.Rank, t.Urgent = max(1, p.rank-1), false // The most promising inputs go first.
+			// The most promising inputs go first, and all advice together gets no more time than one kind.
+			t.Rank, t.Urgent, t.Group = max(1, p.rank-1), false, string(reports.Advice)
 		}
 		e.queue.Push(t)
 	}
