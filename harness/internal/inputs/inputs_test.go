@@ -176,3 +176,12 @@ func BenchmarkPlan(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(k.fields)), "fields")
 }
+
+func TestASwitchIsTurnedOnBeforeAnyOtherFieldIsSet(t *testing.T) {
+	variants := newKind(t, cacheSchema, Hints{}).Variants(parse("{spec: {image: a}}").(Content), nil)
+	variants = slices.DeleteFunc(variants, func(v Variant) bool { return get(v.To, v.Path) == nil })
+	first := slices.MinFunc(variants, func(a, b Variant) int { return a.Rank - b.Rank })
+	if get(first.To, Path{"spec", "backup", "enabled"}) != true || first.Path.String() != "spec.backup.enabled" { //nolint:staticcheck // It is no bool.
+		t.Errorf("the first is %s", Show(first.To))
+	}
+}

@@ -113,8 +113,10 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	if get(sample, f.path.parent()) != nil {
 		rank = min(rank, perLevel*2)
 	}
-	// A value that the sample gives is surely read, and a switch opens a whole feature.
-	if current != nil || f.path.name() == switchOf(k.schemaAt(f.path.parent())) {
+	// A switch opens a whole feature, and a value that the sample gives is surely read.
+	if f.path.name() == switchOf(k.schemaAt(f.path.parent())) {
+		rank = 0
+	} else if current != nil {
 		rank = min(rank, perLevel)
 	}
 	on, switches := k.switchOn(sample, f.path)
