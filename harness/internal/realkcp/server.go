@@ -183,7 +183,11 @@ func await(ctx context.Context, limit time.Duration, check func(context.Context)
 
 // client reaches a workspace past the tap.
 func (k *server) client(workspace, token string) (*apiclient.Client, error) {
+	return k.clientAt("/clusters/"+workspace, token)
+}
+
+func (k *server) clientAt(path, token string) (*apiclient.Client, error) {
 	config := rest.CopyConfig(k.admin)
-	config.Host, config.BearerToken = config.Host+"/clusters/"+workspace, token
+	config.Host, config.BearerToken = config.Host+path, token
 	return apiclient.New(config)
 }

@@ -32,10 +32,10 @@ var (
 // tenant is a sandbox's part in kcp. After each change to an APIExport or an APIBinding it accepts the claims, as a
 // consumer would, and holds the scenario's requests until kcp has acted on them. The subject is never held.
 type tenant struct {
-	sandbox    *sandbox.Sandbox
-	agentToken string
-	provider   *apiclient.Client
-	consumers  []*apiclient.Client
+	sandbox   *sandbox.Sandbox
+	server    *server
+	provider  *apiclient.Client
+	consumers []*apiclient.Client
 
 	mu sync.Mutex
 	// settled is closed when kcp has caught up with the latest change. It is nil before the first.
@@ -50,13 +50,9 @@ func (t *tenant) Intercept(x *tap.Exchange) bool {
 		return false
 	}
 	if x.Sender.Role == tap.Subject {
-		x.UseToken(t.agentToken)
-	} else if settled := t.latest(); settled != nil {
-		select {
-		case <-settled:
-		case <-x.Context().Done():
-		}
+		x.UseToken(t.server.agentToken)
 	}
+	t.hold(x)
 	if !x.IsWrite() || x.GroupResource() != exports.GroupResource() && x.GroupResource() != bindings.GroupResource() {
 		return false
 	}
@@ -65,7 +61,10 @@ func (t *tenant) Intercept(x *tap.Exchange) bool {
 	}
 	// The hold begins before the write is sent, since a watch may show its effect before its answer comes.
 	var answered func()
-	x.Observe(tap.Observer{Sent: func() { answered = t.expectChange() }, Ended: func() { answered() }})
+	x.Observe(tap.Observer{Sent: func() { answered = t.expectChange() }, Ended: func() {
+		answered()
+		t.hold(x) // The scenario may go on to start the subject, which is no request to kcp.
+	}})
 	return false
 }
 
@@ -75,10 +74,17 @@ func (t *tenant) fail(err error) {
 	}
 }
 
-func (t *tenant) latest() <-chan struct{} {
+// hold keeps a request of the scenario until kcp has caught up.
+func (t *tenant) hold(x *tap.Exchange) {
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.settled
+	settled := t.settled
+	t.mu.Unlock()
+	if settled != nil && x.Sender.Role != tap.Subject {
+		select {
+		case <-settled:
+		case <-x.Context().Done():
+		}
+	}
 }
 
 // addIdentity gives an export its name as its key. So its identity hash is the same as on the stand-in, and a scenario can name it.
@@ -165,6 +171,18 @@ func (t *tenant) follow(ctx context.Context, consumer *apiclient.Client, b *bind
 	}
 	if unbound := b.unboundSchemas(e); unbound != nil && !b.isStuck() {
 		return fmt.Errorf("the APIBinding %s has not bound %v", b.Name, unbound)
+	}
+	return t.tryVirtualWorkspace(ctx, e.Name)
+}
+
+// tryVirtualWorkspace is needed because kcp may list an export's endpoint before it serves it.
+func (t *tenant) tryVirtualWorkspace(ctx context.Context, export string) error {
+	virtual, err := t.server.clientAt("/services/apiexport/"+providerOf(t.sandbox.Namespace)+"/"+export+"/clusters/*", t.server.agentToken)
+	if err == nil {
+		_, err = virtual.Resource(bindings).List(ctx, metav1.ListOptions{})
+	}
+	if err != nil {
+		return fmt.Errorf("the virtual workspace of the APIExport %s: %w", export, err)
 	}
 	return nil
 }

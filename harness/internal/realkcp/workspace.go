@@ -132,7 +132,7 @@ func (d inWorkspaces) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Ob
 // equip gives a sandbox a provider's workspace, and consumers' workspaces under their names as clusters.
 func (k *server) equip(ctx context.Context, s *sandbox.Sandbox, names map[string]string) error {
 	provider := providerOf(s.Namespace)
-	t := &tenant{sandbox: s, agentToken: k.agentToken, consumers: make([]*apiclient.Client, len(names))}
+	t := &tenant{sandbox: s, server: k, consumers: make([]*apiclient.Client, len(names))}
 	var group errgroup.Group
 	for i, name := range slices.Sorted(maps.Keys(names)) {
 		group.Go(func() (err error) {
