@@ -19,7 +19,8 @@ timeout: 45s
 confine: true
 confineLabel: reconform.test/workspace
 confineResources: [apibindings]
-# Each fails at the same step on the stand-in and on kcp v0.30.3, where it runs on both.
+# Each fails at the same step on the stand-in and on kcp v0.30.3, where it runs on both. On an overloaded machine,
+# related-object-is-another-agents-primary and withdrawn-resources-are-not-synced have also passed on real kcp.
 knownFailures:
 - scenario: each-primary-gets-only-its-own-secret
   step: "2"
