@@ -52,7 +52,7 @@ metadata: {name: op}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: op}
-rules: [{apiGroups: [""], resources: [configmaps], verbs: [list, watch]}]
+rules: [{apiGroups: [""], resources: [configmaps], verbs: [list, watch]}, {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -10,11 +10,14 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"sync/atomic"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
@@ -56,6 +59,14 @@ func actAsOperator(args []string) {
 	}
 	_, err = core("configmaps").Watch(context.Background(), metav1.ListOptions{})
 	must(err)
+	var elected atomic.Bool
+	if *elect {
+		time.AfterFunc(600*time.Millisecond, func() { // It stands for a slow start.
+			lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{GenerateName: "op-"}}
+			elected.Store(true)
+			_, _ = kubernetes.NewForConfigOrDie(config).CoordinationV1().Leases(os.Getenv("NAMESPACE")).Create(context.Background(), lease, metav1.CreateOptions{}) // Only the attempt matters.
+		})
+	}
 	answer := func(path string, f func(argument string) (string, error)) {
 		http.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			text, err := f(r.URL.RawQuery)
@@ -66,7 +77,7 @@ func actAsOperator(args []string) {
 		})
 	}
 	answer("/readyz", func(string) (string, error) { return "ok", nil })
-	answer("/flags", func(string) (string, error) { return fmt.Sprint(*elect, flags.Args()), nil })
+	answer("/flags", func(string) (string, error) { return fmt.Sprint(elected.Load(), flags.Args()), nil })
 	answer("/env", func(name string) (string, error) { return os.Getenv(name), nil })
 	answer("/file", func(path string) (string, error) {
 		text, err := os.ReadFile(os.ExpandEnv(path))

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -68,6 +69,10 @@ func (r *readiness) find(ctx context.Context) error {
 		}
 		r.serving = time.Now()
 	}
+	// Its caches and probes run before the election, and its controllers only after it.
+	if electsLeader(r.launch.Args) && !r.process.Leading() && time.Since(r.serving) < limits.Time.SyncLimit {
+		return errors.New("it has not won its election")
+	}
 	// A program that has shown itself in another way may be nothing but a webhook.
 	shown := r.launch.HasProbe() || len(r.knownRoutes()) > 0
 	if r.process.Watching() || shown && time.Since(r.serving) > limits.Time.FirstWatch {
@@ -78,6 +83,18 @@ func (r *readiness) find(ctx context.Context) error {
 		return nil
 	}
 	return errors.New("it has no probe, and watches nothing at the apiserver")
+}
+
+var electionFlag = regexp.MustCompile(`^--?(?:enable-)?leader-elect(?:ion)?(=.*)?$`)
+
+// electsLeader reports whether a command line turns the usual flag on.
+func electsLeader(args []string) (on bool) {
+	for _, arg := range args {
+		if m := electionFlag.FindStringSubmatch(arg); m != nil {
+			on = m[1] == "" || m[1] == "=true"
+		}
+	}
+	return on
 }
 
 func (r *readiness) checkWebhooks(ctx context.Context) error {

@@ -31,6 +31,8 @@ const programDir = "/reconform"
 type Launch struct {
 	// Cmd has yet to be started.
 	Cmd *exec.Cmd
+	// Args is the container's command line.
+	Args []string
 
 	k       *Kubelet
 	pod     *corev1.Pod
@@ -75,6 +77,7 @@ func (k *Kubelet) Launch(ctx context.Context, api *rest.Config) (_ *Launch, err 
 	if p.args, err = k.arguments(c, p.env); err != nil {
 		return nil, err
 	}
+	l.Args = p.args
 	if l.dir, err = os.MkdirTemp(k.Dir, "start"); err != nil {
 		return nil, err
 	}

@@ -49,6 +49,8 @@ type run struct {
 	readiness *readiness
 	// asked says that it was told to end, and crashed that a fault did so.
 	asked, crashed atomic.Bool
+	// leading says that it has written a leader lock.
+	leading atomic.Bool
 	// watching is closed at its first watch, started when its start is over, and ended after its exit has been reported.
 	watching, started, ended chan struct{}
 	noteWatch                func()

@@ -15,6 +15,11 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	if !x.IsHeartbeat() {
 		p.lastRequest.Store(time.Now().UnixNano())
 	}
+	// Winning the election is no heartbeat: its work begins there.
+	if r := p.current.Load(); r != nil && x.IsLeaderLock() && x.IsWrite() && !r.leading.Load() {
+		p.lastRequest.Store(time.Now().UnixNano())
+		r.leading.Store(true)
+	}
 	if x.Verb == "watch" {
 		p.hasWatched.Store(true)
 		if r := p.current.Load(); r != nil {
@@ -29,7 +34,7 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	return p.Summary.Intercept(x)
 }
 
-// HasCalled reports whether it has ever sent a request that was no heartbeat.
+// HasCalled reports whether it has ever sent a request that was no heartbeat, or has won an election.
 func (p *Process) HasCalled() bool { return p.lastRequest.Load() != 0 }
 
 // Watching reports whether it has asked for a watch since it was last started.
@@ -42,6 +47,12 @@ func (p *Process) Watching() bool {
 		}
 	}
 	return false
+}
+
+// Leading reports whether it has written a leader lock since it was last started.
+func (p *Process) Leading() bool {
+	r := p.current.Load()
+	return r != nil && r.leading.Load()
 }
 
 // NotePush tells the process's readiness that it has sent its configuration to its dependency.
