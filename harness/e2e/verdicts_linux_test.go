@@ -81,6 +81,14 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 		Expect(p.Findings).To(HaveExactElements(And(HaveField("Confirmed", true), HaveField("Failure.Step", "2-up"), HaveField("SameCause", BeEmpty()))))
 	})
 
+	It("does not end a replay while an Invariant waits for a later step", func() {
+		suite := widgetSuite("plain", readyWidget)
+		suite["cases/widget/00-sometime.yaml"] = `{apiVersion: reconform.test/v1alpha1, kind: Invariant, metadata: {name: sized},
+			spec: {objects: {apiVersion: v1, kind: ConfigMap, name: a-c}, sometime: "has(object.data)"}}`
+		suite["cases/widget/02-up.yaml"], suite["cases/widget/02-assert.yaml"] = sized("3"), sizedChild("3")
+		Expect(test(suite, 0, "--perturb=crash").report().Perturbation.Ran).To(Equal(3))
+	})
+
 	It("clears a fixed namespace that kuttl never cleans up", func() {
 		r := test(widgetSuite("fragile", readyWidget, "namespace: fixed", "startControlPlane: true"), 1, "--perturb=crash", short)
 		Expect(findings(r)).To(confirmed("a-d is missing"))

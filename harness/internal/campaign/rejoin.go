@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/objects"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -46,7 +47,11 @@ func (j *judge) untilRejoined(ctx context.Context, s *sandbox.Sandbox, next stri
 		}
 		clean = append(clean, r.starts[next])
 	}
-	state := j.stateBetweenSteps(ctx, s)
-	j.rejoined = state != nil && len(clean.Differences(state)) == 0
+	if state := j.stateBetweenSteps(ctx, s); state == nil || len(clean.Differences(state)) > 0 {
+		return true
+	}
+	// An Invariant that is still pending may be met by a later step.
+	unmet, err := objects.Of(s).BrokenInvariants(ctx)
+	j.rejoined = unmet == nil && err == nil
 	return !j.rejoined
 }
