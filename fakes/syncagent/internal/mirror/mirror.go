@@ -26,6 +26,8 @@ import (
 // a crash loses no change, even if the origin changes back in the meantime.
 type Memory struct {
 	Sent []Content `json:"sent,omitempty"`
+	// Creating says that a create is unconfirmed, so that an object which is found there may be someone else's.
+	Creating bool `json:"creating,omitempty"`
 }
 
 // Job is one object to bring up to date.
@@ -64,7 +66,7 @@ func Sync(ctx context.Context, job Job) (obj *unstructured.Unstructured, err err
 }
 
 func (j Job) remember(ctx context.Context, sent ...Content) error {
-	j.Memory.Sent = sent
+	*j.Memory = Memory{Sent: sent}
 	return j.Save(ctx)
 }
 
@@ -82,20 +84,23 @@ func (j Job) create(ctx context.Context) (*unstructured.Unstructured, error) {
 	if err := ensureNamespace(ctx, j.Cluster, j.Ref.Namespace); err != nil {
 		return nil, err
 	}
-	if err := j.remember(ctx, j.Want); err != nil {
+	*j.Memory = Memory{Sent: []Content{j.Want}, Creating: true}
+	if err := j.Save(ctx); err != nil {
 		return nil, err
 	}
 	created, err := j.Cluster.For(j.Ref).Create(ctx, obj, metav1.CreateOptions{})
 	if apierrors.IsAlreadyExists(err) {
 		// Someone was quicker, and their object was sent nothing.
 		return nil, errors.Join(err, j.remember(ctx))
+	} else if err != nil {
+		return nil, err
 	}
-	return created, err
+	return created, j.remember(ctx, j.Want)
 }
 
 func (j Job) update(ctx context.Context) (*unstructured.Unstructured, error) {
 	sent := j.Memory.Sent
-	if len(sent) == 0 {
+	if len(sent) == 0 || j.Memory.Creating {
 		// An object that was never synced gets all of the content, and keeps its labels and annotations.
 		bare := j.Live.DeepCopy()
 		delete(bare.Object, "metadata")
@@ -103,7 +108,7 @@ func (j Job) update(ctx context.Context) (*unstructured.Unstructured, error) {
 		if err != nil {
 			return nil, err
 		}
-		sent = []Content{found}
+		sent = append(slices.Clone(sent), found)
 	}
 	patch, err := changes(sent, j.Want)
 	if err != nil {

@@ -45,12 +45,12 @@ func (d *destination) sync(origin map[string]any, crashAt int) {
 	if err != nil {
 		d.t.Fatal(err)
 	}
-	memory, moment := Memory{Sent: slices.Clone(d.saved.Sent)}, 0
+	memory, moment := Memory{Sent: slices.Clone(d.saved.Sent), Creating: d.saved.Creating}, 0
 	save := func(context.Context) error {
 		if moment++; moment == crashAt {
 			return errCrash
 		}
-		d.saved.Sent = slices.Clone(memory.Sent)
+		d.saved = Memory{Sent: slices.Clone(memory.Sent), Creating: memory.Creating}
 		if moment++; moment == crashAt {
 			return errCrash
 		}
@@ -116,6 +116,16 @@ func TestUnknownObjectIsOverwritten(t *testing.T) {
 	d.expect(map[string]any{"new": "2"}, "data")
 	d.expect(map[string]any{"owner": "someone"}, "metadata", "labels")
 	d.expect(nil, "status")
+}
+
+func TestARivalsObjectIsFilledAfterACreateThatNeverArrived(t *testing.T) {
+	d, origin := newDestination(t), map[string]any{"data": map[string]any{"mode": "fast"}}
+	d.sync(origin, 2)
+	ours := d.saved
+	d.sync(map[string]any{"data": map[string]any{"mode": "slow"}}, 0)
+	d.saved = ours
+	d.sync(origin, 0)
+	d.expect(map[string]any{"mode": "fast"}, "data")
 }
 
 func TestLargeIntegersTravelExactly(t *testing.T) {
