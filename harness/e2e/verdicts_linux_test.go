@@ -81,6 +81,27 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 		Expect(p.Findings).To(HaveExactElements(And(HaveField("Confirmed", true), HaveField("Failure.Step", "2-up"), HaveField("SameCause", BeEmpty()))))
 	})
 
+	twoWidgets := func(traits string) files {
+		suite := widgetSuite(traits, readyWidget)
+		suite["cases/widget/02-create.yaml"], suite["cases/widget/02-assert.yaml"] = strings.Replace(widget, "name: a", "name: b", 1), strings.Replace(readyWidget, "name: a", "name: b", 1)
+		return suite
+	}
+
+	It("lets the replays of different steps share a run", func() {
+		r := test(twoWidgets("plain"), 0, "--perturb=error", "--verbose")
+		p, cleanRuns := r.report().Perturbation, 2
+		Expect(p.Ran).To(And(Equal(p.Planned), BeNumerically(">", strings.Count(r.output(), "=== cases/widget: kuttl")-cleanRuns)))
+	})
+
+	It("blames the fault of a shared run that fails alone", func() {
+		p := test(twoWidgets("fragile"), 1, "--perturb=crash", "--timeout=3").report().Perturbation
+		Expect(p.Ran).To(Equal(6))
+		Expect(p.Findings).To(HaveExactElements(
+			And(HaveField("ID", "cases/widget:crash:configmaps:1"), HaveField("Confirmed", true), HaveField("SameCause", BeEmpty())),
+			And(HaveField("ID", "cases/widget:crash:configmaps:3"), HaveField("Confirmed", true), HaveField("SameCause", BeEmpty())),
+		))
+	})
+
 	It("does not end a replay while an Invariant waits for a later step", func() {
 		suite := widgetSuite("plain", readyWidget)
 		suite["cases/widget/00-sometime.yaml"] = `{apiVersion: reconform.test/v1alpha1, kind: Invariant, metadata: {name: sized},

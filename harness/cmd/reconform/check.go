@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +16,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/repeat"
 	"github.com/reconform/reconform/harness/internal/selection"
+	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
 )
@@ -57,7 +57,7 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
-	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, 2+2*runtime.GOMAXPROCS(0)), "how many control planes run at once, each with a copy of the operator")
+	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, runner.SideBySide()), "how many control planes run at once, each with a copy of the operator")
 	flags.StringVar(&o.Out, "out", "reports/out", "the `directory` for the reports and the findings")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the timeline and the operator's log of each history")
 	return cmd

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,8 +12,7 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
-// defaultParallel is above the number of cores, as a scenario spends much of its time waiting for quiet.
-func defaultParallel() int { return min(16, 2+2*runtime.GOMAXPROCS(0)) }
+func defaultParallel() int { return min(16, runner.SideBySide()) }
 
 const strictUsage = "fail a scenario that has a warning, such as a recovered panic or a hot loop"
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -72,6 +73,7 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 }
 
 func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
+	earlier, _ := reports.Read(filepath.Join(f.out, "report.json")) // Without it, the cases start in their own order.
 	claim, err := reports.Claim(f.out)
 	if err != nil {
 		return err
@@ -83,7 +85,7 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 	}
 	plan := runner.Plan{Options: runnerOptions(cmd, f.verbose), Jobs: run.Jobs}
 	plan.Environment, plan.Setup, plan.Shorten = environment, run, suite.Shorten
-	plan.Parallel, plan.Cores, plan.Strict = run.Parallel, run.Cores, f.strict
+	plan.Parallel, plan.Cores, plan.Strict, plan.Earlier = run.Parallel, run.Cores, f.strict, earlier
 	report := newReport(run.Describe())
 	verdict := f.execute(cmd, plan, report, f.out)
 	return cmp.Or(run.WriteKuttlReport(report), verdict)

@@ -2,7 +2,6 @@
 package campaign
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/driver"
-	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/reports"
@@ -77,40 +75,9 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 	tally.expect(ids)
 
 	firsts, rest := replay.Order(ids, c.Seed)
-	c.short = replay.Short(slices.Concat(firsts, rest))
-	started := time.Now()
-	for _, ids := range [][]replay.ID{firsts, rest} {
-		r.Each(len(ids), func(i int) bool { return c.trials[ids[i].Scenario].job.Exclusive != "" }, func(i int) { c.runOne(ctx, r, ids[i], started, tally) })
-	}
+	c.short = replay.Short(slices.Concat(slices.Concat(firsts, rest)...))
+	c.work(ctx, r, replay.NewQueue(slices.Concat(c.aloneLast(firsts), c.aloneLast(rest))...), tally)
 	return tally.result, tally.conclude(len(jobs))
-}
-
-// runOne runs a replay with its confirmation, all on one control plane, unless the campaign has ended meanwhile.
-func (c *Campaign) runOne(ctx context.Context, r *runner.Runner, id replay.ID, started time.Time, tally *tally) {
-	ended := func() bool {
-		if tally.done() || ctx.Err() != nil || r.Env.Err() != nil {
-			return true
-		}
-		late := c.Budget > 0 && time.Since(started) > c.Budget
-		if late {
-			tally.skip()
-		}
-		return late
-	}
-	if ended() {
-		return
-	}
-	defer c.trials[id.Scenario].takeTurn()()
-	reserved, release, err := r.Reserve(ctx)
-	if err != nil {
-		tally.fail(id, err)
-		return
-	}
-	defer release()
-	if !ended() {
-		ran, err := c.try(ctx, reserved, id, tally)
-		tally.add(id, ran, err)
-	}
 }
 
 // plan lists the replays of a job, and first makes its clean run if the ordinary one could not serve.
@@ -141,6 +108,9 @@ func (c *Campaign) plan(ctx context.Context, r *runner.Runner, job runner.Job, t
 	}
 	for kind, points := range t.recordings()[0].points {
 		for _, p := range points {
+			if !t.canRejoin() {
+				p.Step = ""
+			}
 			if _, possible := t.jobFor(p); possible {
 				ids = append(ids, replay.ID{Scenario: job.ID(), Kind: kind, Point: p, Subject: subject})
 			}
@@ -162,33 +132,4 @@ func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *report
 		f.Command = c.Command(id)
 	}
 	return f
-}
-
-// try runs a replay, and again, whole and with more patience, if it fails for a cause that is not yet confirmed. One whose fault never struck has not run.
-func (c *Campaign) try(ctx context.Context, r *runner.Runner, id replay.ID, tally *tally) (ran bool, _ error) {
-	t, wait := c.trials[id.Scenario], patience{heal: limits.Time.Patience, recover: limits.Time.Recovery}
-	first, err := t.replay(ctx, r, id, wait, c.short.Has(id))
-	if err != nil || first.failure == nil {
-		return err == nil && first.fault != "", err
-	}
-	finding, causes := c.finding(t, id, cmp.Or(first.fault, "The scenario failed before the fault's moment came."), first.failure), first.causes(id)
-	if tally.isConfirmed(causes) {
-		tally.found(finding, causes)
-		return true, nil
-	}
-	// A subject that backs off gets as long as the scenario's own asserts would give it. No wait undoes a deletion, though.
-	wait.recover = max(t.job.Timeout, wait.recover)
-	if first.difference == nil || !first.difference.Lasts() {
-		wait.heal = max(t.job.Timeout, wait.heal)
-	}
-	second, err := t.replay(ctx, r, id, wait, false)
-	switch {
-	case second.failure != nil && second.fault != "" && first.fault != "":
-		finding, causes = c.finding(t, id, second.fault, second.failure), append(second.causes(id), causes...)
-		finding.Confirmed = true
-	case err == nil && second.failure == nil && second.slow:
-		return true, nil
-	}
-	tally.found(finding, causes)
-	return true, err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/reports"
@@ -15,9 +14,9 @@ import (
 type cause struct{ fault, place, symptom string }
 
 // causes lists those of a replay that has failed. A symptom alone is none, since two bugs may well delete the same object.
-// It has to come of a like fault, and in the same scenario or at a like moment of another.
-func (v verdict) causes(id replay.ID) []cause {
-	kind := id.Kind
+// It has to come of a like fault, and in the same scenario or at a like write of another.
+func (v verdict) causes() []cause {
+	id, kind := v.id, v.id.Kind
 	if kind == "error" {
 		kind = "crash" // Both cut a pass short.
 	}
@@ -29,7 +28,7 @@ func (v verdict) causes(id replay.ID) []cause {
 	if v.fault == "" || id.Class == "" {
 		return []cause{{"", id.Scenario, symptom}}
 	}
-	return []cause{{kind, id.Scenario, symptom}, {kind, id.Subject + " " + id.Class, symptom}}
+	return []cause{{kind, id.Scenario, symptom}, {kind, id.Subject + " " + id.Action(), symptom}}
 }
 
 // groups holds the findings so far, one for each cause.

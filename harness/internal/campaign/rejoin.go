@@ -2,20 +2,26 @@ package campaign
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/objects"
+	"github.com/reconform/reconform/harness/internal/replay"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/trace"
 )
 
 // A replay has rejoined the clean runs when its fault is over, and a step begins in the state in which it began for them.
-// The steps that follow would mostly repeat a clean run. A state that differs there is no finding: the replay just goes on.
+// The steps that follow would mostly repeat a clean run, so the run ends or serves the next replay of its chain.
+// A state that differs there is no finding: the replay just goes on.
+
+// canRejoin is false for a case with commands, as a later one may undo what an earlier one has left outside the cluster.
+func (t *trial) canRejoin() bool { return t.job.NeverSettles == "" && !t.runsCommands && !t.isPaced() }
 
 // stateBetweenSteps is nil if the subject is not quiet there.
 func (t *trial) stateBetweenSteps(ctx context.Context, s *sandbox.Sandbox) *snapshot.State {
-	if t.job.NeverSettles != "" || t.runsCommands || !s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.Hold) {
+	if !t.canRejoin() || !s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.Hold) {
 		return nil
 	}
 	state, _ := s.Snapshot(ctx) // Without a state, the run goes on to its end, where the error counts.
@@ -33,25 +39,37 @@ func (t *trial) noteStart(r *recording) func(context.Context, *sandbox.Sandbox, 
 	}
 }
 
-// untilRejoined is the hook that ends a short replay. A later command may undo what an earlier one has left outside the cluster, so a case with commands is run whole.
-func (j *judge) untilRejoined(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
-	if !j.short || j.injected.Describe() == "" || j.runsCommands {
-		return true
-	} else if next == trace.Cleanup {
-		return false // Its end state has just been judged.
+// proceed is the hook that injects the chain's fault for the next step, or ends a short run.
+func (j *judge) proceed(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
+	i := slices.IndexFunc(j.waiting, func(id replay.ID) bool { return id.Step == next })
+	if i < 0 {
+		if j.short && len(j.waiting) == 0 && j.injected.Describe() != "" && j.hasRejoined(ctx, s, next) {
+			// An Invariant that is still pending may be met by a later step.
+			unmet, err := objects.Of(s).BrokenInvariants(ctx)
+			j.rejoined = unmet == nil && err == nil
+		}
+		return !j.rejoined
+	}
+	due := j.waiting[i]
+	if j.waiting = j.waiting[i+1:]; j.hasRejoined(ctx, s, next) {
+		s.Detach(j.injected)
+		j.earlier, j.id = j.strikes(), due
+		j.inject(due.WithinStep())
+	}
+	return true
+}
+
+func (j *judge) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next string) bool {
+	if next == trace.Cleanup {
+		return j.injected.Describe() != "" && j.problems == nil // The end state has just been judged.
 	}
 	var clean snapshot.Baseline
 	for _, r := range j.recordings() {
 		if r.starts[next] == nil {
-			return true
+			return false
 		}
 		clean = append(clean, r.starts[next])
 	}
-	if state := j.stateBetweenSteps(ctx, s); state == nil || len(clean.Differences(state)) > 0 {
-		return true
-	}
-	// An Invariant that is still pending may be met by a later step.
-	unmet, err := objects.Of(s).BrokenInvariants(ctx)
-	j.rejoined = unmet == nil && err == nil
-	return !j.rejoined
+	state := j.stateBetweenSteps(ctx, s)
+	return state != nil && j.injected.Describe() != "" && len(clean.Differences(state)) == 0
 }

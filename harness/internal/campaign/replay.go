@@ -25,9 +25,21 @@ type patience struct {
 	recover, heal time.Duration
 }
 
-// verdict is the end of one replay.
+// attempt describes one run with faults.
+type attempt struct {
+	chain replay.Chain
+	wait  patience
+	// short says that the run may end as soon as it has rejoined the clean ones.
+	short bool
+	// known reports whether any of some causes has been confirmed.
+	known func([]cause) bool
+}
+
+// verdict is the end of an attempt.
 type verdict struct {
-	// fault is empty if the fault's moment never came.
+	// strikes are the faults whose moment came. id and fault are of the last; without one, id is the chain's first.
+	strikes []strike
+	id      replay.ID
 	fault   string
 	failure *reports.Failure
 	// difference is the gravest one, if the end state is all that is wrong.
@@ -43,26 +55,28 @@ var noFault = fault.Kind{New: func(b *fault.Base) fault.Fault {
 }}
 
 // replay runs the scenario with a fault. One that ended at a difference, which further clean runs have then shown to be noise, begins again.
-func (t *trial) replay(ctx context.Context, r *runner.Runner, id replay.ID, wait patience, short bool) (verdict, error) {
+func (t *trial) replay(ctx context.Context, r *runner.Runner, a attempt) (verdict, error) {
 	for range cleanRuns {
-		j := &judge{trial: t, id: id, wait: wait, short: short}
+		j := &judge{trial: t, attempt: a, id: a.chain[0], waiting: a.chain[1:]}
 		if v, err := j.run(ctx, r); err != nil || !j.cutShort {
 			return v, err
 		}
 	}
-	return verdict{}, nil
+	return verdict{id: a.chain[0]}, nil
 }
 
-// judge follows one run with a fault.
+// judge follows one run with faults.
 type judge struct {
 	*trial
-	id   replay.ID
-	wait patience
-	// short says that the run may end as soon as it has rejoined the clean ones.
-	short bool
+	attempt
 
+	// id is the replay whose turn it is, and injected its fault. earlier are those before it, and waiting those of later steps.
+	id       replay.ID
 	injected fault.Fault
-	place    *sandbox.Sandbox
+	earlier  []strike
+	waiting  replay.Chain
+
+	place *sandbox.Sandbox
 	// panics is empty if a clean run panics too, for which the fault is not to blame.
 	panics   oracle.All
 	problems []oracle.Problem
@@ -76,11 +90,7 @@ type judge struct {
 }
 
 func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
-	kind, faulty := j.kinds.Find(j.id.Kind)
-	if !faulty {
-		kind = noFault
-	}
-	if !faulty || !j.recordings()[0].panicked {
+	if j.id.Kind == "" || !j.recordings()[0].panicked {
 		j.panics = oracle.All{oracle.Panic{}}
 	}
 	job, _ := j.jobFor(j.id.Point) // It was planned only if there is one.
@@ -88,30 +98,54 @@ func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
 		job.Driver = paced.PacedBy(j.pace)
 	}
 	outcome := r.Attempt(ctx, job, runner.Hooks{
-		Begin:   func(s *sandbox.Sandbox) { j.injected, j.place = kind.Inject(s, j.id.Point, j.wait.recover), s },
-		Proceed: j.untilRejoined, Judge: j.finish,
+		Begin:   func(s *sandbox.Sandbox) { j.place = s; j.inject(j.id.Point) },
+		Proceed: j.proceed, Judge: j.finish,
 		// A fault may strike as late as in the cleanup.
 		Passed: func(s *sandbox.Sandbox) []oracle.Problem { return j.panics.Judge(oracle.Observe(s)) },
 	})
 	if outcome.Error != "" {
-		return verdict{}, errors.New(outcome.Error)
+		return verdict{id: j.id}, errors.New(outcome.Error)
 	}
-	v := verdict{fault: j.injected.Describe(), failure: outcome.Failure, slow: j.slow}
+	v := verdict{strikes: j.strikes(), id: j.id, failure: outcome.Failure, slow: j.slow}
+	for _, s := range v.strikes {
+		v.id, v.fault = s.id, s.sentence
+	}
 	switch {
 	case v.failure == nil:
 	case j.differing != nil:
 		v = j.weigh(ctx, r, v)
 	case j.id.Unchecked != "" && j.place.Err() == nil && len(j.place.Panics()) == 0:
 		// The scenario's checks were written for a subject that has seen every step.
-		v = verdict{}
+		v = verdict{id: v.id}
 	}
 	return v, ctx.Err()
+}
+
+func (j *judge) inject(at fault.Point) {
+	kind, faulty := j.kinds.Find(j.id.Kind)
+	if !faulty {
+		kind = noFault
+	}
+	j.injected = kind.Inject(j.place, at, j.wait.recover)
+}
+
+// strike is a fault whose moment has come, and what it did.
+type strike struct {
+	id       replay.ID
+	sentence string
+}
+
+func (j *judge) strikes() []strike {
+	if sentence := j.injected.Describe(); sentence != "" {
+		return append(slices.Clip(j.earlier), strike{j.id, sentence})
+	}
+	return j.earlier
 }
 
 // finish judges the state in which the steps have ended. A paced run, and one that has rejoined, has been judged already.
 func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []oracle.Problem, err error) {
 	if !j.isPaced() && !j.rejoined {
-		if j.injected.Finish(ctx); j.injected.Describe() != "" {
+		if j.injected.Finish(ctx); j.strikes() != nil {
 			err = j.look(ctx, s, 0, j.wait)
 		}
 	}
@@ -136,14 +170,18 @@ func (j *judge) look(ctx context.Context, s *sandbox.Sandbox, pause int, wait pa
 }
 
 // weigh holds a state that differs against further clean runs, which may show some of the differences, or all, to be noise.
+// None is needed for a difference that is the symptom of a confirmed finding.
 func (j *judge) weigh(ctx context.Context, r *runner.Runner, v verdict) verdict {
 	s := *j.differing
-	if v.difference = j.unexplained(ctx, r, s); v.difference == nil {
+	if v.difference = j.gravest(s); v.difference != nil && !j.known(v.causes()) {
+		v.difference = j.unexplained(ctx, r, s)
+	}
+	if v.difference == nil {
 		v.failure, j.cutShort = nil, j.isPaced()
 		return v
 	}
 	if v.fault == "" {
-		return verdict{} // The subject took another course before the fault's moment, so this replay has not run.
+		return verdict{id: v.id} // The subject took another course before the fault's moment, so this replay has not run.
 	}
 	text := func(problems []oracle.Problem) string { return j.place.Redactor.String(oracle.Text(problems)) }
 	left := j.sameState(s.pause, s.fault).Judge(oracle.Observation{State: s.state})

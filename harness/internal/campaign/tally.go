@@ -38,10 +38,8 @@ func (t *tally) expect(ids []replay.ID) {
 	}
 }
 
-func (t *tally) add(id replay.ID, ran bool, err error) {
-	if err != nil {
-		t.fail(id, err)
-	}
+// add counts a replay that has been tried. One whose fault never struck has not run.
+func (t *tally) add(id replay.ID, ran bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if ran {
@@ -76,11 +74,11 @@ func (t *tally) giveUp(err error) {
 	t.firstErr = cmp.Or(t.firstErr, err)
 }
 
-// skip counts a replay for which the budget left no time.
-func (t *tally) skip() {
+// skip counts replays for which the budget left no time.
+func (t *tally) skip(replays int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.result.OverBudget++
+	t.result.OverBudget += replays
 }
 
 func (t *tally) done() bool {

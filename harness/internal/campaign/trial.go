@@ -130,26 +130,30 @@ type suspect struct {
 	host  *sandbox.Host
 }
 
-// unexplained returns the gravest difference that no clean run accounts for, having added those that might.
+// gravest returns the gravest difference that no clean run so far accounts for.
+func (t *trial) gravest(s suspect) *snapshot.Difference {
+	if left := t.sameState(s.pause, s.fault).Differences(s.state); len(left) > 0 {
+		return &left[0]
+	}
+	return nil
+}
+
+// unexplained is gravest, after adding the clean runs that might account for it.
 func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) *snapshot.Difference {
-	differences := func() []snapshot.Difference { return t.sameState(s.pause, s.fault).Differences(s.state) }
 	t.widening.Lock()
 	// One of the runs has to be on the state's own control plane, as a value may differ only between planes.
-	for tries := 0; tries < cleanRuns && len(differences()) > 0; tries++ {
+	for tries := 0; tries < cleanRuns && t.gravest(s) != nil; tries++ {
 		if len(t.sameState(s.pause, s.fault).Clean) >= cleanRuns && t.hasRunOn(s.host, s.pause) {
 			break
 		}
 		t.runClean(ctx, r)
 	}
 	t.widening.Unlock()
-	if t.isPaced() && len(differences()) > 0 {
+	if t.isPaced() && t.gravest(s) != nil {
 		once, _ := t.lingered.LoadOrStore(s.pause, &sync.Once{})
 		once.(*sync.Once).Do(func() { t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s}) })
 	}
-	if left := differences(); len(left) > 0 {
-		return &left[0]
-	}
-	return nil
+	return t.gravest(s)
 }
 
 func (t *trial) hasRunOn(host *sandbox.Host, pause int) bool {

@@ -116,8 +116,9 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 		return err
 	}
 	p.Config = &rest.Config{
-		Host: "https://" + p.ports[2].Address(), BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: apiserver.CA},
-		QPS: -1, DisableCompression: true, WarningHandler: rest.NoWarnings{},
+		Host: "https://" + p.ports[2].Address(), BearerToken: token, QPS: -1, DisableCompression: true, WarningHandler: rest.NoWarnings{},
+		// HTTP/2 hands each request from goroutine to goroutine, which takes about a tenth of the apiserver's time.
+		TLSClientConfig: rest.TLSClientConfig{CAData: apiserver.CA, NextProtos: []string{"http/1.1"}},
 	}
 	return p.Services.Serve(p.Config)
 }

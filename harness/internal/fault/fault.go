@@ -35,6 +35,12 @@ type Point struct {
 	Moment
 }
 
+// WithinStep is the point for a fault that is injected only when its step begins.
+func (p Point) WithinStep() Point {
+	p.Nth, p.Earlier = p.Nth-p.Earlier, 0
+	return p
+}
+
 // A Kind finds its points in a clean run, and makes the fault for each.
 type Kind struct {
 	Name string
@@ -58,9 +64,9 @@ func Kinds() []Kind {
 	for i, k := range kinds {
 		kinds[i].Plan = func(s *sandbox.Sandbox) []Point {
 			writes := s.Trace.Writes()
-			points := k.PlanWrites(writes, s.Namespace)
+			points, changes := k.PlanWrites(writes, s.Namespace), changesThrough(writes)
 			for i, p := range points {
-				points[i].Inputs = inputsThrough(writes, p.Step)
+				points[i].Index, points[i].Changes = i, changes[p.Step]
 			}
 			return points
 		}

@@ -3,6 +3,7 @@ package fault
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/reconform/reconform/harness/internal/snapshot"
 	"github.com/reconform/reconform/harness/internal/trace"
@@ -17,8 +18,18 @@ type Moment struct {
 	Unchecked string
 	// Step is set for a fault that is over once the subject has come back to its write, and names the step that it strikes in.
 	Step string
-	// Inputs is how many changes the scenario makes before a replay can end. It stands for the time that the replay takes.
-	Inputs int
+	// Earlier is how many of the writes that a point counts come before that step.
+	Earlier int
+	// Index is the place of such a point among those of its run.
+	Index int
+	// Changes is how many the scenario and the subject make before a replay can end. It stands for the time that the replay takes.
+	Changes int
+}
+
+// Action is the write with which the class begins, as in "create secrets".
+func (m Moment) Action() string {
+	action, _, _ := strings.Cut(m.Class, ", ")
+	return action
 }
 
 // Rank says how likely a fault is to find something. The lowest is the likeliest.
@@ -65,18 +76,16 @@ func responses(writes []trace.Write, i int) (found []trace.Write) {
 	return found
 }
 
-// inputsThrough counts the scenario's changes up to the end of a step. The empty name stands for the last one.
-func inputsThrough(writes []trace.Write, step string) (n int) {
-	reached := false
+// changesThrough counts the changes of the scenario and the subject up to the end of each step. The empty name stands for the last one.
+func changesThrough(writes []trace.Write) map[string]int {
+	counts, n := map[string]int{}, 0
 	for _, w := range writes {
-		if reached && w.Step != step {
-			break
-		}
-		if reached = step != "" && w.Step == step; isInput(w) {
+		if isInput(w) || isResponse(w) {
 			n++
 		}
+		counts[w.Step], counts[""] = n, n
 	}
-	return n
+	return counts
 }
 
 // recreates matches the creation of the object that a write has deleted.
@@ -91,7 +100,7 @@ func recreates(deletion trace.Write) func(trace.Write) bool {
 func responseMoment(w, input trace.Write, next []trace.Write, hadFinalizers bool, namespace string) Moment {
 	m := Moment{Class: action(w, namespace), Rank: ordinary, Step: w.Step}
 	if w.Step == trace.Cleanup {
-		return Moment{Class: m.Class + ", in the cleanup", Rank: late}
+		return Moment{Class: m.Class + ", in the cleanup", Rank: late, Step: w.Step}
 	}
 	if input.Changed {
 		m.Class += ", after " + action(input, namespace)

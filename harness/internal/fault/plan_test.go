@@ -90,7 +90,7 @@ func TestMoments(t *testing.T) {
 		{Rank: ordinary, Class: "update/status widgets, after create widgets"},
 		{Rank: replacement, Class: "delete pods, after update widgets, before create pods"},
 		{Rank: ordinary, Class: "create pods, after update widgets"},
-		{Rank: late, Class: "delete pods, in the cleanup"},
+		{Rank: late, Class: "delete pods, in the cleanup", Step: trace.Cleanup, Earlier: 3},
 	}; !slices.Equal(got, want) {
 		t.Errorf("the subject's writes:\n got %+v\nwant %+v", got, want)
 	}

@@ -49,7 +49,7 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 	return func(yield func(Point, trace.Write) bool) {
 		first := slices.IndexFunc(writes, isResponse)
 		several := slices.ContainsFunc(writes, func(w trace.Write) bool { return isResponse(w) && w.Actor != writes[first].Actor })
-		counts, finalizers := map[string]int{}, map[tap.Ref]bool{}
+		counts, countsInStep, finalizers := map[string]int{}, map[[2]string]int{}, map[tap.Ref]bool{}
 		// input is the scenario's latest change, and next has the subject's changes that are still to come before the following one.
 		input, next := trace.Write{}, responses(writes, -1)
 		for i, w := range writes {
@@ -61,8 +61,10 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 					target = shortName(w.Actor) + "," + target
 				}
 				counts[target]++
+				countsInStep[[2]string{w.Step, target}]++
 				next = next[1:]
-				if !yield(Point{Target: target, Nth: counts[target], Moment: responseMoment(w, input, next, finalizers[w.Unversioned()], namespace)}, w) {
+				p := Point{Target: target, Nth: counts[target], Moment: responseMoment(w, input, next, finalizers[w.Unversioned()], namespace)}
+				if p.Earlier = p.Nth - countsInStep[[2]string{w.Step, target}]; !yield(p, w) {
 					return
 				}
 			}

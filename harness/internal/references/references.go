@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -36,8 +34,6 @@ func Fakes() map[string]env.Fake {
 
 // Run makes this process one of the reference controllers.
 func Run(ctx context.Context, name string, args []string) error {
-	debug.SetGCPercent(400) // It lives for a second, on a small heap.
-	runtime.GOMAXPROCS(1)   // Many run side by side, and idle threads spin.
 	logger := logr.FromSlogHandler(slog.NewTextHandler(os.Stderr, nil))
 	log.SetLogger(logger)
 	klog.SetLogger(logger)

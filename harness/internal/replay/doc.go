@@ -5,8 +5,8 @@
 //
 // Many replays are alike, because most cases begin the same way. A class is one fault at one sort of moment,
 // in whichever case. The moment is known by the write, the test's latest input and the subject's next write.
-// One replay of each class runs first, from the case that gets to its moment with the fewest inputs, and the rest follow
-// if the budget lasts. The classes go in this order:
+// One replay of each class runs first, and the rest follow if the budget lasts. It is one that can join the Chain of a
+// rarer class, or else the one that gets to its moment with the fewest writes. The classes go in this order:
 //
 //  1. a deletion that a creation follows, and a state that is never seen;
 //  2. any other deletion, and a change of finalizers;
@@ -17,6 +17,6 @@
 // retries it by itself. For the same reason its class is known by the write alone.
 //
 // Failed replays are one finding if they have the same first difference or failed check, the same kind of
-// fault (crash and error count as one), and either the same case or the same sort of moment. Once a finding is
+// fault (crash and error count as one), and either the same case or the same sort of write. Once a finding is
 // confirmed, further such replays are not repeated.
 package replay

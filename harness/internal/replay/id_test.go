@@ -28,7 +28,7 @@ func TestBadNamesAreRefused(t *testing.T) {
 	}
 }
 
-func join(firsts, rest []ID) []ID { return slices.Concat(firsts, rest) }
+func join(firsts, rest []Chain) []ID { return slices.Concat(slices.Concat(firsts, rest)...) }
 
 func TestTheSeedAloneDecidesTheOrder(t *testing.T) {
 	var ids []ID
@@ -48,8 +48,8 @@ func TestOneOfEachClassGoesFirst(t *testing.T) {
 	for i, class := range "ccccbba" {
 		ids = append(ids, ID{Scenario: fmt.Sprint(i), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: string(class), Rank: fault.Rank(class)}}})
 	}
-	classes := func(ids []ID) (all string) {
-		for _, id := range ids {
+	classes := func(chains []Chain) (all string) {
+		for _, id := range slices.Concat(chains...) {
 			all += id.Class
 		}
 		return all
@@ -63,11 +63,11 @@ func TestOneOfEachClassGoesFirst(t *testing.T) {
 
 func TestTheQuickestReplayStandsForItsClass(t *testing.T) {
 	var ids []ID
-	for _, inputs := range []int{5, 2, 9} {
-		ids = append(ids, ID{Scenario: fmt.Sprint(inputs), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: "a", Inputs: inputs}}})
+	for _, changes := range []int{5, 2, 9} {
+		ids = append(ids, ID{Scenario: fmt.Sprint(changes), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: "a", Changes: changes}}})
 	}
 	for seed := range int64(20) {
-		if firsts, _ := Order(ids, seed); len(firsts) != 1 || firsts[0].Inputs != 2 {
+		if firsts, _ := Order(ids, seed); len(firsts) != 1 || firsts[0][0].Changes != 2 {
 			t.Errorf("seed %d gave %v", seed, firsts)
 		}
 	}

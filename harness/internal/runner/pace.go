@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -13,6 +14,9 @@ const (
 	// maxTurn ends the turn of a case that keeps logging.
 	maxTurn = 2 * time.Second
 )
+
+// SideBySide is how many runs keep this machine's cores at work. It is more than there are cores, since a run spends much of its time waiting.
+func SideBySide() int { return 2 + 2*runtime.GOMAXPROCS(0) }
 
 // A turn is a case's claim on a core. The next case starts when one ends.
 type turn struct {

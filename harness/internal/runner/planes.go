@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/pool"
@@ -23,8 +22,7 @@ func (r *Runner) planes() (*pool.Pool, int) {
 	if !ok || !copier.CanCopy() {
 		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1
 	}
-	// A replay spends most of its time waiting, and one that fails waits out its timeouts, so there is work for more planes than cores.
-	size := max(1, min(r.Parallel, 2+2*runtime.GOMAXPROCS(0)))
+	size := max(1, min(r.Parallel, SideBySide()))
 	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
 		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
 		if err != nil {

@@ -53,6 +53,8 @@ type Options struct {
 	// Cores, if set, delays a job's start while so many others are at work, as opposed to waiting.
 	// More would only slow one another down, and use up their timeouts.
 	Cores int
+	// Earlier, if set, is the report of the run before. The jobs that were slow in it start first.
+	Earlier *reports.Report
 	// Strict makes a job with warnings fail.
 	Strict bool
 	// Log, if set, is told when the environment is up, and how long each phase took.
@@ -117,9 +119,9 @@ func (r *Runner) Close(ctx context.Context) error {
 // Run runs the jobs and returns their results in the same order. It calls done, concurrently, with each.
 func (r *Runner) Run(ctx context.Context, jobs []Job, hooksFor func(Job) Hooks, done func(reports.Scenario)) []reports.Scenario {
 	results := make([]reports.Scenario, len(jobs))
-	cores := newCores(r.Cores)
-	r.Each(len(jobs), func(i int) bool { return jobs[i].Exclusive != "" }, func(i int) {
-		turn := cores.take()
+	cores, order := newCores(r.Cores), r.startingOrder(jobs)
+	r.Each(len(jobs), func(n int) bool { return jobs[order[n]].Exclusive != "" }, func(n int) {
+		i, turn := order[n], cores.take()
 		defer turn.end()
 		started, hooks := time.Now(), hooksFor(jobs[i])
 		hooks.working = turn.working

@@ -20,4 +20,8 @@ args:
 - --source-dir={{ .Source.Link }}
 - --metrics-address=127.0.0.1:{{ port "metrics" }}
 metrics: http://127.0.0.1:{{ port "metrics" }}/metrics
+env:
+  # Many run side by side, each for a second and on a small heap.
+  GOMAXPROCS: "1"
+  GOGC: "400"
 ready: {log: Reconciler started}

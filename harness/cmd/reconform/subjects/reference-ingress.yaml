@@ -26,4 +26,7 @@ args:
 env:
   POD_NAME: controller
   POD_NAMESPACE: "{{ .Namespace }}"
+  # Many run side by side, each for a second and on a small heap.
+  GOMAXPROCS: "1"
+  GOGC: "400"
 ready: {kongPush: true}

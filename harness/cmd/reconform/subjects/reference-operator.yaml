@@ -20,4 +20,8 @@ command: ["{{ .Self }}", reference, operator]
 args:
 - --kubeconfig={{ .Kubeconfig }}
 - --namespace={{ .Namespace }}
+env:
+  # Many run side by side, each for a second and on a small heap.
+  GOMAXPROCS: "1"
+  GOGC: "400"
 ready: {log: Starting workers}

@@ -18,6 +18,10 @@ args:
 - --apiexportendpointslice-ref={{ .Namespace }}{{ .Params.suffix }}
 - --agent-name={{ .Namespace }}{{ .Params.suffix }}
 - --published-resource-selector=agent={{ .Namespace }}{{ .Params.suffix }}
+env:
+  # Many run side by side, each for a second and on a small heap.
+  GOMAXPROCS: "1"
+  GOGC: "400"
 ready: {watch: publishedresources}
 confine: true
 confineLabel: reconform.test/workspace

@@ -2,12 +2,11 @@ package kuttl
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -37,17 +36,28 @@ func RunChild(path string) {
 		err = json.Unmarshal(text, &spec)
 	}
 	if err == nil {
-		err = os.Unsetenv(Variable) // A step's commands may run this program too.
+		err = spec.restoreEnvironment()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
-	debug.SetGCPercent(400) // It lives for a case, on a small heap.
-	runtime.GOMAXPROCS(1)   // It does one thing at a time, and idle threads spin.
 	log.SetLogger(logr.Discard())
 	os.Args = []string{os.Args[0], "-test.v=true"}
 	testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "kuttl", F: spec.run}}, nil, nil)
+}
+
+// restoreEnvironment takes back what was meant for the child alone, since a step's commands inherit the rest.
+func (spec spec) restoreEnvironment() error {
+	err := os.Unsetenv(Variable)
+	for name := range tuning {
+		if value, set := spec.Untuned[name]; set {
+			err = errors.Join(err, os.Setenv(name, value))
+		} else {
+			err = errors.Join(err, os.Unsetenv(name))
+		}
+	}
+	return err
 }
 
 // run is what kuttl's own RunTests does for one case.

@@ -28,7 +28,13 @@ type spec struct {
 	As string
 	// ApplyToken, if set, is one whose reads are not held. With it, objects are applied back to back and only checks wait.
 	ApplyToken string
+	// Untuned has the user's own values for the variables of tuning.
+	Untuned map[string]string
 }
+
+// tuning suits Go's runtime to a child that does one thing at a time, on a small heap. As variables
+// these already hold while its packages are initialised, which takes a quarter off its start.
+var tuning = map[string]string{"GOMAXPROCS": "1", "GOGC": "400"}
 
 // childOptions describes a run of the child.
 type childOptions struct {
@@ -114,6 +120,12 @@ func (o childOptions) command() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	o.spec.Untuned = map[string]string{}
+	for name := range tuning {
+		if value, set := os.LookupEnv(name); set {
+			o.spec.Untuned[name] = value
+		}
+	}
 	encoded, err := json.Marshal(o.spec) //nolint:staticcheck // Suite.Config, which would not encode, is set only in the child.
 	if err != nil {
 		return nil, err
@@ -129,8 +141,10 @@ func (o childOptions) command() (*exec.Cmd, error) {
 	cmd.Dir = o.scratch
 	// kuttl expands $PWD in paths and commands, where it has to mean the user's directory.
 	cmd.Env = append(proc.Environ(cmd), Variable+"="+specFile, "PWD="+userDir, "PATH="+Path(userDir, o.assets))
-	for name, value := range o.env {
-		cmd.Env = append(cmd.Env, name+"="+value)
+	for _, variables := range []map[string]string{tuning, o.env} {
+		for name, value := range variables {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
 	}
 	return cmd, nil
 }
