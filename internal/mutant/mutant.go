@@ -1,4 +1,4 @@
-// Package mutant is what the rewritten reference controllers call under `make mutants`. It switches one mutant on,
+// Package mutant is what the rewritten reference controllers call under `make mutants`. It switches mutants on,
 // or notes which points of the code a run reaches. No source file of a controller imports it.
 package mutant
 
@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
 
 const (
-	// Variable holds the number of the mutant to switch on. Numbers start at 1.
+	// Variable holds the numbers of the mutants to switch on, with spaces between them. Numbers start at 1.
 	Variable = "RECONFORM_MUTANT"
 	// LogVariable names a file that gets a line for each point reached. The line is the point's
 	// number, negated if a mutant there would have made no difference at that moment.
@@ -22,11 +23,20 @@ const (
 )
 
 var (
-	chosen, _ = strconv.Atoi(os.Getenv(Variable)) // None, if it is not set.
-	logPath   = os.Getenv(LogVariable)
-	logged    sync.Map
-	strikes   atomic.Int64
+	chosen  = numbers(os.Getenv(Variable))
+	logPath = os.Getenv(LogVariable)
+	logged  sync.Map
+	strikes atomic.Int64
 )
+
+func numbers(list string) map[int]bool {
+	found := map[int]bool{}
+	for word := range strings.FieldsSeq(list) {
+		number, _ := strconv.Atoi(word) // No mutant has the number 0.
+		found[number] = true
+	}
+	return found
+}
 
 // Reach notes that a point was reached. It writes at once, because scenarios kill their subjects.
 func Reach(point int) {
@@ -46,13 +56,13 @@ func Reach(point int) {
 	}
 }
 
-// On reports whether the mutant at this point is the chosen one.
+// On reports whether the mutant at this point is switched on.
 func On(point int) bool {
 	Reach(point)
-	if point == chosen && strikes.Add(1) > maxStrikes {
+	if chosen[point] && strikes.Add(1) > maxStrikes {
 		panic("the mutant is in an endless loop")
 	}
-	return point == chosen
+	return chosen[point]
 }
 
 // Negate returns the condition, or its opposite for the chosen mutant.

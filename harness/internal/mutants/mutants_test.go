@@ -9,11 +9,14 @@ import (
 	"testing"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/fakes/reference"
 	"github.com/reconform/reconform/harness/internal/catalog"
 	"github.com/reconform/reconform/harness/internal/mutants/rewrite"
 	"github.com/reconform/reconform/harness/internal/runner"
 	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/internal/mutant"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -37,21 +40,40 @@ func TestOnlyASecondFailureKills(t *testing.T) {
 		ran         string
 		killed, err bool
 	}{
-		"all pass":           {[]runner.Outcome{{}, {}}, "b 3s, a 3s", false, false},
-		"one fails twice":    {[]runner.Outcome{failed, failed}, "b 3s, b 1m0s", true, false},
-		"one fails once":     {[]runner.Outcome{failed, {}, {}}, "b 3s, b 1m0s, a 3s", false, false},
-		"nothing is decided": {[]runner.Outcome{failed, broken}, "b 3s, b 1m0s", false, true},
+		"it passes":          {[]runner.Outcome{{}}, "3s", false, false},
+		"it fails twice":     {[]runner.Outcome{failed, failed}, "3s 1m0s", true, false},
+		"it fails once":      {[]runner.Outcome{failed, {}}, "3s 1m0s", false, false},
+		"nothing is decided": {[]runner.Outcome{failed, broken}, "3s 1m0s", false, true},
 	} {
-		// b reaches more of the file than a does. In c the mutant makes no difference, and d never comes to it.
-		tr := trial(reach{1: true}, reach{1: true, 2: true}, reach{-1: true}, reach{2: true})
 		var ran []string
-		killed, _, err := tr.try(tr.program.Points[0], func(job runner.Job) runner.Outcome {
-			ran = append(ran, job.Name+" "+job.Timeout.String())
+		h := trial(reach{1: true}).newHunt(func(job runner.Job) runner.Outcome {
+			ran = append(ran, job.Timeout.String())
 			return c.outcomes[len(ran)-1]
-		})
-		if got := strings.Join(ran, ", "); got != c.ran || killed != c.killed || (err != nil) != c.err {
-			t.Errorf("%s: ran %s; killed: %t; error: %v", name, got, killed, err)
+		}, io.Discard)
+		h.sift(0, h.program.Points[:1])
+		if got := strings.Join(ran, " "); got != c.ran || h.dead.Has(1) != c.killed || (h.errs != nil) != c.err {
+			t.Errorf("%s: ran %s; killed: %v; errors: %v", name, got, h.dead, h.errs)
 		}
+	}
+}
+
+func TestOfManyMutantsOnlyThoseDieThatFailAlone(t *testing.T) {
+	h := trial(reach{}).newHunt(func(job runner.Job) (o runner.Outcome) {
+		if on := sets.New(strings.Fields(job.Sandbox.Subject.Env[mutant.Variable])...); on.HasAny("3", "17") || on.HasAll("8", "12") {
+			o.Failure = &reports.Failure{}
+		}
+		return o
+	}, io.Discard)
+	if h.sift(0, h.program.Points); !h.dead.Equal(sets.New(3, 17)) {
+		t.Errorf("killed %v", sets.List(h.dead))
+	}
+}
+
+func TestTheScenarioThatReachesMostOfTheFileComesFirst(t *testing.T) {
+	// In the third the mutant makes no difference, and the fourth never comes to it.
+	tr := trial(reach{1: true}, reach{1: true, 2: true}, reach{-1: true}, reach{2: true})
+	if got := tr.jobsFor(tr.program.Points[0]); !slices.Equal(got, []int{1, 0}) {
+		t.Errorf("got %v", got)
 	}
 }
 
