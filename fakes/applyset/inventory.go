@@ -47,7 +47,7 @@ func (p *pass) writeInventory(ctx context.Context, members inventory) error {
 	if err := p.claimParent(ctx, members); err != nil {
 		return err
 	}
-	if p.record != nil && members.Equal(p.recorded) {
+	if members.Equal(p.recorded) {
 		return nil
 	}
 	var group resourceGroup

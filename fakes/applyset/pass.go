@@ -30,16 +30,11 @@ type pass struct {
 func (p *pass) run(ctx context.Context) error {
 	var err error
 	p.watched = sets.New(p.parentWatch())
-	if p.parent, err = p.get(ctx, p.parentRef()); err != nil {
+	if p.parent, err = p.get(ctx, p.parentRef()); p.parent == nil {
 		return err
-	}
-	if p.parent == nil {
-		p.watches.keep(p.watched)
-		return nil
 	}
 	deleting := p.parent.GetDeletionTimestamp() != nil
 	if reason := p.foreign(p.parent); reason != "" {
-		p.watches.keep(p.watched)
 		if deleting {
 			return p.releaseParent(ctx)
 		}

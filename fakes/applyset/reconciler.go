@@ -116,7 +116,7 @@ func (r *reconciler) run(ctx context.Context) {
 		case <-again:
 		}
 		after, err := r.pass(ctx)
-		if err != nil && ctx.Err() == nil {
+		if err != nil {
 			log.Info("Will retry", "reason", err.Error())
 			after = min(firstRetry<<min(r.failures, 10), lastRetry)
 			r.failures++

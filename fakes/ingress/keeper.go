@@ -91,13 +91,12 @@ func (k *keeper) readBack(ctx context.Context) error {
 		log.FromContext(ctx).Error(exportErr, "Cannot read Kong's configuration back; carrying on without it")
 	}
 	k.lastValid = exported
-	k.loaded.Store(true)
 	return nil
 }
 
 // restore gives the last valid document to a Kong that is empty.
 func (k *keeper) restore(ctx context.Context) error {
-	if k.lastValid == "" || k.held != "" {
+	if k.lastValid == "" {
 		return nil
 	}
 	hash, err := k.kong.Hash(ctx)

@@ -79,6 +79,8 @@ func run(ctx context.Context, args []string, defect string) error {
 		WithOptions(controller.Options{
 			RateLimiter:        workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, 10*time.Second),
 			SkipNameValidation: new(true),
+			// The next pass often hides what a panic has left undone, and a new process loses nothing.
+			RecoverPanic: new(false),
 		}).
 		Complete(r)
 	if err != nil {

@@ -51,3 +51,5 @@ requirements:
   AS-37: An object of an unknown kind is reported with code 1021, and applied once the kind is served.
   AS-38: A write does not undo what another party wrote since the object was read.
   AS-39: An object that is as declared is not written.
+  AS-40: A sync that is in step does not poll, and does not read members that its watches show.
+  AS-41: A reconciler that gets SIGTERM exits with status 0.

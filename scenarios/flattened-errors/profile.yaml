@@ -47,3 +47,4 @@ requirements:
   FE-19: With the fallback on, a Kong that restarts empty is filled again.
   FE-20: After a push with no answer, the controller does not assume that Kong holds the earlier configuration.
   FE-21: A configuration that Kong holds is not pushed again, and a standing problem is not reported at every change.
+  FE-22: A configuration that Kong has rejected is not pushed again at every change that leaves it as it is.

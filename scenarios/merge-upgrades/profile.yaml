@@ -64,3 +64,5 @@ requirements:
   MU-35: An unknown plan, parameter, task or template is a fatal error.
   MU-36: A step waits for an object that is being deleted, and then creates it again.
   MU-37: A Secret's values do not appear in its annotations.
+  MU-38: What is in step is not written again while a plan waits.
+  MU-39: A plan changes nothing before its start is in the Instance's status.

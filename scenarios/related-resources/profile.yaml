@@ -92,3 +92,5 @@ requirements:
   RR-50: An entry with a wrong identity hash stops its object, until the hash is corrected.
   RR-51: Objects of one name in different workspaces are kept apart.
   RR-52: A deleted workspace takes the copies of its objects along, and the agent does not hold it up.
+  RR-53: With no rival and no fault, the agent's writes are not refused.
+  RR-54: The agent watches, and is woken by, only what concerns it.

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,6 +9,8 @@ import (
 )
 
 const dependsOnAnnotation = "config.kubernetes.io/depends-on"
+
+var crdKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 
 func dependencies(annotation string) ([]Key, error) {
 	if annotation == "" {
@@ -33,7 +34,7 @@ func dependencies(annotation string) ([]Key, error) {
 func (o Object) Defines() (schema.GroupKind, bool) {
 	group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
 	kind, _, _ := unstructured.NestedString(o.Object, "spec", "names", "kind")
-	return schema.GroupKind{Group: group, Kind: kind}, o.Key.Group == "apiextensions.k8s.io" && o.Key.Kind == "CustomResourceDefinition"
+	return schema.GroupKind{Group: group, Kind: kind}, o.Key.GroupKind() == crdKind
 }
 
 // order puts each object after its dependencies, which include its namespace
@@ -64,7 +65,7 @@ func order(objects []Object) ([]Object, []Error) {
 		}
 		finished[o.Key] = false
 		for _, implied := range []Key{{Kind: "Namespace", Name: o.Key.Namespace}, crds[o.Key.GroupKind()]} {
-			if declared[implied] != nil && !slices.Contains(o.DependsOn, implied) {
+			if declared[implied] != nil {
 				o.DependsOn = append(o.DependsOn, implied)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/kong/go-kong/kong"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -25,12 +24,11 @@ type RouteReport struct {
 
 func (t *translation) addHTTPRoutes() {
 	for _, route := range All[*gatewayv1.HTTPRoute](t.objects) {
-		report := &RouteReport{Parents: t.parentsOf(route)}
-		// A route that has left this controller's last Gateway is claimed until its status no longer says otherwise.
-		reported := slices.ContainsFunc(route.Status.Parents, func(p gatewayv1.RouteParentStatus) bool { return p.ControllerName == t.GatewayController })
-		if len(report.Parents) == 0 && !reported || !t.claim(route) {
+		// A route with no parent of this controller is claimed too, as its status may still name one.
+		if !t.claim(route) {
 			continue
 		}
+		report := &RouteReport{Parents: t.parentsOf(route)}
 		t.Routes[source.Of(route)] = report
 		if len(report.Parents) == 0 {
 			continue

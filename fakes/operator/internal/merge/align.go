@@ -71,13 +71,9 @@ func (v versions) alignList(key, mergeKey string, l layout, path string) error {
 	shared := slices.ContainsFunc(lists[:], func(list []Object) bool { return sharesKey(list, mergeKey) })
 	base, manifest, live := identify(lists[0], mergeKey, shared), identify(lists[1], mergeKey, shared), identify(lists[2], mergeKey, shared)
 
-	aligned := map[string]bool{}
+	// An entry that several versions have is aligned again, which changes nothing.
 	for _, entry := range slices.Concat(lists[:]...) {
 		id := entry[identityField].(string)
-		if aligned[id] {
-			continue
-		}
-		aligned[id] = true
 		name := fmt.Sprintf("%s[%s=%v]", path, mergeKey, entry[mergeKey])
 		// A repeated entry shadows the first, which kubectl too refuses to bring
 		// about. One that is there already can be kept, edited or removed.
@@ -112,7 +108,7 @@ func identify(list []Object, mergeKey string, shared bool) map[string]identified
 	seen := map[string]int{}
 	for _, entry := range list {
 		key := fmt.Sprint(entry[mergeKey])
-		if second, ok := secondKeys[mergeKey]; ok && shared {
+		if second := secondKeys[mergeKey]; shared {
 			value, _ := entry[second.field].(string)
 			key += "/" + cmp.Or(value, second.fallback)
 		}

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
@@ -39,7 +40,7 @@ func ThreeWay(builtin *runtime.Scheme) Func {
 		if !ok {
 			return v.mergeCustom()
 		}
-		if kind.Group == "" && kind.Kind == "Secret" {
+		if kind.GroupKind() == (schema.GroupKind{Kind: "Secret"}) {
 			foldStringData(v.base)
 			foldStringData(v.manifest)
 		}
@@ -58,10 +59,10 @@ func (v versions) child(key string) versions {
 	return versions{base, manifest, live}
 }
 
-// dropped reports whether the manifest has stopped declaring a live field.
+// dropped reports whether the manifest has stopped declaring a field.
 func (v versions) dropped(key string) bool {
 	_, declared := v.manifest[key]
-	return v.manifest != nil && !declared && v.base[key] != nil && v.live[key] != nil
+	return v.manifest != nil && !declared && v.base[key] != nil
 }
 
 func (v versions) mergeStrategic(l layout) (Object, error) {
@@ -92,9 +93,7 @@ func (v versions) mergeCustom() (Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := v.child("metadata")
-	m = versions{clone(m.base), clone(m.manifest), clone(m.live)}
-	merged["metadata"], err = m.mergeStrategic(layout{reflect.TypeFor[metav1.ObjectMeta]()})
+	merged["metadata"], err = v.child("metadata").mergeStrategic(layout{reflect.TypeFor[metav1.ObjectMeta]()})
 	return merged, err
 }
 
@@ -117,9 +116,10 @@ func (v versions) patchLive(merge func(base, manifest, live []byte) ([]byte, err
 
 // releaseScaledReplicas hands spec.replicas over to whoever has scaled the object,
 // once the manifest stops declaring it. Deleting the field would reset it to 1.
+// A manifest that still declares it sets it, whatever the base says.
 func (v versions) releaseScaledReplicas() {
 	spec := v.child("spec")
-	if spec.dropped("replicas") && !reflect.DeepEqual(spec.base["replicas"], spec.live["replicas"]) {
+	if !reflect.DeepEqual(spec.base["replicas"], spec.live["replicas"]) {
 		delete(spec.base, "replicas")
 	}
 }

@@ -47,10 +47,7 @@ func (i *Instance) Due(version *OperatorVersion) *Run {
 
 // Start makes run the current one.
 func (i *Instance) Start(run *Run) {
-	if i.Status.PlanStatus == nil {
-		i.Status.PlanStatus = map[string]Status{}
-	}
-	if old := i.Current(); i.Status.LastStarted != nil && !old.State.Final() {
+	if old := i.Current(); old.State == InProgress {
 		old.State, old.Message = FatalError, "given up for the plan "+run.Plan
 		i.Status.PlanStatus[old.Name] = old
 	}

@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Remove deletes the object and reports whether it is gone, or still held by a finalizer.
 func Remove(ctx context.Context, c *Cluster, ref Ref) (gone bool, err error) {
-	obj, err := c.Get(ctx, ref)
-	if err == nil && obj != nil && obj.GetDeletionTimestamp() == nil {
-		if err = c.For(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{}); err == nil {
-			obj, err = c.Get(ctx, ref)
-		}
+	err = c.For(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{})
+	if err == nil {
+		_, err = c.For(ref).Get(ctx, ref.Name, metav1.GetOptions{})
 	}
-	return obj == nil && err == nil, err
+	return apierrors.IsNotFound(err), client.IgnoreNotFound(err)
 }
 
 // AddFinalizer adds a finalizer to obj, unless obj has changed since it was read.

@@ -142,13 +142,13 @@ func (s Search) names(ctx context.Context, locator api.Locator, among kube.Ref) 
 }
 
 func (s Search) bothSides(evaluate func(api.Side) ([]string, error)) ([]names, error) {
-	origins, err := evaluate(s.Entry.Origin)
-	if err != nil || len(origins) == 0 {
+	origins, originErr := evaluate(s.Entry.Origin)
+	destinations, destinationErr := evaluate(s.Entry.Origin.Other())
+	if err := cmp.Or(originErr, destinationErr); err != nil {
 		return nil, err
 	}
-	destinations, err := evaluate(s.Entry.Origin.Other())
-	if err != nil || len(destinations) == 0 {
-		return nil, err
+	if len(origins) == 0 || len(destinations) == 0 {
+		return nil, nil
 	}
 	if len(origins) != len(destinations) {
 		return nil, problem.Errorf("the reference yields %d names on the origin side but %d on the other", len(origins), len(destinations))

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reconform/reconform/fakes/syncagent/internal/api"
 	"github.com/reconform/reconform/fakes/syncagent/internal/kube"
@@ -65,8 +66,5 @@ func (r Reporter) Report(ctx context.Context, pr *api.PublishedResource, reason 
 		"lastTimestamp":  now,
 	}}
 	_, failed := r.Service.Resource(api.Events).Namespace(metav1.NamespaceDefault).Create(ctx, event, metav1.CreateOptions{})
-	if failed != nil && !apierrors.IsAlreadyExists(failed) {
-		return errors.Join(err, fmt.Errorf("recording an Event: %w", failed))
-	}
-	return err
+	return errors.Join(err, client.IgnoreAlreadyExists(failed))
 }

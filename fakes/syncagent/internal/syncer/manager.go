@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -193,15 +193,18 @@ func (m *Manager) workspaces(ctx context.Context, e *endpoint) (sets.Set[string]
 		return nil, err
 	}
 	bound := sets.New[string]()
-	for _, binding := range bindings {
-		export, _, _ := unstructured.NestedString(binding.Object, "spec", "reference", "export", "name")
-		conditions, _, _ := unstructured.NestedSlice(binding.Object, "status", "conditions")
-		ready := slices.ContainsFunc(conditions, func(item any) bool {
-			condition, _ := item.(map[string]any)
-			return condition["type"] == "Ready" && condition["status"] == "True"
-		})
-		if export == m.config.Export && ready {
-			bound.Insert(binding.GetAnnotations()[api.Cluster])
+	for _, obj := range bindings {
+		var binding struct {
+			Status struct {
+				Conditions []metav1.Condition `json:"conditions"`
+			} `json:"status"`
+		}
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &binding); err != nil {
+			return nil, err
+		}
+		export, _, _ := unstructured.NestedString(obj.Object, "spec", "reference", "export", "name")
+		if export == m.config.Export && meta.IsStatusConditionTrue(binding.Status.Conditions, "Ready") {
+			bound.Insert(obj.GetAnnotations()[api.Cluster])
 		}
 	}
 	return bound, nil

@@ -49,7 +49,7 @@ func (l *loop) reconcile(ctx context.Context, key primaryKey) error {
 	case p.primary.Object.GetDeletionTimestamp() != nil:
 		return p.report(ctx, p.finalize(ctx))
 	}
-	if err := p.syncPrimary(ctx); err != nil || p.primary.Copy.GetDeletionTimestamp() != nil {
+	if err := p.syncPrimary(ctx); err != nil {
 		return p.report(ctx, err)
 	}
 	return p.syncRelated(ctx)
@@ -195,11 +195,8 @@ func (p *pass) finalize(ctx context.Context) error {
 
 func (p *pass) remove(ctx context.Context, side api.Side, ref kube.Ref) error {
 	gone, err := p.Remove(ctx, p.clusters[side], ref)
-	if err == nil && !gone {
-		err = errHeld
-	}
-	if err != nil {
-		return fmt.Errorf("deleting %s: %w", ref, err)
+	if !gone {
+		return fmt.Errorf("deleting %s: %w", ref, cmp.Or(err, errHeld))
 	}
 	return nil
 }

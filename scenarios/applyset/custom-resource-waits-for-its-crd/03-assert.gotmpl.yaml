@@ -1,0 +1,5 @@
+apiVersion: "{{ .Namespace }}.example.test/v1"
+kind: Widget
+metadata:
+  name: gear
+  labels: {example.test/size: large}

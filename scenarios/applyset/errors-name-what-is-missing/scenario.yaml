@@ -1,0 +1,3 @@
+description: The error for an object whose namespace is missing names that namespace, and the one for a kind that has gone says so.
+requirements: [AS-24, AS-36]
+level: extended

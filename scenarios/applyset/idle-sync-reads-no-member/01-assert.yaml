@@ -1,0 +1,9 @@
+apiVersion: reconform.test/v1alpha1
+kind: Fault
+metadata: {name: member}
+status: {hasFired: false}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Fault
+metadata: {name: polling}
+status: {hasFired: false}

@@ -1,0 +1,14 @@
+# Kong allows no slash in a tag.
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata:
+  name: bob
+  annotations: {kubernetes.io/ingress.class: "{{ .Namespace }}", konghq.com/tags: a/b}
+username: bob
+---
+apiVersion: reconform.test/v1alpha1
+kind: Controller
+metadata: {name: subject}
+spec:
+  profile: flattened-errors
+  params: {existingObjects: "true"}

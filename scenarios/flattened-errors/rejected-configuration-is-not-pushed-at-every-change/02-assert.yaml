@@ -1,0 +1,6 @@
+apiVersion: configuration.konghq.com/v1
+kind: KongConsumer
+metadata: {name: bob}
+status:
+  conditions:
+  - {type: Programmed, status: "True", reason: Programmed}

@@ -1,0 +1,5 @@
+apiVersion: kudo.dev/v1beta1
+kind: Instance
+metadata: {name: app}
+spec:
+  planExecution: {planName: odd, uid: first}

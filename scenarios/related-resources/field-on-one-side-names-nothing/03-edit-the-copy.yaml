@@ -1,0 +1,4 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata: {name: nightly}
+spec: {local: admin}

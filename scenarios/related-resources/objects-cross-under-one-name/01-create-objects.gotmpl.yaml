@@ -1,0 +1,16 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+kubeconfig: $RECONFORM_KUBECONFIG_KCP
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: tenant
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+---
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: nightly
+  annotations: {kcp.io/cluster: "{{ .Namespace }}"}
+spec: {settings: [beta, alpha, beta]}

@@ -1,0 +1,3 @@
+apiVersion: helpdesk.example.com/v1
+kind: Ticket
+metadata: {name: reminder}

@@ -1,0 +1,5 @@
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: nightly
+  labels: {tier: gold}

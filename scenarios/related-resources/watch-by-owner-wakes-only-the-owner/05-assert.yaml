@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: admin}
+data: {password: c3dvcmRmaXNo} # swordfish
