@@ -51,6 +51,18 @@ func (t *tally) add(id replay.ID, ran bool) {
 	}
 }
 
+// uncovered returns those of a chain's classes of which no replay has run.
+func (t *tally) uncovered(chain replay.Chain) (classes []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, id := range chain {
+		if class := t.result.Classes[t.classes[id.ClassName()]]; class.Ran == 0 {
+			classes = append(classes, class.Name)
+		}
+	}
+	return classes
+}
+
 func (t *tally) found(f reports.Finding, causes []cause) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -49,6 +49,10 @@ func (c *Campaign) work(ctx context.Context, r *runner.Runner, queue *replay.Que
 					tally.skip(len(left))
 				}
 				turn.Unlock()
+				// A class whose replay never came to its moment gets another try at once.
+				for _, class := range tally.uncovered(chain) {
+					queue.Advance(class)
+				}
 				done()
 			}
 		})

@@ -16,7 +16,9 @@ type Queue struct {
 }
 
 // NewQueue makes a Queue that hands out all of one tier before any of the next.
-func NewQueue(tiers ...[]Chain) *Queue { return &Queue{tiers: tiers, running: map[string]int{}} }
+func NewQueue(tiers ...[]Chain) *Queue {
+	return &Queue{tiers: tiers, running: map[string]int{}}
+}
 
 // Take returns the earliest chain of the least busy scenarios. It is nil if none is left.
 func (q *Queue) Take() (_ Chain, done func()) {
@@ -34,6 +36,21 @@ func (q *Queue) Take() (_ Chain, done func()) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.running[chain.Scenario()]--
+	}
+}
+
+// Advance moves to the front the next chain that has a replay of a class.
+func (q *Queue) Advance(class string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for t, tier := range q.tiers {
+		for i, chain := range tier {
+			if slices.ContainsFunc(chain, func(id ID) bool { return id.ClassName() == class }) {
+				q.tiers[t] = slices.Delete(tier, i, i+1)
+				q.tiers = slices.Insert(q.tiers, 0, []Chain{chain})
+				return
+			}
+		}
 	}
 }
 

@@ -21,3 +21,12 @@ func TestTheQueueSpreadsATierOverItsScenarios(t *testing.T) {
 		t.Errorf("an empty queue gave %v", chain)
 	}
 }
+
+func TestAClassCanBeAdvanced(t *testing.T) {
+	wanted := ID{Scenario: "c", Kind: "crash"}
+	q := NewQueue([]Chain{{{Scenario: "a"}}}, []Chain{{{Scenario: "b"}}, {wanted}})
+	q.Advance(wanted.ClassName())
+	if chain, _ := q.Take(); chain[0] != wanted || q.Drain() != 2 {
+		t.Errorf("it gave %v first", chain)
+	}
+}
