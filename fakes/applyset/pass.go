@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -85,6 +87,8 @@ func (p *pass) sync(ctx context.Context) error {
 	}
 	// A failure without a problem is a wait for a new CRD to be served.
 	syncing := failed != nil && p.problems == nil
+	// The order in which they were found depends on what this process knew already.
+	slices.SortStableFunc(p.problems, func(a, b problem) int { return strings.Compare(a.Message, b.Message) })
 	return errors.Join(failed, p.updateStatus(ctx, func(s *status) { s.synced(p.commit.name, p.report(p.problems), syncing) }))
 }
 

@@ -22,6 +22,7 @@ type tally struct {
 	groups groups
 	// classes finds an entry of result.Classes by its name.
 	classes  map[string]int
+	misses   map[string]int
 	tried    int
 	firstErr error
 }
@@ -32,7 +33,7 @@ func (t *tally) expect(ids []replay.ID) {
 	for _, id := range ids {
 		planned[id.ClassName()]++
 	}
-	t.result.Planned, t.classes = len(ids), map[string]int{}
+	t.result.Planned, t.classes, t.misses = len(ids), map[string]int{}, map[string]int{}
 	for i, name := range slices.Sorted(maps.Keys(planned)) {
 		t.result.Classes, t.classes[name] = append(t.result.Classes, reports.ReplayClass{Name: name, Planned: planned[name]}), i
 	}
@@ -51,12 +52,16 @@ func (t *tally) add(id replay.ID, ran bool) {
 	}
 }
 
-// uncovered returns those of a chain's classes of which no replay has run.
+// maxMisses is how often a class is tried again ahead of its turn.
+const maxMisses = 3
+
+// uncovered returns those of a chain's classes of which no replay has run, unless they have often been missed.
 func (t *tally) uncovered(chain replay.Chain) (classes []string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, id := range chain {
-		if class := t.result.Classes[t.classes[id.ClassName()]]; class.Ran == 0 {
+		if class := t.result.Classes[t.classes[id.ClassName()]]; class.Ran == 0 && t.misses[class.Name] < maxMisses {
+			t.misses[class.Name]++
 			classes = append(classes, class.Name)
 		}
 	}

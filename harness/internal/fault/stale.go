@@ -35,6 +35,8 @@ type staleList struct {
 	view atomic.Pointer[view]
 	// shown says that the subject has been restarted for it.
 	shown atomic.Bool
+	// declined says that the subject has asked for the present state while the old view was on offer.
+	declined atomic.Bool
 	// caughtUp is set while the old view is on offer, and closed when it ends.
 	caughtUp atomic.Pointer[chan struct{}]
 }
@@ -73,6 +75,8 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 		query.Set("resourceVersionMatch", "Exact")
 		x.SetQuery(query)
 		f.Struck("Later, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
+	case x.Verb == "list":
+		f.declined.Store(true)
 	case x.Verb == "watch":
 		select {
 		case <-*caughtUp:
@@ -97,9 +101,15 @@ func (f *staleList) Finish(ctx context.Context) {
 	ready, cancel := context.WithTimeout(ctx, limits.Time.Recovery)
 	defer cancel()
 	s.AwaitReady(ready)
+	if f.Describe() == "" {
+		// It may begin some of its watches only once it is at work.
+		s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.Hold)
+	}
 	if f.Describe() != "" {
 		// Nothing shows that a subject has asked to be requeued, so the view lasts for a silence that outlasts the usual requeue.
 		s.Gate.Settle(ctx, limits.Time.StaleView, limits.Time.StaleLimit)
+	} else if f.declined.Load() {
+		f.Struck("Later, the subject restarted. It could have been given an old list of %s, but asked for the present one.", f.Target)
 	}
 	f.caughtUp.Store(nil)
 	s.Gate.NoteInput() // The history is on its way, so the quiet so far does not count.
