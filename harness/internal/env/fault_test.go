@@ -178,4 +178,20 @@ var _ = Describe("A fault", func() {
 		Entry("from before the scenario's write", "", 0),
 		Entry("from right after it", "after", 1),
 	)
+
+	DescribeTable("counts an older list as offered, if a restarted subject", func(ctx SpecContext, restart func(context.Context), sentence OmegaMatcher) {
+		launch := s.process.Launcher
+		s.process.Launcher = subject.LauncherFunc(func(ctx context.Context, p *subject.Process) (subject.Launch, error) {
+			restart(ctx)
+			return launch.Launch(ctx, p)
+		})
+		Expect(s.process.Start(ctx)).To(Succeed())
+		f := s.inject("stale", "", "configmaps")
+		got(s.create(ctx, s.driver, "a"))
+		f.Finish(ctx)
+		Expect(f.Describe()).To(sentence)
+	},
+		Entry("asks for the present one", func(ctx context.Context) { got(s.maps(s.subject).List(ctx, metav1.ListOptions{})) }, ContainSubstring("asked for the present one")),
+		Entry("but not if it lists nothing", func(context.Context) {}, BeEmpty()),
+	)
 })

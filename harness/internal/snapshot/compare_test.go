@@ -92,7 +92,7 @@ func TestDifferences(t *testing.T) {
 func TestAnObjectThatWasMadeAgainIsOneDifference(t *testing.T) {
 	const a = "kind: A, metadata: {name: a}"
 	remade, ref := end(t, 2, a), tap.Ref{Resource: schema.GroupVersionResource{Resource: "A"}, Name: "a"}
-	remade.Count([]trace.Write{{Ref: ref, Role: tap.Subject, Gone: true}, {Ref: ref, Role: tap.Subject, Created: true}})
+	remade.Count([]trace.Write{{Ref: ref, Role: tap.Subject, Verb: "delete", Changed: true, Gone: true}, {Ref: ref, Role: tap.Subject, Created: true}})
 	const want = "[A a was deleted and made again: the subject deleted it, which it does not in a clean run]"
 	if got := fmt.Sprint(Baseline{end(t, 1, a)}.Differences(remade)); got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -105,6 +105,7 @@ func TestADeletionCountsOnceForWhoeverBeganIt(t *testing.T) {
 	finalize := func(by tap.Role) trace.Write {
 		return trace.Write{Ref: ref, Role: by, Verb: "patch", Changed: true, Gone: true}
 	}
+	remove := trace.Write{Ref: ref, Role: tap.Bystander, Verb: "delete", Changed: true, Gone: true}
 	for name, c := range map[string]struct {
 		writes []trace.Write
 		want   int
@@ -113,6 +114,9 @@ func TestADeletionCountsOnceForWhoeverBeganIt(t *testing.T) {
 		"the subject ends it":           {[]trace.Write{begin(tap.Subject), finalize(tap.Subject)}, 1},
 		"the test began it":             {[]trace.Write{begin(tap.Driver), finalize(tap.Subject)}, 0},
 		"the name is used again":        {[]trace.Write{begin(tap.Subject), finalize(tap.Bystander), begin(tap.Subject)}, 2},
+		// The apiserver removes a Pod in two writes, and an update between them finds it finalized.
+		"an update overtakes another's delete": {[]trace.Write{finalize(tap.Subject), remove}, 0},
+		"an update is answered after it":       {[]trace.Write{remove, finalize(tap.Subject)}, 0},
 	} {
 		s := New("ns", nil)
 		if s.Count(c.writes); s.deleted[s.KeyOf(ref, "")] != c.want {

@@ -103,7 +103,7 @@ func (s *State) Count(writes []trace.Write) {
 		if w.GenerateName != "" {
 			generated[w.Ref] = w.GenerateName
 		}
-		begins := (w.Gone || w.Verb == "delete" && w.Changed) && !deleting[w.Unversioned()]
+		begins := w.Verb == "delete" && w.Changed && !deleting[w.Unversioned()]
 		if begins || w.Gone || w.Created {
 			deleting[w.Unversioned()] = begins && !w.Gone
 		}
