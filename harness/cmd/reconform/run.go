@@ -80,6 +80,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	plan := runner.Plan{Options: runnerOptions(cmd, f.verbose), Jobs: s.Jobs(f.timeout)}
 	if f.asked() && !cmd.Flags().Changed("parallel") {
 		f.parallel += f.parallel / 2 // A replay also waits for its fault to pass.
+		plan.Spare = runner.SpareReplays
 	}
 	plan.Parallel, plan.Strict, plan.Shorten = f.parallel, f.strict, s.Shorten
 	if plan.Jobs, err = f.parsePerturbFlags(cmd, plan.Jobs); err != nil {

@@ -86,6 +86,9 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 	plan := runner.Plan{Options: runnerOptions(cmd, f.verbose), Jobs: run.Jobs}
 	plan.Environment, plan.Setup, plan.Shorten = environment, run, suite.Shorten
 	plan.Parallel, plan.Cores, plan.Strict, plan.Earlier = run.Parallel, run.Cores, f.strict, earlier
+	if run.Cores > 0 { // The user has set no limit.
+		plan.Spare = runner.SpareReplays
+	}
 	report := newReport(run.Describe())
 	verdict := f.execute(cmd, plan, report, f.out)
 	return cmp.Or(run.WriteKuttlReport(report), verdict)

@@ -16,6 +16,23 @@ type inquiry struct {
 	trial  *trial
 	runner *runner.Runner
 	tally  *tally
+	// stepAside lets another chain start, for this one will now mostly wait.
+	stepAside func()
+}
+
+// run runs replays with their confirmations, and returns those that it did not get to.
+func (q inquiry) run(ctx context.Context, chain replay.Chain, goOn func() bool) (left replay.Chain) {
+	defer q.trial.takeTurn()()
+	reserved, release, err := q.runner.Reserve(ctx)
+	if err != nil {
+		q.tally.fail(chain[0], err)
+		return chain
+	}
+	defer release()
+	for q.runner = reserved; len(chain) > 0 && goOn(); {
+		chain = q.try(ctx, chain)
+	}
+	return chain
 }
 
 // try gives a chain one run, and returns the replays that have not had their turn in it.
@@ -75,6 +92,7 @@ func (q inquiry) confirm(ctx context.Context, first verdict) (explained bool, _ 
 		q.report(first, false, first.causes())
 		return true, nil
 	}
+	q.stepAside()
 	second, err := q.trial.replay(ctx, q.runner, q.patiently(first.id, first))
 	if second.failure != nil && second.fault != "" && first.fault != "" {
 		q.report(second, true, append(second.causes(), first.causes()...))

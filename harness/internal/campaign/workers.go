@@ -33,47 +33,43 @@ func (c *Campaign) work(ctx context.Context, r *runner.Runner, queue *replay.Que
 	goOn := func() bool { return !tally.done() && ctx.Err() == nil && r.Env.Err() == nil && !late() }
 	var host sync.RWMutex
 	var workers sync.WaitGroup
-	for range max(1, r.Parallel) {
+	// A confirmation may wait for minutes. It gives up its place among the busy ones, so that a spare worker carries on.
+	busy := make(chan struct{}, max(1, r.Parallel))
+	runNext := func() (more bool) {
+		busy <- struct{}{}
+		stepAside := sync.OnceFunc(func() { <-busy })
+		defer stepAside()
+		if !goOn() {
+			return false
+		}
+		chain, done := queue.Take()
+		if chain == nil {
+			return false
+		}
+		defer done()
+		turn := host.RLocker()
+		if c.runsAlone(chain) {
+			turn = &host
+		}
+		turn.Lock()
+		defer turn.Unlock()
+		if left := (inquiry{c.trials[chain.Scenario()], r, tally, stepAside}).run(ctx, chain, goOn); late() {
+			tally.skip(len(left))
+		}
+		// A class whose replay never came to its moment gets another try at once.
+		for _, class := range tally.uncovered(chain) {
+			queue.Advance(class)
+		}
+		return true
+	}
+	for range cap(busy) + r.Spare {
 		workers.Go(func() {
-			for goOn() {
-				chain, done := queue.Take()
-				if chain == nil {
-					return
-				}
-				turn := host.RLocker()
-				if c.runsAlone(chain) {
-					turn = &host
-				}
-				turn.Lock()
-				if left := c.runChain(ctx, r, chain, goOn, tally); late() {
-					tally.skip(len(left))
-				}
-				turn.Unlock()
-				// A class whose replay never came to its moment gets another try at once.
-				for _, class := range tally.uncovered(chain) {
-					queue.Advance(class)
-				}
-				done()
+			for more := true; more; {
+				more = runNext()
 			}
 		})
 	}
 	if workers.Wait(); late() {
 		tally.skip(queue.Drain())
 	}
-}
-
-// runChain runs replays with their confirmations, all on one control plane, and returns those that it did not get to.
-func (c *Campaign) runChain(ctx context.Context, r *runner.Runner, chain replay.Chain, goOn func() bool, tally *tally) (left replay.Chain) {
-	t := c.trials[chain.Scenario()]
-	defer t.takeTurn()()
-	reserved, release, err := r.Reserve(ctx)
-	if err != nil {
-		tally.fail(chain[0], err)
-		return chain
-	}
-	defer release()
-	for q := (inquiry{t, reserved, tally}); len(chain) > 0 && goOn(); {
-		chain = q.try(ctx, chain)
-	}
-	return chain
 }

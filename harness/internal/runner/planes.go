@@ -16,20 +16,23 @@ type Copier interface {
 	Copy() Setup
 }
 
-// planes makes a pool that begins with the runner's control plane, and returns how many it may have.
-func (r *Runner) planes() (*pool.Pool, int) {
+// SpareReplays is the default for Options.Spare. Each may need a control plane, which takes about 500 MB.
+const SpareReplays = 6
+
+// planes makes a pool that begins with the runner's control plane, and returns the options that suit its size.
+func (r *Runner) planes() (_ *pool.Pool, parallel, spare int) {
 	copier, ok := r.Setup.(Copier)
 	if !ok || !copier.CanCopy() {
-		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1
+		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1, 0
 	}
-	size := max(1, min(r.Parallel, SideBySide()))
-	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
+	parallel = max(1, min(r.Parallel, SideBySide()))
+	return pool.New(r.Env.Host, pool.Options{Size: parallel + r.Spare, Start: func(ctx context.Context) (pool.Plane, error) {
 		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
 		if err != nil {
 			return pool.Plane{}, err
 		}
 		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
-	}}), size
+	}}), parallel, r.Spare
 }
 
 // Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.

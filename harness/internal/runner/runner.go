@@ -53,6 +53,8 @@ type Options struct {
 	// Cores, if set, delays a job's start while so many others are at work, as opposed to waiting.
 	// More would only slow one another down, and use up their timeouts.
 	Cores int
+	// Spare is how many replays may, beside those of Parallel, wait out the confirmation of a failure.
+	Spare int
 	// Earlier, if set, is the report of the run before. The jobs that were slow in it start first.
 	Earlier *reports.Report
 	// Strict makes a job with warnings fail.
