@@ -32,13 +32,7 @@ func (c *Campaign) work(ctx context.Context, r *runner.Runner, queue *replay.Que
 	late := func() bool { return c.Budget > 0 && time.Since(started) > c.Budget }
 	goOn := func() bool { return !tally.done() && ctx.Err() == nil && r.Env.Err() == nil && !late() }
 	var host sync.RWMutex
-	var workers sync.WaitGroup
-	// A confirmation may wait for minutes. It gives up its place among the busy ones, so that a spare worker carries on.
-	busy := make(chan struct{}, max(1, r.Parallel))
-	runNext := func() (more bool) {
-		busy <- struct{}{}
-		stepAside := sync.OnceFunc(func() { <-busy })
-		defer stepAside()
+	runWorkers(max(1, r.Parallel), r.Spare, func(stepAside func()) (more bool) {
 		if !goOn() {
 			return false
 		}
@@ -61,15 +55,26 @@ func (c *Campaign) work(ctx context.Context, r *runner.Runner, queue *replay.Que
 			queue.Advance(class)
 		}
 		return true
+	})
+	if late() {
+		tally.skip(queue.Drain())
 	}
-	for range cap(busy) + r.Spare {
+}
+
+// runWorkers calls next, so many times side by side, until it has no more to do.
+// A call that is going to wait for long steps aside, so that a spare worker takes its place.
+func runWorkers(parallel, spare int, next func(stepAside func()) (more bool)) {
+	busy := make(chan struct{}, parallel)
+	var workers sync.WaitGroup
+	for range parallel + spare {
 		workers.Go(func() {
 			for more := true; more; {
-				more = runNext()
+				busy <- struct{}{}
+				stepAside := sync.OnceFunc(func() { <-busy })
+				more = next(stepAside)
+				stepAside()
 			}
 		})
 	}
-	if workers.Wait(); late() {
-		tally.skip(queue.Drain())
-	}
+	workers.Wait()
 }
