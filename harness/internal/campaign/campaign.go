@@ -76,7 +76,7 @@ func (c *Campaign) Run(ctx context.Context, r *runner.Runner, jobs []runner.Job)
 
 	firsts, rest := replay.Order(ids, c.Seed)
 	c.short = replay.Short(slices.Concat(slices.Concat(firsts, rest)...))
-	c.work(ctx, r, replay.NewQueue(slices.Concat(c.aloneLast(firsts), c.aloneLast(rest))...), tally)
+	c.work(ctx, r, replay.NewQueue(c.isSerial, slices.Concat(c.aloneLast(firsts), c.aloneLast(rest))...), tally)
 	return tally.result, tally.conclude(len(jobs))
 }
 

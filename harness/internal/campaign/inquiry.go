@@ -22,7 +22,6 @@ type inquiry struct {
 
 // run runs replays with their confirmations, and returns those that it did not get to.
 func (q inquiry) run(ctx context.Context, chain replay.Chain, goOn func() bool) (left replay.Chain) {
-	defer q.trial.takeTurn()()
 	reserved, release, err := q.runner.Reserve(ctx)
 	if err != nil {
 		q.tally.fail(chain[0], err)

@@ -24,8 +24,6 @@ type trial struct {
 	// runsCommands says that the scenario runs programs of the user's.
 	runsCommands bool
 
-	// alone is held through a replay of a scenario that runs commands.
-	alone sync.Mutex
 	// widening is held while clean runs are added.
 	widening sync.Mutex
 	// lingered maps a pause to the *sync.Once of the clean run that waits there for the subject's timers.
@@ -170,13 +168,4 @@ func (t *trial) jobFor(at fault.Point) (_ runner.Job, ok bool) {
 		job.Driver, ok = script.WithoutChecks(at.Unchecked)
 	}
 	return job, ok
-}
-
-// takeTurn keeps the replays of a scenario that runs commands from running side by side.
-func (t *trial) takeTurn() (end func()) {
-	if !t.runsCommands {
-		return func() {}
-	}
-	t.alone.Lock()
-	return t.alone.Unlock
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/reconform/reconform/harness/internal/runner"
 )
 
+// isSerial is true of a scenario that runs commands, since two runs of it might use the same file or port.
+func (c *Campaign) isSerial(scenario string) bool { return c.trials[scenario].runsCommands }
+
 func (c *Campaign) runsAlone(chain replay.Chain) bool {
 	return c.trials[chain.Scenario()].job.Exclusive != ""
 }

@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"sync"
 )
@@ -9,34 +9,60 @@ import (
 // Queue hands out chains to workers. It spreads them over the scenarios, since replays of one scenario that run
 // side by side tend to fail for one cause, and each would then be confirmed.
 type Queue struct {
-	mu    sync.Mutex
+	serial func(scenario string) bool
+
+	mu sync.Mutex
+	// ended is signalled when a chain is done.
+	ended sync.Cond
 	tiers [][]Chain
 	// running counts the chains that are under way, by scenario.
 	running map[string]int
 }
 
-// NewQueue makes a Queue that hands out all of one tier before any of the next.
-func NewQueue(tiers ...[]Chain) *Queue {
-	return &Queue{tiers: tiers, running: map[string]int{}}
+// NewQueue makes a Queue that hands out one tier before the next. Of a serial scenario it hands out one chain at a time,
+// and meanwhile those of other scenarios, even from a later tier.
+func NewQueue(serial func(scenario string) bool, tiers ...[]Chain) *Queue {
+	q := &Queue{serial: serial, tiers: tiers, running: map[string]int{}}
+	q.ended.L = &q.mu
+	return q
 }
 
-// Take returns the earliest chain of the least busy scenarios. It is nil if none is left.
+// Take returns the earliest chain of the least busy scenarios, and waits if all that are left must. It is nil if none is left.
 func (q *Queue) Take() (_ Chain, done func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.tiers = slices.DeleteFunc(q.tiers, func(tier []Chain) bool { return len(tier) == 0 })
-	if len(q.tiers) == 0 {
+	chain := q.pop()
+	for ; chain == nil && len(q.tiers) > 0; chain = q.pop() {
+		q.ended.Wait()
+	}
+	if chain == nil {
 		return nil, nil
 	}
-	chain := slices.MinFunc(q.tiers[0], func(a, b Chain) int { return cmp.Compare(q.running[a.Scenario()], q.running[b.Scenario()]) })
-	i := slices.IndexFunc(q.tiers[0], func(c Chain) bool { return c.Scenario() == chain.Scenario() })
-	q.tiers[0] = slices.Delete(q.tiers[0], i, i+1)
 	q.running[chain.Scenario()]++
 	return chain, func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.running[chain.Scenario()]--
+		q.ended.Broadcast()
 	}
+}
+
+func (q *Queue) pop() Chain {
+	q.tiers = slices.DeleteFunc(q.tiers, func(tier []Chain) bool { return len(tier) == 0 })
+	for t, tier := range q.tiers {
+		best, least := -1, math.MaxInt
+		for i, chain := range tier {
+			if busy := q.running[chain.Scenario()]; busy < least && (busy == 0 || !q.serial(chain.Scenario())) {
+				best, least = i, busy
+			}
+		}
+		if best >= 0 {
+			chain := tier[best]
+			q.tiers[t] = slices.Delete(tier, best, best+1)
+			return chain
+		}
+	}
+	return nil
 }
 
 // Advance moves to the front the next chain that has a replay of a class.
