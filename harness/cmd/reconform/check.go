@@ -15,8 +15,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/limits"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/repeat"
-	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/selection"
 	"github.com/reconform/reconform/harness/internal/terminal"
 	"github.com/reconform/reconform/reports"
 )
