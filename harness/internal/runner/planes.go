@@ -17,7 +17,7 @@ type Copier interface {
 }
 
 // SpareReplays is the default for Options.Spare. Each may need a control plane, which takes about 500 MB.
-const SpareReplays = 6
+const SpareReplays = 3
 
 // planes makes a pool that begins with the runner's control plane, and returns the options that suit its size.
 func (r *Runner) planes() (_ *pool.Pool, parallel, spare int) {
