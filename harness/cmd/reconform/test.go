@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
@@ -152,22 +151,17 @@ func (f *testFlags) loadProject(cmd *cobra.Command, config *suite.Config) (*proj
 }
 
 func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
-	o := suite.Options{Quiet: f.quiet, InTurn: f.asked()}
-	namespace, name, _ := strings.Cut(f.account, "/")
+	account, err := subject.ParseServiceAccount(f.account, f.rbac)
+	o := suite.Options{Quiet: f.quiet, InTurn: f.asked(), Account: account}
 	switch {
+	case err != nil:
+		return o, err
 	case f.quiet <= 0:
 		return o, errors.New("--quiet must be positive")
 	case f.subject == "" && f.bin != "" && f.Dir == "":
 		return o, errors.New("--bin needs --subject or --project; to run a program in the background, use --controller")
-	case f.account == "" && f.rbac != nil:
-		return o, errors.New("--rbac needs --service-account")
-	case f.account == "":
-	case namespace == "" || name == "":
-		return o, errors.New("--service-account takes NAMESPACE/NAME")
-	case !slices.ContainsFunc(config.Commands, func(c kuttl.Command) bool { return c.Background }):
+	case account != nil && !slices.ContainsFunc(config.Commands, func(c kuttl.Command) bool { return c.Background }):
 		return o, errors.New("--service-account is for background commands, and there are none; a subject file has serviceAccount")
-	default:
-		o.Account = &subject.ServiceAccount{Namespace: namespace, Name: name, RBAC: f.rbac}
 	}
 	// With a project, --subject and --bin are for its operator.
 	if f.subject == "" || f.Dir != "" {
