@@ -1,7 +1,5 @@
-apiVersion: kuttl.dev/v1beta1
-kind: TestAssert
-resourceRefs:
-- {apiVersion: example.com/v1, kind: CronTab, name: nightly, ref: copy}
-assertAll:
-- celExpr: >-
-    !('tier' in copy.metadata.labels)
+apiVersion: example.com/v1
+kind: CronTab
+metadata:
+  name: nightly
+  labels: {tier: gold}

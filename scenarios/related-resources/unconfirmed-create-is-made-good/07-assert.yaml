@@ -1,4 +1,7 @@
-apiVersion: reconform.test/v1alpha1
-kind: Fault
-metadata: {name: refuse}
-status: {hasFired: true}
+apiVersion: kuttl.dev/v1beta1
+kind: TestAssert
+resourceRefs:
+- {apiVersion: example.com/v1, kind: CronTab, name: nightly, ref: copy}
+assertAll:
+- celExpr: >-
+    !('tier' in copy.metadata.labels)

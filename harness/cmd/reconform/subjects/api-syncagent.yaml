@@ -97,6 +97,33 @@ knownFailures:
 - scenario: writes-during-the-agents-own-are-kept
   step: "7"
   reason: ensureFinalizer patches the whole list with no resourceVersion, and so removes a finalizer that was added since its read.
+- scenario: edited-resource-counts-before-its-loop-is-replaced
+  step: "5"
+  reason: The loop of a deleted PublishedResource goes on, and makes a copy by the old rules (api-syncagent#182).
+- scenario: field-on-one-side-names-nothing
+  step: "5"
+  reason: A reference that finds a name on the origin's side alone is an error, and the failing entry blocks the later ones.
+- scenario: origin-that-returns-fills-its-copy-again
+  step: "2"
+  reason: templateLabelSelector writes the rendered labels back into the shared PublishedResource, so the selector keeps its first value.
+- scenario: passing-failures-are-no-problem-and-lasting-ones-are
+  step: "2"
+  reason: adjustStorageVersion keeps a storage version that is not served, and that is the version which the agent syncs.
+- scenario: resource-that-leaves-and-returns-is-served-again
+  step: "3"
+  reason: Nothing stops the loop of a PublishedResource that no longer matches the agent's selector.
+- scenario: state-is-labelled-and-a-plain-status-stays-down
+  step: "5"
+  reason: syncObjectStatus writes to the status subresource even of a type that has none, and the error holds up the related objects.
+- scenario: sync-starts-once-the-primaries-can-be-listed
+  step: "6"
+  reason: Its loops go on syncing after the endpoint slice has been deleted.
+- scenario: unconfirmed-create-is-made-good
+  step: "7"
+  reason: The state is recorded only after a create is answered. Without a state, syncObjectSpec adds labels and removes none.
+- scenario: watches-are-narrow
+  step: "0"
+  reason: It watches all PublishedResources, and applies its selector only to their events.
 
 # v0.7.0 has not been built or run: it needs github.com/kcp-dev/virtual-workspace-framework, which could not be downloaded.
 # Apart from newer dependencies, it differs from this commit by cleanup and by watches for entries with the deprecated kind.

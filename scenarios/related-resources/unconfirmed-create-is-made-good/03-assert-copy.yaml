@@ -1,5 +1,0 @@
-apiVersion: example.com/v1
-kind: CronTab
-metadata:
-  name: nightly
-  labels: {tier: gold}
