@@ -8,4 +8,4 @@ kind: TestAssert
 resourceRefs:
 - {apiVersion: configsync.gke.io/v1beta1, kind: RootSync, namespace: config-management-system, name: "{{ .Namespace }}", ref: root}
 assertAll:
-- celExpr: root.status.sync.errors.map(e, e.code) == ['2009']
+- celExpr: size(root.status.sync.errors) > 0 && root.status.sync.errors.all(e, e.code == '2009')

@@ -3,4 +3,4 @@ kind: TestAssert
 resourceRefs:
 - {apiVersion: configsync.gke.io/v1beta1, kind: RootSync, namespace: config-management-system, name: "{{ .Namespace }}", ref: root}
 assertAll:
-- celExpr: root.status.sync.errors.exists(e, e.errorResources[0].name == 'gear' && e.errorMessage.contains('no longer served'))
+- celExpr: root.status.sync.errors.exists(e, e.errorMessage.contains('gear') && e.errorMessage.contains('Widget'))

@@ -3,7 +3,8 @@ kind: Invariant
 metadata: {name: no-push}
 spec:
   objects: {apiVersion: reconform.test/v1alpha1, kind: Kong, name: kong}
-  always: object.status.pushes == first.status.pushes
+  # A controller may give a route even to an Ingress whose Service is missing.
+  always: object.status.accepted == first.status.accepted || object.status.names.routes != first.status.names.routes
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Invariant

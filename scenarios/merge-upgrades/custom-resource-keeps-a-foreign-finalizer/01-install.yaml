@@ -4,7 +4,9 @@ metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: merge.reconform.test/v1, kind: Widget, metadata: {name: gear, finalizers: [example.test/own]}}
+      apiVersion: merge.reconform.test/v1
+      kind: Widget
+      metadata: {name: gear, finalizers: [example.test/own]}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

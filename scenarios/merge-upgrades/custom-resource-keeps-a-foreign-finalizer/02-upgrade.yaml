@@ -10,7 +10,9 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: merge.reconform.test/v1, kind: Widget, metadata: {name: gear}}
+      apiVersion: merge.reconform.test/v1
+      kind: Widget
+      metadata: {name: gear}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -4,7 +4,10 @@ metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: NodePort, ports: [{name: dns, port: 53, protocol: TCP}]}}
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec: {type: NodePort, ports: [{name: dns, port: 53, protocol: TCP}]}
       ---
       apiVersion: apps/v1
       kind: Deployment

@@ -14,7 +14,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: NodePort, ports: [{name: dns, port: 53, protocol: UDP}]}}
+      apiVersion: v1
+      kind: Service
+      metadata: {name: web}
+      spec: {type: NodePort, ports: [{name: dns, port: 53, protocol: UDP}]}
       ---
       apiVersion: apps/v1
       kind: Deployment

@@ -10,7 +10,10 @@ spec:
         name: exported
         annotations: {kudo.dev/last-applied-configuration: '{"data": {"from": "elsewhere"}}'}
       ---
-      {apiVersion: merge.reconform.test/v1, kind: Widget, metadata: {name: large}, spec: {parts: [{{ repeat 270000 "x" }}]}}
+      apiVersion: merge.reconform.test/v1
+      kind: Widget
+      metadata: {name: large}
+      spec: {parts: [{{ repeat 270000 "x" }}]}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

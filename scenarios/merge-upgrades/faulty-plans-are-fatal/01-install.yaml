@@ -2,7 +2,7 @@ apiVersion: kudo.dev/v1beta1
 kind: OperatorVersion
 metadata: {name: v1}
 spec:
-  parameters: [{name: MANIFEST, default: "{apiVersion: v1, kind: ConfigMap, metadata: {name: sound}}"}]
+  parameters: [{name: MANIFEST, default: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: sound}"}]
   templates:
     app.yaml: "{{ .Params.MANIFEST }}"
 ---
@@ -45,22 +45,22 @@ spec:
       apiVersion: kudo.dev/v1beta1
       kind: Instance
       metadata: {name: nameless}
-      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "{apiVersion: v1, kind: ConfigMap}"}}
+      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "apiVersion: v1\nkind: ConfigMap"}}
   - verb: create
     object:
       apiVersion: kudo.dev/v1beta1
       kind: Instance
       metadata: {name: kindless}
-      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "{apiVersion: v1, metadata: {name: a}}"}}
+      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "apiVersion: v1\nmetadata: {name: a}"}}
   - verb: create
     object:
       apiVersion: kudo.dev/v1beta1
       kind: Instance
       metadata: {name: versionless}
-      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "{kind: ConfigMap, metadata: {name: b}}"}}
+      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "kind: ConfigMap\nmetadata: {name: b}"}}
   - verb: create
     object:
       apiVersion: kudo.dev/v1beta1
       kind: Instance
       metadata: {name: label}
-      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, labels: {tier: 1}}}"}}
+      spec: {operatorVersion: {name: v1}, parameters: {MANIFEST: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c, labels: {tier: 1}}"}}

@@ -12,9 +12,13 @@ spec:
     app.yaml: |
       # nothing
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
       ---
-      {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "{{ .Namespace }}"}}
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRole
+      metadata: {name: "{{ .Namespace }}"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -4,11 +4,18 @@ metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: Secret, metadata: {name: settings}}
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: settings}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: other}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: other}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast, {{ .PlanName }}: "1"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: fast, {{ .PlanName }}: "1"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

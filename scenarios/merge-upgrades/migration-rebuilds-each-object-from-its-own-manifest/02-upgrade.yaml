@@ -14,9 +14,15 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: safe}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: safe}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}, data: {mode: safe}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: theirs}
+      data: {mode: safe}
 ---
 apiVersion: kudo.dev/v1beta1
 kind: Instance

@@ -11,11 +11,19 @@ spec:
       phases: [{name: main, strategy: serial, steps: [{name: all, tasks: [mark]}]}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {"{{ .PlanName }}": done}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {"{{ .PlanName }}": done}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: based}, data: {"{{ .Params.MODE }}": chosen}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: based}
+      data: {"{{ .Params.MODE }}": chosen}
     mark.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: mark}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: mark}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

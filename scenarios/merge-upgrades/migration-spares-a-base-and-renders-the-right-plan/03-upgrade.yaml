@@ -15,9 +15,15 @@ spec:
   parameters: [{name: MODE}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {version: "2"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {version: "2"}
       ---
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: based}, data: {version: "2"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: based}
+      data: {version: "2"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

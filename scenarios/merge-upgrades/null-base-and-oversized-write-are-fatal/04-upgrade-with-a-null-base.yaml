@@ -17,7 +17,9 @@ spec:
   parameters: [{name: MODE}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
 ---
 apiVersion: kudo.dev/v1beta1
 kind: Instance

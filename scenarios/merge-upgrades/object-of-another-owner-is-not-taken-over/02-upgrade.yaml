@@ -4,7 +4,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: bystander}, data: {owner: app}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: bystander}
+      data: {owner: app}
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Invariant

@@ -4,7 +4,9 @@ metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -14,9 +14,14 @@ spec:
     move: *aside
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: "{{ .Params.UNKNOWN }}"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: "{{ .Params.UNKNOWN }}"}
     mark.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: "{{ .PlanName }}"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: "{{ .PlanName }}"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

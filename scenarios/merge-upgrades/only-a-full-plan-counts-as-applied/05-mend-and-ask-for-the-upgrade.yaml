@@ -4,7 +4,9 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
 ---
 apiVersion: kudo.dev/v1beta1
 kind: Instance

@@ -23,7 +23,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: theirs}, data: {mode: fast}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: theirs}
+      data: {mode: fast}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -66,9 +66,14 @@ spec:
           metadata: {annotations: {reconform.test/pods: unready}}
           spec: {restartPolicy: Never, containers: [{name: app, image: example.test/load:1}]}
     settings.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: fast}
     mark.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: mark-{{ .StepName }}}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: mark-{{ .StepName }}}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

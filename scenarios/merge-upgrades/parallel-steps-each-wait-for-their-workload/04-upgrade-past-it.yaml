@@ -5,7 +5,9 @@ spec:
   parameters: [{name: TAG}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -11,7 +11,10 @@ spec:
     rotate: *plan
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {plan: "{{ .PlanName }}"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {plan: "{{ .PlanName }}"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -4,7 +4,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {plan: "{{ .PlanName }}"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {plan: "{{ .PlanName }}"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -9,7 +9,10 @@ spec:
     backup: {phases: [{name: main, steps: [{name: all, tasks: [backup]}]}]}
   templates:
     backup.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: backup}, data: {of: "{{ .OperatorVersion }}"}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: backup}
+      data: {of: "{{ .OperatorVersion }}"}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -5,7 +5,10 @@ spec:
   parameters: [{name: FIELD, default: dta}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, {{ .Params.FIELD }}: {mode: fast}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      {{ .Params.FIELD }}: {mode: fast}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

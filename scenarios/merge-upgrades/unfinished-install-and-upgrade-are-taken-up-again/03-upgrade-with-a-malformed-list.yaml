@@ -5,7 +5,9 @@ spec:
   parameters: [{name: FINALIZERS, default: "[{name: hold}]"}]
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, finalizers: {{ .Params.FINALIZERS }}}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings, finalizers: {{ .Params.FINALIZERS }}}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

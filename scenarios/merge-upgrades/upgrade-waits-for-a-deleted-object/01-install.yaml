@@ -4,7 +4,10 @@ metadata: {name: v1}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: fast}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: fast}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -13,7 +13,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {mode: safe}}
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: settings}
+      data: {mode: safe}
 ---
 apiVersion: kuttl.dev/v1beta1
 kind: TestStep

@@ -13,7 +13,10 @@ metadata: {name: v2}
 spec:
   templates:
     app.yaml: |
-      {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: swordfish}}
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: login}
+      stringData: {password: swordfish}
       ---
       apiVersion: apps/v1
       kind: Deployment

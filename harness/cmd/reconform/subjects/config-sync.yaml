@@ -42,6 +42,33 @@ knownFailures:
 - scenario: parent-lists-its-contents
   step: "0"
   reason: Config Sync writes none of the three annotations. It lists the members only in its ResourceGroup.
+- scenario: faulty-commits-are-refused-whole
+  step: "1"
+  reason: The commit is refused, but the errors do not name each faulty file by its path in the source.
+- scenario: finalizer-added-during-a-claim-is-kept
+  step: "3"
+  reason: No bug. The finalizer is kept, but the ResourceGroup is deleted by reconciler-manager, which does not run here.
+- scenario: kind-that-returns-is-watched-again
+  step: "1"
+  reason: A commit that drops the last object of a kind stalls. listAndWatch.Stop (pkg/remediator/watch/listwatch.go) waits for the watch that it stops to deliver another event.
+- scenario: object-taken-during-a-prune-survives
+  step: "3"
+  reason: The delete does not depend on the version that was read, so it removes an object that another sync has taken since.
+- scenario: object-taken-during-an-apply-is-not-overwritten
+  step: "3"
+  reason: The apply does not depend on the version that was read, so it takes the object back from the RootSync and reports nothing.
+- scenario: passing-failure-is-not-reported-after-a-lasting-one
+  step: "1"
+  reason: The applier reports a refused write as 2009, even if the refusal is a conflict.
+- scenario: root-does-not-take-another-tools-object
+  step: "0"
+  reason: The object is taken silently, as in another-sets-object-is-refused.
+- scenario: set-in-step-is-not-written
+  step: "1"
+  reason: Each sync attempt patches the RepoSync's image-to-sync annotation, even if it is unchanged.
+- scenario: source-is-read-in-every-format
+  step: "1"
+  reason: No bug. It refuses a manifest that has a uid or a resourceVersion, with 1045.
 
 # Replays under faults: 106 of 978 ran, with no finding.
 # The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these

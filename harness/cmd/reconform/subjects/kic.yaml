@@ -87,6 +87,54 @@ knownFailures:
 - scenario: consumer-dropped-by-the-fallback-is-not-programmed
   step: "2"
   reason: An object that the fallback leaves out is not reported on, so its condition stays True (tryRecoveringWithFallbackConfiguration).
+- scenario: fallback-leaves-out-what-uses-a-broken-object
+  step: "1"
+  reason: The fallback leaves out the rejected Service and Secrets, but keeps the routes of the Ingresses that use them.
+- scenario: incomplete-tags-blame-nobody
+  step: "1"
+  reason: The Event on its Pod gives only the HTTP status, and not the errors whose tags name no object.
+- scenario: owners-tags-cannot-pass-the-blame
+  step: "1"
+  reason: A k8s-namespace tag from konghq.com/tags is taken for its own, so the Event goes to that namespace.
+- scenario: push-with-a-lost-answer-is-undone
+  step: "3"
+  reason: The restored configuration has the checksum of the last answered push, so it is not sent, and Kong keeps the deleted consumer.
+- scenario: refused-section-is-not-pushed-at-every-change
+  step: "1"
+  reason: Kong's answer cannot be parsed, as in refused-consumer-group-is-reported.
+- scenario: rejected-configuration-is-not-pushed-at-every-change
+  step: "1"
+  reason: A rejected configuration is pushed again in every sync period.
+- scenario: unchanged-configuration-is-not-pushed-again
+  step: "2"
+  reason: It pushes nothing needless, but reports a standing translation failure again in later syncs.
+- scenario: httproute-is-not-routed-more-widely-than-written
+  step: "1"
+  reason: A filter on a backend is dropped in silence, and the route is Programmed.
+- scenario: httproute-keeps-other-controllers-parents
+  step: "2"
+  reason: parentRefsForRoute fails if any parent is no Gateway, so a route that also names a Service is not served.
+- scenario: httproute-sends-nothing-to-a-backend-it-may-not-use
+  step: "1"
+  reason: A rule with an empty list of matches gives a route with no path, and Kong rejects the whole configuration.
+- scenario: ingresses-share-a-certificate
+  step: "3"
+  reason: A second certificate for one host goes only to the log (Kong/kubernetes-ingress-controller#2605).
+- scenario: mended-object-waits-behind-another-rejection
+  step: "2"
+  reason: KongClient.Update reports on objects only after an accepted push, so the rejected ones stay Pending.
+- scenario: plugins-are-attached-where-they-are-named
+  step: "1"
+  reason: A plugin that an annotation names twice is sent twice, and Kong rejects the whole configuration.
+- scenario: rejected-httproute-is-not-programmed
+  step: "2"
+  reason: KongClient.Update reports on objects only after an accepted push, so the route never turns False.
+- scenario: rejected-objects-stay-invalid-through-an-outage
+  step: "1"
+  reason: KongClient.Update reports on objects only after an accepted push, so the rejected ones stay Pending.
+- scenario: unusable-plugin-marks-its-consumers-invalid
+  step: "1"
+  reason: A plugin whose Secret or key is missing is left out, and its consumers are Programmed without it.
 
 # Replays under faults: 149 of 391 ran, and showed two causes in its source. Repeat one with --replay ID.
 #

@@ -62,6 +62,63 @@ knownFailures:
 - scenario: dropped-string-data-key-is-removed
   step: "2"
   reason: The patch deletes the key from stringData, which a stored Secret does not have.
+- scenario: custom-resource-keeps-a-foreign-finalizer
+  step: "2"
+  reason: simpleThreeWayMergePatch removes a dropped list whole, and with it another party's finalizer.
+- scenario: deleted-instance-runs-no-plan
+  step: "1"
+  reason: No bug. Its webhook refuses the upgrade of an Instance that is being deleted, so the scenario cannot make one.
+- scenario: dropped-replicas-return-to-the-default
+  step: "1"
+  reason: IsHealthy takes a StatefulSet that updates only on deletion for unhealthy, so its step never ends.
+- scenario: exported-and-outsized-manifests-get-a-small-base
+  step: "1"
+  reason: The whole manifest goes into the annotation, which the apiserver refuses as too long.
+- scenario: faulty-plans-are-fatal
+  step: "1"
+  reason: No bug. Its webhook refuses an Instance whose version has no deploy plan, so the scenario cannot make one.
+- scenario: half-finished-rollouts-hold-their-steps
+  step: "1"
+  reason: The Go types of Kubernetes 1.19 drop the DaemonSet's maxSurge, and the apiserver refuses what is left.
+- scenario: instance-waits-for-its-version
+  step: "1"
+  reason: No bug. Its webhook refuses an Instance whose version does not exist.
+- scenario: null-base-and-oversized-write-are-fatal
+  step: "2"
+  reason: A null finalizer is sent as an empty string, and patchResource retries the refusal without limit.
+- scenario: object-of-another-owner-is-not-taken-over
+  step: "2"
+  reason: applyResources does not look at an object's owner, so one Instance takes another's object and completes.
+- scenario: only-a-full-plan-counts-as-applied
+  step: "4"
+  reason: After a failed upgrade, a parameter's trigger runs on the new version, and the Instance calls itself ready.
+- scenario: orphan-is-adopted-and-a-namesakes-object-is-not
+  step: "2"
+  reason: It adds itself as a second controller, and retries the apiserver's refusal without limit.
+- scenario: parallel-steps-each-wait-for-their-workload
+  step: "1"
+  reason: IsHealthy has no case for a DaemonSet, so its step completes with no Pod ready.
+- scenario: parameters-with-different-triggers-run-update
+  step: "3"
+  reason: No bug. Its webhook refuses a change that triggers two plans.
+- scenario: plan-starts-only-once-it-is-on-record
+  step: "2"
+  reason: It applies a plan's objects first, and writes the status afterwards.
+- scenario: rollback-takes-over-from-a-stuck-upgrade
+  step: "3"
+  reason: Its webhook refuses another version, or a plan of that version, while a plan runs.
+- scenario: secret-stays-out-of-its-merge-base
+  step: "1"
+  reason: addLastAppliedConfigAnnotation copies a Secret's values into its annotation.
+- scenario: unfinished-install-and-upgrade-are-taken-up-again
+  step: "1"
+  reason: Manifests are decoded into Go types, which drops a mistyped field in silence.
+- scenario: upgrade-waits-for-a-deleted-object
+  step: "2"
+  reason: applyResources patches an object that is being deleted, and the step completes.
+- scenario: waiting-plan-writes-nothing
+  step: "4"
+  reason: While a step waits, each pass patches all its objects again.
 
 # Replays under faults: 67 of 812 ran, and showed three causes in its source. Repeat one with --replay ID.
 #
