@@ -1,3 +1,9 @@
-apiVersion: example.com/v1
-kind: CronTab
-metadata: {name: nightly}
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: not-served}
+status: {verdict: Holds}
+---
+apiVersion: reconform.test/v1alpha1
+kind: Invariant
+metadata: {name: same-schema}
+status: {verdict: Holds}

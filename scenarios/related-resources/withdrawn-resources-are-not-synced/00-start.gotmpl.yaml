@@ -6,6 +6,7 @@ metadata:
   finalizers: [example.com/hold]
 spec:
   resource: {apiGroup: example.com, kind: CronTab}
+  naming: {name: "{{`{{ .Object.metadata.name }}`}}"}
 ---
 apiVersion: syncagent.kcp.io/v1alpha1
 kind: PublishedResource

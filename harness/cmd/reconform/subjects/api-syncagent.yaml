@@ -20,7 +20,7 @@ confine: true
 confineLabel: reconform.test/workspace
 confineResources: [apibindings]
 # Each fails at the same step on the stand-in and on kcp v0.30.3, where it runs on both. On an overloaded machine,
-# related-object-is-another-agents-primary and withdrawn-resources-are-not-synced have also passed on real kcp.
+# related-object-is-another-agents-primary has also passed on real kcp.
 knownFailures:
 - scenario: each-primary-gets-only-its-own-secret
   step: "2"
@@ -92,13 +92,13 @@ knownFailures:
   step: "1"
   reason: A template prints an unset field as "<no value>". That is an invalid selector, and the failing entry blocks the later ones.
 - scenario: withdrawn-resources-are-not-synced
-  step: "3"
+  step: "4"
   reason: Sync loops are keyed by resourceVersion, so a deletion never finds the loop to stop it (api-syncagent#182).
 - scenario: writes-during-the-agents-own-are-kept
   step: "7"
   reason: ensureFinalizer patches the whole list with no resourceVersion, and so removes a finalizer that was added since its read.
 - scenario: edited-resource-counts-before-its-loop-is-replaced
-  step: "5"
+  step: "6"
   reason: The loop of a deleted PublishedResource goes on, and makes a copy by the old rules (api-syncagent#182).
 - scenario: field-on-one-side-names-nothing
   step: "5"
@@ -110,7 +110,7 @@ knownFailures:
   step: "2"
   reason: adjustStorageVersion keeps a storage version that is not served, and that is the version which the agent syncs.
 - scenario: resource-that-leaves-and-returns-is-served-again
-  step: "3"
+  step: "4"
   reason: Nothing stops the loop of a PublishedResource that no longer matches the agent's selector.
 - scenario: state-is-labelled-and-a-plain-status-stays-down
   step: "5"

@@ -11,7 +11,7 @@ kind: Invariant
 metadata: {name: no-old-rules}
 spec:
   objects: {apiVersion: example.com/v1, kind: CronTab}
-  always: object.metadata.name.startsWith('new-')
+  always: object.metadata.name == 'first' || object.metadata.name.startsWith('new-')
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Write

@@ -3,7 +3,7 @@ kind: Invariant
 metadata: {name: no-copy}
 spec:
   objects: {apiVersion: example.com/v1, kind: CronTab}
-  never: "true"
+  always: object.metadata.name == 'first'
 ---
 apiVersion: reconform.test/v1alpha1
 kind: Write
