@@ -79,7 +79,7 @@ func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Rep
 	replayer.Strict, replayer.Sandboxes = false, sandbox.Namespaces{Host: r.Env.Host}
 	// Cases that share a subject or a namespace see one another, so their clean runs are made afterwards, each with a control plane to itself.
 	if len(r.Env.Shared()) > 0 || slices.ContainsFunc(p.Jobs, func(j Job) bool { return j.Sandbox.Namespace != "" }) {
-		planes, parallel, spare := r.planes()
+		planes, parallel, spare := r.planes(p.Jobs)
 		defer func() {
 			report.Permissions = append(report.Permissions, planes.Permissions()...)
 			_ = planes.Close() // A replay has shown whatever went wrong on one of them.

@@ -2,6 +2,8 @@ package runner
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/env"
 	"github.com/reconform/reconform/harness/internal/pool"
@@ -20,19 +22,27 @@ type Copier interface {
 const SpareReplays = 3
 
 // planes makes a pool that begins with the runner's control plane, and returns the options that suit its size.
-func (r *Runner) planes() (_ *pool.Pool, parallel, spare int) {
+func (r *Runner) planes(jobs []Job) (_ *pool.Pool, parallel, spare int) {
 	copier, ok := r.Setup.(Copier)
 	if !ok || !copier.CanCopy() {
 		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1, 0
 	}
 	parallel = max(1, min(r.Parallel, SideBySide()))
-	return pool.New(r.Env.Host, pool.Options{Size: parallel + r.Spare, Start: func(ctx context.Context) (pool.Plane, error) {
+	if worthSparePlanes(jobs) {
+		spare = r.Spare
+	}
+	return pool.New(r.Env.Host, pool.Options{Size: parallel + spare, Start: func(ctx context.Context) (pool.Plane, error) {
 		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
 		if err != nil {
 			return pool.Plane{}, err
 		}
 		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
-	}}), parallel, r.Spare
+	}}), parallel, spare
+}
+
+// worthSparePlanes is true if a confirmation may wait so long that it pays to start another control plane meanwhile.
+func worthSparePlanes(jobs []Job) bool {
+	return slices.ContainsFunc(jobs, func(j Job) bool { return j.Timeout >= time.Minute })
 }
 
 // Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.
