@@ -23,6 +23,15 @@ import (
 type patience struct {
 	// recover is for its return to what the fault undid, and heal for an end state that differs to become right.
 	recover, heal time.Duration
+	// overdue, if set, reports whether the subject has used up recover. It then does not get as long again to heal.
+	overdue func() bool
+}
+
+func (p patience) toHeal() time.Duration {
+	if p.overdue != nil && p.overdue() {
+		return min(p.heal, limits.Time.Patience)
+	}
+	return p.heal
 }
 
 // attempt describes one run with faults.
@@ -146,7 +155,7 @@ func (j *judge) strikes() []strike {
 func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []oracle.Problem, err error) {
 	if !j.isPaced() && !j.rejoined {
 		if j.injected.Finish(ctx); j.strikes() != nil {
-			err = j.look(ctx, s, 0, j.wait)
+			err = j.look(ctx, s, 0, patience{j.wait.recover, j.wait.heal, j.injected.Overdue})
 		}
 	}
 	return j.problems, err
@@ -205,7 +214,7 @@ func awaitState(ctx context.Context, s *sandbox.Sandbox, wait patience, right fu
 			return o, err
 		}
 		if expired == nil {
-			expired = time.After(wait.heal)
+			expired = time.After(wait.toHeal())
 		}
 		select {
 		case <-progress:

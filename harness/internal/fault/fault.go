@@ -22,6 +22,8 @@ type Fault interface {
 	Finish(context.Context)
 	// Describe says in a sentence what it did. It is empty if its moment never came.
 	Describe() string
+	// Overdue reports whether the subject has let the whole time for its recovery pass.
+	Overdue() bool
 }
 
 // A Point is a moment in a scenario: the nth request of some sort.
@@ -92,6 +94,8 @@ type Base struct {
 	sentence string
 	// recovered lets the scenario go on.
 	recovered func()
+	// due is when the scenario goes on without that.
+	due time.Time
 }
 
 // Count adds a matching request, and reports whether it is the one to strike at.
@@ -121,10 +125,18 @@ func (b *Base) Struck(format string, args ...any) {
 // AwaitRecovery holds the scenario's next read until NoteRecovery. Otherwise the
 // scenario would run ahead of the subject, and fail for want of time alone.
 func (b *Base) AwaitRecovery() {
+	due := time.Now().Add(b.recovery)
 	recovered := b.Sandbox.Gate.ExpectSlow(b.recovery)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.recovered = recovered
+	b.recovered, b.due = recovered, due
+}
+
+// Overdue implements Fault.
+func (b *Base) Overdue() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.recovered != nil && !time.Now().Before(b.due)
 }
 
 // NoteRecovery notes that the subject has come back to what the fault undid.
