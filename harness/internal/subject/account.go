@@ -5,15 +5,6 @@ import (
 	"strings"
 )
 
-// ServiceAccount is an identity with its own RBAC rules.
-type ServiceAccount struct {
-	Name string `yaml:"name"`
-	// Namespace is by default the scenario's.
-	Namespace string `yaml:"namespace"`
-	// RBAC lists manifest files.
-	RBAC []string `yaml:"rbac"`
-}
-
 // ParseServiceAccount reads the flags --service-account and --rbac. The result is nil if neither is set.
 func ParseServiceAccount(account string, rbac []string) (*ServiceAccount, error) {
 	namespace, name, _ := strings.Cut(account, "/")

@@ -90,6 +90,15 @@ type Rule struct {
 	Scope       string   `yaml:"scope" json:"scope,omitempty"`
 }
 
+// ServiceAccount is an identity with its own RBAC rules.
+type ServiceAccount struct {
+	Name string `yaml:"name"`
+	// Namespace is by default the scenario's.
+	Namespace string `yaml:"namespace"`
+	// RBAC lists manifest files.
+	RBAC []string `yaml:"rbac"`
+}
+
 // KnownFailure is a scenario that the subject is known to fail.
 type KnownFailure struct {
 	// Scenario is "name" or "profile/name".
