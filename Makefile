@@ -30,7 +30,7 @@ defects: build ## Show that each deliberate defect is caught
 	bin/reconform defects $(ARGS)
 
 mutants: ## Measure how many mutants of the reference controllers the scenarios kill; ARGS='--size 20' is quicker
-	$(GO) build -buildvcs=false -ldflags='-s -w' -o bin/mutants/run ./harness/internal/mutants/cmd
+	$(GO) build -buildvcs=false -ldflags='-s -w' -o bin/mutants/run ./harness/tools/mutants/cmd
 	bin/mutants/run $(ARGS)
 
 perturb: build ## Replay the scenarios under faults; ARGS='--budget 5m' bounds it

@@ -13,7 +13,7 @@ bench-namespace: need-controller-manager ## Time namespace deletion under the cl
 	$(GO) test -count=1 -tags peers ./fakes/cluster -run '^$$' -bench NamespaceDeletion -benchtime 5x
 
 # Both find kube-controller-manager and kube-scheduler as --cluster real does.
-COMPARE = $(GO) test -count=1 -timeout 60m -ldflags='-s -w' -tags peers ./harness/internal/comparison
+COMPARE = $(GO) test -count=1 -timeout 60m -ldflags='-s -w' -tags peers ./harness/e2e/comparison
 
 compare-cluster: ## Run every written case and 200 random histories on the cluster fakes and on Kubernetes' controllers
 	$(COMPARE) -run Agree $(ARGS)

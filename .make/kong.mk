@@ -28,6 +28,6 @@ image: ## Build a FROM scratch image of kong-mock (needs Docker)
 	docker build --quiet --tag $(MOCK_IMAGE) --file kong-mock/cmd/kong-mock/Dockerfile bin/image
 
 test-container: image setup ## Test --kong container on a real engine (needs Docker)
-	RECONFORM_BIN='$(CURDIR)/bin/reconform' KONG_IMAGE=$(KONG_IMAGE) $(GO) test -tags container -count=1 ./harness/internal/kong/container
+	RECONFORM_BIN='$(CURDIR)/bin/reconform' KONG_IMAGE=$(KONG_IMAGE) $(GO) test -tags container -count=1 ./harness/internal/profile/kong/container
 	bin/reconform run --kong container --kong-image $(KONG_IMAGE) --out reports/out/container --scenario '$(CONTAINER_SCENARIOS)' $(ARGS)
 	@test -z "$$(docker ps --all --quiet --filter label=reconform.test/kong)" || { echo "a Kong container was left" >&2; exit 1; }

@@ -1,5 +1,5 @@
 # Long checks of the harness as a whole. They run the built binary.
-LONG_TEST = RECONFORM_BIN='$(CURDIR)/bin/reconform' $(GO) test -timeout 4h -tags long ./harness/internal/proof
+LONG_TEST = RECONFORM_BIN='$(CURDIR)/bin/reconform' $(GO) test -timeout 4h -tags long ./harness/e2e/proof
 RUNS ?= 20
 SHARD ?= 0/1
 

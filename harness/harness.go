@@ -17,17 +17,17 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
-	checkobject "github.com/reconform/reconform/harness/internal/checks/object"
-	"github.com/reconform/reconform/harness/internal/controlplane"
-	"github.com/reconform/reconform/harness/internal/deploy"
-	"github.com/reconform/reconform/harness/internal/env"
-	"github.com/reconform/reconform/harness/internal/kong"
-	"github.com/reconform/reconform/harness/internal/objects"
+	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
+	"github.com/reconform/reconform/harness/internal/cli/role"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/role"
-	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/sandbox"
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/harness/internal/sandbox/objects"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // The harness starts the running program again for some of its work. That program is the user's

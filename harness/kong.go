@@ -1,7 +1,7 @@
 package harness
 
 import (
-	"github.com/reconform/reconform/harness/internal/kong"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
 	kongmock "github.com/reconform/reconform/kong-mock"
 )
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/reconform/reconform/harness/internal/catalog"
-	"github.com/reconform/reconform/harness/internal/limits"
-	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 )
 
 // RunKuttl runs the kuttl case in dir, or each case below it in turn, against

@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/deploy"
-	"github.com/reconform/reconform/harness/internal/explore"
-	"github.com/reconform/reconform/harness/internal/kong"
-	"github.com/reconform/reconform/harness/internal/limits"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/check/explore"
+	"github.com/reconform/reconform/harness/internal/cli/repeat"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/repeat"
-	"github.com/reconform/reconform/harness/internal/runner"
-	"github.com/reconform/reconform/harness/internal/selection"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/reports"
 )
 

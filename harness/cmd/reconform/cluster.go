@@ -5,8 +5,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/reconform/reconform/fakes/cluster"
-	"github.com/reconform/reconform/harness/internal/clusterflags"
-	"github.com/reconform/reconform/harness/internal/controlplane"
+	"github.com/reconform/reconform/harness/internal/cli/clusterflags"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 )
 
 type clusterFlags struct{ cluster clusterflags.Flags }

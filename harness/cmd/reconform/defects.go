@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/defects"
-	"github.com/reconform/reconform/harness/internal/kong"
-	"github.com/reconform/reconform/harness/internal/realkcp"
-	"github.com/reconform/reconform/harness/internal/references"
-	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/defects"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/profile/realkcp"
+	"github.com/reconform/reconform/harness/internal/profile/references"
 )
 
 func newDefectsCommand() *cobra.Command {

@@ -7,16 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/campaign"
-	replayobject "github.com/reconform/reconform/harness/internal/campaign/object"
-	checkobject "github.com/reconform/reconform/harness/internal/checks/object"
-	"github.com/reconform/reconform/harness/internal/env"
-	"github.com/reconform/reconform/harness/internal/fault"
-	"github.com/reconform/reconform/harness/internal/kong"
-	"github.com/reconform/reconform/harness/internal/objects"
-	"github.com/reconform/reconform/harness/internal/replay"
-	"github.com/reconform/reconform/harness/internal/runner"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/engine/campaign"
+	replayobject "github.com/reconform/reconform/harness/internal/engine/campaign/object"
+	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/replay"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/harness/internal/sandbox/objects"
 	"github.com/reconform/reconform/reports"
 )
 

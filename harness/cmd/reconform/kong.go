@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/kong"
-	"github.com/reconform/reconform/harness/internal/kong/container"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/profile/kong/container"
 )
 
 // kongFlags choose what stands behind a Kong object.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/lint"
-	"github.com/reconform/reconform/harness/internal/suite"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/kuttl/lint"
+	"github.com/reconform/reconform/harness/internal/kuttl/suite"
 )
 
 type lintFlags struct {

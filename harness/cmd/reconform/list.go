@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/selection"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
 )
 
 func newListCommand() *cobra.Command {

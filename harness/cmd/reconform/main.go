@@ -14,8 +14,8 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/reconform/reconform/harness/internal/role"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/harness/internal/cli/role"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
 )
 
 // exitUnusable is for bad usage, bad input and no environment.

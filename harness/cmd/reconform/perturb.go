@@ -8,11 +8,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/campaign"
-	"github.com/reconform/reconform/harness/internal/fault"
-	"github.com/reconform/reconform/harness/internal/repeat"
-	"github.com/reconform/reconform/harness/internal/replay"
-	"github.com/reconform/reconform/harness/internal/runner"
+	"github.com/reconform/reconform/harness/internal/cli/repeat"
+	"github.com/reconform/reconform/harness/internal/engine/campaign"
+	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/replay"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
 )
 
 // perturbFlags are shared by run, test and up.

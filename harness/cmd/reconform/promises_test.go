@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/selection"
-	"github.com/reconform/reconform/harness/internal/shards"
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/cli/shards"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 

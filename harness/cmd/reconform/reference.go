@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/references"
+	"github.com/reconform/reconform/harness/internal/profile/references"
 )
 
 func newReferenceCommand() *cobra.Command {

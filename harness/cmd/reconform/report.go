@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/shards"
-	"github.com/reconform/reconform/harness/internal/terminal"
+	"github.com/reconform/reconform/harness/internal/cli/shards"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
 )
 
 func newReportCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/references"
-	"github.com/reconform/reconform/harness/internal/selection"
+	"github.com/reconform/reconform/harness/internal/profile/references"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/scenarios"
 )
 

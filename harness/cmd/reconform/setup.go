@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/clusterflags"
-	"github.com/reconform/reconform/harness/internal/controlplane"
+	"github.com/reconform/reconform/harness/internal/cli/clusterflags"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 )
 
 func newSetupCommand() *cobra.Command {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/reconform/reconform/harness/internal/catalog"
-	"github.com/reconform/reconform/harness/internal/references"
-	"github.com/reconform/reconform/harness/internal/selection"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
+	"github.com/reconform/reconform/harness/internal/profile/references"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
 )
 
 func shipped(t *testing.T) *selection.Selection {

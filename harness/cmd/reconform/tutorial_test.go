@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reconform/reconform/harness/internal/controlplane"
-	"github.com/reconform/reconform/harness/internal/netns"
+	"github.com/reconform/reconform/harness/internal/base/netns"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 )
 
 // madeUpName matches the namespaces that differ from run to run.

@@ -21,10 +21,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/fakes/certmanager"
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/kubelet"
-	"github.com/reconform/reconform/harness/internal/services"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/cluster/services"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
 )
 
 var certificateName = regexp.MustCompile(`cert|tls`)

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/reconform/reconform/harness/internal/inputs"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
 )
 
 // KnownFinding is a finding of `reconform check` that does not fail it.

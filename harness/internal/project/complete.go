@@ -13,8 +13,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/fakes/certmanager"
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
 // olmNamespaces is the annotation by which the Operator Lifecycle Manager tells an operator what to watch.

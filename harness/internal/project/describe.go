@@ -9,8 +9,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/render"
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
 // Describe prints what was chosen.

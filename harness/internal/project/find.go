@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/render"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
 const maxDepth = 4

@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/reconform/reconform/harness/internal/role"
+	"github.com/reconform/reconform/harness/internal/cli/role"
 )
 
 // TestMain lets this binary be the helper that tries whether namespaces can be had.

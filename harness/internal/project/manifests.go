@@ -12,10 +12,10 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/controlplane"
-	"github.com/reconform/reconform/harness/internal/render"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
 var errEmpty = errors.New("has no manifests")

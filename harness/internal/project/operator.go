@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
 var (

@@ -19,11 +19,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/reconform/reconform/harness/internal/gobuild"
-	"github.com/reconform/reconform/harness/internal/kubelet"
-	"github.com/reconform/reconform/harness/internal/netns"
-	"github.com/reconform/reconform/harness/internal/samples"
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/base/netns"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/project/gobuild"
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
+	"github.com/reconform/reconform/harness/internal/project/samples"
 )
 
 // Options are the flags. They override the subject file, and their paths are relative to the working directory.

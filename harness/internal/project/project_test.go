@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reconform/reconform/harness/internal/base/testtree"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/testtree"
 )
 
 const (

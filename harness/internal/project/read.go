@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/reconform/reconform/harness/internal/steps"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
 // ReadManifests returns what the project in dir installs, for a caller that needs no program.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/yamlfile"
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
 // FileName is the subject file that a project may have at its top.

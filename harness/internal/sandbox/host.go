@@ -12,11 +12,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/reconform/reconform/harness/internal/proc"
-	"github.com/reconform/reconform/harness/internal/redact"
-	"github.com/reconform/reconform/harness/internal/subject"
-	"github.com/reconform/reconform/harness/internal/tap"
-	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/base/redact"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/reconform/reconform/harness/internal/subject"
-	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // Identity is a token that every tap accepts, and the part that its holder plays.

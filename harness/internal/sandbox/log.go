@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // Logged hands a line of a shared subject to each sandbox, which keeps it if it is its own.

@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/reconform/reconform/harness/internal/limits"
-	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 // pollInterval is for the waits that no event ends.

@@ -3,10 +3,10 @@ package sandbox
 import (
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/limits"
-	"github.com/reconform/reconform/harness/internal/tap"
-	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 // record makes a request count as activity while it is under way, and puts a write into the trace.

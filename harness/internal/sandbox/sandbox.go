@@ -14,14 +14,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/apiclient"
-	"github.com/reconform/reconform/harness/internal/diagnose"
-	"github.com/reconform/reconform/harness/internal/gate"
-	"github.com/reconform/reconform/harness/internal/limits"
-	"github.com/reconform/reconform/harness/internal/redact"
-	"github.com/reconform/reconform/harness/internal/subject"
-	"github.com/reconform/reconform/harness/internal/tap"
-	"github.com/reconform/reconform/harness/internal/trace"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/redact"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/gate"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // ErrClosed is the cause of a sandbox that ended in the ordinary way.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/limits"
-	"github.com/reconform/reconform/harness/internal/subject"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 

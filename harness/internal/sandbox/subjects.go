@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/leader"
-	"github.com/reconform/reconform/harness/internal/subject"
-	"github.com/reconform/reconform/harness/internal/tap"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/sandbox/leader"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 

@@ -1,0 +1,115 @@
+package up
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/engine/driver"
+	"github.com/reconform/reconform/harness/internal/engine/driver/command"
+	"github.com/reconform/reconform/harness/internal/engine/recorded"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/project/deploy"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/reports"
+)
+
+// maxPlanes bounds the control planes on a machine with many cores. Each takes about 300 MB.
+const maxPlanes = 8
+
+// Replays is a run of a command whose writes are then replayed under faults.
+type Replays struct {
+	// Jobs has the one that runs the command.
+	Jobs []runner.Job
+
+	recorder *recorded.Recorder
+	cases    string
+}
+
+// NewReplays removes the cases of an earlier run from the reports' directory, as they must not pass for this one's.
+func NewReplays(c *command.Command, out string, patience time.Duration) (*Replays, error) {
+	if len(c.Args) == 0 {
+		return nil, errors.New("--perturb replays what a command does: put one after --")
+	}
+	if patience <= 0 {
+		return nil, errors.New("--patience must be positive")
+	}
+	r := &Replays{recorder: &recorded.Recorder{Driver: mustSucceed{c}}, cases: filepath.Join(out, "findings")}
+	job := runner.HostJob("command", r.recorder)
+	job.Profile.Name, job.Timeout = "up", patience
+	r.Jobs = []runner.Job{job}
+	return r, os.RemoveAll(r.cases)
+}
+
+// Plan runs the command beside a project's operator. The caller adds the campaign.
+func (r *Replays) Plan(o runner.Options, setup deploy.Setup) runner.Plan {
+	setup.KeepAlive = false // An exit is a failure here.
+	o.Setup, o.Parallel = operator{setup}, min(maxPlanes, runtime.GOMAXPROCS(0)+1)
+	return runner.Plan{Options: o, Jobs: r.Jobs}
+}
+
+// fault is the part of a replay's ID that follows the job's.
+func (r *Replays) fault(id string) string { return strings.TrimPrefix(id, r.Jobs[0].ID()+":") }
+
+var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// CaseName names the case of the replay with an ID.
+func (r *Replays) CaseName(id string) string { return notInName.ReplaceAllString(r.fault(id), "-") }
+
+// WriteCases stores each finding as a kuttl case.
+func (r *Replays) WriteCases(report *reports.Report, log io.Writer) error {
+	if report.Perturbation == nil {
+		return nil
+	}
+	for _, f := range report.Perturbation.Findings {
+		dir := filepath.Join(r.cases, r.CaseName(f.ID))
+		replaced, err := r.recorder.WriteCase(dir, recorded.Case{Fault: r.fault(f.ID), Step: f.Failure.Step, Patience: r.Jobs[0].Timeout})
+		if err != nil {
+			return fmt.Errorf("writing the case of %s: %w", f.ID, err)
+		} else if replaced {
+			fmt.Fprintf(log, "note: %s has stand-ins for the values of Secrets; if the operator needs valid ones, put them in\n", dir)
+		}
+	}
+	return nil
+}
+
+// mustSucceed is a command whose exit status is its verdict.
+type mustSucceed struct{ *command.Command }
+
+func (c mustSucceed) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) (*reports.Failure, error) {
+	failure, err := c.Command.Drive(ctx, s, o)
+	if failure == nil && c.ExitCode != 0 {
+		failure = &reports.Failure{Message: fmt.Sprintf("the command ended with status %d, so it was not replayed", c.ExitCode)}
+	}
+	return failure, err
+}
+
+// operator is a runner.Copier, so that replays run side by side.
+type operator struct{ deploy.Setup }
+
+// Start also waits for what the cluster still does about the installation. That would be part of the first run alone.
+func (o operator) Start(ctx context.Context, e *env.Env) error {
+	if err := o.Setup.Start(ctx, e); err != nil {
+		return err
+	}
+	s, err := e.Open(sandbox.Options{Scope: sandbox.WholeHost})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	s.Gate.NoteActivity()
+	s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.SyncLimit)
+	return nil
+}
+
+func (o operator) CanCopy() bool      { return o.Project.Isolated }
+func (o operator) Copy() runner.Setup { return operator{deploy.Setup{Project: o.Project}} }

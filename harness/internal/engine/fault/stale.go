@@ -1,0 +1,117 @@
+package fault
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+)
+
+// after is the variant whose list has the point's change, but not the subject's answer to it, such as a deletion that a finalizer still holds.
+const after = "after"
+
+func planStaleLists(writes []trace.Write, namespace string) (points []Point) {
+	for p, i := range missableChanges(writes, namespace) {
+		points = append(points, p)
+		if w := writes[i]; !w.Gone && slices.ContainsFunc(responses(writes, i), func(r trace.Write) bool { return r.Unversioned() == w.Unversioned() }) {
+			p.Variant = after
+			points = append(points, p)
+		}
+	}
+	return points
+}
+
+// staleList restarts the subject when the scenario is through, and gives it an
+// older list of one resource, as a lagging apiserver may. Its watch then brings the history.
+type staleList struct {
+	*Base
+
+	// view is set by the point's write.
+	view atomic.Pointer[view]
+	// shown says that the subject has been restarted for it.
+	shown atomic.Bool
+	// declined says that the subject has asked for the present state while the old view was on offer.
+	declined atomic.Bool
+	// caughtUp is set while the old view is on offer, and closed when it ends.
+	caughtUp atomic.Pointer[chan struct{}]
+}
+
+// view is the revision of the old list, and when that was, as in "before the delete of widgets shop/a".
+type view struct {
+	revision uint64
+	when     string
+}
+
+func (f *staleList) Intercept(x *tap.Exchange) bool {
+	if !f.isAboutTarget(x) {
+		return false
+	}
+	if x.Sender.Role.IsScenario() {
+		if cluster, err := f.Sandbox.Host.Cluster(x.Cluster); err == nil && x.IsWrite() && f.Count() {
+			if f.Variant != after {
+				f.view.Store(&view{cluster.Tap.Revision(), "before the " + x.String()})
+			} else if revision := x.Fetch().Revision; revision != 0 {
+				f.view.Store(&view{revision, "right after the " + x.String()})
+			}
+		}
+		return false
+	}
+	caughtUp := f.caughtUp.Load()
+	if caughtUp == nil {
+		return false
+	}
+	switch query, old := x.Query(), f.view.Load(); {
+	case x.Verb == "watch" && query.Get("sendInitialEvents") == "true":
+		// Not every apiserver streams lists. The client then asks for a plain one.
+		x.Refuse(http.StatusUnprocessableEntity, "sendInitialEvents is forbidden for watch unless the WatchList feature gate is enabled")
+		return true
+	case x.Verb == "list" && query.Get("resourceVersion") == "0": // It takes any state.
+		query.Set("resourceVersion", strconv.FormatUint(old.revision, 10))
+		query.Set("resourceVersionMatch", "Exact")
+		x.SetQuery(query)
+		f.Struck("Later, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
+	case x.Verb == "list":
+		f.declined.Store(true)
+	case x.Verb == "watch":
+		select {
+		case <-*caughtUp:
+		case <-x.Context().Done():
+		}
+	}
+	return false
+}
+
+func (f *staleList) Finish(ctx context.Context) {
+	if f.view.Load() == nil || f.shown.Swap(true) {
+		return
+	}
+	s := f.Sandbox
+	s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.SettleLimit)
+	caughtUp := make(chan struct{})
+	f.caughtUp.Store(&caughtUp)
+	for _, p := range s.Processes() {
+		p.Crash(s.Host.Context())
+	}
+	// A subject whose readiness is that very watch is not waited for beyond the limit.
+	ready, cancel := context.WithTimeout(ctx, limits.Time.Recovery)
+	defer cancel()
+	s.AwaitReady(ready)
+	if f.Describe() == "" {
+		// It may begin some of its watches only once it is at work.
+		s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.Hold)
+	}
+	if f.Describe() != "" {
+		// Nothing shows that a subject has asked to be requeued, so the view lasts for a silence that outlasts the usual requeue.
+		s.Gate.Settle(ctx, limits.Time.StaleView, limits.Time.StaleLimit)
+	} else if f.declined.Load() {
+		f.Struck("Later, the subject restarted. It could have been given an old list of %s, but asked for the present one.", f.Target)
+	}
+	f.caughtUp.Store(nil)
+	s.Gate.NoteInput() // The history is on its way, so the quiet so far does not count.
+	close(caughtUp)
+}

@@ -1,0 +1,62 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/harness/internal/sandbox/pool"
+)
+
+// A Copier is a Setup that can also fill further environments, so that runs that each need a whole control plane can go side by side.
+type Copier interface {
+	// CanCopy is false if the copies would get in one another's way, as by binding the same ports.
+	CanCopy() bool
+	// Copy returns a Setup that has not been started.
+	Copy() Setup
+}
+
+// SpareReplays is the default for Options.Spare. Each may need a control plane, which takes about 500 MB.
+const SpareReplays = 3
+
+// planes makes a pool that begins with the runner's control plane, and returns the options that suit its size.
+func (r *Runner) planes(jobs []Job) (_ *pool.Pool, parallel, spare int) {
+	copier, ok := r.Setup.(Copier)
+	if !ok || !copier.CanCopy() {
+		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1, 0
+	}
+	parallel = max(1, min(r.Parallel, SideBySide()))
+	if worthSparePlanes(jobs) {
+		spare = r.Spare
+	}
+	return pool.New(r.Env.Host, pool.Options{Size: parallel + spare, Start: func(ctx context.Context) (pool.Plane, error) {
+		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
+		if err != nil {
+			return pool.Plane{}, err
+		}
+		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
+	}}), parallel, spare
+}
+
+// worthSparePlanes is true if a confirmation may wait so long that it pays to start another control plane meanwhile.
+func worthSparePlanes(jobs []Job) bool {
+	return slices.ContainsFunc(jobs, func(j Job) bool { return j.Timeout >= time.Minute })
+}
+
+// Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.
+func Borrow(h *sandbox.Host) *Runner {
+	return &Runner{Options: Options{}.withDefaults(), Env: &env.Env{Host: h}, Sandboxes: pool.New(h, pool.Options{Size: 1})}
+}
+
+// Reserve returns a Runner whose attempts, made one after another, all get the same control plane.
+func (r *Runner) Reserve(ctx context.Context) (_ *Runner, release func(), err error) {
+	planes, ok := r.Sandboxes.(*pool.Pool)
+	if !ok {
+		return r, func() {}, nil
+	}
+	reserved := *r
+	reserved.Sandboxes, release, err = planes.Reserve(ctx)
+	return &reserved, release, err
+}

@@ -1,0 +1,93 @@
+package trace
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+)
+
+// Entry is an object that has been written and, as far as the writes show, still exists.
+type Entry struct {
+	tap.Ref
+	// Created is false for an object that was there before the record began. Creator is who made it otherwise.
+	Created bool
+	Creator tap.Role
+	// Tested says that the scenario or a subject has changed it, and not only a bystander.
+	Tested     bool
+	Finalizers bool
+
+	order int
+}
+
+// Inventory follows the objects that writes leave behind, Events aside. Its zero value is empty, and it is safe for concurrent use.
+type Inventory struct {
+	mu      sync.Mutex
+	entries map[tap.Ref]Entry
+	count   int
+}
+
+// Add takes account of a write.
+func (v *Inventory) Add(w Write) {
+	if !w.Changed || w.IsEvent() {
+		return
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.entries == nil {
+		v.entries = map[tap.Ref]Entry{}
+	}
+	key := w.Unversioned()
+	for _, item := range w.items {
+		if key.Name = item.Name; len(item.Finalizers) == 0 {
+			delete(v.entries, key)
+		}
+	}
+	if w.Verb == "deletecollection" {
+		return
+	}
+	// A namespace goes when its controller has finalized it, and by then it is empty.
+	if w.Resource.Resource == "namespaces" && (w.Gone || w.Subresource == "finalize" && !w.Finalizers) {
+		maps.DeleteFunc(v.entries, func(ref tap.Ref, _ Entry) bool {
+			return ref == key || ref.Cluster == w.Cluster && ref.Namespace == w.Name
+		})
+		return
+	}
+	if w.Gone {
+		delete(v.entries, key)
+		return
+	}
+	entry, known := v.entries[key]
+	if !known || w.Created {
+		v.count++
+		entry = Entry{Ref: w.Ref, Created: w.Created, Creator: w.Role, order: v.count}
+	}
+	entry.Tested = entry.Tested || w.Role != tap.Bystander
+	if w.Subresource != "scale" { // The answer about a scale is not the object.
+		entry.Finalizers = w.Finalizers
+	}
+	v.entries[key] = entry
+}
+
+// Created reports whether an object is in the inventory, and was made since the record began.
+func (v *Inventory) Created(ref tap.Ref) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.entries[ref.Unversioned()].Created
+}
+
+// Entries returns the objects in the order in which they were first written.
+func (v *Inventory) Entries() []Entry {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.SortedFunc(maps.Values(v.entries), func(a, b Entry) int { return cmp.Compare(a.order, b.order) })
+}
+
+// Clear forgets everything.
+func (v *Inventory) Clear() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.entries = nil
+}

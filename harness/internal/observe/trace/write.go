@@ -1,0 +1,107 @@
+package trace
+
+import (
+	"cmp"
+	"net/http"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+)
+
+// Write is one write that reached an apiserver.
+type Write struct {
+	tap.Ref
+	Time time.Time
+	Step string
+	// Actor is a subject's name, "kuttl", "harness" or a bystander's name.
+	Actor             string
+	Role              tap.Role
+	Verb, Subresource string
+	// Conditional says that a subject's request named the resourceVersion that it expected.
+	Conditional bool
+	// Watched says that a subject was watching the resource at the time.
+	Watched bool
+
+	Code int
+	// Refusal is the apiserver's text, if it refused.
+	Refusal string
+	// Changed, Created and Gone say what the write did to the object.
+	Changed, Created, Gone bool
+	// Revision is the object's resourceVersion afterwards. It is zero if the apiserver did not say.
+	Revision uint64
+	// GenerateName is set if the apiserver chose the name.
+	GenerateName string
+	Owners       []metav1.OwnerReference
+	// Finalizers says that the object has some now.
+	Finalizers bool
+
+	// body is the object after a change, as the apiserver encoded it. It is decoded only if someone asks.
+	body []byte
+	// items are the objects that a deletecollection has matched.
+	items []metav1.ObjectMeta
+}
+
+// NewWrite describes a write that has been answered.
+func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
+	w := Write{
+		Ref: x.Ref(), Time: time.Now(), Actor: x.Sender.Name, Role: x.Sender.Role, Verb: x.Verb, Subresource: x.Subresource,
+		Code: a.Code, Changed: a.Changed, Created: a.Changed && a.Code == http.StatusCreated && x.Subresource == "", Gone: a.Gone,
+		Revision: a.Revision, GenerateName: a.Meta.GenerateName, Owners: a.Meta.OwnerReferences, Finalizers: len(a.Meta.Finalizers) > 0,
+		items: a.Items,
+	}
+	w.Name = cmp.Or(a.Meta.Name, w.Name)
+	if !a.OK() {
+		w.Refusal = a.Message()
+	} else if a.Changed && !a.Gone {
+		w.body = a.Body
+	}
+	w.Conditional = a.Changed && w.BySubject() && x.IsConditional()
+	return w
+}
+
+// BySubject reports whether the controller under test sent the write.
+func (w Write) BySubject() bool { return w.Role == tap.Subject }
+
+// IsEvent reports whether the object is an Event.
+func (w Write) IsEvent() bool { return w.Resource.Resource == "events" }
+
+// Event returns the Event of the core group that the write created.
+func (w Write) Event() (event corev1.Event, ok bool) {
+	return event, w.IsEvent() && w.Resource.Group == "" && w.body != nil && tap.Decode(w.body, &event) == nil
+}
+
+// builtIn decodes protobuf. It is private, as the global scheme would race with a test that registers its types.
+var builtIn = sync.OnceValue(func() runtime.Decoder {
+	scheme := runtime.NewScheme()
+	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
+	return protobuf.NewSerializer(scheme, scheme)
+})
+
+// Object returns the object as the write left it. It is nil if nothing changed, if the object is gone, or if it has not been kept.
+func (w Write) Object() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	if !tap.IsProtobuf(w.body) {
+		if object.UnmarshalJSON(w.body) != nil {
+			return nil
+		}
+		return object
+	}
+	typed, kind, err := builtIn().Decode(w.body, nil, nil)
+	if err == nil {
+		object.Object, err = runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	}
+	if err != nil {
+		return nil
+	}
+	object.SetGroupVersionKind(*kind)
+	return object
+}

@@ -1,0 +1,161 @@
+// Package kubelet plays the kubelet for one container of a Deployment: it gives
+// a local program the arguments, environment, files and ports that its Pod would have.
+package kubelet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/internal/follow"
+)
+
+const (
+	// DefaultCertDir is where controller-runtime looks for a webhook server's certificate.
+	DefaultCertDir = "/tmp/k8s-webhook-server/serving-certs"
+	// patience bounds the wait for the Pod, and for the objects that its volumes and variables need.
+	patience = 10 * time.Second
+	interval = 10 * time.Millisecond
+)
+
+// Container names a container, and holds what its image would supply.
+type Container struct {
+	Namespace, Deployment, Name string
+	// Program runs in place of the first word of the container's command.
+	Program string
+	// Entrypoint, Cmd, WorkDir and ImageEnv are the image's. The Pod overrides them as in Kubernetes.
+	Entrypoint, Cmd []string
+	WorkDir         string
+	ImageEnv        []string
+	// Files maps paths in the container to files or folders of the host.
+	Files map[string]string
+	// Command, if set, replaces both the container's command and its arguments.
+	Command []string
+	// Args follow the container's arguments, and Env overrides its variables.
+	Args []string
+	Env  map[string]string
+	// ServingCert holds files for DefaultCertDir, by name. It may be nil.
+	ServingCert map[string][]byte
+}
+
+// Options describes a Kubelet.
+type Options struct {
+	Container
+	// Client is an administrator's.
+	Client *apiclient.Client
+	// Dir is a private scratch directory.
+	Dir string
+	// Isolated gives the process mount and network namespaces of its own.
+	Isolated bool
+	// MakePod is for a cluster in which nothing turns a Deployment into Pods.
+	MakePod bool
+}
+
+// Kubelet prepares each start of one container. It starts no process itself.
+type Kubelet struct {
+	Options
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	// writing is held while volumes are written.
+	writing sync.Mutex
+
+	mu  sync.Mutex
+	pod *corev1.Pod
+	// api is how the process reaches the apiserver; it is nil before the first start.
+	api     *rest.Config
+	current *Launch
+	// away is when the process last ended or was started again, if it had been ready before.
+	away     time.Time
+	wasReady bool
+}
+
+// Start waits for the Deployment's Pod, and keeps its volumes up to date until Close. ctx bounds only the start.
+func Start(ctx context.Context, o Options) (*Kubelet, error) {
+	k := &Kubelet{Options: o}
+	if err := eventually(ctx, func() (err error) { k.pod, err = k.findPod(ctx); return err }); err != nil {
+		return nil, err
+	}
+	k.ctx, k.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	k.running.Go(func() {
+		follow.Changes(k.ctx, []dynamic.ResourceInterface{k.core("secrets"), k.core("configmaps")}, func([]cache.Store) error {
+			return k.writeVolumes(k.ctx)
+		})
+	})
+	return k, nil
+}
+
+// Close stops following the cluster. The process must have ended.
+func (k *Kubelet) Close() {
+	k.cancel()
+	k.running.Wait()
+	_ = os.RemoveAll(k.Dir) // The workspace removes whatever is left.
+}
+
+// Pod is the Pod that the process runs as. It must not be changed.
+func (k *Kubelet) Pod() *corev1.Pod {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.pod
+}
+
+// SelectedBy reports whether a Service selects the Pod.
+func (k *Kubelet) SelectedBy(service *corev1.Service) bool {
+	return Selects(service, k.Namespace, k.Pod().Labels)
+}
+
+// Selects reports whether a Service selects Pods with these labels.
+func Selects(service *corev1.Service, namespace string, podLabels map[string]string) bool {
+	selector := service.Spec.Selector
+	return service.Namespace == namespace && len(selector) > 0 && labels.SelectorFromSet(selector).Matches(labels.Set(podLabels))
+}
+
+func (k *Kubelet) core(resource string) dynamic.ResourceInterface {
+	return k.Client.Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(k.Namespace)
+}
+
+func (k *Kubelet) podDir(pod *corev1.Pod) string { return filepath.Join(k.Dir, string(pod.UID)) }
+
+// container finds the container in a Pod that findPod has accepted.
+func (k *Kubelet) container(pod *corev1.Pod) *corev1.Container {
+	for i, c := range pod.Spec.Containers {
+		if c.Name == k.Name {
+			return &pod.Spec.Containers[i]
+		}
+	}
+	return nil
+}
+
+// permanent marks an error that no waiting will mend.
+type permanent struct{ error }
+
+func (p permanent) Unwrap() error { return p.error }
+
+func permanentf(format string, args ...any) error { return permanent{fmt.Errorf(format, args...)} }
+
+// eventually repeats try until it succeeds or patience runs out, and then returns its last error.
+func eventually(ctx context.Context, try func() error) error {
+	for end, pause := time.Now().Add(patience), interval; ; pause += interval / 5 {
+		err := try()
+		if _, final := errors.AsType[permanent](err); err == nil || final || time.Now().After(end) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return errors.Join(err, context.Cause(ctx))
+		case <-time.After(pause):
+		}
+	}
+}

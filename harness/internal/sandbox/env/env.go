@@ -1,0 +1,242 @@
+// Package env starts the whole environment: control planes, taps, CRDs and fakes.
+package env
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+
+	"github.com/reconform/reconform/fakes/certmanager"
+	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
+	"github.com/reconform/reconform/harness/internal/cluster/realcluster"
+	"github.com/reconform/reconform/harness/internal/cluster/services"
+	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/install"
+	"github.com/reconform/reconform/harness/internal/sandbox/objects"
+)
+
+// ErrStopped is what Err says after Close, if nothing broke before.
+var ErrStopped = errors.New("the environment was stopped")
+
+// A Fake returns once it is watching, and runs until ctx ends.
+type Fake func(ctx context.Context, config *rest.Config) error
+
+// Options describes an environment. The zero value works.
+type Options struct {
+	// Install lists files, and folders of files, to apply to the main cluster.
+	Install []string
+	// Clusters are further apiservers.
+	Clusters []Cluster
+	// Fakes chooses among the cluster fakes, and the real controllers.
+	Fakes cluster.Options
+	// Objects says what the harness objects can start.
+	Objects objects.Config
+	// CertManager starts the stand-in for cert-manager.
+	CertManager bool
+	// NoGate lets every read pass at once.
+	NoGate bool
+	// Progress is told if the control plane has to be built.
+	Progress io.Writer
+}
+
+// Cluster describes a further apiserver.
+type Cluster struct {
+	Name       string
+	Install    []string
+	Fakes      []Fake
+	Workspaces tap.Workspaces
+}
+
+// Env is a running environment.
+type Env struct {
+	*sandbox.Host
+	// Kubernetes is the apiserver's version, for reports.
+	Kubernetes string
+	// Fakes and Services are those of the main cluster.
+	Fakes    cluster.Options
+	Services *services.Proxy
+	// StartCertManager starts the stand-in for cert-manager, unless it runs.
+	StartCertManager func() error
+
+	controllers realcluster.Programs
+	stopOnce    sync.Once
+
+	mu       sync.Mutex
+	planes   []*controlplane.Plane
+	fakesEnd []func()
+	closers  []func()
+}
+
+// Start starts an environment, which runs until Close. ctx bounds only the start.
+func Start(ctx context.Context, o Options) (_ *Env, err error) {
+	// Files are read first, so that a bad one costs no start.
+	clusters := append([]Cluster{{Install: o.Install}}, o.Clusters...)
+	manifests := make([][]steps.Object, len(clusters))
+	for i, c := range clusters {
+		if manifests[i], err = c.read(); err != nil {
+			return nil, err
+		}
+	}
+	e := &Env{Fakes: o.Fakes}
+	if o.Fakes.RealControllers {
+		if e.controllers, err = realcluster.Find(); err != nil {
+			return nil, err
+		}
+	}
+	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate}
+	for _, d := range o.Objects.Dependencies {
+		host.PublicKeys = append(host.PublicKeys, d.PublicKeys()...)
+	}
+	if host.Assets, err = controlplane.Provide(ctx, o.Progress); err != nil {
+		return nil, err
+	}
+	if host.Workspace, err = proc.NewWorkspace(); err != nil {
+		return nil, err
+	}
+	e.StartCertManager = sync.OnceValue(e.startCertManager)
+	if e.Host, err = sandbox.NewHost(context.WithoutCancel(ctx), host); err != nil {
+		return nil, errors.Join(err, host.Workspace.Close())
+	}
+
+	keep := context.AfterFunc(ctx, func() { e.Fail(context.Cause(ctx)) })
+	var group errgroup.Group
+	for i, c := range clusters {
+		group.Go(func() error {
+			err := e.startCluster(c, manifests[i], o.Fakes)
+			if err == nil && c.Name == "" && o.CertManager {
+				err = e.StartCertManager()
+			}
+			if err != nil {
+				e.Fail(err)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); !keep() || err != nil {
+		e.Fail(context.Cause(ctx))
+		err = e.Err()
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+// read returns what the cluster starts with. The main one has the CRDs of the harness objects too.
+func (c Cluster) read() ([]steps.Object, error) {
+	manifests, err := install.Read(c.Install...)
+	if err != nil || c.Name != "" {
+		return manifests, err
+	}
+	crds, err := install.Parse("the harness objects", v1alpha1.CRDs)
+	return append(crds, manifests...), err
+}
+
+func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Options) error {
+	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	e.planes = append(e.planes, plane)
+	e.mu.Unlock()
+	tapped, err := e.AddCluster(c.Name, plane.Config, c.Workspaces)
+	if err != nil {
+		return err
+	}
+	if c.Name == "" {
+		e.Services = plane.Services
+		if e.Kubernetes, err = tapped.Direct.Version(e.Context()); err != nil {
+			return err
+		}
+	} else {
+		fakes.NoWorkloads, fakes.RealControllers = true, false
+	}
+	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
+		return err
+	}
+	if err := (install.Installer{Client: tapped.Direct}).Install(e.Context(), manifests); err != nil {
+		return err
+	}
+
+	config, err := e.Bystander("fakes").ConfigFor(c.Name)
+	if err != nil {
+		return err
+	}
+	wait, err := cluster.Start(e.Context(), asKubeSystem(config, fakes), fakes)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	e.fakesEnd = append(e.fakesEnd, wait)
+	e.mu.Unlock()
+	if fakes.RealControllers {
+		if err := e.controllers.Start(e.Context(), e.Workspace, realcluster.Options{Config: config, SigningKey: plane.SigningKey, Fakes: fakes}, e.Fail); err != nil {
+			return err
+		}
+		e.Kubernetes += " with its real controllers"
+	}
+	for _, fake := range c.Fakes {
+		if err := fake(e.Context(), config); err != nil {
+			return fmt.Errorf("starting a fake of cluster %s: %w", c.Name, err)
+		}
+	}
+	return nil
+}
+
+// asKubeSystem makes the fakes look to admission like the garbage collector of a real cluster, as many webhooks let only that one delete what they guard.
+func asKubeSystem(config *rest.Config, fakes cluster.Options) *rest.Config {
+	if config = rest.CopyConfig(config); fakes.Features&cluster.Admission != 0 {
+		config.Impersonate = rest.ImpersonationConfig{
+			UserName: "system:serviceaccount:kube-system:generic-garbage-collector",
+			Groups:   []string{"system:masters", "system:serviceaccounts", "system:serviceaccounts:kube-system"},
+		}
+	}
+	return config
+}
+
+func (e *Env) startCertManager() error {
+	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config())
+	if err == nil {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.fakesEnd = append(e.fakesEnd, wait)
+	}
+	return err
+}
+
+// OnClose has Close call f first.
+func (e *Env) OnClose(f func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closers = append(e.closers, f)
+}
+
+// Close ends every process and removes every file.
+func (e *Env) Close() (err error) {
+	e.stopOnce.Do(func() {
+		for _, f := range e.closers {
+			f()
+		}
+		e.StopSubjects()
+		e.Fail(ErrStopped)
+		for _, wait := range e.fakesEnd {
+			wait()
+		}
+		e.CloseTaps()
+		for _, plane := range slices.Backward(e.planes) {
+			plane.Stop()
+		}
+		err = e.Workspace.Close()
+	})
+	return err
+}

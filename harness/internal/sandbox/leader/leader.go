@@ -1,0 +1,78 @@
+// Package leader lets the leader locks of a subject expire once it is dead.
+//
+// In a cluster, a restarted controller waits until its predecessor's lock has run out, commonly for
+// 15 seconds. client-go counts that time from when it first sees the lock, so an old date in the lock
+// does not shorten it. An empty holder does, and is what a leader that resigns writes.
+package leader
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+)
+
+// Locks are the leader locks that one subject holds. Its zero value has none.
+type Locks struct {
+	// renewing is held for reading while a write to a lock is under way.
+	renewing sync.RWMutex
+	// releases maps the tap.Ref of each lock to a JSON patch that frees it.
+	releases sync.Map
+}
+
+// Intercept notes the locks that the subject takes or renews.
+func (l *Locks) Intercept(x *tap.Exchange) bool {
+	if x.IsWrite() && x.IsLeaderLock() {
+		x.Observe(tap.Observer{Sent: l.renewing.RLock, Ended: l.renewing.RUnlock, Answered: func(a *tap.Answer) {
+			if patch := release(x.Resource, a); patch != nil {
+				l.releases.Store(x.Ref(), patch)
+			}
+		}})
+	}
+	return false
+}
+
+// Expire frees each lock, unless someone else has taken it since.
+func (l *Locks) Expire(ctx context.Context, clientFor func(tap.Ref) dynamic.ResourceInterface) {
+	l.renewing.Lock()
+	defer l.renewing.Unlock()
+	for key, patch := range l.releases.Range {
+		ref := key.(tap.Ref)
+		// The patch fails if the lock is gone or has another holder, and then there is nothing to free.
+		_, _ = clientFor(ref).Patch(ctx, ref.Name, types.JSONPatchType, patch.([]byte), metav1.PatchOptions{})
+	}
+	l.releases.Clear()
+}
+
+// release is nil if the answer shows no holder.
+func release(resource string, a *tap.Answer) []byte {
+	if !a.Changed || a.Gone {
+		return nil
+	}
+	if resource == "leases" {
+		var lease coordinationv1.Lease
+		if tap.Decode(a.Body, &lease) != nil || lease.Spec.HolderIdentity == nil {
+			return nil
+		}
+		return replacement("/spec/holderIdentity", *lease.Spec.HolderIdentity, "")
+	}
+	held := a.Meta.Annotations[tap.LeaderAnnotation]
+	free, err := jsonpatch.MergePatch([]byte(held), []byte(`{"holderIdentity":""}`))
+	if err != nil {
+		return nil
+	}
+	return replacement("/metadata/annotations/"+strings.ReplaceAll(tap.LeaderAnnotation, "/", "~1"), held, string(free))
+}
+
+func replacement(path, from, to string) []byte {
+	patch, _ := json.Marshal([]map[string]string{{"op": "test", "path": path, "value": from}, {"op": "replace", "path": path, "value": to}}) // Strings always encode.
+	return patch
+}

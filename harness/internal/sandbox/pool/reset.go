@@ -1,0 +1,183 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/gate"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+)
+
+const pollInterval = 10 * time.Millisecond
+
+// member is a plane, and the record of what has happened on it since it was last reset.
+type member struct {
+	Plane
+	written trace.Inventory
+	// originals maps the tap.Ref of each older object that a scenario has changed to the *unstructured.Unstructured that it was.
+	originals sync.Map
+}
+
+func newMember(plane Plane) *member {
+	m := &member{Plane: plane}
+	plane.Main().Tap.Subscribe(func(x *tap.Exchange) {
+		if x.IsHeartbeat() {
+			return
+		}
+		if ref := x.Ref(); x.Sender.Role.IsScenario() && x.Verb != "create" && ref.Name != "" && !m.written.Created(ref) {
+			if original, err := m.Direct(ref).Get(x.Context(), ref.Name, metav1.GetOptions{}); err == nil {
+				m.originals.LoadOrStore(ref, original)
+			}
+		}
+		x.Observe(tap.Observer{Answered: func(a *tap.Answer) { m.written.Add(trace.NewWrite(x, a)) }})
+	})
+	return m
+}
+
+// reset deletes all that has been created on the plane, restores what scenarios have changed, and leaves the subjects ready.
+// A subject stays running unless something was taken from it by force, as it may remember that.
+func (m *member) reset(ctx context.Context) error {
+	if err := m.Err(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, limits.Time.Tidy+limits.Time.Ready)
+	defer cancel()
+	if len(m.created()) > 0 {
+		// A subject that has died of an object would die of it again, so it is started only once that has been deleted.
+		failed := m.SharedErr() != nil
+		forced, err := m.empty(ctx)
+		if err != nil {
+			return fmt.Errorf("clearing away an earlier run: %w", err)
+		}
+		for _, p := range m.Shared() {
+			if forced && !failed {
+				p.Crash(ctx)
+			}
+		}
+	}
+	if err := errors.Join(m.restore(ctx), m.Revive(ctx)); err != nil {
+		return err
+	}
+	m.written.Clear()
+	return nil
+}
+
+// created lists what has been created and, as far as is known, still exists, the newest first.
+func (m *member) created() []trace.Entry {
+	entries := slices.DeleteFunc(m.written.Entries(), func(e trace.Entry) bool {
+		_, older := m.originals.Load(e.Ref)
+		return !e.Created || older
+	})
+	slices.Reverse(entries)
+	return entries
+}
+
+// empty deletes as a user would at first, and then by force. It reports whether it took anything from a subject by force.
+func (m *member) empty(ctx context.Context) (forced bool, err error) {
+	s, err := m.Open(sandbox.Options{Scope: sandbox.WholeHost})
+	if err != nil {
+		return false, err
+	}
+	defer s.Close()
+	client, err := m.Main().Direct.As(m.Bystander("harness").Config())
+	if err != nil {
+		return false, err
+	}
+	remove := func(e trace.Entry) (found bool) {
+		err := client.Resource(e.Resource).Namespace(e.Namespace).Delete(ctx, e.Name, metav1.DeleteOptions{})
+		if apierrors.IsNotFound(err) {
+			m.written.Add(trace.Write{Ref: e.Ref, Changed: true, Gone: true})
+		}
+		return err == nil
+	}
+	isInput := func(e trace.Entry) bool { return e.Creator.IsScenario() && e.Resource.Resource != "namespaces" }
+	// The objects with finalizers go first, so that the subject still finds what they refer to.
+	held := func(e trace.Entry) bool { return isInput(e) && e.Finalizers }
+	for _, e := range m.created() {
+		if held(e) {
+			remove(e)
+		}
+	}
+	// A subject that only repeats what has failed is not waited for.
+	s.Gate.BeginStep(gate.Step{IgnoresRetries: true})
+	s.Gate.NoteActivity()
+	for deadline := time.Now().Add(limits.Time.Finalize); slices.ContainsFunc(m.created(), held) && time.Now().Before(deadline) && s.Err() == nil && ctx.Err() == nil; {
+		if s.Gate.Settle(ctx, limits.Time.Unchecked, pollInterval) {
+			break
+		}
+	}
+	// What is inside a namespace goes with it. What is outside goes last, as it may belong to something inside.
+	for round := 0; ; round++ {
+		// What a subject or a fake makes again and again is part of the plane.
+		left := slices.DeleteFunc(m.created(), func(e trace.Entry) bool { return round > 2 && !e.Creator.IsScenario() })
+		if len(left) == 0 {
+			return forced, nil
+		}
+		namespaces := sets.New[string]()
+		for _, e := range left {
+			if e.Resource.Resource == "namespaces" {
+				namespaces.Insert(e.Name)
+			}
+		}
+		for _, e := range left {
+			if e.Finalizers && e.Tested && (held(e) || round > 0) {
+				m.RemoveFinalizers(ctx, e)
+				forced = true
+			}
+			if !namespaces.Has(e.Namespace) && (e.Creator.IsScenario() || e.Resource.Resource == "namespaces" || round > 0) {
+				forced = remove(e) && e.Creator == tap.Subject || forced
+			}
+		}
+		if round > 0 && m.SharedErr() != nil {
+			_ = m.Revive(ctx)
+		}
+		if err := m.awaitProgress(ctx, s); err != nil {
+			return forced, fmt.Errorf("%s is still there: %w", left[0].Ref, err)
+		}
+	}
+}
+
+// awaitProgress returns when nothing is left, or when the deletions so far have run their course.
+func (m *member) awaitProgress(ctx context.Context, s *sandbox.Sandbox) error {
+	s.Gate.NoteActivity()
+	for deadline := time.Now().Add(limits.Time.Hold); len(m.created()) > 0 && time.Now().Before(deadline); {
+		if s.Gate.Settle(ctx, limits.Time.Settled, pollInterval) || ctx.Err() != nil {
+			break
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (m *member) restore(ctx context.Context) (err error) {
+	defer m.originals.Clear()
+	for key, value := range m.originals.Range {
+		ref, original := key.(tap.Ref), value.(*unstructured.Unstructured)
+		client := m.Direct(ref)
+		err = errors.Join(err, retry.RetryOnConflict(retry.DefaultRetry, func() error {
+			live, err := client.Get(ctx, ref.Name, metav1.GetOptions{})
+			if apierrors.IsNotFound(err) {
+				original.SetResourceVersion("")
+				_, err = client.Create(ctx, original, metav1.CreateOptions{})
+			} else if err == nil {
+				original.SetResourceVersion(live.GetResourceVersion())
+				original.SetUID(live.GetUID())
+				_, err = client.Update(ctx, original, metav1.UpdateOptions{})
+			}
+			return err
+		}))
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+package subject
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/yamlfile"
+)
+
+var stepName = regexp.MustCompile(`^\d+(-.+)?$`)
+
+// LoadFile reads a user's subject file.
+func LoadFile(path string) (*Subject, error) {
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, err
+	}
+	s, err := Load(os.DirFS(dir), filepath.Base(path), path)
+	if err != nil {
+		return nil, err
+	}
+	s.Dir = dir
+	return s, nil
+}
+
+// Load reads a subject file and fills in its defaults. Errors call the file shown.
+func Load(fsys fs.FS, path, shown string) (*Subject, error) {
+	s := &Subject{}
+	source, err := yamlfile.Read(fsys, path, shown, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.validate(source); err != nil {
+		return nil, err
+	}
+	s.Quiet = cmp.Or(s.Quiet, limits.Time.Quiet)
+	s.Timeout = cmp.Or(s.Timeout, limits.Time.Step)
+	s.Ready.Timeout = cmp.Or(s.Ready.Timeout, limits.Time.Ready)
+	return s, nil
+}
+
+func (s *Subject) validate(source yamlfile.Source) error {
+	var errs []error
+	need := func(ok bool, path, message string) {
+		if !ok {
+			errs = append(errs, source.Errorf(path, "%s", message))
+		}
+	}
+	const apiVersion = v1alpha1.Group + "/" + v1alpha1.Version
+	need(s.APIVersion == "" || s.APIVersion == apiVersion, "apiVersion", "this reconform reads only "+apiVersion)
+	need(s.Name != "", "name", "is required")
+	need(len(s.Command) > 0, "command", "is required")
+	need(s.Quiet >= 0, "quiet", "cannot be negative")
+	need(s.Timeout >= 0, "timeout", "cannot be negative")
+	need(s.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
+	need(s.Ready.signs() <= 1, "ready", "set only one of kongPush, watch, log and http")
+	need((s.ConfineLabel == "") == (len(s.ConfineResources) == 0), "confineLabel", "goes together with confineResources")
+	need(s.ServiceAccount == nil || s.ServiceAccount.Name != "", "serviceAccount.name", "is required")
+	if _, err := regexp.Compile(s.Ready.Log); err != nil {
+		need(false, "ready.log", err.Error())
+	}
+	for i, w := range s.Webhooks {
+		path := "webhooks." + strconv.Itoa(i)
+		need(w.Type == "mutating" || w.Type == "validating", path+".type", "must be mutating or validating")
+		need(len(w.Rules) > 0, path+".rules", "is required")
+	}
+	for i, k := range s.KnownFailures {
+		path := "knownFailures." + strconv.Itoa(i)
+		need(k.Scenario != "", path+".scenario", "is required")
+		need(stepName.MatchString(k.Step), path+".step", "must be a step's number or name, such as 2 or 2-create-secret")
+		need(k.Reason != "", path+".reason", "is required")
+	}
+	for path, text := range s.templates() {
+		if _, err := Render(text, Values{Provider: &trial{}}); err != nil {
+			need(false, path, err.Error())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (r Ready) signs() (n int) {
+	for _, set := range []bool{r.KongPush, r.Watch != "", r.Log != "", r.HTTP != "", r.Probe != nil} {
+		if set {
+			n++
+		}
+	}
+	return n
+}
+
+// AtOnce reports whether the subject is ready as soon as it has started.
+func (r Ready) AtOnce() bool { return r.signs() == 0 }
+
+// UseBin sets the path given with --bin, which may be empty, and checks that the subject's program exists.
+func (s *Subject) UseBin(bin string) (err error) {
+	const mark = "\x00bin\x00"
+	usesBin := false
+	for _, text := range s.templates() {
+		rendered, _ := Render(text, Values{Bin: mark, Provider: &trial{}}) // Load has checked the templates.
+		usesBin = usesBin || strings.Contains(rendered, mark)
+	}
+	switch {
+	case usesBin && bin == "":
+		return fmt.Errorf("subject %s needs --bin, the path of its program", s.Name)
+	case !usesBin && bin != "":
+		return fmt.Errorf("--bin was given, but subject %s does not use {{ .Bin }}", s.Name)
+	case usesBin:
+		if s.Bin, err = locate(bin); err != nil {
+			return fmt.Errorf("--bin: %w", err)
+		}
+	}
+	argv, err := s.Argv(Values{Provider: &trial{}})
+	if err == nil {
+		_, err = exec.LookPath(argv[0])
+	}
+	if err != nil {
+		return fmt.Errorf("subject %s: %w", s.Name, err)
+	}
+	return nil
+}
+
+// locate finds a program in the working directory or, given a bare name, on the PATH.
+func locate(program string) (string, error) {
+	if _, err := os.Stat(program); err != nil {
+		if program, err = exec.LookPath(program); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Abs(program)
+}
+
+// Path resolves a path in the subject file.
+func (s *Subject) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Dir, path)
+}

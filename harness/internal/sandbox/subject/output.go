@@ -1,0 +1,116 @@
+package subject
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+)
+
+const (
+	// reportLines is about as long as a report of the race detector, or the stack of a panic.
+	reportLines = 60
+	// maxPanics bounds the panics that are remembered. The oldest go first.
+	maxPanics = 100
+)
+
+// Panic is a panic that a subject has logged, whether or not it recovered.
+type Panic struct {
+	Time time.Time
+	// Lines are the line that reported it, and those that followed.
+	Lines []string
+}
+
+// output is a subject's log, and what was found in it.
+type output struct {
+	log proc.Log
+
+	mu     sync.Mutex
+	panics []Panic
+	race   []string
+	// lastError is when it last logged an error.
+	lastError time.Time
+	// fatal is the start of the report with which Go's runtime ends a process.
+	fatal []string
+}
+
+func (o *output) read(line string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if isError(line) {
+		o.lastError = time.Now()
+	}
+	// Older versions of controller-runtime announce a panic in one line, and then panic again for the stack.
+	announced := diagnose.IsFatal(line) && len(o.panics) > 0 && len(o.panics[len(o.panics)-1].Lines) == 1
+	if o.fatal != nil && len(o.fatal) < reportLines || o.fatal == nil && diagnose.IsFatal(line) {
+		o.fatal = append(o.fatal, line)
+	}
+	if diagnose.IsPanic(line) && !announced {
+		o.panics = append(o.panics[max(0, len(o.panics)+1-maxPanics):], Panic{Time: time.Now()})
+	}
+	if last := len(o.panics) - 1; last >= 0 && len(o.panics[last].Lines) < reportLines {
+		o.panics[last].Lines = append(o.panics[last].Lines, line)
+	}
+	if o.race != nil && len(o.race) < reportLines || o.race == nil && line == "WARNING: DATA RACE" {
+		o.race = append(o.race, line)
+	}
+}
+
+func (o *output) takeRace() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	report := strings.Join(o.race, "\n")
+	o.race = nil
+	return report
+}
+
+// takeFatal returns the panic that has ended the process, or nil.
+func (o *output) takeFatal() *diagnose.Panic {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	fatal := diagnose.FindPanic(o.fatal)
+	o.fatal = nil
+	return fatal
+}
+
+// exitError leads with the panic, if there was one, as the log's last lines are only the bottom of its stack.
+func exitError(name string, state *os.ProcessState, fatal *diagnose.Panic) *Error {
+	exit := fmt.Sprintf("%s exited unexpectedly: %s", name, state)
+	if fatal == nil {
+		return &Error{Message: exit, Cause: exit}
+	}
+	return &Error{Message: fatal.String() + "\n" + exit, Cause: fatal.Cause()}
+}
+
+// Log returns up to n of the process's last lines.
+func (p *Process) Log(n int) []string { return p.output.log.Last(n) }
+
+// ClearLog forgets the lines so far.
+func (p *Process) ClearLog() { p.output.log.Clear() }
+
+// Panics returns those that it has logged since a given time.
+func (p *Process) Panics(since time.Time) []Panic {
+	p.output.mu.Lock()
+	defer p.output.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.output.panics), func(found Panic) bool { return found.Time.Before(since) })
+}
+
+// isError knows how zap, slog, logrus and klog mark an error. A lost race for an object is none that matters.
+func isError(line string) bool {
+	head := line[:min(len(line), 80)]
+	marked := len(head) > 1 && head[0] == 'E' && head[1] >= '0' && head[1] <= '1' ||
+		strings.Contains(head, "ERROR") || strings.Contains(head, `"level":"error"`) || strings.Contains(head, "level=error")
+	return marked && !strings.Contains(line, "the object has been modified") && !strings.Contains(line, "already exists")
+}
+
+// LastError is when the process last logged an error, or zero.
+func (p *Process) LastError() time.Time {
+	p.output.mu.Lock()
+	defer p.output.mu.Unlock()
+	return p.output.lastError
+}

@@ -1,0 +1,88 @@
+package subject
+
+import (
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+)
+
+// Intercept gives a request the process's rights, and looks in it for the signs of a start.
+func (p *Process) Intercept(x *tap.Exchange) bool {
+	if p.User != "" {
+		x.ActAs(p.User)
+	}
+	if !x.IsHeartbeat() {
+		p.lastRequest.Store(time.Now().UnixNano())
+	}
+	// Winning the election is no heartbeat: its work begins there.
+	if r := p.current.Load(); r != nil && x.IsLeaderLock() && x.IsWrite() && !r.leading.Load() {
+		p.lastRequest.Store(time.Now().UnixNano())
+		r.leading.Store(true)
+	}
+	if x.Verb == "watch" {
+		p.hasWatched.Store(true)
+		if r := p.current.Load(); r != nil {
+			r.noteWatch()
+			x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
+				if a.OK() {
+					r.readiness.sawWatch(x.Resource)
+				}
+			}})
+		}
+	}
+	return p.Summary.Intercept(x)
+}
+
+// HasCalled reports whether it has ever sent a request that was no heartbeat, or has won an election.
+func (p *Process) HasCalled() bool { return p.lastRequest.Load() != 0 }
+
+// Watching reports whether it has asked for a watch since it was last started.
+func (p *Process) Watching() bool {
+	if r := p.current.Load(); r != nil {
+		select {
+		case <-r.watching:
+			return true
+		default:
+		}
+	}
+	return false
+}
+
+// Leading reports whether it has written a leader lock since it was last started.
+func (p *Process) Leading() bool {
+	r := p.current.Load()
+	return r != nil && r.leading.Load()
+}
+
+// NotePush tells the process's readiness that it has sent its configuration to its dependency.
+func (p *Process) NotePush() {
+	if r := p.current.Load(); r != nil {
+		r.readiness.sawPush()
+	}
+}
+
+// showsWork reports whether the sign is the subject file's word that the controller is at work.
+// A probe is not: it answers before the election is won and the caches are filled.
+func (r Ready) showsWork() bool { return !r.AtOnce() && r.HTTP == "" && r.Probe == nil }
+
+// awaitResumption waits until a controller that has been restarted watches again, and has gone silent.
+// Until then it has done nothing of what it does at a start, and its silence shows nothing.
+func (p *Process) awaitResumption(r *run, limit time.Duration) {
+	select {
+	case <-r.watching:
+	case <-r.process.Done():
+	case <-time.After(limits.Time.Ready):
+	}
+	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
+		remaining := limits.Time.Sync - time.Since(time.Unix(0, p.lastRequest.Load()))
+		if remaining <= 0 && !r.process.Busy() {
+			return
+		}
+		select {
+		case <-time.After(max(remaining, probeInterval)):
+		case <-r.process.Done():
+			return
+		}
+	}
+}
