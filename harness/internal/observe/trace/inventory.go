@@ -6,12 +6,20 @@ import (
 	"slices"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
 
 // Entry is an object that has been written and, as far as the writes show, still exists.
 type Entry struct {
 	tap.Ref
+	UID types.UID
+	// Owners are as the latest write left them.
+	Owners []metav1.OwnerReference
+	// Step is the one in which it was created, or else first written.
+	Step string
 	// Created is false for an object that was there before the record began. Creator is who made it otherwise.
 	Created bool
 	Creator tap.Role
@@ -62,11 +70,11 @@ func (v *Inventory) Add(w Write) {
 	entry, known := v.entries[key]
 	if !known || w.Created {
 		v.count++
-		entry = Entry{Ref: w.Ref, Created: w.Created, Creator: w.Role, order: v.count}
+		entry = Entry{Ref: w.Ref, UID: w.UID, Step: w.Step, Created: w.Created, Creator: w.Role, order: v.count}
 	}
 	entry.Tested = entry.Tested || w.Role != tap.Bystander
 	if w.Subresource != "scale" { // The answer about a scale is not the object.
-		entry.Finalizers = w.Finalizers
+		entry.Finalizers, entry.Owners = w.Finalizers, w.Owners
 	}
 	v.entries[key] = entry
 }

@@ -61,6 +61,7 @@ func (t *Trace) Step() string {
 
 // Add records a write. Past the limit, only the scenario's own are kept, and the rest are counted.
 func (t *Trace) Add(w Write) {
+	w.Step = t.Step()
 	t.Inventory.Add(w)
 	t.describe(w)
 	t.mu.Lock()
@@ -69,7 +70,6 @@ func (t *Trace) Add(w Write) {
 		t.dropped++
 		return
 	}
-	w.Step = t.step
 	t.writes, t.bodyBytes = append(t.writes, w), t.bodyBytes+len(w.body)
 	for ; t.bodyBytes > maxBodyBytes; t.firstBody++ {
 		t.bodyBytes -= len(t.writes[t.firstBody].body)

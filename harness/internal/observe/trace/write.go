@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
@@ -38,6 +39,8 @@ type Write struct {
 	Changed, Created, Gone bool
 	// Revision is the object's resourceVersion afterwards. It is zero if the apiserver did not say.
 	Revision uint64
+	// UID is empty if the apiserver did not say, as in a refusal.
+	UID types.UID
 	// GenerateName is set if the apiserver chose the name.
 	GenerateName string
 	Owners       []metav1.OwnerReference
@@ -56,7 +59,7 @@ func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
 		Ref: x.Ref(), Time: time.Now(), Actor: x.Sender.Name, Role: x.Sender.Role, Verb: x.Verb, Subresource: x.Subresource,
 		Code: a.Code, Changed: a.Changed, Created: a.Changed && a.Code == http.StatusCreated && x.Subresource == "", Gone: a.Gone,
 		Revision: a.Revision, GenerateName: a.Meta.GenerateName, Owners: a.Meta.OwnerReferences, Finalizers: len(a.Meta.Finalizers) > 0,
-		items: a.Items,
+		UID: a.Meta.UID, items: a.Items,
 	}
 	w.Name = cmp.Or(a.Meta.Name, w.Name)
 	if !a.OK() {

@@ -34,6 +34,9 @@ type Process struct {
 	// hasWatched says that it has ever asked for a watch.
 	hasWatched atomic.Bool
 	current    atomic.Pointer[run]
+	requests   atomic.Uint64
+	reaches    recent[string]
+	misses     recent[tap.Ref]
 
 	// control orders starts and stops.
 	control sync.Mutex

@@ -15,6 +15,10 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	if !x.IsHeartbeat() {
 		p.lastRequest.Store(time.Now().UnixNano())
 	}
+	if !x.IsHeartbeat() && x.Verb != "watch" {
+		p.requests.Add(1)
+	}
+	p.noteNeeds(x)
 	// Winning the election is no heartbeat: its work begins there.
 	if r := p.current.Load(); r != nil && x.IsLeaderLock() && x.IsWrite() && !r.leading.Load() {
 		p.lastRequest.Store(time.Now().UnixNano())
@@ -33,6 +37,9 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	}
 	return p.Summary.Intercept(x)
 }
+
+// Requests counts the requests that it has sent, across all its starts, heartbeats and watches aside.
+func (p *Process) Requests() uint64 { return p.requests.Load() }
 
 // HasCalled reports whether it has ever sent a request that was no heartbeat, or has won an election.
 func (p *Process) HasCalled() bool { return p.lastRequest.Load() != 0 }
