@@ -12,13 +12,24 @@ import (
 // Coverage, with a requirement for each check, and counts checks as it would scenarios.
 const CheckProfile = "operator"
 
-// FindingLevel says how sure it is that a CheckFinding is a defect.
+// FindingLevel says how sure it is that a finding is a defect.
 type FindingLevel string
 
-// The levels of a CheckFinding.
+// The levels of a finding.
 const (
-	Bug    FindingLevel = "bug"
+	// Bug is confirmed, on an operator that had finished its work.
+	Bug FindingLevel = "bug"
+	// Unproven was seen but did not come again, or the operator was waiting for something that is not there.
+	// It makes the verdict of a check partial, even when it is known.
+	Unproven FindingLevel = "unproven"
+	// Advice is confirmed, and may be meant.
 	Advice FindingLevel = "advice"
+)
+
+var (
+	findingLevels = []FindingLevel{Bug, Unproven, Advice}
+	// findingStandings gives the order in which findings are shown.
+	findingStandings = []string{string(Bug), string(Unproven), string(Advice), "known"}
 )
 
 // CheckFinding is what `reconform check` found.
@@ -29,7 +40,7 @@ type CheckFinding struct {
 	Level FindingLevel `json:"level"`
 	// Summary is one line that stands alone, as "Cache: a removed key stays on the Service".
 	Summary string `json:"summary"`
-	// Case is the folder of its kuttl case, relative to the reports' directory.
+	// Case is the folder of its kuttl case, relative to the reports' directory. An unproven finding may have none.
 	Case string `json:"case"`
 	// Kind is the kind of the input.
 	Kind string `json:"kind,omitempty"`
@@ -48,9 +59,14 @@ type CheckFinding struct {
 }
 
 // Fails reports whether the finding makes the run a failure: it is a bug that is not known.
-func (f CheckFinding) Fails() bool { return f.Known == "" && f.Level != Advice }
+func (f CheckFinding) Fails() bool { return f.Known == "" && f.isBug() }
 
-// Standing is "bug", "advice" or "known".
+// isBug takes a level that it does not know for a bug, so that it is never a pass.
+func (f CheckFinding) isBug() bool { return f.Level != Unproven && f.Level != Advice }
+
+func (f CheckFinding) isUnproven() bool { return f.Level == Unproven }
+
+// Standing is "bug", "unproven", "advice" or "known".
 func (f CheckFinding) Standing() string {
 	switch {
 	case f.Fails():
@@ -58,7 +74,7 @@ func (f CheckFinding) Standing() string {
 	case f.Known != "":
 		return "known"
 	}
-	return string(Advice)
+	return string(f.Level)
 }
 
 // Explain says, as lines of plain text, what was done, what went wrong and where
@@ -81,24 +97,24 @@ func (f CheckFinding) Explain(out string, logLines int) string {
 	return e.String()
 }
 
-func (f CheckFinding) rank() int {
-	return slices.Index([]string{"bug", "advice", "known"}, f.Standing())
-}
+func (f CheckFinding) rank() int { return slices.Index(findingStandings, f.Standing()) }
 
 func (r *Report) hasNewBug() bool { return slices.ContainsFunc(r.Findings, CheckFinding.Fails) }
+
+func (r *Report) hasUnproven() bool { return slices.ContainsFunc(r.Findings, CheckFinding.isUnproven) }
 
 func (r *Report) findingsOf(check Check) []CheckFinding {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f CheckFinding) bool { return f.Check != check.Name })
 }
 
-// findingTotals reads as "2 bugs, 1 advice, 1 known".
+// findingTotals reads as "2 bugs, 1 unproven, 1 advice, 1 known".
 func (r *Report) findingTotals() string {
 	count := map[string]int{}
 	for _, f := range r.Findings {
 		count[f.Standing()]++
 	}
 	parts := []string{plural(count["bug"], "bug")}
-	for _, standing := range []string{"advice", "known"} {
+	for _, standing := range findingStandings[1:] {
 		if count[standing] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count[standing], standing))
 		}
@@ -112,9 +128,9 @@ func (r *Report) checkResult(check Check) Result {
 	switch {
 	case slices.ContainsFunc(found, CheckFinding.Fails):
 		return Fail
-	case slices.ContainsFunc(found, func(f CheckFinding) bool { return f.Level == Bug }):
+	case slices.ContainsFunc(found, CheckFinding.isBug):
 		return KnownFailure
-	case check.Histories == 0 && len(found) == 0:
+	case slices.ContainsFunc(found, CheckFinding.isUnproven), check.Histories == 0 && len(found) == 0:
 		return Skip
 	}
 	return Pass
@@ -158,7 +174,8 @@ func (r *Report) tallyCheck() {
 // joinFindings keeps one finding for each ID, the worst and then the shortest, and puts bugs first.
 func joinFindings(findings []CheckFinding) []CheckFinding {
 	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b CheckFinding) int {
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.ID, b.ID), len(a.Steps)-len(b.Steps))
+		byLevel := slices.Index(findingLevels, a.Level) - slices.Index(findingLevels, b.Level)
+		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.ID, b.ID), byLevel, len(a.Steps)-len(b.Steps))
 	})
 	joined, index := []CheckFinding{}, map[string]int{}
 	for _, f := range sorted {

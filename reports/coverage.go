@@ -16,6 +16,10 @@ type Coverage struct {
 	Stopped string         `json:"stopped,omitempty"`
 	Checks  []Check        `json:"checks"`
 	Kinds   []KindCoverage `json:"kinds"`
+	// Errors holds each distinct error of a history, a companion or a control plane. With one, the verdict is at best partial.
+	Errors []string `json:"errors,omitempty"`
+	// Limits holds a sentence for each cap that left something out.
+	Limits []string `json:"limits,omitempty"`
 	// Granted is what the operator's roles allow, wildcards included.
 	Granted []Permission `json:"granted,omitempty"`
 	// Unused is set by Tally: what is granted, and not among the report's Permissions.
@@ -33,6 +37,26 @@ type Check struct {
 	Skipped string `json:"skipped,omitempty"`
 }
 
+// Evidence says what a run has shown about a kind or a field.
+type Evidence string
+
+// The sorts of Evidence.
+const (
+	// Judged means that it had an effect, so that a check could have failed.
+	Judged Evidence = "judged"
+	// NoEffect means that it was tried, and the operator did nothing differently.
+	NoEffect Evidence = "no-effect"
+	// NotReached means that it was not tried, or that the operator did not get as far as using it.
+	NotReached Evidence = "not-reached"
+)
+
+var evidenceWorstFirst = []Evidence{"", NotReached, NoEffect, Judged}
+
+// compare is positive if e is the better evidence.
+func (e Evidence) compare(other Evidence) int {
+	return slices.Index(evidenceWorstFirst, e) - slices.Index(evidenceWorstFirst, other)
+}
+
 // KindCoverage says what was tried of one kind.
 type KindCoverage struct {
 	Kind string `json:"kind"`
@@ -41,6 +65,10 @@ type KindCoverage struct {
 	Ran     int `json:"ran"`
 	// StopsShort says that the operator was in trouble even with the sample, so that much of its code may not have run.
 	StopsShort bool `json:"stopsShort,omitempty"`
+	// Evidence is empty for a kind that the operator does not watch and that has no sample.
+	Evidence Evidence `json:"evidence,omitempty"`
+	// Waits says what the operator waits for.
+	Waits string `json:"waits,omitempty"`
 	// Note says what kept the kind from being checked, or checked fully.
 	Note   string          `json:"note,omitempty"`
 	Fields []FieldCoverage `json:"fields"`
@@ -51,6 +79,10 @@ type FieldCoverage struct {
 	// Path reads as "spec.service.annotations".
 	Path  string `json:"path"`
 	Tried bool   `json:"tried"`
+	// Evidence is empty in the reports of releases that recorded only Tried.
+	Evidence Evidence `json:"evidence,omitempty"`
+	// Reason says why the field was not reached.
+	Reason string `json:"reason,omitempty"`
 	// Findings holds IDs.
 	Findings []string `json:"findings,omitempty"`
 }
@@ -82,26 +114,57 @@ func (k KindCoverage) String() string {
 // sort orders the kinds and their fields, and joins the entries of one field.
 func (c *Coverage) sort() {
 	c.Checks, c.Kinds = orEmpty(c.Checks), orEmpty(c.Kinds)
+	c.Errors, c.Limits = appendNew(nil, c.Errors...), appendNew(nil, c.Limits...)
 	slices.SortStableFunc(c.Kinds, func(a, b KindCoverage) int { return cmp.Compare(a.Kind, b.Kind) })
 	for i := range c.Kinds {
 		fields := []FieldCoverage{}
-		for _, f := range slices.SortedFunc(slices.Values(c.Kinds[i].Fields), func(a, b FieldCoverage) int { return cmp.Compare(a.Path, b.Path) }) {
+		byPath := func(a, b FieldCoverage) int { return cmp.Compare(a.Path, b.Path) }
+		for _, f := range slices.SortedStableFunc(slices.Values(c.Kinds[i].Fields), byPath) {
 			if len(fields) == 0 || fields[len(fields)-1].Path != f.Path {
-				fields = append(fields, FieldCoverage{Path: f.Path})
+				fields = append(fields, FieldCoverage{Path: f.Path, Evidence: f.Evidence})
 			}
-			joined := &fields[len(fields)-1]
-			joined.Tried = joined.Tried || f.Tried
-			joined.Findings = appendNew(joined.Findings, f.Findings...)
-			slices.Sort(joined.Findings)
+			fields[len(fields)-1].absorb(f)
 		}
 		c.Kinds[i].Fields = fields
 	}
+}
+
+// absorb keeps the better evidence. Of two reasons, it prefers that of the shard that tried the field.
+func (f *FieldCoverage) absorb(other FieldCoverage) {
+	switch order := other.Evidence.compare(f.Evidence); {
+	case order > 0:
+		f.Evidence, f.Reason = other.Evidence, other.Reason
+	case order == 0 && other.Tried && !f.Tried:
+		f.Reason = cmp.Or(other.Reason, f.Reason)
+	case order == 0:
+		f.Reason = cmp.Or(f.Reason, other.Reason)
+	}
+	f.Tried = f.Tried || other.Tried
+	f.Findings = appendNew(f.Findings, other.Findings...)
+	slices.Sort(f.Findings)
+}
+
+// absorb keeps the better evidence, with its note.
+func (k *KindCoverage) absorb(other KindCoverage) {
+	switch order := other.Evidence.compare(k.Evidence); {
+	case order > 0:
+		k.Evidence, k.Note = other.Evidence, other.Note
+	case order == 0:
+		k.Note = cmp.Or(k.Note, other.Note)
+	}
+	k.Planned += other.Planned
+	k.Ran += other.Ran
+	k.StopsShort = k.StopsShort || other.StopsShort
+	k.Waits = cmp.Or(k.Waits, other.Waits)
+	k.Fields = append(k.Fields, other.Fields...)
 }
 
 func (c *Coverage) absorb(shard *Coverage) {
 	c.Planned += shard.Planned
 	c.Ran += shard.Ran
 	c.Stopped = cmp.Or(c.Stopped, shard.Stopped)
+	c.Errors = append(c.Errors, shard.Errors...)
+	c.Limits = append(c.Limits, shard.Limits...)
 	c.Granted = append(c.Granted, shard.Granted...)
 	for _, check := range shard.Checks {
 		i := slices.IndexFunc(c.Checks, func(have Check) bool { return have.Name == check.Name })
@@ -120,11 +183,6 @@ func (c *Coverage) absorb(shard *Coverage) {
 			c.Kinds = append(c.Kinds, kind)
 			continue
 		}
-		have := &c.Kinds[i]
-		have.Planned += kind.Planned
-		have.Ran += kind.Ran
-		have.StopsShort = have.StopsShort || kind.StopsShort
-		have.Note = cmp.Or(have.Note, kind.Note)
-		have.Fields = append(have.Fields, kind.Fields...)
+		c.Kinds[i].absorb(kind)
 	}
 }

@@ -79,8 +79,8 @@ func (r *Report) check() error {
 		switch {
 		case f.ID == "":
 			return fmt.Errorf("findings[%d] has no id", i)
-		case f.Level != Bug && f.Level != Advice:
-			return fmt.Errorf("finding %q has the level %q, not %s or %s", f.ID, f.Level, Bug, Advice)
+		case !slices.Contains(findingLevels, f.Level):
+			return fmt.Errorf("finding %q has the level %q, which is not one of %v", f.ID, f.Level, findingLevels)
 		}
 	}
 	return nil

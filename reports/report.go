@@ -223,6 +223,8 @@ type Finding struct {
 	Fault string `json:"fault"`
 	// Confirmed says that it failed again when repeated.
 	Confirmed bool `json:"confirmed"`
+	// Level is Bug if it is confirmed, and Unproven if not. Either fails the run. Earlier releases left it empty.
+	Level FindingLevel `json:"level,omitempty"`
 	// SameCause has the IDs of those other replays.
 	SameCause []string `json:"sameCause,omitempty"`
 	// Command repeats it.

@@ -80,10 +80,10 @@ func (r *Report) tallyProfile(p *Profile) {
 		}
 	}
 	p.Verdict = all.verdict(found)
-	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
-	if p.Name == CheckProfile && r.Coverage != nil {
-		whole = whole && !slices.ContainsFunc(r.Coverage.Kinds, func(k KindCoverage) bool { return k.StopsShort })
+	if p.Name == CheckProfile {
+		p.Verdict = r.lowerForGaps(p.Verdict)
 	}
+	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
 	if p.Verdict == VerdictSuccess && (!whole || all.Pass == 0 || p.Core.Skip+p.Core.KnownFailure > 0) {
 		p.Verdict = VerdictPartial
 	}
@@ -97,8 +97,19 @@ func (r *Report) verdict() Verdict {
 	for _, result := range r.checkResults() {
 		all.add(result)
 	}
-	v := all.verdict(len(r.replayFindings()) > 0 || r.hasNewBug())
+	v := r.lowerForGaps(all.verdict(len(r.replayFindings()) > 0 || r.hasNewBug()))
 	if v == VerdictSuccess && slices.ContainsFunc(r.Profiles, func(p Profile) bool { return p.Verdict != VerdictSuccess }) {
+		return VerdictPartial
+	}
+	return v
+}
+
+// lowerForGaps makes the verdict of a check partial if the run left something undecided.
+func (r *Report) lowerForGaps(v Verdict) Verdict {
+	c := cmp.Or(r.Coverage, &Coverage{})
+	stopsShort := slices.ContainsFunc(c.Kinds, func(k KindCoverage) bool { return k.StopsShort })
+	switch {
+	case v == VerdictSuccess && (stopsShort || len(c.Errors) > 0), (v == VerdictSuccess || v == VerdictSkipped) && r.hasUnproven():
 		return VerdictPartial
 	}
 	return v

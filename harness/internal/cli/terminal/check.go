@@ -66,7 +66,7 @@ func (p *Printer) check(r *reports.Report) {
 	if len(r.Findings) > 0 {
 		fmt.Fprintln(p.w, "\nFindings:")
 		for _, f := range r.Findings {
-			fmt.Fprintf(p.w, "%s%s%*s  %s\n", margin, p.standing(f), len(reports.Advice)-len(f.Standing()), "", line(f.ID))
+			fmt.Fprintf(p.w, "%s%s%*s  %s\n", margin, p.standing(f), len(reports.Unproven)-len(f.Standing()), "", line(f.ID))
 		}
 		if command := r.Findings[0].Command; command != "" {
 			fmt.Fprintf(p.w, "Each is a kuttl case. To run the first:\n%s", indent(command+"\n"))

@@ -40,8 +40,8 @@ known  drift  Cache: it stays away
      known bug: By design.
 
 Findings:
-    bug     update-cache
-    known   drift-cache
+    bug       update-cache
+    known     drift-cache
 Each is a kuttl case. To run the first:
     reconform test out/findings
 

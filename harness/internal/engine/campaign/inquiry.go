@@ -9,6 +9,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/reports"
 )
 
 // inquiry decides what comes of the replays of one scenario, on one control plane.
@@ -112,6 +113,9 @@ func (q inquiry) patiently(id replay.ID, first verdict) attempt {
 
 func (q inquiry) report(v verdict, confirmed bool, causes []cause) {
 	f := q.tally.finding(q.trial, v.id, cmp.Or(v.fault, "The scenario failed before the fault's moment came."), v.failure)
-	f.Confirmed = confirmed
+	f.Confirmed, f.Level = confirmed, reports.Unproven
+	if confirmed {
+		f.Level = reports.Bug
+	}
 	q.tally.found(f, causes)
 }
