@@ -17,9 +17,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/check/explore/placement"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/check/placement"
 	"github.com/reconform/reconform/harness/internal/check/probe"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -149,7 +149,13 @@ func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) 
 		if !v.Served {
 			continue
 		}
-		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, p.File.Hints.Hints)
+		var contents []inputs.Content
+		for _, s := range p.Samples {
+			if s.GroupVersionKind() == (schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()}) {
+				contents = append(contents, s.Object.Object)
+			}
+		}
+		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, p.File.Hints.Hints, contents...)
 		if v.Storage || least == nil {
 			o := &unstructured.Unstructured{Object: k.generators[v.Name].Least()}
 			o.SetGroupVersionKind(schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()})

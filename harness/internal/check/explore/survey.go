@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/check/explore/placement"
 	"github.com/reconform/reconform/harness/internal/check/explore/queue"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/check/placement"
 	"github.com/reconform/reconform/harness/internal/check/probe"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/reports"
@@ -26,7 +26,7 @@ const maxSurveyed = 4
 // survey finds a sample that makes the operator work, learns its pace and its noise from that, and plans the kind's histories.
 func (e *explorer) survey(ctx context.Context, k *kind) {
 	var watched bool
-	k.placement, watched = placement.Learn(k.crd, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace)
+	k.placement, watched = placement.Learn(ctx, e.runner.Env.Main().Direct, k.crd, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace, k.samples)
 	if !watched && len(k.samples) == 1 {
 		k.note = "the operator does not watch it, and it has no sample"
 		return

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/cert"
 )
@@ -25,6 +27,14 @@ var referable = []struct {
 	{named(`serviceaccount(name)?$`), `{apiVersion: v1, kind: ServiceAccount}`},
 	{named(`storageclass(name)?$`), `{apiVersion: storage.k8s.io/v1, kind: StorageClass, provisioner: example.test/disk, allowVolumeExpansion: true}`},
 	{named(`priorityclass(name)?$`), `{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}`},
+}
+
+// ReferableKinds lists the kinds of the objects that References makes.
+func ReferableKinds() (kinds []schema.GroupVersionKind) {
+	for _, kind := range referable {
+		kinds = append(kinds, (&unstructured.Unstructured{Object: parse(kind.object).(Content)}).GroupVersionKind())
+	}
+	return kinds
 }
 
 // keyPair is a certificate and its key, in PEM. Each object's name has its own, so that it matters which one is referred to.

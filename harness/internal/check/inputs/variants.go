@@ -21,6 +21,9 @@ type Variant struct {
 	Path Path
 	// From and To are whole objects, which differ at Path. They share memory with the sample and with other variants.
 	From, To Content
+	// Alternative is To with another ordinary value at Path. To's value may be the operator's built-in default, so a field is
+	// without effect only if this changes nothing either. It is nil if To's value cannot be a default, or if there is no other.
+	Alternative Content
 	// Rank orders variants: those with a lower one are more likely to show a bug.
 	Rank int
 	// Meaningful says that To asks for something, with every switch above it on, so that it ought to have an effect.
@@ -39,8 +42,11 @@ type Kind struct {
 	hints  Hints
 }
 
-// NewKind reads a schema, which may be nil.
-func NewKind(name string, s *Schema, hints Hints) *Kind {
+// NewKind reads a schema, which may be nil. Where it leaves a value open, the samples of its version show what goes there.
+func NewKind(name string, s *Schema, hints Hints, samples ...Content) *Kind {
+	for _, sample := range samples {
+		s = describe(s, sample)
+	}
 	k := &Kind{name: name, schema: s, hints: hints}
 	k.fields = slices.DeleteFunc(fields(s), func(f field) bool {
 		return slices.ContainsFunc(hints.Ignore, func(ignored string) bool {
@@ -57,6 +63,18 @@ func (k *Kind) Paths() (paths []string) {
 		paths = append(paths, f.path.String())
 	}
 	return paths
+}
+
+// Unreachable returns the fields of Paths for which no variant can be made, each with the reason.
+func (k *Kind) Unreachable() map[string]string {
+	reasons := map[string]string{}
+	for _, f := range k.fields {
+		values, empty := k.candidates(f, nil)
+		if len(values) == 0 && empty == nil && f.path.depth() > 0 {
+			reasons[f.path.String()] = "no valid value is known"
+		}
+	}
+	return reasons
 }
 
 // Names reports whether a path of the hints leads to a field of this kind.
@@ -132,9 +150,13 @@ func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
 	values, empty := k.candidates(f, current)
 	for i, value := range values {
 		entries, _ := value.(Content)
+		var alternative Content
+		if len(values) > 1 {
+			alternative = k.set(on, f.path, values[(i+1)%len(values)])
+		}
 		isOff := value == false && current == nil || value == int64(0) //nolint:staticcheck // value is no bool.
 		isLater := f.schema.Format == "date-time" || mattersLater.MatchString(f.path.String())
-		add(on, value, Variant{Rank: i * farFetched, Meaningful: !isOff && !isLater && !isDefault(f.schema, value), Unordered: isMap(f.schema) && len(entries) > 1})
+		add(on, value, Variant{Alternative: alternative, Rank: i * farFetched, Meaningful: !isOff && !isLater && !isDefault(f.schema, value), Unordered: isMap(f.schema) && len(entries) > 1})
 	}
 	if empty != nil {
 		add(sample, empty, Variant{Rank: map[bool]int{true: farFetched}[f.schema.Type == "array" || isMap(f.schema)]})

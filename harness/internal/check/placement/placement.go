@@ -1,0 +1,92 @@
+// Package placement puts generated inputs where an operator looks for them.
+package placement
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/project/samples"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
+)
+
+// Discovery says what an apiserver serves. An *apiclient.Client is one.
+type Discovery interface {
+	// Locate returns a kind's resource, and the given namespace unless the kind is cluster-scoped.
+	Locate(ctx context.Context, kind schema.GroupVersionKind, namespace string) (schema.GroupVersionResource, string, error)
+}
+
+// Placement is that of one kind. An object to which it gives no namespace goes into the sandbox's, if its kind is namespaced.
+type Placement struct {
+	crd      *apiextensionsv1.CustomResourceDefinition
+	operator *subject.Process
+	// namespace is the instances'. It is empty if any will do, or if they have none.
+	namespace string
+	// home is the operator's own namespace.
+	home string
+	// namespaced has the resources of the companions' kinds that live in namespaces.
+	namespaced map[schema.GroupKind]schema.GroupResource
+}
+
+// Learn finds out from the operator's watches where a kind's instances go, and from discovery which of the samples'
+// companions live in namespaces. It reports whether the operator watches the kind at all.
+func Learn(
+	ctx context.Context, api Discovery, crd *apiextensionsv1.CustomResourceDefinition, operator *subject.Process, home string,
+	all []samples.Sample,
+) (Placement, bool) {
+	p := Placement{crd: crd, operator: operator, home: home, namespaced: map[schema.GroupKind]schema.GroupResource{}}
+	kinds := inputs.ReferableKinds()
+	for _, sample := range all {
+		for _, companion := range sample.Companions {
+			kinds = append(kinds, companion.GroupVersionKind())
+		}
+	}
+	for _, kind := range kinds {
+		// A kind that is not served needs no namespace: its creation fails, and reports the same error.
+		resource, namespace, err := api.Locate(ctx, kind, "any")
+		if err == nil && namespace != "" {
+			p.namespaced[kind.GroupKind()] = resource.GroupResource()
+		}
+	}
+	watched := p.watchedNamespaces(schema.GroupResource{Group: crd.Spec.Group, Resource: crd.Spec.Names.Plural})
+	if len(watched) > 0 && !slices.Contains(watched, "") {
+		p.namespace = watched[0]
+	}
+	return p, len(watched) > 0
+}
+
+// watchedNamespaces lists where the operator watches a resource. The empty name stands for all namespaces.
+func (p Placement) watchedNamespaces(resource schema.GroupResource) (namespaces []string) {
+	_, reads := p.operator.Summary.Lists()
+	for _, r := range reads {
+		if r.Verb == "watch" && r.Group == resource.Group && r.Resource == resource.Resource {
+			namespaces = append(namespaces, r.Namespace)
+		}
+	}
+	return namespaces
+}
+
+// Instance makes an input of a sample, or of a variant of it.
+func (p Placement) Instance(content inputs.Content) *unstructured.Unstructured {
+	o := input(&unstructured.Unstructured{Object: content})
+	o.SetName(cmp.Or(o.GetName(), "demo"))
+	o.SetNamespace(p.namespace)
+	return o
+}
+
+// input copies an object without its status and the metadata that only an apiserver sets.
+func input(o *unstructured.Unstructured) *unstructured.Unstructured {
+	copied := o.DeepCopy()
+	delete(copied.Object, "status")
+	delete(copied.Object, "metadata")
+	copied.SetName(o.GetName())
+	copied.SetNamespace(o.GetNamespace())
+	copied.SetLabels(o.GetLabels())
+	copied.SetAnnotations(o.GetAnnotations())
+	return copied
+}
