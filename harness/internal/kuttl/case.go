@@ -23,6 +23,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
@@ -135,7 +136,7 @@ func (r *run) load() (err error) {
 // applies reports whether any step applies a harness object of a kind.
 func (r *run) applies(kind string) bool {
 	return slices.ContainsFunc(r.steps, func(step steps.Step) bool {
-		return slices.ContainsFunc(step.Apply, func(o steps.Object) bool {
+		return slices.ContainsFunc(step.Apply, func(o manifest.Object) bool {
 			return o.GroupVersionKind().GroupKind() == schema.GroupKind{Group: v1alpha1.Group, Kind: kind}
 		})
 	})

@@ -6,6 +6,7 @@ import (
 
 	kuttlapi "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -13,7 +14,7 @@ func TestFailedCommandIsHeadedByItsOwnOutput(t *testing.T) {
 	step := steps.Step{
 		TestStep: &steps.TestStep{TestStep: kuttlapi.TestStep{Commands: []kuttlapi.Command{{Script: "prepare"}}}},
 		TestAssert: &steps.TestAssert{
-			Source:     steps.Object{File: "01-assert.yaml", Line: 1},
+			Source:     manifest.Object{File: "01-assert.yaml", Line: 1},
 			TestAssert: kuttlapi.TestAssert{Commands: []kuttlapi.TestAssertCommand{{Command: "first"}, {Script: "second"}}},
 		},
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/explain"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
@@ -18,7 +19,7 @@ import (
 
 // asserted is the objects in a step's assert files, as a gate.Goal.
 type asserted struct {
-	objects   []steps.Object
+	objects   []manifest.Object
 	namespace string
 	client    *apiclient.Client
 }

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 func TestWhenAssertsAreReached(t *testing.T) {
@@ -49,7 +49,7 @@ func TestWhenAssertsAreReached(t *testing.T) {
 		goal := asserted{namespace: "own", client: client}
 		for _, o := range objects {
 			o["apiVersion"], o["kind"] = "v1", "ConfigMap"
-			goal.objects = append(goal.objects, steps.Object{Unstructured: &unstructured.Unstructured{Object: o}})
+			goal.objects = append(goal.objects, manifest.Object{Unstructured: &unstructured.Unstructured{Object: o}})
 		}
 		if got := goal.Reached(t.Context()); got != want {
 			t.Errorf("%s: got %t, want %t", asserts, got, want)

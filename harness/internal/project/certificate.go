@@ -22,8 +22,8 @@ import (
 
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 )
 
@@ -77,7 +77,7 @@ func (p *Project) provideCertificate(c *corev1.Container) error {
 
 // makesSecret reports whether installing the manifests brings about a Secret in the operator's namespace.
 func (p *Project) makesSecret(name string) bool {
-	return p.has("Secret", p.Deployment.Namespace, name) || p.CertManager && slices.ContainsFunc(p.Manifests, func(o steps.Object) bool {
+	return p.has("Secret", p.Deployment.Namespace, name) || p.CertManager && slices.ContainsFunc(p.Manifests, func(o manifest.Object) bool {
 		secretName, _, _ := unstructured.NestedString(o.Object, "spec", "secretName")
 		return o.GetAPIVersion() == certmanager.Group+"/v1" && secretName == name && o.GetNamespace() == p.Deployment.Namespace
 	})

@@ -14,7 +14,7 @@ import (
 
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // olmNamespaces is the annotation by which the Operator Lifecycle Manager tells an operator what to watch.
@@ -38,11 +38,11 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 }
 
 func (p *Project) add(object *unstructured.Unstructured) {
-	p.Manifests = append(p.Manifests, steps.Object{File: "an object that reconform adds", Line: 1, Unstructured: object})
+	p.Manifests = append(p.Manifests, manifest.Object{File: "an object that reconform adds", Line: 1, Unstructured: object})
 }
 
 func (p *Project) has(kind, namespace, name string) bool {
-	return slices.ContainsFunc(p.Manifests, func(o steps.Object) bool {
+	return slices.ContainsFunc(p.Manifests, func(o manifest.Object) bool {
 		return o.GetKind() == kind && o.GetName() == name && (kind == "Namespace" || o.GetNamespace() == namespace)
 	})
 }
@@ -55,9 +55,9 @@ func (p *Project) addNamespaces() {
 	}
 }
 
-func mentionsCertManager(o steps.Object) bool {
+func mentionsCertManager(o manifest.Object) bool {
 	content := o.Unstructured
-	if isCRD(o) { // A schema may mention anything in a description.
+	if manifest.IsCRD(o) { // A schema may mention anything in a description.
 		content = &unstructured.Unstructured{Object: map[string]any{"metadata": o.Object["metadata"]}}
 	}
 	text, _ := content.MarshalJSON() // It was read from JSON.
@@ -94,7 +94,7 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 	}
 }
 
-func clusterWide(o steps.Object, content map[string]any) *unstructured.Unstructured {
+func clusterWide(o manifest.Object, content map[string]any) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{Object: content}
 	object.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind("Cluster" + o.GetKind()))
 	object.SetName(o.GetName() + "-all-namespaces")

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
@@ -27,7 +27,7 @@ var sideFolders = []string{
 // candidate is one way to install the project.
 type candidate struct {
 	paths   []string
-	objects []steps.Object
+	objects []manifest.Object
 }
 
 func (c candidate) String() string { return strings.Join(c.paths, ", ") }
@@ -48,7 +48,7 @@ func (c candidate) score() (score int) {
 	if score = 1; slices.ContainsFunc(c.objects, isBinding) {
 		score += 2
 	}
-	if slices.ContainsFunc(c.objects, isCRD) {
+	if slices.ContainsFunc(c.objects, manifest.IsCRD) {
 		score++
 	}
 	return score
@@ -84,7 +84,7 @@ func (f *finder) find(ctx context.Context) (candidate, error) {
 				firstErr = cmp.Or(firstErr, err)
 			}
 			// A ClusterServiceVersion marks the input of a bundle for the Operator Lifecycle Manager.
-			if c.score() > 0 && !slices.ContainsFunc(c.objects, func(o steps.Object) bool { return o.GetKind() == "ClusterServiceVersion" }) {
+			if c.score() > 0 && !slices.ContainsFunc(c.objects, func(o manifest.Object) bool { return o.GetKind() == "ClusterServiceVersion" }) {
 				tier = append(tier, c)
 			}
 		}
@@ -156,7 +156,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 	otherCRDs, ownCRDs := false, false
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
-		if !render.IsManifest(path) || !entry.Type().IsRegular() {
+		if !manifest.HasExtension(path) || !entry.Type().IsRegular() {
 			continue
 		}
 		text, _ := os.ReadFile(path)
@@ -164,7 +164,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 		if !has("Deployment") && !has("CustomResourceDefinition") {
 			continue
 		}
-		objects, err := steps.ReadFile(path)
+		objects, err := manifest.ReadFile(path)
 		c := candidate{objects: objects}
 		switch {
 		case c.score() >= complete-1:
@@ -172,7 +172,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 		case c.score() > 0 || err != nil && has("kind: Deployment"):
 			partial = append(partial, path)
 		default:
-			otherCRDs = otherCRDs || slices.ContainsFunc(objects, isCRD)
+			otherCRDs = otherCRDs || slices.ContainsFunc(objects, manifest.IsCRD)
 		}
 	}
 	switch {

@@ -13,8 +13,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
@@ -23,10 +23,9 @@ var errEmpty = errors.New("has no manifests")
 // crdFolders are where CRDs are kept when the manifests leave them out.
 var crdFolders = []string{"config/crd/bases", "config/crd", "config/crds", "deploy/crds", "crds"}
 
-func isCRD(o steps.Object) bool        { return o.GetKind() == "CustomResourceDefinition" }
-func isNoCRD(o steps.Object) bool      { return !isCRD(o) }
-func isDeployment(o steps.Object) bool { return o.GetKind() == "Deployment" }
-func isBinding(o steps.Object) bool    { return strings.HasSuffix(o.GetKind(), "RoleBinding") }
+func isNoCRD(o manifest.Object) bool      { return !manifest.IsCRD(o) }
+func isDeployment(o manifest.Object) bool { return o.GetKind() == "Deployment" }
+func isBinding(o manifest.Object) bool    { return strings.HasSuffix(o.GetKind(), "RoleBinding") }
 
 // NewRenderer renders kustomizations with the control plane's kubectl. progress is told if that has to be built.
 func NewRenderer(progress io.Writer) render.Renderer {
@@ -48,7 +47,7 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 		return fmt.Errorf("--values and --set are for a Helm chart, and %s is none; name the chart with --install PATH", chosen)
 	}
 	p.Sources, p.Manifests = chosen.paths, chosen.objects
-	if len(s.CRDDirs) == 0 && !slices.ContainsFunc(p.Manifests, isCRD) {
+	if len(s.CRDDirs) == 0 && !slices.ContainsFunc(p.Manifests, manifest.IsCRD) {
 		for _, folder := range crdFolders {
 			if _, err := os.Stat(filepath.Join(p.Dir, folder)); err == nil {
 				s.CRDDirs = []string{filepath.Join(p.Dir, folder)}
@@ -67,11 +66,11 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 }
 
 // lastOfEach lets a later object replace an earlier one of the same name, as applying both would.
-func lastOfEach(objects []steps.Object) (kept []steps.Object) {
+func lastOfEach(objects []manifest.Object) (kept []manifest.Object) {
 	for _, o := range objects {
-		kept = append(slices.DeleteFunc(kept, func(other steps.Object) bool {
+		kept = append(slices.DeleteFunc(kept, func(other manifest.Object) bool {
 			return other.GetName() == o.GetName() && other.GroupVersionKind().GroupKind() == o.GroupVersionKind().GroupKind() &&
-				(isCRD(o) || other.GetNamespace() == o.GetNamespace())
+				(manifest.IsCRD(o) || other.GetNamespace() == o.GetNamespace())
 		}), o)
 	}
 	return kept
@@ -79,23 +78,19 @@ func lastOfEach(objects []steps.Object) (kept []steps.Object) {
 
 func (p *Project) readCRDs() error {
 	for _, o := range p.Manifests {
-		if !isCRD(o) {
+		if !manifest.IsCRD(o) {
 			continue
 		}
 		if o.GetAPIVersion() != apiextensionsv1.SchemeGroupVersion.String() {
-			return placed(o, fmt.Errorf("CRD %s is %s, which Kubernetes has not served since 1.22; generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion()))
+			return o.Wrap(fmt.Errorf("CRD %s is %s, which Kubernetes has not served since 1.22; generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion()))
 		}
 		crd, err := apiclient.To[apiextensionsv1.CustomResourceDefinition](o.Unstructured)
 		if err != nil {
-			return placed(o, err)
+			return o.Wrap(err)
 		}
 		p.CRDs = append(p.CRDs, crd)
 	}
 	return nil
-}
-
-func placed(o steps.Object, err error) error {
-	return fmt.Errorf("%s:%d: %w", o.File, o.Line, err)
 }
 
 // read renders paths as one set of manifests.
@@ -151,7 +146,7 @@ func (f *finder) readSuite(ctx context.Context, paths []string) (all candidate) 
 	return all
 }
 
-func isBuiltIn(o steps.Object) bool {
+func isBuiltIn(o manifest.Object) bool {
 	group := o.GroupVersionKind().Group
 	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
 }

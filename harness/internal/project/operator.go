@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 var (
@@ -21,12 +21,12 @@ var (
 	imageVersion = regexp.MustCompile(`(:[^/]*)?(@.*)?$`)
 )
 
-func deploymentsOf(objects []steps.Object) (all []*appsv1.Deployment, _ error) {
+func deploymentsOf(objects []manifest.Object) (all []*appsv1.Deployment, _ error) {
 	for _, o := range objects {
 		if isDeployment(o) {
 			d, err := apiclient.To[appsv1.Deployment](o.Unstructured)
 			if err != nil {
-				return nil, placed(o, err)
+				return nil, o.Wrap(err)
 			}
 			all = append(all, d)
 		}

@@ -19,8 +19,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project/gobuild"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/project/samples"
@@ -59,7 +59,7 @@ type Project struct {
 	// Sources are the paths that the manifests come from.
 	Sources []string
 	// Manifests are all the objects to install, the CRDs among them.
-	Manifests []steps.Object
+	Manifests []manifest.Object
 	CRDs      []*apiextensionsv1.CustomResourceDefinition
 	// Deployment is the operator's, and Container says how to run its container.
 	Deployment *appsv1.Deployment

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // ReadManifests returns what the project in dir installs, for a caller that needs no program.
-func ReadManifests(ctx context.Context, dir string, progress io.Writer) (_ []steps.Object, err error) {
+func ReadManifests(ctx context.Context, dir string, progress io.Writer) (_ []manifest.Object, err error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the project %s is not a folder", dir)
 	}

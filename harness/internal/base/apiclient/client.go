@@ -2,16 +2,12 @@
 package apiclient
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 )
@@ -78,23 +74,6 @@ func (c *Client) Apply(ctx context.Context, object *unstructured.Unstructured, n
 		return fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 	}
 	return nil
-}
-
-// Parse reads a YAML stream of objects.
-func Parse(text []byte) ([]*unstructured.Unstructured, error) {
-	var objects []*unstructured.Unstructured
-	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
-	for n := 1; ; n++ {
-		var object *unstructured.Unstructured
-		if err := decoder.Decode(&object); errors.Is(err, io.EOF) {
-			return objects, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("document %d: %w", n, err)
-		}
-		if object != nil {
-			objects = append(objects, object)
-		}
-	}
 }
 
 // Namespace is a namespace to apply.

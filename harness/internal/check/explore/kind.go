@@ -17,11 +17,11 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/placement"
 	"github.com/reconform/reconform/harness/internal/check/probe"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/samples"
 	"github.com/reconform/reconform/reports"
@@ -159,7 +159,7 @@ func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) 
 		if v.Storage || least == nil {
 			o := &unstructured.Unstructured{Object: k.generators[v.Name].Least()}
 			o.SetGroupVersionKind(schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()})
-			least = []samples.Sample{{Object: steps.Object{File: "the least object that the schema allows", Unstructured: o}}}
+			least = []samples.Sample{{Object: manifest.Object{File: "the least object that the schema allows", Unstructured: o}}}
 		}
 	}
 	for _, s := range p.Samples {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/checks/finding"
 	"github.com/reconform/reconform/harness/internal/check/probe"
@@ -19,11 +20,11 @@ import (
 )
 
 func cache(t *testing.T, spec string) *unstructured.Unstructured {
-	objects, err := apiclient.Parse([]byte("{apiVersion: example.com/v1, kind: Cache, metadata: {name: demo}, spec: " + spec + "}"))
+	objects, err := manifest.Parse("test", []byte("{apiVersion: example.com/v1, kind: Cache, metadata: {name: demo}, spec: "+spec+"}"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return objects[0]
+	return objects[0].Unstructured
 }
 
 // longHistory goes to and fro, and ends with the removal of a key.

@@ -6,18 +6,18 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 func TestOnlyWhatAnOperatorSurelySetsIsEdited(t *testing.T) {
 	for text, want := range map[string]string{
 		"kind: ConfigMap, data: {a: b}": "[data]", "kind: ConfigMap, immutable: true, data: {a: b}": "[]", "kind: Service, spec: {}": "[]", "kind: Secret, data: {a: b}": "[]",
 	} {
-		objects, err := apiclient.Parse([]byte("{apiVersion: v1, " + text + "}"))
+		objects, err := manifest.Parse("test", []byte("{apiVersion: v1, "+text+"}"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(fieldToEdit(objects[0])); got != want {
+		if got := fmt.Sprint(fieldToEdit(objects[0].Unstructured)); got != want {
 			t.Errorf("%s: it would edit %s, want %s", text, got, want)
 		}
 	}

@@ -9,17 +9,17 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/project/render"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 // Example is a command to try on a project's operator.
 func Example(p *project.Project) string {
-	if len(p.Samples) > 0 && render.IsManifest(p.Samples[0].File) {
+	if len(p.Samples) > 0 && manifest.HasExtension(p.Samples[0].File) {
 		return "kubectl apply -f " + shellescape.Quote(p.Samples[0].File)
 	}
 	return "kubectl get pods --namespace " + p.Deployment.Namespace

@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -22,7 +23,7 @@ func (r reader) expressions(ctx context.Context, assert *steps.TestAssert) []Mis
 		key, want := ref.BuildResourceReference()
 		want.SetNamespace(key.Namespace)
 		want.SetName(key.Name)
-		m := Mismatch{File: source.File, Line: source.LineOf(steps.Field("resourceRefs").Index(i)), Object: r.describe(want), Expected: "it to exist"}
+		m := Mismatch{File: source.File, Line: source.LineOf(manifest.Field("resourceRefs").Index(i)), Object: r.describe(want), Expected: "it to exist"}
 		found, err := r.candidates(ctx, want)
 		switch {
 		case err != nil:
@@ -92,7 +93,7 @@ func (s scope) check(env *cel.Env, text string) (m Mismatch, holds bool) {
 		} else if s.secret[read.ref] && !isPlain(read.path.String()) {
 			value, secret = hidden, true
 		}
-		name := append(steps.Field(read.ref), read.path...).String()
+		name := append(manifest.Field(read.ref), read.path...).String()
 		if note := name + " = " + value; !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
@@ -116,7 +117,7 @@ func (s scope) check(env *cel.Env, text string) (m Mismatch, holds bool) {
 
 type read struct {
 	ref     string
-	path    steps.Path
+	path    manifest.Path
 	value   any
 	missing bool
 }

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 type difference struct {
-	path      steps.Path
+	path      manifest.Path
 	want, got any
 	missing   bool
 	// remark follows the actual value.
@@ -21,7 +21,7 @@ type difference struct {
 }
 
 // compare applies kuttl's rule: got may have further keys, but lists match item by item and types exactly.
-func compare(path steps.Path, want, got any) []difference {
+func compare(path manifest.Path, want, got any) []difference {
 	whole := difference{path: path, want: want, got: got}
 	if reflect.TypeOf(want) != reflect.TypeOf(got) {
 		return []difference{whole}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/reports"
 )
@@ -123,7 +124,7 @@ func (r reader) others(ctx context.Context, o *unstructured.Unstructured) string
 	return "found: " + strings.Join(names, ", ")
 }
 
-func (r reader) present(ctx context.Context, want steps.Object) []Mismatch {
+func (r reader) present(ctx context.Context, want manifest.Object) []Mismatch {
 	whole := Mismatch{File: want.File, Line: want.Line, Object: r.describe(want.Unstructured), Expected: "it to exist"}
 	found, err := r.candidates(ctx, want.Unstructured)
 	if err != nil {
@@ -161,7 +162,7 @@ func (r reader) present(ctx context.Context, want steps.Object) []Mismatch {
 	return all
 }
 
-func (r reader) absent(ctx context.Context, unwanted steps.Object) []Mismatch {
+func (r reader) absent(ctx context.Context, unwanted manifest.Object) []Mismatch {
 	m := Mismatch{File: unwanted.File, Line: unwanted.Line, Object: r.describe(unwanted.Unstructured), Expected: "no such object"}
 	found, err := r.candidates(ctx, unwanted.Unstructured)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/reports"
 )
@@ -32,7 +33,7 @@ const clusterState = `
 // cluster answers reads from a list of objects.
 type cluster struct {
 	client.Client
-	objects []steps.Object
+	objects []manifest.Object
 }
 
 func (c cluster) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
@@ -93,7 +94,7 @@ func TestStep(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			objects, err := steps.ReadFile(state)
+			objects, err := manifest.ReadFile(state)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -113,14 +114,14 @@ func TestStep(t *testing.T) {
 }
 
 func TestLongValuesAreKeptInFull(t *testing.T) {
-	object := func(kind, last string) steps.Object {
-		return steps.Object{Unstructured: &unstructured.Unstructured{Object: map[string]any{
+	object := func(kind, last string) manifest.Object {
+		return manifest.Object{Unstructured: &unstructured.Unstructured{Object: map[string]any{
 			"apiVersion": "v1", "kind": kind, "metadata": map[string]any{"name": "c"},
 			"data": map[string]any{"long": strings.Repeat("line\n", 100) + last, "short": last},
 		}}}
 	}
-	c := cluster{objects: []steps.Object{object("ConfigMap", "old"), object("Secret", "old")}}
-	step := steps.Step{Assert: []steps.Object{object("ConfigMap", "new"), object("Secret", "new")}}
+	c := cluster{objects: []manifest.Object{object("ConfigMap", "old"), object("Secret", "old")}}
+	step := steps.Step{Assert: []manifest.Object{object("ConfigMap", "new"), object("Secret", "new")}}
 	var full []reports.Value
 	for _, m := range Step(t.Context(), step, "ns", func(string) (client.Client, error) { return c, nil }) {
 		if m.Full != nil {

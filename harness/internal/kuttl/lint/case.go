@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -33,7 +34,7 @@ func (l *linter) testCase(dir string, o Options) {
 }
 
 func (l *linter) loadErrors(err error) {
-	for _, e := range steps.Errors(err) {
+	for _, e := range manifest.Errors(err) {
 		// The check of fields names a wrong type more exactly.
 		if strings.Contains(e.Message, "field of the wrong type") && slices.ContainsFunc(l.findings, func(f Finding) bool {
 			return f.File == e.File && f.Line >= e.Line && strings.Contains(f.Message, " must be ")
@@ -67,7 +68,7 @@ func (l *linter) step(dir string, step steps.Step) {
 		} else if source.Role == steps.RoleApply {
 			l.misnamed(source)
 		}
-		onlyTestFile := !slices.ContainsFunc(source.Objects, func(o steps.Object) bool { return o.GetKind() != "TestFile" })
+		onlyTestFile := !slices.ContainsFunc(source.Objects, func(o manifest.Object) bool { return o.GetKind() != "TestFile" })
 		if source.Role != steps.RoleApply && onlyTestFile && !source.Broken && !conditional {
 			l.add(source.Path, 1, "is empty, so it checks nothing")
 		}
@@ -106,7 +107,7 @@ func hasPositiveCheck(step steps.Step) bool {
 
 func (l *linter) referencedFolder(folder string) {
 	files, _ := list(folder)
-	if !slices.ContainsFunc(files, isManifest) {
+	if !slices.ContainsFunc(files, looksLikeYAML) {
 		l.add(folder, 1, "a TestStep names this folder, which holds no *.yaml file")
 	}
 	for _, file := range files {
@@ -117,7 +118,7 @@ func (l *linter) referencedFolder(folder string) {
 }
 
 // placement reports one of kuttl's kinds in a file where kuttl gives it no meaning.
-func (l *linter) placement(o steps.Object, source steps.Source, step steps.Step) {
+func (l *linter) placement(o manifest.Object, source steps.Source, step steps.Step) {
 	kind := o.GetKind()
 	if o.GroupVersionKind().Group != steps.KuttlGroup {
 		return
@@ -148,7 +149,7 @@ func (l *linter) earlyErrors(all []steps.Step) {
 	known := map[string]bool{}
 	for _, step := range all {
 		acts := step.TestStep != nil && len(step.TestStep.Commands)+len(step.TestStep.Delete) > 0
-		waits := acts || hasPositiveCheck(step) || len(step.Unread) > 0 || slices.ContainsFunc(step.Errors, func(o steps.Object) bool {
+		waits := acts || hasPositiveCheck(step) || len(step.Unread) > 0 || slices.ContainsFunc(step.Errors, func(o manifest.Object) bool {
 			return known[o.GetKind()+"/"+o.GetName()] || known[o.GetKind()+"/"] || o.GetName() == "" && known[o.GetKind()]
 		})
 		if len(step.Apply) > 0 && len(step.Errors) > 0 && !waits && step.Errors[0].GetKind() != "TestAssert" {

@@ -6,6 +6,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -14,20 +15,20 @@ func (l *linter) config(path string, follow bool) bool {
 	if l.visited[absolute(path)] {
 		return true
 	}
-	objects, err := steps.ReadFile(path)
-	isSuite := func(o steps.Object) bool { return o.GetKind() == "TestSuite" }
+	objects, err := manifest.ReadFile(path)
+	isSuite := func(o manifest.Object) bool { return o.GetKind() == "TestSuite" }
 	if !slices.ContainsFunc(objects, isSuite) && filepath.Base(path) != "kuttl-test.yaml" && follow {
 		return false
 	}
 	l.visited[absolute(path)] = true
 	l.loadErrors(err)
-	var last steps.Object
+	var last manifest.Object
 	var suite kuttl.TestSuite
 	for _, o := range objects {
 		l.document(o, steps.RoleApply)
 		if !isSuite(o) {
 			if o.GroupVersionKind().Group != steps.KuttlGroup || ownKinds[steps.KuttlGroup][o.GetKind()] != nil {
-				l.addAt(o, steps.Field("kind"), "kuttl ignores a %s here: it reads only the TestSuite", o.GetKind())
+				l.addAt(o, manifest.Field("kind"), "kuttl ignores a %s here: it reads only the TestSuite", o.GetKind())
 			}
 			continue
 		}
@@ -35,7 +36,7 @@ func (l *linter) config(path string, follow bool) bool {
 			l.addAt(last, nil, "kuttl ignores this TestSuite: it keeps only the last, at line %d", o.Line)
 		}
 		last, suite = o, kuttl.TestSuite{}
-		l.loadErrors(o.Convert(&suite))
+		l.loadErrors(steps.Convert(o, &suite))
 		l.uses.Note(filepath.Dir(path), o, true)
 	}
 	if last.Unstructured == nil {
@@ -50,7 +51,7 @@ func (l *linter) config(path string, follow bool) bool {
 }
 
 // locate finds a path of a TestSuite. It is relative to where kuttl runs: beside the file, here, or above the file.
-func locate(o steps.Object, path string) (_ string, found bool) {
+func locate(o manifest.Object, path string) (_ string, found bool) {
 	if filepath.IsAbs(path) {
 		return path, exists(path)
 	}
@@ -66,8 +67,8 @@ func locate(o steps.Object, path string) (_ string, found bool) {
 }
 
 // manifestDirs only warns of a missing folder, since a build step or a flag may supply it.
-func (l *linter) manifestDirs(o steps.Object, suite *kuttl.TestSuite) {
-	check := func(at steps.Path, dir string) (string, bool) {
+func (l *linter) manifestDirs(o manifest.Object, suite *kuttl.TestSuite) {
+	check := func(at manifest.Path, dir string) (string, bool) {
 		path, found := locate(o, dir)
 		if !found && !steps.IsURL(dir) {
 			l.warnAt(o, at, "%s: there is no folder %s, so kuttl stops before the first test", at, dir)
@@ -75,17 +76,17 @@ func (l *linter) manifestDirs(o steps.Object, suite *kuttl.TestSuite) {
 		return path, found
 	}
 	for i, dir := range suite.ManifestDirs {
-		check(steps.Field("manifestDirs").Index(i), dir)
+		check(manifest.Field("manifestDirs").Index(i), dir)
 	}
 	if suite.CRDDir == "" {
 		return
 	}
-	if dir, found := check(steps.Field("crdDir"), suite.CRDDir); found {
+	if dir, found := check(manifest.Field("crdDir"), suite.CRDDir); found {
 		_ = l.suiteSchemas.AddDir(dir) // A folder that cannot be read only leaves some kinds unchecked.
 	}
 }
 
-func (l *linter) testDirs(o steps.Object, suite *kuttl.TestSuite) {
+func (l *linter) testDirs(o manifest.Object, suite *kuttl.TestSuite) {
 	options := l.Options
 	options.IgnoreFiles = suite.IgnoreFiles
 	l.followed += len(suite.TestDirs)
@@ -93,7 +94,7 @@ func (l *linter) testDirs(o steps.Object, suite *kuttl.TestSuite) {
 		switch dir, found := locate(o, written); {
 		case steps.IsURL(written):
 		case !found:
-			l.addAt(o, steps.Field("testDirs").Index(i), "there is no folder %s", dir)
+			l.addAt(o, manifest.Field("testDirs").Index(i), "there is no folder %s", dir)
 		case filepath.Clean(written) == ".":
 			l.workingDir(o.File, options)
 		default:

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
@@ -34,11 +35,11 @@ func (s Schemas) Add(object *unstructured.Unstructured) {
 // AddDir takes the CRDs in a folder, at any depth.
 func (s Schemas) AddDir(dir string) error {
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path)) {
+		if err != nil || entry.IsDir() || !manifest.HasExtension(path) {
 			return err
 		}
 		// Files that hold no object, such as a kustomization, often lie among CRDs.
-		objects, _ := steps.ReadFile(path)
+		objects, _ := manifest.ReadFile(path)
 		for _, o := range objects {
 			s.Add(o.Unstructured)
 		}
@@ -54,18 +55,18 @@ func (l *linter) customFields(all []steps.Step) {
 	maps.Copy(known, l.Schemas)
 	for _, step := range all {
 		for _, o := range step.Apply {
-			if o.GetKind() == "CustomResourceDefinition" {
+			if manifest.IsCRD(o) {
 				group, _, _ := unstructured.NestedString(o.Object, "spec", "group")
 				maps.DeleteFunc(known, func(kind schema.GroupVersionKind, _ *apiextensionsv1.JSONSchemaProps) bool {
 					return kind.Group == group
 				})
 			}
 		}
-		for effect, objects := range map[string][]steps.Object{
+		for effect, objects := range map[string][]manifest.Object{
 			"the apiserver drops it": step.Apply, "this assert never holds": step.Assert, "this check always passes": step.Errors,
 		} {
 			for _, o := range objects {
-				unknownFields(nil, o.Object, known[o.GroupVersionKind()], func(path steps.Path, hint string) {
+				unknownFields(nil, o.Object, known[o.GroupVersionKind()], func(path manifest.Path, hint string) {
 					l.warnAt(o, path, "unknown field %q in %s, so %s%s", path.String(), o.GetKind(), effect, hint)
 				})
 			}
@@ -73,7 +74,7 @@ func (l *linter) customFields(all []steps.Step) {
 	}
 }
 
-func unknownFields(path steps.Path, value any, s *apiextensionsv1.JSONSchemaProps, report func(path steps.Path, hint string)) {
+func unknownFields(path manifest.Path, value any, s *apiextensionsv1.JSONSchemaProps, report func(path manifest.Path, hint string)) {
 	if s == nil {
 		return
 	}

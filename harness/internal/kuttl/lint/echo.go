@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/explain"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
@@ -14,7 +15,7 @@ func (l *linter) echoedAsserts(step steps.Step) {
 	}
 	for _, want := range step.Assert {
 		// The apiserver drops an applied status, so only a controller can make that match.
-		if want.Object["status"] != nil || !slices.ContainsFunc(step.Apply, func(applied steps.Object) bool {
+		if want.Object["status"] != nil || !slices.ContainsFunc(step.Apply, func(applied manifest.Object) bool {
 			return explain.Matches(want.Unstructured, applied.Unstructured)
 		}) {
 			return

@@ -16,6 +16,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
@@ -47,12 +48,12 @@ func builtInKinds() map[schema.GroupVersionKind]reflect.Type {
 }
 
 // fields checks an object against its Go type, where that is known.
-func (l *linter) fields(o steps.Object, role steps.Role) {
+func (l *linter) fields(o manifest.Object, role steps.Role) {
 	gvk := o.GroupVersionKind()
 	kinds, isOwn := ownKinds[gvk.Group]
 	switch {
 	case isOwn && kinds[gvk.Kind] == nil:
-		l.addAt(o, steps.Field("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
+		l.addAt(o, manifest.Field("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
 	case isOwn:
 		l.value(o, nil, o.Object, kinds[gvk.Kind])
 	case role == steps.RoleApply:
@@ -60,11 +61,11 @@ func (l *linter) fields(o steps.Object, role steps.Role) {
 	case l.builtIn[gvk] != nil:
 		l.value(o, nil, o.Object, l.builtIn[gvk])
 	default:
-		l.value(o, steps.Field("metadata"), o.Object["metadata"], reflect.TypeFor[metav1.ObjectMeta]())
+		l.value(o, manifest.Field("metadata"), o.Object["metadata"], reflect.TypeFor[metav1.ObjectMeta]())
 	}
 }
 
-func (l *linter) value(o steps.Object, path steps.Path, v any, t reflect.Type) {
+func (l *linter) value(o manifest.Object, path manifest.Path, v any, t reflect.Type) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -101,7 +102,7 @@ func (l *linter) value(o steps.Object, path steps.Path, v any, t reflect.Type) {
 }
 
 // holdsAnchor reports whether a top-level key of one of kuttl's kinds is only there to define YAML anchors.
-func holdsAnchor(o steps.Object, path steps.Path, key string) bool {
+func holdsAnchor(o manifest.Object, path manifest.Path, key string) bool {
 	if len(path) > 0 || o.GroupVersionKind().Group != steps.KuttlGroup {
 		return false
 	}
@@ -113,7 +114,7 @@ func holdsAnchor(o steps.Object, path steps.Path, key string) bool {
 	return false
 }
 
-func hint(o steps.Object, path steps.Path, key string, known map[string]reflect.Type) string {
+func hint(o manifest.Object, path manifest.Path, key string, known map[string]reflect.Type) string {
 	if key == "name" && known["metadata"] != nil {
 		return `; did you mean to put it under "metadata"?`
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -30,14 +31,15 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
-func isManifest(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json", ".gotmpl"}, strings.ToLower(filepath.Ext(path)))
+func looksLikeYAML(path string) bool {
+	path = strings.ToLower(path)
+	return manifest.HasExtension(path) || filepath.Ext(path) == ".gotmpl"
 }
 
 var leadingNumber = regexp.MustCompile(`^\d`)
 
 func meantAsStep(path string) bool {
-	return isManifest(path) && leadingNumber.MatchString(filepath.Base(path))
+	return looksLikeYAML(path) && leadingNumber.MatchString(filepath.Base(path))
 }
 
 // isCase tells a case from a folder of cases. Either may hold numbered folders, but only cases hold numbered files.
@@ -53,7 +55,7 @@ func isCase(dir string) bool {
 		if name.Numbered && (slices.ContainsFunc(files, meantAsStep) || len(inner) > 0) {
 			return false
 		}
-		hasStep = hasStep || name.Numbered && slices.ContainsFunc(files, isManifest)
+		hasStep = hasStep || name.Numbered && slices.ContainsFunc(files, looksLikeYAML)
 	}
 	return hasStep
 }
@@ -72,7 +74,7 @@ func (l *linter) discover(dir string, given bool) bool {
 	files, folders := list(dir)
 	before, configured := l.followed, false
 	for _, file := range files {
-		if isManifest(file) && strings.Contains(filepath.Base(file), "kuttl") {
+		if looksLikeYAML(file) && strings.Contains(filepath.Base(file), "kuttl") {
 			configured = l.config(file, true) || configured
 		}
 	}
@@ -119,7 +121,7 @@ func (l *linter) suite(dir string, o Options) {
 			if !l.exact {
 				l.discover(folder, false)
 			}
-		case !l.mixed[absolute(dir)] && (len(inner) == 0 || slices.ContainsFunc(inner, isManifest)):
+		case !l.mixed[absolute(dir)] && (len(inner) == 0 || slices.ContainsFunc(inner, looksLikeYAML)):
 			l.addUnlessUsed(folder, "has no steps, and kuttl counts it as a passing test; step files are named like 00-assert.yaml")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
@@ -17,7 +18,7 @@ func (l *linter) skipped(path string) {
 	base := filepath.Base(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		files, _ := list(path)
-		if slices.ContainsFunc(files, meantAsStep) || leadingNumber.MatchString(base) && slices.ContainsFunc(files, isManifest) {
+		if slices.ContainsFunc(files, meantAsStep) || leadingNumber.MatchString(base) && slices.ContainsFunc(files, looksLikeYAML) {
 			l.addUnlessUsed(path, "kuttl skips this folder: a step's folder is named like 01-create, and cases do not nest")
 		}
 		return
@@ -25,7 +26,7 @@ func (l *linter) skipped(path string) {
 	switch {
 	case base == "kustomization.yaml" || base == "Makefile":
 		l.uses.Script(filepath.Dir(path), path)
-	case !isManifest(base) || base == "scenario.yaml" || strings.HasPrefix(base, "fixture-") || strings.HasPrefix(base, "."):
+	case !looksLikeYAML(base) || base == "scenario.yaml" || strings.HasPrefix(base, "fixture-") || strings.HasPrefix(base, "."):
 	case meantAsStep(base):
 		l.addUnlessUsed(path, "kuttl skips this file: steps are named NUMBER-NAME.yaml%s", suggestName(base))
 	case slices.ContainsFunc(words(base), func(w string) bool { return roleMeant(w) != "" }) || hasKuttlKind(path):
@@ -34,8 +35,8 @@ func (l *linter) skipped(path string) {
 }
 
 func hasKuttlKind(path string) bool {
-	objects, _ := steps.ReadFile(path)
-	return slices.ContainsFunc(objects, func(o steps.Object) bool { return o.GetKind() == "TestStep" || o.GetKind() == "TestAssert" })
+	objects, _ := manifest.ReadFile(path)
+	return slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GetKind() == "TestStep" || o.GetKind() == "TestAssert" })
 }
 
 var looseName = regexp.MustCompile(`(?i)^(\d+)[-_. ]*(.*?)((?:\.(?:yaml|yml|json|gotmpl))+)$`)
@@ -72,7 +73,7 @@ func roleMeant(word string) string {
 
 // misnamed reports a file that was meant to be checked and that kuttl applies.
 func (l *linter) misnamed(source steps.Source) {
-	objects := slices.DeleteFunc(slices.Clone(source.Objects), func(o steps.Object) bool {
+	objects := slices.DeleteFunc(slices.Clone(source.Objects), func(o manifest.Object) bool {
 		return o.GroupVersionKind().Group == steps.KuttlGroup
 	})
 	if len(objects) == 0 {
@@ -101,7 +102,7 @@ func (l *linter) misnamed(source steps.Source) {
 }
 
 // isPattern reports whether an object reads as something to match rather than to create.
-func isPattern(o steps.Object) bool {
+func isPattern(o manifest.Object) bool {
 	status, _ := o.Object["status"].(map[string]any)
 	onlyNamed := len(o.Object) <= 3 && !slices.Contains([]string{"Namespace", "ServiceAccount"}, o.GetKind())
 	return len(status) > 0 || onlyNamed || o.GetName()+o.GetGenerateName() == ""

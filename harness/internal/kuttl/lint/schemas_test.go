@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
@@ -94,7 +94,7 @@ func subjectSchema() node {
 // objectsSchema follows the CRDs. It lets other kinds pass, since a step file mixes them.
 func objectsSchema() node {
 	var kinds []node
-	for _, crd := range must(steps.ReadFile("../../base/api/v1alpha1/crds.yaml")) {
+	for _, crd := range must(manifest.ReadFile("../../base/api/v1alpha1/crds.yaml")) {
 		kind, _, _ := unstructured.NestedString(crd.Object, "spec", "names", "kind")
 		versions, _, _ := unstructured.NestedSlice(crd.Object, "spec", "versions")
 		schema, _, _ := unstructured.NestedMap(versions[0].(node), "schema", "openAPIV3Schema")

@@ -8,6 +8,8 @@ import (
 	"github.com/google/cel-go/cel"
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // KuttlGroup is the API group of kuttl's own kinds.
@@ -16,22 +18,22 @@ const KuttlGroup = "kuttl.dev"
 // TestStep is a step's settings, and the document they came from.
 type TestStep struct {
 	kuttl.TestStep
-	Source Object
+	Source manifest.Object
 }
 
 // TestAssert is a step's commands and expressions, and the document they came from.
 type TestAssert struct {
 	kuttl.TestAssert
-	Source Object
+	Source manifest.Object
 }
 
 // Convert fills one of kuttl's types from the object, ignoring unknown fields as kuttl does.
-func (o Object) Convert(into runtime.Object) error {
+func Convert(o manifest.Object, into runtime.Object) error {
 	if o.GroupVersionKind().Group != KuttlGroup {
-		return errorAt(o.File, o.LineOf(Field("apiVersion")), "a %s needs apiVersion %s/v1beta1, not %q", o.GetKind(), KuttlGroup, o.GetAPIVersion())
+		return manifest.ErrorAt(o.File, o.LineOf(manifest.Field("apiVersion")), "a %s needs apiVersion %s/v1beta1, not %q", o.GetKind(), KuttlGroup, o.GetAPIVersion())
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, into); err != nil {
-		return errorAt(o.File, o.Line, "%s has a field of the wrong type: %v", o.GetKind(), err)
+		return manifest.ErrorAt(o.File, o.Line, "%s has a field of the wrong type: %v", o.GetKind(), err)
 	}
 	return nil
 }
@@ -49,7 +51,7 @@ func (a *TestAssert) Expressions() []Expression {
 	var all []Expression
 	add := func(field string, list []*kuttl.Assertion) {
 		for i, entry := range list {
-			e := Expression{Line: a.Source.LineOf(Field(field).Index(i).Key("celExpr")), Any: field == "assertAny"}
+			e := Expression{Line: a.Source.LineOf(manifest.Field(field).Index(i).Key("celExpr")), Any: field == "assertAny"}
 			if entry != nil {
 				e.Text = entry.CELExpression
 			}
@@ -74,7 +76,7 @@ func (a *TestAssert) validate() error {
 	var errs []error
 	for i, ref := range a.ResourceRefs {
 		if err := ref.Validate(); err != nil {
-			errs = append(errs, errorAt(a.Source.File, a.Source.LineOf(Field("resourceRefs").Index(i)), "resourceRefs[%d]: %v", i, err))
+			errs = append(errs, manifest.ErrorAt(a.Source.File, a.Source.LineOf(manifest.Field("resourceRefs").Index(i)), "resourceRefs[%d]: %v", i, err))
 		}
 	}
 	expressions := a.Expressions()
@@ -83,15 +85,15 @@ func (a *TestAssert) validate() error {
 	}
 	env, err := a.CEL()
 	if err != nil {
-		return errorAt(a.Source.File, a.Source.LineOf(Field("resourceRefs")), "resourceRefs: %v", err)
+		return manifest.ErrorAt(a.Source.File, a.Source.LineOf(manifest.Field("resourceRefs")), "resourceRefs: %v", err)
 	}
 	for _, e := range expressions {
 		if strings.TrimSpace(e.Text) == "" {
-			errs = append(errs, errorAt(a.Source.File, e.Line, "the entry has no celExpr"))
+			errs = append(errs, manifest.ErrorAt(a.Source.File, e.Line, "the entry has no celExpr"))
 		} else if _, issues := env.Compile(e.Text); issues.Err() != nil {
 			first := issues.Errors()[0]
 			where := fmt.Sprintf("%d:%d", first.Location.Line(), first.Location.Column()+1)
-			errs = append(errs, errorAt(a.Source.File, e.Line, "the CEL expression does not compile at %s: %s", where, first.Message))
+			errs = append(errs, manifest.ErrorAt(a.Source.File, e.Line, "the CEL expression does not compile at %s: %s", where, first.Message))
 		}
 	}
 	return errors.Join(errs...)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
+
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // follow resolves the paths in a step's TestStep. They are relative to the case, also in a step's own folder.
@@ -14,7 +16,7 @@ func (l *loader) follow(s *Step) {
 	switch step.KubeconfigLoading {
 	case "", kuttl.KubeconfigLoadingEager, kuttl.KubeconfigLoadingLazy:
 	default:
-		l.failAt(step.Source, Field("kubeconfigLoading"), "kubeconfigLoading must be Eager or Lazy, not %q", step.KubeconfigLoading)
+		l.failAt(step.Source, manifest.Field("kubeconfigLoading"), "kubeconfigLoading must be Eager or Lazy, not %q", step.KubeconfigLoading)
 	}
 	if s.Kubeconfig = step.Kubeconfig; s.Kubeconfig != "" {
 		if path, complete := l.expand(s.Kubeconfig); complete {
@@ -36,7 +38,7 @@ func (l *loader) include(s *Step, role Role, references []string) {
 		path = l.locate(path)
 		info, err := os.Stat(path)
 		if err != nil {
-			l.failAt(s.TestStep.Source, Field(string(role)).Index(i), "%s: %v", role, err)
+			l.failAt(s.TestStep.Source, manifest.Field(string(role)).Index(i), "%s: %v", role, err)
 			continue
 		}
 		paths := []string{path}
@@ -48,7 +50,7 @@ func (l *loader) include(s *Step, role Role, references []string) {
 			})
 		}
 		for _, path := range paths {
-			objects, err := ReadFile(path)
+			objects, err := manifest.ReadFile(path)
 			s.Sources = append(s.Sources, Source{Path: path, Role: role, Objects: objects, Referenced: true, Broken: !l.ok(err)})
 			s.add(role, objects...)
 		}

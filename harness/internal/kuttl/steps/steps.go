@@ -15,6 +15,8 @@ import (
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // Options are the settings of a run that decide what a case holds.
@@ -48,7 +50,7 @@ type Step struct {
 	Name string
 	// Files are the step's own files, without those that its TestStep refers to.
 	Files                 []string
-	Apply, Assert, Errors []Object
+	Apply, Assert, Errors []manifest.Object
 
 	// TestStep and TestAssert may be nil. Of several TestAsserts, the last counts.
 	TestStep   *TestStep
@@ -67,7 +69,7 @@ type Step struct {
 type Source struct {
 	Path    string
 	Role    Role
-	Objects []Object
+	Objects []manifest.Object
 	// Referenced is set if a TestStep names the file. kuttl then gives its own kinds in it no meaning.
 	Referenced bool
 	// Deselected is set if the file's TestFile does not match the run's labels.
@@ -76,13 +78,13 @@ type Source struct {
 	Broken bool
 }
 
-// Load reads the case in dir. An error means that the case cannot run: [Errors] lists its parts,
+// Load reads the case in dir. An error means that the case cannot run: [manifest.Errors] lists its parts,
 // and the Case, which is never nil, holds whatever could be read.
 func Load(dir string, o Options) (*Case, error) {
 	c := &Case{Dir: dir}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return c, errorAt(dir, 1, "%v", err)
+		return c, manifest.ErrorAt(dir, 1, "%v", err)
 	}
 	if o.IgnoreFiles == nil {
 		o.IgnoreFiles = []string{DefaultIgnore}
@@ -136,14 +138,14 @@ func (l *loader) ok(err error) bool {
 	return err == nil
 }
 
-func (l *loader) failAt(o Object, path Path, format string, args ...any) {
-	l.ok(errorAt(o.File, o.LineOf(path), format, args...))
+func (l *loader) failAt(o manifest.Object, path manifest.Path, format string, args ...any) {
+	l.ok(manifest.ErrorAt(o.File, o.LineOf(path), format, args...))
 }
 
 func (l *loader) list(dir string) []string {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		l.ok(errorAt(dir, 1, "%v", err))
+		l.ok(manifest.ErrorAt(dir, 1, "%v", err))
 	}
 	var paths []string
 	for _, entry := range entries {
@@ -158,7 +160,7 @@ func (l *loader) step(index int, files []string) Step {
 	for _, path := range files {
 		name, ok := ParseName(filepath.Base(path))
 		if !ok {
-			l.ok(errorAt(path, 1, "a step's folder may only hold files named NAME.yaml or NAME.gotmpl.yaml"))
+			l.ok(manifest.ErrorAt(path, 1, "a step's folder may only hold files named NAME.yaml or NAME.gotmpl.yaml"))
 			continue
 		}
 		source := l.read(path, name)
@@ -181,7 +183,7 @@ func (l *loader) step(index int, files []string) Step {
 	return s
 }
 
-func isTestFile(o Object) bool {
+func isTestFile(o manifest.Object) bool {
 	return o.GetKind() == "TestFile" && o.GroupVersionKind().Group == KuttlGroup
 }
 
@@ -191,13 +193,13 @@ func (l *loader) read(path string, name Name) Source {
 	if name.Template {
 		source.Objects, err = readTemplate(path, l.Options)
 	} else {
-		source.Objects, err = ReadFile(path)
+		source.Objects, err = manifest.ReadFile(path)
 	}
 	source.Broken = !l.ok(err)
 	seen := false
 	for _, o := range source.Objects {
 		var file kuttl.TestFile
-		if !isTestFile(o) || !l.ok(o.Convert(&file)) {
+		if !isTestFile(o) || !l.ok(Convert(o, &file)) {
 			continue
 		}
 		if seen {
@@ -205,7 +207,7 @@ func (l *loader) read(path string, name Name) Source {
 		}
 		seen = true
 		if selector, err := metav1.LabelSelectorAsSelector(file.TestRunSelector); err != nil {
-			l.failAt(o, Field("testRunSelector"), "testRunSelector: %v", err)
+			l.failAt(o, manifest.Field("testRunSelector"), "testRunSelector: %v", err)
 		} else if !selector.Empty() && !selector.Matches(l.RunLabels) {
 			source.Deselected = true
 		}
@@ -213,18 +215,18 @@ func (l *loader) read(path string, name Name) Source {
 	return source
 }
 
-func (l *loader) place(s *Step, role Role, o Object) {
+func (l *loader) place(s *Step, role Role, o manifest.Object) {
 	switch {
 	case isTestFile(o):
 	case role == RoleAssert && o.GetKind() == "TestAssert":
-		if assert := (&TestAssert{Source: o}); l.ok(o.Convert(&assert.TestAssert)) {
+		if assert := (&TestAssert{Source: o}); l.ok(Convert(o, &assert.TestAssert)) {
 			l.ok(assert.validate())
 			s.TestAssert = assert
 		}
 	case role == RoleApply && o.GetKind() == "TestStep":
 		if s.TestStep != nil {
 			l.failAt(o, nil, "a step may have only one TestStep; the other is at %s:%d", s.TestStep.Source.File, s.TestStep.Source.Line)
-		} else if step := (&TestStep{Source: o}); l.ok(o.Convert(&step.TestStep)) {
+		} else if step := (&TestStep{Source: o}); l.ok(Convert(o, &step.TestStep)) {
 			s.TestStep = step
 		}
 	default:
@@ -232,7 +234,7 @@ func (l *loader) place(s *Step, role Role, o Object) {
 	}
 }
 
-func (s *Step) add(role Role, objects ...Object) {
+func (s *Step) add(role Role, objects ...manifest.Object) {
 	switch role {
 	case RoleApply:
 		s.Apply = append(s.Apply, objects...)

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	kuttltest "github.com/kudobuilder/kuttl/pkg/test"
+
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 type files map[string]string
@@ -128,7 +130,7 @@ spec:
 			t.Fatal(err)
 		}
 		o := c.Steps[0].Apply[1]
-		got := []int{o.Line, o.LineOf(Field("spec", "namespace")), o.LineOf(Field("spec", "items").Index(1)), o.LineOf(Field("spec", "absent", "x")), o.LineOf(Field("data", "k"))}
+		got := []int{o.Line, o.LineOf(manifest.Field("spec", "namespace")), o.LineOf(manifest.Field("spec", "items").Index(1)), o.LineOf(manifest.Field("spec", "absent", "x")), o.LineOf(manifest.Field("data", "k"))}
 		if want := []int{5, 8, 16, 11, 9}; !slices.Equal(got, want) || o.GetNamespace() != "ns" {
 			t.Errorf("lines %v in namespace %q, want %v", got, o.GetNamespace(), want)
 		}
@@ -150,14 +152,14 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		{"00-a.yaml", laughs, ":1: aliases expand to more"},
 		{"00-a.yaml", "kind: A\na: &a [*a]", ":1: nested deeper"},
 		{"00-a.yaml", "kind: A\na: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), ":1: nested deeper"},
-		{"00-a.yaml", strings.Repeat("#", maxBytes+1), ":1: is larger than"},
+		{"00-a.yaml", strings.Repeat("#", manifest.MaxBytes+1), ":1: is larger than"},
 		{"00-a.gotmpl.yaml", `{{ range until 20 }}{{ repeat 1000000 "#" }}{{ end }}`, ":1: template: renders to more"},
 		{"00-a.gotmpl.yaml", "\n{{ .Namspace }}", ":2: template: at <.Namspace>"},
 		{"00-a.yaml", testStep + "apply:\n- gone", ":4: apply: stat "},
 		{"00-assert.yaml", testAssert + "assertAny:\n- celExpr: 1 +", ":4: the CEL expression does not compile"},
 	} {
 		_, err := Load(files{tc.name: tc.text}.write(t), Options{})
-		if errs := Errors(err); len(errs) != 1 || !strings.Contains(errs[0].Error(), tc.name+tc.want) || strings.Contains(err.Error(), "hunter2") {
+		if errs := manifest.Errors(err); len(errs) != 1 || !strings.Contains(errs[0].Error(), tc.name+tc.want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %s", err, tc.want)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	tree "text/template/parse"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // templateValues is what kuttl gives a template.
@@ -20,8 +22,8 @@ type templateValues struct {
 
 var templateError = regexp.MustCompile(`(?s)^template: step:(\d+)(?::\d+)?: (?:executing "step" )?(.*)`)
 
-func readTemplate(path string, o Options) ([]Object, error) {
-	text, err := readText(path)
+func readTemplate(path string, o Options) ([]manifest.Object, error) {
+	text, err := manifest.ReadText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +33,7 @@ func readTemplate(path string, o Options) ([]Object, error) {
 			line, _ = strconv.Atoi(m[1])
 			message = m[2]
 		}
-		return errorAt(path, line, "template: %s", message)
+		return manifest.ErrorAt(path, line, "template: %s", message)
 	}
 	tmpl, err := template.New("step").Funcs(sprig.FuncMap()).Parse(string(text))
 	if err != nil {
@@ -54,7 +56,7 @@ func readTemplate(path string, o Options) ([]Object, error) {
 	if err := tmpl.Execute(out, values); err != nil {
 		return nil, invalid(err)
 	}
-	return parse(path, out.text, out.source)
+	return manifest.ParseDocuments(path, out.text, out.source)
 }
 
 // rendering collects a template's output and the template line behind each of its lines.
@@ -101,8 +103,8 @@ func (r *rendering) Write(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	if len(r.text)+len(p) > maxBytes {
-		return 0, fmt.Errorf("renders to more than the limit of %d MiB", maxBytes>>20)
+	if len(r.text)+len(p) > manifest.MaxBytes {
+		return 0, fmt.Errorf("renders to more than the limit of %d MiB", manifest.MaxBytes>>20)
 	}
 	line, literal := r.literals[&p[0]]
 	if literal {

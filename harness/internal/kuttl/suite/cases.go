@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/render"
-	"github.com/reconform/reconform/harness/internal/sandbox/install"
 )
 
 // testCase is a folder that kuttl takes for a case.
@@ -98,20 +98,20 @@ func (c *Config) cases() ([]testCase, error) {
 }
 
 // readManifests reads the CRDs of crdDir, then everything in manifestDirs that the project does not install.
-func (r *Run) readManifests(ctx context.Context) (all []steps.Object, _ error) {
+func (r *Run) readManifests(ctx context.Context) (all []manifest.Object, _ error) {
 	for i, dir := range append([]string{r.CRDDir}, r.ManifestDirs...) {
 		if dir == "" || r.Project != nil && slices.Contains(r.Project.Sources, dir) {
 			continue
 		}
-		read := install.ReadTree
+		read := manifest.ReadTree
 		if render.FormatOf(dir) == render.Kustomize && i > 0 {
-			read = func(dir string) ([]steps.Object, error) { return project.NewRenderer(r.log).Render(ctx, dir) }
+			read = func(dir string) ([]manifest.Object, error) { return project.NewRenderer(r.log).Render(ctx, dir) }
 		}
 		objects, err := read(dir)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, slices.DeleteFunc(objects, func(o steps.Object) bool { return i == 0 && !install.IsCRD(o) })...)
+		all = append(all, slices.DeleteFunc(objects, func(o manifest.Object) bool { return i == 0 && !manifest.IsCRD(o) })...)
 	}
 	return all, nil
 }

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -189,7 +190,7 @@ func (c *Config) read() error {
 	if c.File == "" {
 		return nil
 	}
-	objects, err := steps.ReadFile(c.File)
+	objects, err := manifest.ReadFile(c.File)
 	if err != nil {
 		return err
 	}
@@ -197,7 +198,7 @@ func (c *Config) read() error {
 		// kuttl passes over one of another group, such as kudo.dev. Lint warns of it.
 		if o.GetKind() == "TestSuite" && o.GroupVersionKind().Group == steps.KuttlGroup {
 			c.TestSuite = kuttl.TestSuite{}
-			if err := o.Convert(&c.TestSuite); err != nil {
+			if err := steps.Convert(o, &c.TestSuite); err != nil {
 				return err
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -67,18 +68,18 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestWantsPendingPods(t *testing.T) {
-	assert := func(kind string, status map[string]any) steps.Object {
-		return steps.Object{Unstructured: &unstructured.Unstructured{Object: map[string]any{"kind": kind, "status": status}}}
+	assert := func(kind string, status map[string]any) manifest.Object {
+		return manifest.Object{Unstructured: &unstructured.Unstructured{Object: map[string]any{"kind": kind, "status": status}}}
 	}
 	pending := assert("Pod", map[string]any{"phase": "Pending"})
 	for i, tc := range []struct {
-		asserts []steps.Object
+		asserts []manifest.Object
 		want    bool
 	}{
-		{[]steps.Object{pending, assert("Pod", map[string]any{"qosClass": "BestEffort"}), assert("Deployment", nil)}, true},
-		{[]steps.Object{pending, assert("Pod", map[string]any{"phase": "Running"})}, false},
-		{[]steps.Object{pending, assert("Deployment", map[string]any{"readyReplicas": 1})}, false},
-		{[]steps.Object{assert("PersistentVolumeClaim", map[string]any{"phase": "Pending"})}, false},
+		{[]manifest.Object{pending, assert("Pod", map[string]any{"qosClass": "BestEffort"}), assert("Deployment", nil)}, true},
+		{[]manifest.Object{pending, assert("Pod", map[string]any{"phase": "Running"})}, false},
+		{[]manifest.Object{pending, assert("Deployment", map[string]any{"readyReplicas": 1})}, false},
+		{[]manifest.Object{assert("PersistentVolumeClaim", map[string]any{"phase": "Pending"})}, false},
 	} {
 		r := Run{cases: []testCase{{content: &steps.Case{Steps: []steps.Step{{Assert: tc.asserts}}}}}}
 		if got := r.WantsPendingPods(); got != tc.want {

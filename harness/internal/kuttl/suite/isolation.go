@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/pool"
@@ -13,7 +14,7 @@ import (
 // hasCheck reports whether a case has a Check or a Replay, which may restart the operator and looks at all that it does.
 func (t testCase) hasCheck() bool {
 	return slices.ContainsFunc(t.content.Steps, func(step steps.Step) bool {
-		return slices.ContainsFunc(step.Apply, func(o steps.Object) bool {
+		return slices.ContainsFunc(step.Apply, func(o manifest.Object) bool {
 			return o.GroupVersionKind().Group == v1alpha1.Group && (o.GetKind() == "Check" || o.GetKind() == "Replay")
 		})
 	})

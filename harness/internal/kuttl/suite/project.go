@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/fakes/certmanager"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
-	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
 const unservedAdvice = "; --project DIR runs the operator there"
@@ -63,7 +63,7 @@ func (c *Config) UsesCertManager() bool {
 	for _, top := range slices.Concat(c.TestDirs, c.Installs(), []string{c.File}) {
 		// What cannot be read is reported by whatever needs it.
 		_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && render.IsManifest(path) {
+			if err == nil && entry.Type().IsRegular() && manifest.HasExtension(path) {
 				if text, _ := os.ReadFile(path); bytes.Contains(text, []byte(certmanager.Group)) {
 					mentioned = true
 					defined = defined || bytes.Contains(text, []byte("CustomResourceDefinition")) && definition.Match(text)

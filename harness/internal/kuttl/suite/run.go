@@ -15,11 +15,11 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/kuttl"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -54,7 +54,7 @@ type Run struct {
 
 	log       io.Writer
 	cases     []testCase
-	manifests []steps.Object
+	manifests []manifest.Object
 
 	env  *env.Env
 	user string

@@ -8,7 +8,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // standIn says what the suite runs on, if that is not what it was written for.
@@ -61,7 +61,7 @@ func (r *Run) undeployed() []string {
 	if r.Project != nil || r.Subject != nil || background {
 		return nil
 	}
-	if len(r.KINDContainers) == 0 && !slices.ContainsFunc(r.manifests, func(o steps.Object) bool { return o.GetKind() == "Deployment" }) {
+	if len(r.KINDContainers) == 0 && !slices.ContainsFunc(r.manifests, func(o manifest.Object) bool { return o.GetKind() == "Deployment" }) {
 		return nil
 	}
 	return []string{"a controller that is deployed as a Pod does not run; start it with --project DIR, or its binary with --controller"}
@@ -80,9 +80,9 @@ func needsContainer(command string) string {
 // unhonoured names what a case asks of running containers.
 func (t testCase) unhonoured() []string {
 	var notes []string
-	note := func(o steps.Object, list string, i int, what string) {
+	note := func(o manifest.Object, list string, i int, what string) {
 		if what != "" {
-			notes = append(notes, fmt.Sprintf("%s:%d: %s", o.File, o.LineOf(steps.Field(list).Index(i)), what))
+			notes = append(notes, fmt.Sprintf("%s:%d: %s", o.File, o.LineOf(manifest.Field(list).Index(i)), what))
 		}
 	}
 	for _, step := range t.content.Steps {

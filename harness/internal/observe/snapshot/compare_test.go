@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
@@ -22,12 +22,12 @@ func end(t *testing.T, n int, documents ...string) *State {
 		document, byFake := strings.CutPrefix(document, "FAKE ")
 		document, older := strings.CutPrefix(document, "OLDER ")
 		text := strings.NewReplacer("NS", namespace, "<N>", fmt.Sprint(n)).Replace(document)
-		parsed, err := apiclient.Parse([]byte("{apiVersion: v1, " + text + "}"))
+		parsed, err := manifest.Parse("test", []byte("{apiVersion: v1, "+text+"}"))
 		if err != nil {
 			t.Fatal(err)
 		}
 		ref := tap.Ref{Resource: schema.GroupVersionResource{Resource: parsed[0].GetKind()}, Name: parsed[0].GetName()}
-		objects = append(objects, Object{trace.Entry{Ref: ref, Created: !older, Tested: !byFake}, parsed[0]})
+		objects = append(objects, Object{trace.Entry{Ref: ref, Created: !older, Tested: !byFake}, parsed[0].Unstructured})
 		if !byFake && !older {
 			writes = append(writes, trace.Write{Ref: ref, Role: tap.Subject, Created: true})
 		}

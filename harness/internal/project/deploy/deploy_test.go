@@ -18,7 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/reconform/reconform/fakes/cluster"
-	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/testtree"
@@ -201,9 +201,9 @@ func (f *fixture) ask(path string) string {
 }
 
 func (f *fixture) apply(text string) error {
-	objects, err := apiclient.Parse([]byte(text))
+	objects, err := manifest.Parse("test", []byte(text))
 	f.Expect(err).NotTo(HaveOccurred())
-	return shared.Main().Direct.Apply(f.t.Context(), objects[0], f.Namespace)
+	return shared.Main().Direct.Apply(f.t.Context(), objects[0].Unstructured, f.Namespace)
 }
 
 func TestItGetsWhatItsPodWould(t *testing.T) {

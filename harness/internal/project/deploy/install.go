@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/sandbox/install"
@@ -26,7 +26,7 @@ const (
 	stages
 )
 
-func stageOf(o steps.Object) stage {
+func stageOf(o manifest.Object) stage {
 	switch o.GetKind() {
 	case "CustomResourceDefinition", "Namespace":
 		return definitions
@@ -43,8 +43,8 @@ func (r *Running) installer() install.Installer {
 }
 
 // install applies the manifests, and returns those that the apiserver cannot take until the operator runs.
-func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance, late []steps.Object, err error) {
-	var staged [stages][]steps.Object
+func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance, late []manifest.Object, err error) {
+	var staged [stages][]manifest.Object
 	for _, o := range p.Manifests {
 		staged[stageOf(o)] = append(staged[stageOf(o)], o)
 	}
@@ -57,11 +57,11 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 		return nil, nil, err
 	}
 	var unserved []string
-	apply := func(objects []steps.Object) error {
+	apply := func(objects []manifest.Object) error {
 		for _, o := range objects {
 			if _, _, err := r.env.Main().Direct.Locate(ctx, o.GroupVersionKind(), ""); err != nil && ctx.Err() == nil {
 				unserved = append(unserved, fmt.Sprintf("%s %s (%s)", o.GetKind(), o.GetName(), o.GetAPIVersion()))
-			} else if err := r.installer().Install(ctx, []steps.Object{o}); needsWebhook(err) {
+			} else if err := r.installer().Install(ctx, []manifest.Object{o}); needsWebhook(err) {
 				late = append(late, o)
 			} else if err != nil {
 				return err

@@ -20,7 +20,7 @@ import (
 	"helm.sh/helm/v4/pkg/engine"
 	"helm.sh/helm/v4/pkg/strvals"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 var (
@@ -61,7 +61,7 @@ func (r Release) values() (map[string]any, error) {
 }
 
 // render returns what `helm install` would create, without the Jobs and Pods of its hooks.
-func (r Release) render(ctx context.Context, dir string) ([]steps.Object, error) {
+func (r Release) render(ctx context.Context, dir string) ([]manifest.Object, error) {
 	values, err := r.values()
 	if err != nil {
 		return nil, err
@@ -78,13 +78,13 @@ func (r Release) render(ctx context.Context, dir string) ([]steps.Object, error)
 	for _, crd := range c.CRDObjects() {
 		texts[crd.Filename] = string(crd.File.Data)
 	}
-	var all []steps.Object
+	var all []manifest.Object
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
 		}
 		file := filepath.Join(dir, strings.TrimPrefix(name, c.Name()))
-		objects, err := steps.Parse(rendered(file), []byte(gluedSeparator.ReplaceAllString(texts[name], "---\n$1")))
+		objects, err := manifest.Parse(rendered(file), []byte(gluedSeparator.ReplaceAllString(texts[name], "---\n$1")))
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +129,7 @@ func advice(c *chart.Chart) string {
 }
 
 // isIdleHook reports whether an object is a hook that an installation does not create, or that would have to run.
-func isIdleHook(o steps.Object) bool {
+func isIdleHook(o manifest.Object) bool {
 	events, isHook := o.GetAnnotations()["helm.sh/hook"]
 	return isHook && (!strings.Contains(events, "-install") || o.GetKind() == "Job" || o.GetKind() == "Pod")
 }

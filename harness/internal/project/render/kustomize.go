@@ -15,7 +15,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 var (
@@ -147,7 +147,7 @@ func link(dir, mirror string) error {
 	return err
 }
 
-func (r Renderer) kustomize(ctx context.Context, dir string) ([]steps.Object, error) {
+func (r Renderer) kustomize(ctx context.Context, dir string) ([]manifest.Object, error) {
 	t := tree{}
 	if err := t.read(dir); err != nil {
 		return nil, err
@@ -179,7 +179,7 @@ func (r Renderer) kustomize(ctx context.Context, dir string) ([]steps.Object, er
 	cmd.Env, cmd.Stderr = []string{"PATH="}, &stderr
 	text, err := cmd.Output()
 	if err == nil {
-		return steps.Parse(rendered(dir), text)
+		return manifest.Parse(rendered(dir), text)
 	}
 	_, message, found := strings.Cut(stderr.String(), "error: ")
 	if !found {

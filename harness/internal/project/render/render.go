@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // Format is how manifests are written.
@@ -45,7 +44,7 @@ type Renderer struct {
 }
 
 // Render reads the manifests at path. A plain folder is read at any depth.
-func (r Renderer) Render(ctx context.Context, path string) (objects []steps.Object, err error) {
+func (r Renderer) Render(ctx context.Context, path string) (objects []manifest.Object, err error) {
 	switch FormatOf(path) {
 	case Kustomize:
 		objects, err = r.kustomize(ctx, path)
@@ -57,21 +56,16 @@ func (r Renderer) Render(ctx context.Context, path string) (objects []steps.Obje
 	return flatten(objects), err
 }
 
-// IsManifest reports whether a file's name is that of YAML or JSON.
-func IsManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
-}
-
-func (r Renderer) plain(ctx context.Context, path string) ([]steps.Object, error) {
+func (r Renderer) plain(ctx context.Context, path string) ([]manifest.Object, error) {
 	entries, err := os.ReadDir(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New(path + " does not exist")
 	} else if err != nil {
-		return steps.ReadFile(path)
+		return manifest.ReadFile(path)
 	}
-	var all []steps.Object
+	var all []manifest.Object
 	for _, entry := range entries {
-		if !entry.IsDir() && !IsManifest(entry.Name()) {
+		if !entry.IsDir() && !manifest.HasExtension(entry.Name()) {
 			continue
 		}
 		objects, err := r.Render(ctx, filepath.Join(path, entry.Name()))
@@ -84,14 +78,14 @@ func (r Renderer) plain(ctx context.Context, path string) ([]steps.Object, error
 }
 
 // flatten replaces each List by its items.
-func flatten(objects []steps.Object) (flat []steps.Object) {
+func flatten(objects []manifest.Object) (flat []manifest.Object) {
 	for _, o := range objects {
 		if !o.IsList() || o.GetName() != "" {
 			flat = append(flat, o)
 			continue
 		}
 		_ = o.EachListItem(func(item runtime.Object) error { // Only what is no object is left out.
-			flat = append(flat, steps.Object{File: o.File, Line: o.Line, Unstructured: item.(*unstructured.Unstructured)})
+			flat = append(flat, manifest.Object{File: o.File, Line: o.Line, Unstructured: item.(*unstructured.Unstructured)})
 			return nil
 		})
 	}

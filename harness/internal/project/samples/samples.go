@@ -15,8 +15,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
-	"github.com/reconform/reconform/harness/internal/project/render"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // maxFileBytes keeps the search from reading data sets and bundles of CRDs.
@@ -33,9 +32,9 @@ var (
 
 // Sample is an object that a user might create.
 type Sample struct {
-	steps.Object
+	manifest.Object
 	// Companions are the other objects of its file, such as a Secret that it refers to.
-	Companions []steps.Object
+	Companions []manifest.Object
 }
 
 // place is a kind of source. Find returns samples in this order.
@@ -60,7 +59,7 @@ func placeOf(path string) place {
 	switch {
 	case name == "readme.md" && folders[0] == ".":
 		return readme
-	case !render.IsManifest(name):
+	case !manifest.HasExtension(name):
 		if strings.HasSuffix(name, ".md") && in("doc", "docs") {
 			return docs
 		}
@@ -121,12 +120,12 @@ func Read(paths []string, crds []*apiextensionsv1.CustomResourceDefinition) ([]S
 	for _, top := range paths {
 		found := false
 		if err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || path != top && (!render.IsManifest(path) || strings.HasPrefix(entry.Name(), "kustomization.")) {
+			if err != nil || entry.IsDir() || path != top && (!manifest.HasExtension(path) || strings.HasPrefix(entry.Name(), "kustomization.")) {
 				return err
 			}
 			objects, err := objectsOf(path)
 			named := path == top && !slices.ContainsFunc(objects, c.defines)
-			found = c.collect(objects, func(o steps.Object) bool { return named || c.defines(o) }) || found
+			found = c.collect(objects, func(o manifest.Object) bool { return named || c.defines(o) }) || found
 			return err
 		}); err != nil {
 			return nil, fmt.Errorf("--sample: %w", err)
@@ -138,25 +137,25 @@ func Read(paths []string, crds []*apiextensionsv1.CustomResourceDefinition) ([]S
 	return c.samples, nil
 }
 
-func objectsOf(path string) ([]steps.Object, error) {
+func objectsOf(path string) ([]manifest.Object, error) {
 	if !strings.HasSuffix(strings.ToLower(path), ".md") {
-		objects, err := steps.ReadFile(path)
+		objects, err := manifest.ReadFile(path)
 		return slices.Concat(objects, embedded(objects)), err
 	}
 	text, err := os.ReadFile(path)
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	var all []steps.Object
+	var all []manifest.Object
 	for _, block := range fencedBlock.FindAllSubmatchIndex(text, -1) {
 		// Empty lines in place of the text before the block keep the line numbers right.
 		padding := bytes.Repeat([]byte("\n"), bytes.Count(text[:block[2]], []byte("\n")))
-		objects, _ := steps.Parse(path, append(padding, hereDocument.ReplaceAll(text[block[2]:block[3]], nil)...)) // Most blocks are no YAML.
+		objects, _ := manifest.Parse(path, append(padding, hereDocument.ReplaceAll(text[block[2]:block[3]], nil)...)) // Most blocks are no YAML.
 		all = append(all, objects...)
 	}
 	return all, err
 }
 
 // embedded returns the examples of a ClusterServiceVersion, and the objects that a chainsaw test writes inline.
-func embedded(objects []steps.Object) (inner []steps.Object) {
+func embedded(objects []manifest.Object) (inner []manifest.Object) {
 	for _, o := range objects {
 		var contents []map[string]any
 		var examples []*unstructured.Unstructured
@@ -170,7 +169,7 @@ func embedded(objects []steps.Object) (inner []steps.Object) {
 			contents = append(contents, written(o.Object["spec"])...)
 		}
 		for _, content := range contents {
-			inner = append(inner, steps.Object{File: o.File, Line: o.Line, Unstructured: &unstructured.Unstructured{Object: content}})
+			inner = append(inner, manifest.Object{File: o.File, Line: o.Line, Unstructured: &unstructured.Unstructured{Object: content}})
 		}
 	}
 	return inner
@@ -201,7 +200,7 @@ type collector struct {
 }
 
 // defines reports whether a CRD serves the object's kind and version.
-func (c *collector) defines(o steps.Object) bool {
+func (c *collector) defines(o manifest.Object) bool {
 	kind := o.GroupVersionKind()
 	return slices.ContainsFunc(c.crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
 		return crd.Spec.Group == kind.Group && crd.Spec.Names.Kind == kind.Kind &&
@@ -212,8 +211,8 @@ func (c *collector) defines(o steps.Object) bool {
 }
 
 // collect adds the wanted objects of one file, unless an earlier sample differs only in its metadata.
-func (c *collector) collect(objects []steps.Object, wanted func(steps.Object) bool) (found bool) {
-	companions := slices.DeleteFunc(slices.Clone(objects), func(o steps.Object) bool {
+func (c *collector) collect(objects []manifest.Object, wanted func(manifest.Object) bool) (found bool) {
+	companions := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool {
 		group := o.GroupVersionKind().Group
 		return wanted(o) || o.GetKind() == "ClusterServiceVersion" || group == "kuttl.dev" || strings.HasPrefix(group, "chainsaw.")
 	})

@@ -15,11 +15,11 @@ import (
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 	"github.com/reconform/reconform/harness/internal/cluster/realcluster"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/install"
@@ -82,7 +82,7 @@ type Env struct {
 func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	// Files are read first, so that a bad one costs no start.
 	clusters := append([]Cluster{{Install: o.Install}}, o.Clusters...)
-	manifests := make([][]steps.Object, len(clusters))
+	manifests := make([][]manifest.Object, len(clusters))
 	for i, c := range clusters {
 		if manifests[i], err = c.read(); err != nil {
 			return nil, err
@@ -132,16 +132,16 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 }
 
 // read returns what the cluster starts with. The main one has the CRDs of the harness objects too.
-func (c Cluster) read() ([]steps.Object, error) {
-	manifests, err := install.Read(c.Install...)
+func (c Cluster) read() ([]manifest.Object, error) {
+	manifests, err := manifest.Read(c.Install...)
 	if err != nil || c.Name != "" {
 		return manifests, err
 	}
-	crds, err := install.Parse("the harness objects", v1alpha1.CRDs)
+	crds, err := manifest.Parse("the harness objects", v1alpha1.CRDs)
 	return append(crds, manifests...), err
 }
 
-func (e *Env) startCluster(c Cluster, manifests []steps.Object, fakes cluster.Options) error {
+func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster.Options) error {
 	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package install reads manifests and puts them into a cluster.
+// Package install puts manifests into a cluster.
 package install
 
 import (
@@ -20,7 +20,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
@@ -44,17 +44,17 @@ type Installer struct {
 
 // Install writes the CRDs first and waits until they are served, and then writes the other objects in their order.
 // Of two CRDs with one name, the later counts.
-func (i Installer) Install(ctx context.Context, objects []steps.Object) error {
-	crds := map[string]steps.Object{}
+func (i Installer) Install(ctx context.Context, objects []manifest.Object) error {
+	crds := map[string]manifest.Object{}
 	for _, o := range objects {
-		if IsCRD(o) {
+		if manifest.IsCRD(o) {
 			crds[o.GetName()] = o
 		}
 	}
 	var group errgroup.Group
 	group.SetLimit(8)
 	for _, crd := range crds {
-		group.Go(func() error { return located(crd, i.installCRD(ctx, crd)) })
+		group.Go(func() error { return crd.Wrap(i.installCRD(ctx, crd)) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
@@ -62,7 +62,7 @@ func (i Installer) Install(ctx context.Context, objects []steps.Object) error {
 	for _, o := range objects {
 		var err error
 		switch {
-		case IsCRD(o):
+		case manifest.IsCRD(o):
 		case i.Method == Apply:
 			// Apply sets the namespace, and the objects may be shared with other clusters.
 			err = i.Client.Apply(ctx, o.DeepCopy(), cmp.Or(i.Namespace, metav1.NamespaceDefault))
@@ -70,14 +70,14 @@ func (i Installer) Install(ctx context.Context, objects []steps.Object) error {
 			_, err = i.createOrMerge(ctx, o)
 		}
 		if err != nil {
-			return located(o, err)
+			return o.Wrap(err)
 		}
 	}
 	return nil
 }
 
 // installCRD returns when each served version is in the apiserver's discovery.
-func (i Installer) installCRD(ctx context.Context, o steps.Object) error {
+func (i Installer) installCRD(ctx context.Context, o manifest.Object) error {
 	live, err := i.createOrMerge(ctx, o)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func (i Installer) installCRD(ctx context.Context, o steps.Object) error {
 	return nil
 }
 
-func (i Installer) createOrMerge(ctx context.Context, o steps.Object) (live *unstructured.Unstructured, err error) {
+func (i Installer) createOrMerge(ctx context.Context, o manifest.Object) (live *unstructured.Unstructured, err error) {
 	resource, namespace, err := i.Client.Locate(ctx, o.GroupVersionKind(), cmp.Or(o.GetNamespace(), i.Namespace, metav1.NamespaceDefault))
 	client := i.Client.Resource(resource).Namespace(namespace)
 	if err == nil {
@@ -117,16 +117,6 @@ func (i Installer) createOrMerge(ctx context.Context, o steps.Object) (live *uns
 	return live, nil
 }
 
-func located(o steps.Object, err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case o.Line == 0:
-		return fmt.Errorf("%s: %w", o.File, err)
-	}
-	return fmt.Errorf("%s:%d: %w", o.File, o.Line, err)
-}
-
 // RBAC applies the files with a ServiceAccount's roles and bindings, in its own namespace if it names one.
 // Other sandboxes may depend on what the files hold, so it is never removed.
 func (i Installer) RBAC(ctx context.Context, account subject.ServiceAccount, resolve func(path string) string) error {
@@ -137,7 +127,7 @@ func (i Installer) RBAC(ctx context.Context, account subject.ServiceAccount, res
 		}
 	}
 	for _, path := range account.RBAC {
-		objects, err := steps.ReadFile(resolve(path))
+		objects, err := manifest.ReadFile(resolve(path))
 		if err == nil {
 			err = i.Install(ctx, objects)
 		}

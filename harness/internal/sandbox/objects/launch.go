@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -71,7 +72,7 @@ func (c *controller) install(ctx context.Context, values subject.Values) error {
 	if err != nil {
 		return err
 	}
-	manifests, err := install.Parse("manifests", []byte(text))
+	manifests, err := manifest.Parse("manifests", []byte(text))
 	if err != nil {
 		return err
 	}

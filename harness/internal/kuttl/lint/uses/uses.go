@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
 // Set holds files and folders. Its zero value is empty.
@@ -33,7 +33,7 @@ func (u *Set) Add(path string) {
 
 // Note takes every word in one of kuttl's objects for a possible path.
 // With anywhere, the folder that paths are relative to is not known for certain.
-func (u *Set) Note(dir string, o steps.Object, anywhere bool) {
+func (u *Set) Note(dir string, o manifest.Object, anywhere bool) {
 	var walk func(v any)
 	walk = func(v any) {
 		switch v := v.(type) {

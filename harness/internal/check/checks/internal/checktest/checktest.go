@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/endpoints/request"
 
-	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/check/checks/finding"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -23,11 +23,11 @@ import (
 // Parse reads the fields of an object, in YAML's flow style.
 func Parse(t *testing.T, text string) *unstructured.Unstructured {
 	t.Helper()
-	objects, err := apiclient.Parse([]byte("{apiVersion: v1, " + text + "}"))
+	objects, err := manifest.Parse("test", []byte("{apiVersion: v1, "+text+"}"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return objects[0]
+	return objects[0].Unstructured
 }
 
 // RefOf names an object.

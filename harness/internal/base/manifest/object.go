@@ -1,6 +1,8 @@
-package steps
+// Package manifest reads Kubernetes objects from YAML and JSON, and remembers the file and line of each.
+package manifest
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -18,6 +20,17 @@ type Object struct {
 	Node *yaml.Node
 	// Truncated means that more follows before the next "---", as after a "..." line. kuttl drops it.
 	Truncated bool
+}
+
+// IsCRD reports whether an object is a CustomResourceDefinition.
+func IsCRD(o Object) bool { return o.GetKind() == "CustomResourceDefinition" }
+
+// Wrap puts the object's file and line before an error. It returns nil for nil.
+func (o Object) Wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: %w", o.File, o.Line, err)
 }
 
 // LineOf returns the line of the value at path or, if there is none, of its nearest ancestor.

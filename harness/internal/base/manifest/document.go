@@ -1,4 +1,4 @@
-package steps
+package manifest
 
 import (
 	"bytes"
@@ -19,9 +19,11 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
-// Limits of one file. The size also bounds a rendered template, and the content once its aliases are expanded.
+// MaxBytes limits the size of a file, also once its aliases are expanded.
+const MaxBytes = 16 << 20
+
+// Further limits of one file.
 const (
-	maxBytes = 16 << 20
 	maxDepth = 200
 	// maxValues bounds memory: the parsers need some 500 bytes for each key and value, however short.
 	maxValues = 500_000
@@ -36,7 +38,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-func errorAt(file string, line int, format string, args ...any) *Error {
+// ErrorAt makes an [Error].
+func ErrorAt(file string, line int, format string, args ...any) *Error {
 	return &Error{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -57,49 +60,50 @@ func Errors(err error) []*Error {
 
 // ReadFile reads the objects of a YAML or JSON file. With an error, it also returns those that it could read.
 func ReadFile(path string) ([]Object, error) {
-	text, err := readText(path)
+	text, err := ReadText(path)
 	if err != nil {
 		return nil, err
 	}
-	return parse(path, text, func(line int) int { return line })
+	return ParseDocuments(path, text, func(line int) int { return line })
 }
 
-func readText(path string) ([]byte, error) {
+// ReadText reads a file of UTF-8 text, within the size limit.
+func ReadText(path string) ([]byte, error) {
 	unreadable := func(err error) error {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return errorAt(path, 1, "cannot be read: %v", err)
+		return ErrorAt(path, 1, "cannot be read: %v", err)
 	}
 	if info, err := os.Stat(path); err != nil {
 		return nil, unreadable(err)
 	} else if !info.Mode().IsRegular() {
-		return nil, errorAt(path, 1, "is not a regular file")
+		return nil, ErrorAt(path, 1, "is not a regular file")
 	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, unreadable(err)
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(f, MaxBytes+1))
 	switch {
 	case err != nil:
 		return nil, unreadable(err)
-	case len(text) > maxBytes:
-		return nil, errorAt(path, 1, "is larger than the limit of %d MiB", maxBytes>>20)
+	case len(text) > MaxBytes:
+		return nil, ErrorAt(path, 1, "is larger than the limit of %d MiB", MaxBytes>>20)
 	}
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, errorAt(path, number, "is not UTF-8 text; save the file as UTF-8")
+			return nil, ErrorAt(path, number, "is not UTF-8 text; save the file as UTF-8")
 		}
 	}
 	return text, nil
 }
 
-// parse cuts text into documents where kuttl does: at lines that begin with three dashes.
+// ParseDocuments cuts text into documents where kuttl does: at lines that begin with three dashes.
 // source maps a line of text to the line of the file that it came from.
-func parse(path string, text []byte, source func(int) int) ([]Object, error) {
+func ParseDocuments(path string, text []byte, source func(int) int) ([]Object, error) {
 	var (
 		objects  []Object
 		errs     []error
@@ -126,7 +130,7 @@ func parse(path string, text []byte, source func(int) int) ([]Object, error) {
 			continue
 		}
 		if rest = bytes.TrimSpace(rest); len(rest) > 0 && rest[0] != '#' {
-			errs = append(errs, errorAt(path, source(number), "only a comment may follow --- on its line"))
+			errs = append(errs, ErrorAt(path, source(number), "only a comment may follow --- on its line"))
 		}
 		if flush(); expanded.exceeded() {
 			return objects, errors.Join(errs...)
@@ -147,10 +151,10 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 			line, _ = strconv.Atoi(m[1])
 			message = m[2]
 		}
-		return errorAt(path, source(max(line, 1)), "invalid YAML: %s", strings.TrimSpace(message))
+		return ErrorAt(path, source(max(line, 1)), "invalid YAML: %s", strings.TrimSpace(message))
 	}
 	if countMarks(document) > maxValues {
-		return Object{}, errorAt(path, source(1), "the document has more than the limit of %d commas, colons, brackets and list items", maxValues)
+		return Object{}, ErrorAt(path, source(1), "the document has more than the limit of %d commas, colons, brackets and list items", maxValues)
 	}
 	var root yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(document))
@@ -165,21 +169,21 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 	}
 	line := source(node.Line)
 	if err := expanded.add(node); err != nil {
-		return Object{}, errorAt(path, line, "%v", err)
+		return Object{}, ErrorAt(path, line, "%v", err)
 	}
 	if node.Kind != yaml.MappingNode {
-		return Object{}, errorAt(path, line, "expected an object with apiVersion and kind")
+		return Object{}, ErrorAt(path, line, "expected an object with apiVersion and kind")
 	}
 	renumber(node, source)
 	object := Object{File: path, Line: line, Node: node, Unstructured: &unstructured.Unstructured{}}
 	object.Truncated = !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
 	// The decoder's own message for this would quote the document, which may be a Secret.
 	if _, kind := child(node, "kind"); kind == nil || kind.Value == "" {
-		return Object{}, errorAt(path, line, "the object has no kind")
+		return Object{}, ErrorAt(path, line, "the object has no kind")
 	}
 	if err := kyaml.NewYAMLOrJSONDecoder(bytes.NewReader(document), len(document)).Decode(object.Unstructured); err != nil {
 		if strings.Contains(err.Error(), "'Kind' is missing") {
-			return Object{}, errorAt(path, line, "the object has no valid apiVersion and kind")
+			return Object{}, ErrorAt(path, line, "the object has no valid apiVersion and kind")
 		}
 		return Object{}, invalid(err)
 	}
@@ -209,7 +213,7 @@ type extents struct {
 
 type extent struct{ bytes, values, depth int }
 
-func (e *extents) exceeded() bool { return e.total.bytes > maxBytes || e.total.values > maxValues }
+func (e *extents) exceeded() bool { return e.total.bytes > MaxBytes || e.total.values > maxValues }
 
 func (e *extents) add(n *yaml.Node) error {
 	got := e.measure(n)
@@ -218,8 +222,8 @@ func (e *extents) add(n *yaml.Node) error {
 	switch {
 	case got.depth > maxDepth:
 		return fmt.Errorf("nested deeper than the limit of %d levels", maxDepth)
-	case e.total.bytes > maxBytes:
-		return fmt.Errorf("aliases expand to more than the limit of %d MiB", maxBytes>>20)
+	case e.total.bytes > MaxBytes:
+		return fmt.Errorf("aliases expand to more than the limit of %d MiB", MaxBytes>>20)
 	case e.total.values > maxValues:
 		return fmt.Errorf("the file has more than the limit of %d keys and values", maxValues)
 	}
@@ -236,7 +240,7 @@ func (e *extents) measure(n *yaml.Node) extent {
 	sum := extent{bytes: len(n.Value) + 1, values: 1}
 	for _, c := range n.Content {
 		got := e.measure(c)
-		sum = extent{bytes: min(sum.bytes+got.bytes, maxBytes+1), values: min(sum.values+got.values, maxValues+1), depth: max(sum.depth, got.depth+1)}
+		sum = extent{bytes: min(sum.bytes+got.bytes, MaxBytes+1), values: min(sum.values+got.values, maxValues+1), depth: max(sum.depth, got.depth+1)}
 	}
 	if n.Anchor != "" {
 		e.seen[n] = sum
@@ -246,5 +250,5 @@ func (e *extents) measure(n *yaml.Node) extent {
 
 // Parse reads the objects of a text that no file holds, such as a program's output. Errors call it name.
 func Parse(name string, text []byte) ([]Object, error) {
-	return parse(name, text, func(line int) int { return line })
+	return ParseDocuments(name, text, func(line int) int { return line })
 }
