@@ -6,13 +6,23 @@ import (
 	"io"
 	"os"
 	"syscall"
+
+	"github.com/reconform/reconform/internal/owned"
 )
 
-// Claim takes dir for one run's reports, until the result is closed or the
-// process ends. It creates dir, refuses one that another run has claimed or that
-// cannot be written, and removes an earlier run's reports. A run claims its
-// directory before anything else can fail, so that those never pass for its own.
-func Claim(dir string) (io.Closer, error) {
+// Claim takes dir for one run's reports, until the result is closed or the process ends. It creates dir, and removes
+// an earlier run's reports. A run claims its directory before anything else can fail, so that those never pass for its own.
+//
+// It refuses a directory that another run has claimed, that cannot be written, or in which a report would replace a file
+// that reconform did not write or that was edited since.
+func Claim(dir string) (io.Closer, error) { return claim(dir, reportsInTheWay) }
+
+// ClaimWithCases is Claim for a run that also writes cases. It leaves the earlier ones to RemoveCases.
+func ClaimWithCases(dir string) (io.Closer, error) {
+	return claim(dir, func(f *owned.Folder) owned.InTheWay { return append(reportsInTheWay(f), casesInTheWay(f)...) })
+}
+
+func claim(dir string, inTheWay func(*owned.Folder) owned.InTheWay) (io.Closer, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("--out cannot be written: %w", err)
 	}
@@ -26,18 +36,37 @@ func Claim(dir string) (io.Closer, error) {
 		lock.Close()
 		return nil, fmt.Errorf("--out %s is in use by another run of reconform: wait for it, or choose another directory", dir)
 	}
-	if err := errors.Join(Remove(dir), probe(dir)); err != nil {
+	if err := clearReports(dir, inTheWay); err != nil {
 		lock.Close()
-		return nil, fmt.Errorf("--out cannot be written: %w", err)
+		return nil, err
 	}
 	return lock, nil
 }
 
-// probe finds out now what would otherwise show only after the run.
-func probe(dir string) error {
-	path, err := os.MkdirTemp(dir, ".probe")
+func clearReports(dir string, inTheWay func(*owned.Folder) owned.InTheWay) error {
+	folder, err := openFolder(dir)
 	if err != nil {
-		return err
+		return fmt.Errorf("--out cannot be written: %w", err)
 	}
-	return os.Remove(path)
+	if paths := inTheWay(folder); len(paths) > 0 {
+		refusal := fmt.Errorf("%w\nMove or remove what is named, or choose another --out", paths)
+		// A refusal touches nothing, except reports that would make it look like a pass.
+		if earlier, err := Read(folder.Path(jsonName)); err == nil && earlier.ExitCode() != 0 {
+			return refusal
+		}
+		return errors.Join(refusal, folder.Remove(reportNames()...))
+	}
+	if err := errors.Join(folder.Prepare(), folder.Remove(reportNames()...)); err != nil {
+		return fmt.Errorf("--out cannot be written: %w", err)
+	}
+	return nil
+}
+
+func reportsInTheWay(f *owned.Folder) (paths owned.InTheWay) {
+	for _, name := range reportNames() {
+		if f.Exists(name) && !f.Owns(name) {
+			paths = append(paths, f.Path(name))
+		}
+	}
+	return paths
 }

@@ -1,58 +1,59 @@
 package reports
 
 import (
-	"bufio"
-	"crypto/rand"
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
+
+	"github.com/reconform/reconform/internal/owned"
 )
 
-var outputs = []struct {
+const jsonName = "report.json"
+
+// An output is one of a run's reports.
+type output struct {
 	name  string
 	write func(io.Writer, *Report) error
-}{
-	{"report.json", writeJSON},
-	{"junit.xml", writeJUnit},
-	{"index.html", writeHTML},
-	{"summary.md", writeMarkdown},
-	{"badge.svg", writeBadge},
+	// signature matches the file as any release has written it.
+	signature *regexp.Regexp
 }
 
-// Remove removes from dir the files that Write writes. A run does so before it
-// starts: if it is killed, an earlier run's reports must not pass for its own.
-func Remove(dir string) error {
-	var errs []error
+var outputs = []output{
+	{jsonName, writeJSON, regexp.MustCompile(`^\{\n  "apiVersion": "reconform\.test/`)},
+	{"junit.xml", writeJUnit, regexp.MustCompile(`^<\?xml .*\n<testsuites name="reconform"`)},
+	{"index.html", writeHTML, regexp.MustCompile(`<p class="brand">reconform report</p>`)},
+	{"summary.md", writeMarkdown, regexp.MustCompile(`^## reconform: `)},
+	{"badge.svg", writeBadge, regexp.MustCompile(`>reconform</text>`)},
+}
+
+func reportNames() (names []string) {
 	for _, file := range outputs {
-		if err := os.Remove(filepath.Join(dir, file.name)); !errors.Is(err, os.ErrNotExist) {
-			errs = append(errs, err)
-		}
+		names = append(names, file.name)
 	}
-	return errors.Join(errs...)
+	return names
 }
 
-// Write tallies r and writes report.json, junit.xml, index.html, summary.md
-// and badge.svg to dir, which it creates. Each file is whole or absent.
+// Write tallies r and writes report.json, junit.xml, index.html, summary.md and badge.svg to dir, which it creates.
+// Each file is whole or absent. It replaces only files that reconform wrote and nobody has edited since.
 //
 // If one cannot be written, as on a full disk, the run ends in an error. Write
 // then marks r as incomplete and writes what it can of that instead, so that no
 // file claims another verdict, whether of this run or an earlier one.
 func Write(dir string, r *Report) error {
 	r.Tally()
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	folder, err := openFolder(dir)
+	if err != nil {
 		return fmt.Errorf("writing the reports: %w", err)
 	}
 	for _, file := range outputs {
-		path := filepath.Join(dir, file.name)
-		if err := replace(path, func(w io.Writer) error { return file.write(w, r) }); err != nil {
-			err = fmt.Errorf("writing %s: %w", path, err)
+		if err := file.writeTo(folder, r); err != nil {
+			err = fmt.Errorf("writing %s: %w", folder.Path(file.name), err)
 			r.Incomplete = strings.TrimPrefix(r.Incomplete+"; "+err.Error(), "; ")
 			r.Tally()
-			writeWhatFits(dir, r)
+			writeWhatFits(folder, r)
 			return err
 		}
 	}
@@ -60,32 +61,19 @@ func Write(dir string, r *Report) error {
 }
 
 // writeWhatFits ignores its errors, since the first one has been reported.
-func writeWhatFits(dir string, r *Report) {
-	_ = Remove(dir)
+func writeWhatFits(folder *owned.Folder, r *Report) {
+	_ = folder.Remove(reportNames()...)
 	for _, file := range outputs {
-		_ = replace(filepath.Join(dir, file.name), func(w io.Writer) error { return file.write(w, r) })
+		_ = file.writeTo(folder, r)
 	}
 }
 
-// tempName is a hidden name beside path.
-func tempName(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text())
-}
-
-// replace avoids os.CreateTemp, whose files ignore the umask and could not be
-// read by the user who collects the reports.
-func replace(path string, write func(io.Writer) error) error {
-	temp := tempName(path)
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+func (o output) writeTo(folder *owned.Folder, r *Report) error {
+	var text bytes.Buffer
+	if err := o.write(&text, r); err != nil {
 		return err
 	}
-	defer os.Remove(temp)
-	w := bufio.NewWriter(f)
-	if err := errors.Join(write(w), w.Flush(), f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp, path)
+	return folder.Write(o.name, text.Bytes())
 }
 
 func writeJSON(w io.Writer, r *Report) error {

@@ -2,7 +2,6 @@ package reports_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,12 +14,12 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
-func TestWriteLeavesFiveFiles(t *testing.T) {
+func TestWriteLeavesFiveFilesAndTheirList(t *testing.T) {
 	var names []string
 	for _, e := range must(os.ReadDir(written(t, stored()))) {
 		names = append(names, e.Name())
 	}
-	if want := []string{"badge.svg", "index.html", "junit.xml", "report.json", "summary.md"}; !slices.Equal(names, want) {
+	if want := []string{".reconform-files", "badge.svg", "index.html", "junit.xml", "report.json", "summary.md"}; !slices.Equal(names, want) {
 		t.Errorf("wrote %v, want %v", names, want)
 	}
 }
@@ -148,17 +147,6 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		t.Errorf("the summary has %d bytes", len(text))
 	}
 	wantAll(t, text, fmt.Sprintf("\n%d more entries", 500-strings.Count(text, "### Failed")))
-}
-
-func TestRemoveTakesOnlyTheReports(t *testing.T) {
-	dir := written(t, stored())
-	other := filepath.Join(dir, "notes.txt")
-	if err := errors.Join(os.WriteFile(other, nil, 0o600), reports.Remove(dir), reports.Remove(dir)); err != nil {
-		t.Fatal(err)
-	}
-	if left := must(filepath.Glob(filepath.Join(dir, "*"))); !slices.Equal(left, []string{other}) {
-		t.Errorf("left %v", left)
-	}
 }
 
 func TestMarkdownCountsScenariosThatNeverBegan(t *testing.T) {

@@ -65,7 +65,7 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 
 func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	o := f.explore
-	claim, err := reports.Claim(o.Out)
+	claim, err := reports.ClaimWithCases(o.Out)
 	if err != nil {
 		return err
 	}

@@ -139,7 +139,7 @@ func (f *upFlags) keepUp(cmd *cobra.Command, options runner.Options, program *co
 
 // perturb runs the command once, and then replays its writes.
 func (f *upFlags) perturb(cmd *cobra.Command, program *command.Command) error {
-	claim, err := reports.Claim(f.out)
+	claim, err := reports.ClaimWithCases(f.out)
 	if err != nil {
 		return err
 	}
@@ -156,6 +156,9 @@ func (f *upFlags) perturb(cmd *cobra.Command, program *command.Command) error {
 	}
 	options, setup, err := f.loadProject(cmd)
 	if err != nil {
+		return err
+	}
+	if err := reports.RemoveCases(f.out); err != nil {
 		return err
 	}
 	report := newReport(reports.Subject{Name: setup.Project.File.Name, Version: setup.Project.File.Version})

@@ -73,10 +73,12 @@ func (r *Redactor) addText(s string) {
 	r.addLine(s)
 }
 
-var commonplace = []string{"true", "false", "null", "none"}
+func isCommonplace(s string) bool {
+	return slices.Contains([]string{"true", "false", "null", "none"}, strings.ToLower(s))
+}
 
 func (r *Redactor) addLine(s string) {
-	if len(s) < shortest || slices.ContainsFunc(commonplace, func(c string) bool { return strings.EqualFold(c, s) }) {
+	if len(s) < shortest || isCommonplace(s) {
 		return
 	}
 	for _, form := range spellings(s) {

@@ -3,7 +3,6 @@ package explore
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,6 @@ import (
 )
 
 const (
-	findingsDir = "findings"
 	// slowTimerFactor makes the default patience outlast a timer of two minutes.
 	slowTimerFactor = 11
 )
@@ -106,7 +104,7 @@ func idOf(k *kind, p finding.Problem) string {
 func (e *explorer) record(k *kind, path string, suspected finding.Problem, s history.Suspicion, pace probe.Pace) {
 	id := idOf(k, s.Problem)
 	f := reports.CheckFinding{
-		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Case: findingsDir + "/" + id, Kind: k.name(),
+		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Case: reports.CasesDir + "/" + id, Kind: k.name(),
 		Steps: s.History.Story(k.sampleFiles(e.Project.Dir)), Details: s.Details, Log: s.Log, Command: e.Command(id),
 	}
 	// The details of any other check name the field already.
@@ -116,7 +114,10 @@ func (e *explorer) record(k *kind, path string, suspected finding.Problem, s his
 	if i := slices.IndexFunc(e.Project.File.KnownFindings, func(known project.KnownFinding) bool { return known.ID == id }); i >= 0 {
 		f.Known = e.Project.File.KnownFindings[i].Reason
 	}
-	added, err := e.ledger.addFinding(k, path, suspected, s.Problem, f, func() error { return s.WriteCase(filepath.Join(e.Out, f.Case), pace) })
+	added, err := e.ledger.addFinding(k, path, suspected, s.Problem, f, func() error {
+		_, err := s.Case(pace).Write(e.Out, id)
+		return err
+	})
 	if err != nil {
 		e.ledger.noteFatal(fmt.Errorf("writing the case of %s: %w", id, err))
 		e.stop(err)

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -74,7 +72,7 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 	kinds, err := kindsOf(e.Project, e.Kinds)
 	if err == nil {
 		// An earlier run's cases must not pass for this one's.
-		err = os.RemoveAll(filepath.Join(o.Out, findingsDir))
+		err = reports.RemoveCases(o.Out)
 	}
 	if err != nil {
 		return err

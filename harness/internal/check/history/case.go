@@ -2,23 +2,20 @@ package history
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/engine/casefile"
 )
 
-// WriteCase writes the suspicion's history to dir as a kuttl case, which fails for as long as the problem is there.
-func (s Suspicion) WriteCase(dir string, pace probe.Pace) error {
+// Case is the suspicion's history as a kuttl case, which fails for as long as the problem is there.
+func (s Suspicion) Case(pace probe.Pace) casefile.Case {
 	h, instance := s.History, s.History.Instance()
 	files := map[string][]any{}
 	for _, o := range h.Companions {
@@ -36,7 +33,7 @@ func (s Suspicion) WriteCase(dir string, pace probe.Pace) error {
 		name, documents := step.documents(written, instance)
 		if mayBeRefused && step.Object != nil {
 			request := map[string]any{"verb": map[Verb]string{Create: "create", Update: "patch"}[step.Verb], "object": documents[0], "mayBeRefused": true}
-			documents = []any{harnessObject("Write", fmt.Sprintf("%s-%d", name, i+1), "spec", map[string]any{"requests": []any{request}})}
+			documents = []any{casefile.HarnessObject("Write", fmt.Sprintf("%s-%d", name, i+1), "spec", map[string]any{"requests": []any{request}})}
 		}
 		written = cmp.Or(step.Object, written)
 		// Each step ends with a Check, which makes kuttl wait for the operator. Only the last one's verdict counts.
@@ -50,29 +47,10 @@ func (s Suspicion) WriteCase(dir string, pace probe.Pace) error {
 			}
 		}
 		check := fmt.Sprintf("step-%d", i+1)
-		files[fmt.Sprintf("%02d-%s.yaml", i+1, name)] = append(documents, harnessObject("Check", check, "spec", spec))
-		files[fmt.Sprintf("%02d-assert.yaml", i+1)] = []any{
-			// A read of the Check waits for its end, so kuttl need not try again.
-			map[string]any{"apiVersion": "kuttl.dev/v1beta1", "kind": "TestAssert", "timeout": 1}, harnessObject("Check", check, "status", want),
-		}
+		files[fmt.Sprintf("%02d-%s.yaml", i+1, name)] = append(documents, casefile.HarnessObject("Check", check, "spec", spec))
+		files[fmt.Sprintf("%02d-assert.yaml", i+1)] = []any{casefile.AssertOnce(), casefile.HarnessObject("Check", check, "status", want)}
 	}
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(dir, 0o777)); err != nil {
-		return err
-	}
-	for name, documents := range files {
-		var texts []string
-		for _, document := range documents {
-			text, err := yaml.Marshal(document)
-			if err != nil {
-				return err
-			}
-			texts = append(texts, string(text))
-		}
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(strings.Join(texts, "---\n")), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	return casefile.Case{Files: files, Public: inputs.IsGenerated}
 }
 
 // documents names a step's file, and returns what kuttl has to apply for it.
@@ -92,7 +70,7 @@ func (step Step) documents(written, instance *unstructured.Unstructured) (name s
 		return "update", []any{named(patchOf(written, step.Object))}
 	case Delete:
 		request := map[string]any{"verb": "delete", "object": named(map[string]any{})}
-		return "delete", []any{harnessObject("Write", "delete", "spec", map[string]any{"requests": []any{request}})}
+		return "delete", []any{casefile.HarnessObject("Write", "delete", "spec", map[string]any{"requests": []any{request}})}
 	}
 	return "check-" + step.Check.Name, nil
 }
@@ -102,8 +80,4 @@ func patchOf(from, to *unstructured.Unstructured) (patch map[string]any) {
 	encoded, _ := probe.MergePatch(from, to)
 	_ = utiljson.Unmarshal(encoded, &patch)
 	return patch
-}
-
-func harnessObject(kind, name, section string, content any) map[string]any {
-	return map[string]any{"apiVersion": v1alpha1.Group + "/" + v1alpha1.Version, "kind": kind, "metadata": map[string]any{"name": name}, section: content}
 }

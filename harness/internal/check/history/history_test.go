@@ -65,9 +65,10 @@ func TestALongObjectIsToldAsAChangeToASample(t *testing.T) {
 }
 
 func TestAWrittenCaseIsSoundKuttl(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "case")
+	out := t.TempDir()
+	dir := filepath.Join(out, "findings", "case")
 	s := Suspicion{Problem: finding.Problem{Check: "update", Cause: "Service metadata.labels"}, History: longHistory(t)}
-	if err := s.WriteCase(dir, probe.Pace{Quiet: time.Second}); err != nil {
+	if _, err := s.Case(probe.Pace{Quiet: time.Second}).Write(out, "case"); err != nil {
 		t.Fatal(err)
 	}
 	if findings, err := lint.Dirs(dir); err != nil || len(findings) > 0 {

@@ -49,7 +49,13 @@ func keyPair(name string) (certificate, key string) {
 	return generate.(func() (string, string))()
 }
 
-var keyPairs sync.Map
+var keyPairs, generated sync.Map
+
+// IsGenerated reports whether References has put a value into a Secret or a ConfigMap. Such a value is no secret.
+func IsGenerated(value string) bool {
+	_, ok := generated.Load(value)
+	return ok
+}
 
 var isCertificate = named(`\.(crt|pem)$|cert|bundle`)
 
@@ -139,6 +145,9 @@ func addData(object Content, at Path, key string) {
 		data[key], _ = keyPair(name)
 	} else if key != "" && data[key] == nil {
 		data[key] = "generated-value-" + name
+	}
+	for _, value := range data {
+		generated.Store(value, true)
 	}
 	object[section] = merge(object[section], data)
 }

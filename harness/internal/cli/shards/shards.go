@@ -23,15 +23,23 @@ func Merge(args []string, out string) (*reports.Report, error) {
 	if refusal != nil && isShard(filepath.Join(out, reportFile)) {
 		return nil, refusal
 	}
-	claim, err := reports.Claim(out)
+	// Only `reconform check` has both shards and cases.
+	hasCases := refusal == nil && (whole.Coverage != nil || len(whole.Findings) > 0)
+	claimOut := reports.Claim
+	if hasCases {
+		claimOut = reports.ClaimWithCases
+	}
+	claim, err := claimOut(out)
 	if err == nil {
 		defer claim.Close()
 	}
 	if err := errors.Join(refusal, err); err != nil {
 		return nil, err
 	}
-	if err := reports.GatherCases(out, whole, paths...); err != nil {
-		return nil, err
+	if hasCases {
+		if err := reports.GatherCases(out, whole, paths...); err != nil {
+			return nil, err
+		}
 	}
 	return whole, reports.Write(out, whole)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -32,10 +31,10 @@ type Replays struct {
 	Jobs []runner.Job
 
 	recorder *recorded.Recorder
-	cases    string
+	out      string
 }
 
-// NewReplays removes the cases of an earlier run from the reports' directory, as they must not pass for this one's.
+// NewReplays prepares a run whose cases go to the reports' directory out.
 func NewReplays(c *command.Command, out string, patience time.Duration) (*Replays, error) {
 	if len(c.Args) == 0 {
 		return nil, errors.New("--perturb replays what a command does: put one after --")
@@ -43,11 +42,11 @@ func NewReplays(c *command.Command, out string, patience time.Duration) (*Replay
 	if patience <= 0 {
 		return nil, errors.New("--patience must be positive")
 	}
-	r := &Replays{recorder: &recorded.Recorder{Driver: mustSucceed{c}}, cases: filepath.Join(out, "findings")}
+	r := &Replays{recorder: &recorded.Recorder{Driver: mustSucceed{c}}, out: out}
 	job := runner.HostJob("command", r.recorder)
 	job.Profile.Name, job.Timeout = "up", patience
 	r.Jobs = []runner.Job{job}
-	return r, os.RemoveAll(r.cases)
+	return r, nil
 }
 
 // Plan runs the command beside a project's operator. The caller adds the campaign.
@@ -71,12 +70,13 @@ func (r *Replays) WriteCases(report *reports.Report, log io.Writer) error {
 		return nil
 	}
 	for _, f := range report.Perturbation.Findings {
-		dir := filepath.Join(r.cases, r.CaseName(f.ID))
-		replaced, err := r.recorder.WriteCase(dir, recorded.Case{Fault: r.fault(f.ID), Step: f.Failure.Step, Patience: r.Jobs[0].Timeout})
+		name := r.CaseName(f.ID)
+		dir := filepath.Join(r.out, reports.CasesDir, name)
+		replaced, err := r.recorder.Case(r.fault(f.ID), f.Failure.Step, r.Jobs[0].Timeout).Write(r.out, name)
 		if err != nil {
 			return fmt.Errorf("writing the case of %s: %w", f.ID, err)
 		} else if replaced {
-			fmt.Fprintf(log, "note: %s has stand-ins for the values of Secrets; if the operator needs valid ones, put them in\n", dir)
+			fmt.Fprintf(log, "note: %s has placeholders for the values of Secrets; if the operator needs valid ones, put them in\n", dir)
 		}
 	}
 	return nil

@@ -24,10 +24,10 @@ func TestACaseEndsAtItsStepAndHasNoSecret(t *testing.T) {
 		{Method: "DELETE", Path: secrets + "/login"},
 	}}}
 	dir := t.TempDir()
-	if replaced, err := r.WriteCase(dir, Case{Fault: "crash:configmaps:1", Step: "3-post"}); err != nil || !replaced {
+	if replaced, err := r.Case("crash:configmaps:1", "3-post", 0).Write(dir, "a"); err != nil || !replaced {
 		t.Fatal(replaced, err)
 	}
-	text, err := os.ReadFile(filepath.Join(dir, "01-replay.yaml"))
+	text, err := os.ReadFile(filepath.Join(dir, "findings/a/01-replay.yaml"))
 	var replay v1alpha1.Replay
 	if err == nil {
 		err = yaml.UnmarshalStrict(text, &replay)
@@ -40,7 +40,7 @@ func TestACaseEndsAtItsStepAndHasNoSecret(t *testing.T) {
 			t.Errorf("%s is in\n%s", secret, text)
 		}
 	}
-	for i, want := range [][]string{{encoded("stand-in-1"), `"login"`, `"{\"stand-in-2`}, {`"stand-in-1"`, encoded("stand-in-3")}, {"public"}} {
+	for i, want := range [][]string{{encoded("placeholder-1"), `"login"`, `"{}"`}, {`"placeholder-1"`, encoded("placeholder-2")}, {"public"}} {
 		for _, part := range want {
 			if !strings.Contains(replay.Spec.Requests[i].Body, part) {
 				t.Errorf("%s is not in\n%s", part, replay.Spec.Requests[i].Body)
