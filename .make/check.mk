@@ -1,4 +1,4 @@
-.PHONY: defective defects-check soak-check bench-check
+.PHONY: defective defects-check verdicts-check soak-check bench-check
 
 defective: setup
 	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
@@ -8,6 +8,12 @@ CHECKS ?= .
 
 defects-check: defective ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
 	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachCheckFindsItsDefect/$(CHECKS)'
+
+# ROWS is a regular expression for the names of TestVerdicts' rows.
+ROWS ?= .
+
+verdicts-check: defective ## Show that check gives the right verdict on operators whose bugs hide, and on those that only look buggy
+	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestVerdicts/($(ROWS))'
 
 soak-check: defective ## Check the sound example operator with RUNS seeds, a quarter of them on busy cores
 	$(LONG_TEST) -count=1 -v -run TestTheSoundOperatorGivesNoFinding -runs $(RUNS)

@@ -52,7 +52,12 @@ func readReport(tb testing.TB, out string) *reports.Report {
 // copyOfExample has the example's manifests, changed by edit, and a subject file.
 func copyOfExample(t *testing.T, subjectFile string, edit func(dir string) error) string {
 	dir := t.TempDir()
-	if err := errors.Join(os.CopyFS(filepath.Join(dir, "config"), os.DirFS(example+"/config")), os.WriteFile(filepath.Join(dir, "reconform.yaml"), []byte(subjectFile), 0o600), edit(dir)); err != nil {
+	err := errors.Join(
+		os.CopyFS(filepath.Join(dir, "config"), os.DirFS(example+"/config")),
+		os.WriteFile(filepath.Join(dir, "reconform.yaml"), []byte(subjectFile), 0o600),
+		edit(dir),
+	)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -90,7 +95,8 @@ func TestEachCheckFindsItsDefect(t *testing.T) {
 			t.Parallel()
 			check, _, _ := strings.Cut(defect, "-")
 			broken, mended := flagsFor(t, defect)
-			_, out := command(t, slices.Concat([]string{"check"}, broken, []string{"--check", check, "--fail-fast", "--parallel", "1", "--patience", "1s", "--budget", "5m"})...)
+			narrow := []string{"--check", check, "--fail-fast", "--parallel", "1", "--patience", "1s", "--budget", "5m"}
+			_, out := command(t, slices.Concat([]string{"check"}, broken, narrow)...)
 			findings := readReport(t, out).Findings
 			if len(findings) == 0 || findings[0].Check != check {
 				t.Fatalf("it found %+v", findings)

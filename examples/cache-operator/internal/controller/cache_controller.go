@@ -44,9 +44,11 @@ func (r *CacheReconciler) SetupWithManager(mgr ctrl.Manager) error {
 	for _, kind := range r.Steps.Owned {
 		b = b.Owns(kind)
 	}
-	return b.Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+	b = b.Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
 		return r.Steps.UsersOf(ctx, r, secret)
-	})).Watches(&rbacv1.ClusterRole{}, handler.EnqueueRequestsFromMapFunc(cacheOfRole)).Complete(r)
+	}))
+	b = b.Watches(&rbacv1.ClusterRole{}, handler.EnqueueRequestsFromMapFunc(cacheOfRole))
+	return r.Steps.Register(mgr, b, r)
 }
 
 // Reconcile brings one Cache's children and status up to date.

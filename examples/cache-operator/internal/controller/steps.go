@@ -12,6 +12,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
 )
@@ -22,6 +23,8 @@ type Steps struct {
 	Owned []client.Object
 	// UsersOf lists the Caches that a change to a Secret concerns.
 	UsersOf func(context.Context, *CacheReconciler, client.Object) []ctrl.Request
+	// Register adds the controller to the manager, once its watches are set up.
+	Register func(ctrl.Manager, *ctrl.Builder, reconcile.Reconciler) error
 
 	Fetch    func(context.Context, *CacheReconciler, client.ObjectKey) (*cachev1.Cache, error)
 	Password func(context.Context, *CacheReconciler, *cachev1.Cache) ([]byte, error)
@@ -43,7 +46,7 @@ type Steps struct {
 func DefaultSteps() Steps {
 	return Steps{
 		Owned:   []client.Object{&corev1.ConfigMap{}, &appsv1.Deployment{}, &corev1.Service{}},
-		UsersOf: usersOf, Fetch: fetch, Password: password, Keep: keep,
+		UsersOf: usersOf, Register: register, Fetch: fetch, Password: password, Keep: keep,
 		ConfigMap: shapeConfigMap, Deployment: shapeDeployment, Service: shapeService, Role: shapeRole, RoleName: roleName,
 		Status: setStatus, Finalize: finalize,
 	}
@@ -60,6 +63,10 @@ func usersOf(ctx context.Context, r *CacheReconciler, secret client.Object) (req
 		}
 	}
 	return requests
+}
+
+func register(_ ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
+	return b.Complete(r)
 }
 
 // fetch bypasses the cache. From a stale copy the operator could delete the

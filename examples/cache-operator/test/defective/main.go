@@ -1,21 +1,13 @@
-// Command defective is the example operator with one deliberate bug, which the variable DEFECT names after the check that must find it.
-// The variable QUIRKS gives it habits that are no bugs.
+// Command defective is the example operator with deliberate bugs, which the variable DEFECT lists with commas between them.
+// The variable QUIRKS lists habits that are no bugs, and that a check might take for one or let hide one.
 package main
 
 import (
-	"context"
 	"fmt"
-	"math/rand/v2"
+	"maps"
 	"os"
+	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
 	"github.com/reconform/reconform/examples/cache-operator/internal/controller"
 	"github.com/reconform/reconform/examples/cache-operator/internal/manager"
 )
@@ -25,117 +17,73 @@ type (
 	reconciler = controller.CacheReconciler
 )
 
+// A change replaces some of the steps in s. It is also given the steps as they were, to build on.
+type change func(s *steps, sound steps)
+
+// defects are those beyond checkDefects.
+var defects = map[string]change{
+	"fixed-replicas":    fixedReplicas,
+	"fixed-checksum":    fixedChecksum,
+	"fixed-settings":    fixedSettings,
+	"fixed-node-port":   fixedNodePort,
+	"fixed-pull-policy": fixedPullPolicy,
+	"changing-selector": changingSelector,
+	"lagging-status":    laggingStatus,
+	"appended-args":     appendedArgs,
+	"appended-env":      appendedEnv,
+	"map-order":         mapOrder,
+	"leftover-config":   leftoverConfig,
+	"ownerless-secret":  ownerlessSecret,
+	"unwatched-lease":   unwatchedLease,
+	"forgotten-rollout": forgottenRollout,
+	"forgotten-index":   forgottenIndex,
+	"lfu-panic":         whenPolicyIs("allkeys-lfu", readMetricsPort),
+	"noeviction-panic":  whenPolicyIs("noeviction", readPasswordName),
+	"lfu-exit":          whenPolicyIs("allkeys-lfu", exitInPython("tune_frequency", 41)),
+	"noeviction-exit":   whenPolicyIs("noeviction", exitInPython("limit_memory", 87)),
+	"failing-webhook":   failingWebhook,
+}
+
+var quirks = map[string]change{
+	"on":                 commonHabits,
+	"generation-filter":  generationFilter,
+	"log-level":          logLevel,
+	"kept-pull-policy":   keptPullPolicy,
+	"immutable-config":   immutableConfig,
+	"appended-volume":    appendedVolume,
+	"revisions":          revisions,
+	"helm-releases":      helmReleases,
+	"update-condition":   updateCondition,
+	"logged-error":       loggedError,
+	"refusing-event":     warnIf(isScalingRefused, "ScalingRefused", "The number of servers cannot be changed"),
+	"routine-event":      warnIf(wasUpdated, "NoBackup", "The Cache was changed, and has no backup"),
+	"refusing-phase":     failIf(isScalingRefused, "The number of servers cannot be changed"),
+	"routine-phase":      failIf(wasUpdated, "The Cache was changed, and has no backup"),
+	"completed-rollout":  completedRollout,
+	"succeeded-job":      runOnce("state", "Succeeded"),
+	"completed-job":      runOnce("phase", "completed"),
+	"required-settings":  requiredSettings,
+	"optional-settings":  optionalSettings,
+	"required-licence":   requiredLicence,
+	"answering-operand":  answeringOperand,
+	"unreachable-vendor": unreachableVendor,
+}
+
 func main() {
+	maps.Copy(defects, checkDefects)
 	s := controller.DefaultSteps()
-	if name := os.Getenv("DEFECT"); defects[name] != nil {
-		defects[name](&s, controller.DefaultSteps())
-	} else if name != "" {
-		fmt.Fprintf(os.Stderr, "there is no defect %q\n", name)
-		os.Exit(2)
-	}
-	if os.Getenv("QUIRKS") != "" {
-		addQuirks(&s, s)
-	}
+	apply(&s, "DEFECT", defects)
+	apply(&s, "QUIRKS", quirks)
 	manager.Main(s)
 }
 
-// defects replace one of the sound steps. The defect for the check "conversion" is in the manifests, and not here.
-var defects = map[string]func(s *steps, sound steps){
-	// It takes an optional field for granted.
-	"panic": func(s *steps, sound steps) {
-		s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
-			sound.ConfigMap(cache, config)
-			config.Data["maxmemory"] = cache.Spec.Resources.Limits.Memory().String()
+// apply makes the changes that an environment variable lists, and exits if one is unknown.
+func apply(s *steps, variable string, changes map[string]change) {
+	for name := range strings.FieldsFuncSeq(os.Getenv(variable), func(r rune) bool { return r == ',' }) {
+		if changes[name] == nil {
+			fmt.Fprintf(os.Stderr, "%s: there is no %q\n", variable, name)
+			os.Exit(2)
 		}
-	},
-	// With extra arguments, each pass makes a change that brings on the next.
-	"settles": func(s *steps, sound steps) {
-		s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
-			if sound.ConfigMap(cache, config); len(cache.Spec.ExtraArgs) > 0 {
-				config.Data["based-on"] = config.ResourceVersion
-			}
-		}
-	},
-	// It adds annotations, and never removes one.
-	"update": func(s *steps, sound steps) {
-		s.Service = func(cache *cachev1.Cache, service *corev1.Service) {
-			earlier := service.Annotations
-			sound.Service(cache, service)
-			service.Annotations = labels.Merge(earlier, service.Annotations)
-		}
-	},
-	// It keeps a token in memory only.
-	"restart": func(s *steps, sound steps) {
-		token := fmt.Sprint(rand.Int64())
-		s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
-			sound.ConfigMap(cache, config)
-			config.Data["token"] = token
-		}
-	},
-	// It does not watch its Services.
-	"drift": func(s *steps, _ steps) { s.Owned = []client.Object{&corev1.ConfigMap{}, &appsv1.Deployment{}} },
-	// Its finalizer forgets the ClusterRole.
-	"cleanup": func(s *steps, _ steps) {
-		s.Finalize = func(context.Context, *reconciler, *cachev1.Cache) error { return nil }
-	},
-	// Caches of one name share their ClusterRole.
-	"neighbours": func(s *steps, _ steps) {
-		s.RoleName = func(cache *cachev1.Cache) string { return "viewer-of-" + cache.Name }
-	},
-	// It does not notice a Secret that comes later.
-	"order": func(s *steps, _ steps) {
-		s.UsersOf = func(context.Context, *reconciler, client.Object) []ctrl.Request { return nil }
-	},
-	// It records Events, for which its role has no rule.
-	"permissions": func(s *steps, sound steps) {
-		s.Password = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) ([]byte, error) {
-			_ = r.Create(ctx, &corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: cache.Namespace, GenerateName: cache.Name}})
-			return sound.Password(ctx, r, cache)
-		}
-	},
-	// It notes only the first generation.
-	"status": func(s *steps, sound steps) {
-		s.Status = func(cache *cachev1.Cache, seen controller.Observation) {
-			sound.Status(cache, seen)
-			cache.Status.ObservedGeneration, cache.Status.Conditions[0].ObservedGeneration = 1, 1
-		}
-	},
-	// It passes no extra arguments on.
-	"effect": func(s *steps, sound steps) {
-		s.Deployment = func(cache *cachev1.Cache, password []byte, deployment *appsv1.Deployment) {
-			cache = cache.DeepCopy()
-			cache.Spec.ExtraArgs = nil
-			sound.Deployment(cache, password, deployment)
-		}
-	},
-	// It makes the Service only in the pass that makes the ConfigMap.
-	"faults": func(s *steps, sound steps) {
-		var first bool
-		s.Keep = func(ctx context.Context, r *reconciler, cache *cachev1.Cache, child client.Object, shape func()) error {
-			missing := r.Live.Get(ctx, client.ObjectKeyFromObject(child), child.DeepCopyObject().(client.Object)) != nil
-			switch child.(type) {
-			case *corev1.ConfigMap:
-				first = missing
-			case *corev1.Service:
-				if missing && !first {
-					return nil
-				}
-			}
-			return sound.Keep(ctx, r, cache, child, shape)
-		}
-	},
-	// It lets go of a Cache although its ClusterRole could not be deleted.
-	"faults-deletion": func(s *steps, sound steps) {
-		s.Finalize = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
-			_ = sound.Finalize(ctx, r, cache)
-			return nil
-		}
-	},
-	// As the older release, it has a label that the newer one does not take off.
-	"upgrade": func(s *steps, sound steps) {
-		s.Service = func(cache *cachev1.Cache, service *corev1.Service) {
-			sound.Service(cache, service)
-			service.Labels["example.com/tier"] = "legacy"
-		}
-	},
+		changes[name](s, *s)
+	}
 }

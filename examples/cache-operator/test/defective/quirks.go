@@ -12,8 +12,8 @@ import (
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
 )
 
-// addQuirks gives the operator habits of real ones that a check might take for bugs.
-func addQuirks(s *steps, plain steps) {
+// commonHabits gives the operator habits of real ones that a check might take for bugs.
+func commonHabits(s *steps, plain steps) {
 	// It is silent for a while before it begins on a new Cache.
 	s.Fetch = func(ctx context.Context, r *reconciler, key client.ObjectKey) (*cachev1.Cache, error) {
 		cache, err := plain.Fetch(ctx, r, key)

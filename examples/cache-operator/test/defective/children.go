@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
+)
+
+// This file has the defects and quirks that make further children.
+
+// leftoverConfig makes a ConfigMap for the exporter, and does not delete it when the exporter is switched off.
+func leftoverConfig(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		if !hasMetrics(cache) {
+			return nil
+		}
+		return keepConfigMap(ctx, r, cache, "exporter")
+	})
+}
+
+// ownerlessSecret makes a Secret that has no owner, and that the finalizer does not delete.
+func ownerlessSecret(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		secret := &corev1.Secret{ObjectMeta: childName(cache, "peers")}
+		_, err := ctrl.CreateOrUpdate(ctx, r.Client, secret, func() error { return nil })
+		return err
+	})
+}
+
+// unwatchedLease makes a Lease for the servers' own election, and does not notice when it is deleted.
+func unwatchedLease(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		lease := &coordinationv1.Lease{ObjectMeta: childName(cache, "primary")}
+		return r.Steps.Keep(ctx, r, cache, lease, func() { lease.Spec.LeaseDurationSeconds = new(int32(15)) })
+	})
+}
+
+// revisions keeps a ControllerRevision for each generation.
+func revisions(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		revision := &appsv1.ControllerRevision{ObjectMeta: childName(cache, fmt.Sprint(cache.Generation))}
+		return r.Steps.Keep(ctx, r, cache, revision, func() {
+			revision.Revision = cache.Generation
+			revision.Data.Raw = fmt.Appendf(nil, `{"evictionPolicy":%q}`, cache.Spec.EvictionPolicy)
+		})
+	})
+}
+
+// helmReleases keeps a Secret for each generation, as Helm does for each release.
+func helmReleases(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		name := fmt.Sprintf("sh.helm.release.v1.%s.v%d", cache.Name, cache.Generation)
+		release := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: cache.Namespace, Name: name}}
+		return r.Steps.Keep(ctx, r, cache, release, func() {
+			release.Type = "helm.sh/release.v1"
+			release.Labels["owner"] = "helm"
+			release.Labels["version"] = fmt.Sprint(cache.Generation)
+			release.Data = map[string][]byte{"release": []byte("a release with " + cache.Spec.EvictionPolicy)}
+		})
+	})
+}
+
+// runOnce makes a Cache stand for a batch of work. When its Job has succeeded, it says so in a field of the status, and is left alone.
+func runOnce(field, finished string) change {
+	return func(s *steps, _ steps) {
+		s.Owned = append(s.Owned, &batchv1.Job{})
+		beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			whole, err := readWhole(ctx, r, cache)
+			if err != nil {
+				return err
+			}
+			if state, _, _ := unstructured.NestedString(whole.Object, "status", field); state == finished {
+				return errFinished
+			}
+			return nil
+		})
+		replaceStatus(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) (map[string]any, error) {
+			job := &batchv1.Job{ObjectMeta: childName(cache, "load")}
+			err := r.Steps.Keep(ctx, r, cache, job, func() {
+				if isNew(job) {
+					job.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
+					job.Spec.Template.Spec.Containers = []corev1.Container{{Name: "load", Image: cache.Spec.Image}}
+				}
+			})
+			if job.Status.Succeeded > 0 {
+				return map[string]any{field: finished}, err
+			}
+			return map[string]any{field: "Running"}, err
+		})
+		endQuietlyOn(s, errFinished, 0)
+	}
+}
+
+var errFinished = errors.New("the Cache has run to its end")
