@@ -16,6 +16,9 @@ import (
 type Container struct {
 	Hostname string
 	Mounts   []Mount
+	// Reached, if set, is told of each attempt to get beyond the container, which fails as there is no way out.
+	// The target reads as "the host demo.shop.svc" or "the address 198.18.0.4:6379".
+	Reached func(target string) `json:"-"`
 }
 
 // Mount shows a file or directory of the host at another path.

@@ -41,7 +41,7 @@ var containment = sync.OnceValues(func() (func(*syscall.SysProcAttr), error) {
 		isolateNetwork(attr)
 		attr.Cloneflags |= unix.CLONE_NEWNS | unix.CLONE_NEWUTS
 		if attr.Cloneflags&unix.CLONE_NEWUSER != 0 {
-			attr.AmbientCaps = append(attr.AmbientCaps, unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT)
+			attr.AmbientCaps = append(attr.AmbientCaps, unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_NET_RAW)
 		}
 	}
 	dir, err := os.MkdirTemp("", "reconform-trial")

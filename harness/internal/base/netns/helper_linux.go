@@ -115,6 +115,11 @@ func (j job) listen() error {
 			return err
 		}
 	}
+	if j.Container != nil {
+		if err := f.reportReaches(j.Container.Hostname); err != nil {
+			return err
+		}
+	}
 	return f.answerDials()
 }
 

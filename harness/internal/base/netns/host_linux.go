@@ -62,6 +62,9 @@ func (h host) listen(j job) error {
 			return err
 		}
 	}
+	if j.Container != nil {
+		return h.hearReaches(j.Container.Reached)
+	}
 	return nil
 }
 

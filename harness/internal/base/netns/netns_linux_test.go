@@ -32,6 +32,8 @@ func TestMain(m *testing.M) {
 		}
 		fmt.Println("ready")
 		shout(listener)
+	case "reach":
+		reach(os.Args[1:])
 	case "ask":
 		answer, err := ask(os.Args[1], "hello")
 		fmt.Printf("%q, refused: %t", answer, errors.Is(err, syscall.ECONNREFUSED))

@@ -76,7 +76,10 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 	if err != nil {
 		return nil, nil, err
 	}
-	k, err := kubelet.Start(ctx, kubelet.Options{Container: p.Container, Client: r.env.Main().Direct, Dir: dir, Isolated: p.Isolated, MakePod: r.env.Fakes.NoWorkloads})
+	k, err := kubelet.Start(ctx, kubelet.Options{
+		Container: p.Container, Client: r.env.Main().Direct, Dir: dir, Isolated: p.Isolated, MakePod: r.env.Fakes.NoWorkloads,
+		Reached: r.Process.NoteReach,
+	})
 	if err != nil {
 		return nil, nil, err
 	}

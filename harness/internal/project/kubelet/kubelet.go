@@ -58,6 +58,8 @@ type Options struct {
 	Dir string
 	// Isolated gives the process mount and network namespaces of its own.
 	Isolated bool
+	// Reached, if set, is told of each host and address that an isolated process tries to reach.
+	Reached func(target string)
 	// MakePod is for a cluster in which nothing turns a Deployment into Pods.
 	MakePod bool
 }

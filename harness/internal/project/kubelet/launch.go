@@ -158,7 +158,7 @@ func (l *Launch) isolate(p plan, server *url.URL) error {
 	}
 	l.Cmd = &exec.Cmd{Path: inside, Args: p.args, Env: p.env.entries(), Dir: p.workDir}
 	l.network, err = netns.Contain(l.Cmd, netns.Config{Dir: l.dir, Out: []int{port}},
-		netns.Container{Hostname: hostname(l.pod), Mounts: append(p.mounts, shown)})
+		netns.Container{Hostname: hostname(l.pod), Mounts: append(p.mounts, shown), Reached: l.k.Reached})
 	return err
 }
 
