@@ -93,7 +93,7 @@ var _ = Describe("With watches that have caught up", func() {
 			Eventually(w.exists).WithArguments(w.namespace).Should(BeFalse())
 			return wire.in(w.namespace.Name)
 		}).WithPolling(patience / 300).Should(HaveEach(MatchRegexp(
-			`^(GET (events|leases|checks|controllers|faults|invariants|kongs|replays|sources|writes)|\w+ serviceaccounts.*|PUT (status|finalize))$`)))
+			`^(GET (events|checks|controllers|faults|invariants|kongs|replays|sources|writes)|\w+ serviceaccounts.*|PUT (status|finalize))$`)))
 		w = newWorld(apiserver)
 	})
 

@@ -56,7 +56,7 @@ func (s *Sandbox) tidy(ctx context.Context) {
 	workspaces := s.ownWorkspaces()
 	for _, e := range slices.Backward(s.Trace.Inventory.Entries()) {
 		inside := e.Namespace == s.Namespace
-		if e.Resource.Resource == "namespaces" && e.Name == s.Namespace || workspaces[e.Cluster] != nil {
+		if e.Is("namespaces") && e.Name == s.Namespace || workspaces[e.Cluster] != nil {
 			continue
 		}
 		if inside || e.Created {
@@ -71,7 +71,7 @@ func (s *Sandbox) tidy(ctx context.Context) {
 // RemoveFinalizers takes an object's finalizers off, if it has any and still exists.
 func (h *Host) RemoveFinalizers(ctx context.Context, e trace.Entry) {
 	// A CRD's finalizer is the apiserver's, which removes its objects.
-	if e.Finalizers && e.Resource.Resource != "customresourcedefinitions" {
+	if e.Finalizers && !e.Is("customresourcedefinitions.apiextensions.k8s.io") {
 		_, _ = h.Direct(e.Ref).Patch(ctx, e.Name, types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
 	}
 }

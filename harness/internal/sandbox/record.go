@@ -39,7 +39,7 @@ func (s *Sandbox) recordWrite(x *tap.Exchange, a *tap.Answer, sent time.Time) {
 		return
 	}
 	w := trace.NewWrite(x, a)
-	if w.Role.IsScenario() && w.Resource.Resource != "namespaces" {
+	if w.Role.IsScenario() && !w.Is("namespaces") {
 		s.caseLog.AddName(w.Name)
 	}
 	for _, p := range s.Processes() {

@@ -24,7 +24,7 @@ type router struct {
 }
 
 func (r router) Intercept(x *tap.Exchange) bool {
-	if x.Resource == "pods" && slices.Contains(podStreams, x.Subresource) {
+	if x.Is("pods") && slices.Contains(podStreams, x.Subresource) {
 		x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers, so it cannot serve pods/%s", x.Subresource))
 		return true
 	}
@@ -143,10 +143,10 @@ func (h *Host) routeHarnessObject(x *tap.Exchange) (found []*Sandbox, _ error) {
 
 // serveOnDemand does for a sandbox that no runner watches over what a runner would: it ends it with its namespace, and tells the driver of a failure.
 func (s *Sandbox) serveOnDemand(x *tap.Exchange) (answered bool) {
-	if x.Verb == "delete" && x.Resource == "namespaces" && x.Name == s.Namespace {
+	if x.Verb == "delete" && x.Is("namespaces") && x.Name == s.Namespace {
 		s.Close()
 		s.tidy(x.Context())
-	} else if err := s.Err(); err != nil && x.IsResourceRequest && x.Verb != "delete" && x.Resource != "namespaces" {
+	} else if err := s.Err(); err != nil && x.IsResourceRequest && x.Verb != "delete" && !x.Is("namespaces") {
 		x.Refuse(http.StatusServiceUnavailable, s.Redactor.String(err.Error()))
 		return true
 	}

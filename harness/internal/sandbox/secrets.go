@@ -33,12 +33,12 @@ func (h *Host) addEncodedSecret(body []byte) {
 
 // learnFrom tells the Redactor of the names and the Secrets in a request, whoever has sent it.
 func (h *Host) learnFrom(x *tap.Exchange) {
-	if !x.IsResourceRequest || x.Resource == "events" {
+	if !x.IsResourceRequest || x.Ref().IsEvent() {
 		return
 	}
 	h.Redactor.KeepKinds(x.GroupResource().String())
 	h.Redactor.Keep(x.Namespace, x.Name)
-	if x.Resource == "secrets" && x.IsWrite() {
+	if x.Is("secrets") && x.IsWrite() {
 		// The request counts too: it may be rejected and logged, or be seen by a controller before its answer is.
 		h.addEncodedSecret(x.Body())
 		x.Observe(tap.Observer{Answered: func(a *tap.Answer) { h.addEncodedSecret(a.Body) }})

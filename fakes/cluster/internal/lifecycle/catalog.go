@@ -41,9 +41,7 @@ func newCatalog(group *control.Group, api *control.API) *catalog {
 
 // worthWatching leaves out the kinds that change all the time and are hardly ever owned.
 func worthWatching(gk schema.GroupKind) bool {
-	return gk != schema.GroupKind{Kind: "Event"} &&
-		gk != schema.GroupKind{Group: "coordination.k8s.io", Kind: "Lease"} &&
-		gk.Group != "reconform.test"
+	return gk != schema.GroupKind{Kind: "Event"} && gk.Group != "reconform.test"
 }
 
 func (c *catalog) start(server *discovery.DiscoveryClient) error {

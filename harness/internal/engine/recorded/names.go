@@ -20,7 +20,7 @@ type madeUp struct{ uid, name, path string }
 
 // follow is shown the writes of all senders.
 func (n *names) follow(x *tap.Exchange) {
-	if x.Subresource != "" || x.Resource == "events" {
+	if x.Subresource != "" || x.Ref().IsEvent() {
 		return
 	}
 	x.Observe(tap.Observer{Answered: func(a *tap.Answer) {

@@ -61,7 +61,7 @@ func (*Recorder) Close() {}
 // Intercept holds each of the driver's writes until the subject is quiet, as it will be in a replay.
 func (r *Recorder) Intercept(x *tap.Exchange) (answered bool) {
 	isReview := x.APIGroup == "authentication.k8s.io" || x.APIGroup == "authorization.k8s.io" || x.Subresource == "token"
-	if x.Sender.Role != tap.Driver || !x.IsWrite() || x.IsDryRun() || isReview || x.Resource == "events" {
+	if x.Sender.Role != tap.Driver || !x.IsWrite() || x.IsDryRun() || isReview || x.Ref().IsEvent() {
 		return false
 	}
 	r.mu.Lock()

@@ -22,6 +22,8 @@ type Answer struct {
 	Revision uint64
 	// Changed is false for a refusal, and for a write that left the object as it was.
 	Changed bool
+	// Object is the whole object after a change, even if Body has only its scale or its metadata. It is nil if that is not known.
+	Object []byte
 	// Gone says that the write removed the object.
 	Gone bool
 	// Items are the objects that a deletecollection has matched.

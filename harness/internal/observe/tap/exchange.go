@@ -27,6 +27,8 @@ type Exchange struct {
 	// ownToken is the one that we gave the sender, and authorization is the header that it sent.
 	ownToken, authorization string
 	access                  access
+	// lock says that the request is about a leader lock, and renewal that it only keeps a Lease alive.
+	lock, renewal bool
 
 	transport http.RoundTripper
 	tap       *Tap
@@ -61,13 +63,16 @@ func (x *Exchange) Resend() *Answer {
 	// Once it is on its way, a write is seen through, so that the trace knows its fate.
 	a := x.tap.send(x.transport, x.request.Clone(context.WithoutCancel(x.Context())), x.body)
 	var issued authenticationv1.TokenRequest
-	if x.Resource == "serviceaccounts" && x.Subresource == "token" && a.OK() && Decode(a.Body, &issued) == nil && issued.Status.Token != "" {
+	if x.Is("serviceaccounts") && x.Subresource == "token" && a.OK() && Decode(a.Body, &issued) == nil && issued.Status.Token != "" {
 		x.tap.Credentials.lend(issued.Status.Token, x.ownToken)
 	}
 	if a.OK() && !x.IsDryRun() {
 		a.interpret(x.Verb, before)
 		for seen := before; seen < a.Revision && !x.tap.revision.CompareAndSwap(seen, a.Revision); {
 			seen = x.tap.Revision()
+		}
+		if a.Changed && !a.Gone {
+			x.keepObject(a)
 		}
 	}
 	return a

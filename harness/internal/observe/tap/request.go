@@ -1,7 +1,6 @@
 package tap
 
 import (
-	"bytes"
 	"cmp"
 	"hash/maphash"
 	"io"
@@ -16,9 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 )
-
-// LeaderAnnotation marks a ConfigMap or Endpoints that client-go uses as its leader lock.
-const LeaderAnnotation = "control-plane.alpha.kubernetes.io/leader"
 
 // maxBody is above the apiserver's own limit, so that it gives the refusal.
 const maxBody = 8 << 20
@@ -47,10 +43,23 @@ func (r Ref) Unversioned() Ref {
 	return r
 }
 
+// Is reports whether the object is of a resource, which is given with its group, as in "pods" or "jobs.batch".
+func (r Ref) Is(resource string) bool {
+	return r.Resource.GroupResource() == schema.ParseGroupResource(resource)
+}
+
+// IsEvent reports whether the object is an Event, of either API group.
+func (r Ref) IsEvent() bool { return r.Is("events") || r.Is("events.events.k8s.io") }
+
+// Is reports whether the request is about a resource, which is given as for [Ref.Is].
+func (x *Exchange) Is(resource string) bool {
+	return x.GroupResource() == schema.ParseGroupResource(resource)
+}
+
 // Ref names the object of the request.
 func (x *Exchange) Ref() Ref {
 	r := Ref{Cluster: x.Cluster, Resource: x.GroupResource().WithVersion(x.APIVersion), Namespace: x.Namespace, Name: x.Name}
-	if x.Resource == "namespaces" {
+	if x.Is("namespaces") {
 		r.Namespace = ""
 	}
 	return r
@@ -74,20 +83,6 @@ func (x *Exchange) IsWrite() bool {
 // IsCollectionRead reports whether the request is a list or a watch.
 func (x *Exchange) IsCollectionRead() bool {
 	return x.IsResourceRequest && (x.Verb == "list" || x.Verb == "watch")
-}
-
-// IsLeaderLock reports whether the request is about a Lease, or a ConfigMap or Endpoints that serves as one.
-func (x *Exchange) IsLeaderLock() bool {
-	if x.Resource != "configmaps" && x.Resource != "endpoints" {
-		return x.Resource == "leases"
-	}
-	_, known := x.tap.locks.Load(x.Ref())
-	return known
-}
-
-// IsHeartbeat reports whether a controller with nothing to do may send the request: it is about a leader lock, or repeats an Event.
-func (x *Exchange) IsHeartbeat() bool {
-	return x.IsLeaderLock() || x.Resource == "events" && x.Verb != "create"
 }
 
 // IsConditional reports whether the write names a resourceVersion, so that a rival's write makes it fail with a conflict.
@@ -139,7 +134,7 @@ func (x *Exchange) Confine(namespace string) {
 	x.Namespace = namespace
 }
 
-// readBody keeps a write's body. It learns from it the name of what is created, and which objects are leader locks.
+// readBody keeps a write's body. It learns from it the name of what is created.
 func (x *Exchange) readBody() (err error) {
 	if !x.IsWrite() {
 		return nil
@@ -150,9 +145,6 @@ func (x *Exchange) readBody() (err error) {
 	if x.Name == "" && x.Verb == "create" {
 		meta := metadata(x.body)
 		x.Name = cmp.Or(meta.Name, meta.GenerateName)
-	}
-	if bytes.Contains(x.body, []byte(LeaderAnnotation)) && metadata(x.body).Annotations[LeaderAnnotation] != "" {
-		x.tap.locks.Store(x.Ref(), true)
 	}
 	return nil
 }

@@ -60,6 +60,8 @@ type Tap struct {
 	revision atomic.Uint64
 	// locks has the Ref of each ConfigMap and Endpoints that serves as a leader lock.
 	locks sync.Map
+	// leases has the leaseUse of each Lease that has been written, by Ref.
+	leases sync.Map
 	// subscribers has a *func(*Exchange) for each call of Subscribe.
 	subscribers sync.Map
 }
@@ -134,6 +136,7 @@ func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		x.Refuse(http.StatusBadRequest, err.Error())
 		return
 	}
+	x.recognizeLock()
 	if t.Workspaces == RealWorkspaces {
 		x.request.URL.Path, x.request.URL.RawPath = r.URL.Path, r.URL.RawPath
 	}

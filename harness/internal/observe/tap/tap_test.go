@@ -108,6 +108,13 @@ func TestAWriteIsSentAndObservedOnce(t *testing.T) {
 func TestWhatARequestIs(t *testing.T) {
 	const a, version = configMaps + "/a", `{"metadata": {"resourceVersion": "1"}}`
 	const jsonPatch = "PATCH " + a + " application/json-patch+json"
+	const leases, widget = "/apis/coordination.k8s.io/v1/namespaces/shop/leases", `{"apiVersion": "example.com/v1", "kind": "Widget"}`
+	lease := func(name, owner, spec string) string {
+		return fmt.Sprintf(`{"metadata": {"name": %q, "ownerReferences": [%s]}, "spec": {%s}}`, name, owner, spec)
+	}
+	renewed := func(second int) string {
+		return fmt.Sprintf(`"holderIdentity": "me", "renewTime": "2030-01-01T00:00:%02d.000000Z"`, second)
+	}
 	r := newRig(t, "{}")
 	for _, c := range []struct{ line, body, want string }{
 		{"PUT " + a, `{"metadata": {"name": "a", "resourceVersion": "1"}}`, "conditional"},
@@ -123,6 +130,24 @@ func TestWhatARequestIs(t *testing.T) {
 		{"GET /apis/coordination.k8s.io/v1/namespaces/shop/leases/a", "", "heartbeat"},
 		{"PATCH /api/v1/namespaces/shop/events/a", "{}", "heartbeat"},
 		{"POST /api/v1/namespaces/shop/events", "{}", ""},
+		{"PATCH /apis/events.k8s.io/v1/namespaces/shop/events/a", "{}", "heartbeat"},
+		{"PATCH /apis/example.com/v1/namespaces/shop/events/a", "{}", ""},
+		{"PATCH /apis/example.com/v1/namespaces/shop/leases/a", "{}", ""},
+		{"POST /apis/example.com/v1/namespaces/shop/endpoints", `{"metadata": {"name": "a", "annotations": {"` + LeaderAnnotation + `": "{}"}}}`, ""},
+		{"POST " + leases, lease("lock", "", `"holderIdentity": "me"`), "heartbeat"},
+		{"PATCH " + leases + "/lock", `{"spec": {"leaseDurationSeconds": 1}}`, "heartbeat"},
+		{"DELETE " + leases + "/lock", "", "heartbeat"},
+		{"PATCH " + leases + "/older", `[{"op": "replace", "path": "/spec/renewTime", "value": "2030-01-01T00:00:01.000000Z"}]`, "heartbeat"},
+		{"POST " + leases, lease("node", `{"apiVersion": "v1", "kind": "Node"}`, renewed(1)), "heartbeat"},
+		{"POST " + leases, lease("unheld", "", ""), ""},
+		{"GET " + leases + "/unheld", "", ""},
+		{"POST " + leases, lease("child", widget, renewed(1)), ""},
+		{"PUT " + leases + "/child", lease("child", widget, renewed(2)), "heartbeat"},
+		{"GET " + leases + "/child", "", "heartbeat"},
+		{"PATCH " + leases + "/child", `{"spec": {"holderIdentity": "rival"}}`, ""},
+		{"PUT " + leases + "/child", lease("child", widget, renewed(3)), ""},
+		{"DELETE " + leases + "/child", "", ""},
+		{"DELETE " + leases, "", ""},
 		{"GET " + configMaps + "/lock", "", ""},
 		{"POST " + configMaps, `{"metadata": {"name": "lock", "annotations": {"` + LeaderAnnotation + `": "{}"}}}`, "heartbeat"},
 		{"GET " + configMaps + "/lock", "", "heartbeat"},

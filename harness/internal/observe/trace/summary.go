@@ -19,11 +19,11 @@ type Summary struct {
 	reads  []v1alpha1.SubjectWatch
 }
 
-// Intercept takes account of a request, as the subject sent it. Leader locks and Events are left out.
+// Intercept takes account of a request, as the subject sent it. Heartbeats and Events are left out.
 func (s *Summary) Intercept(x *tap.Exchange) bool {
 	if x.IsCollectionRead() {
 		s.addRead(x)
-	} else if x.IsWrite() && !x.IsLeaderLock() && x.Resource != "events" {
+	} else if x.IsWrite() && !x.IsHeartbeat() && !x.Ref().IsEvent() {
 		x.Observe(tap.Observer{Answered: func(a *tap.Answer) { s.addWrite(x, a) }})
 	}
 	return false

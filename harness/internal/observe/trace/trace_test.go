@@ -97,15 +97,22 @@ func TestAProtobufBodyIsDecoded(t *testing.T) {
 func TestInventory(t *testing.T) {
 	created := func(r tap.Ref, by tap.Role) Write { return Write{Ref: r, Role: by, Changed: true, Created: true} }
 	a, b, claim := ref("configmaps", "shop", "a"), ref("configmaps", "shop", "b"), ref("claims", "shop", "c")
+	custom := func(resource, name string) tap.Ref {
+		return tap.Ref{Resource: schema.GroupVersionResource{Group: "example.com", Resource: resource}, Name: name}
+	}
 	otherVersion := a
 	otherVersion.Resource.Version = "v2"
 	for name, c := range map[string]struct {
 		writes []Write
 		want   string
 	}{
-		"in order, whoever wrote": {[]Write{created(claim, tap.Bystander), created(a, tap.Driver)}, "c a"},
-		"not what is gone":        {[]Write{created(a, tap.Driver), {Ref: otherVersion, Changed: true, Gone: true}}, ""},
-		"not what was refused":    {[]Write{{Ref: a}}, ""},
+		"in order, whoever wrote":                 {[]Write{created(claim, tap.Bystander), created(a, tap.Driver)}, "c a"},
+		"not what is gone":                        {[]Write{created(a, tap.Driver), {Ref: otherVersion, Changed: true, Gone: true}}, ""},
+		"a custom resource that is called events": {[]Write{created(custom("events", "e"), tap.Subject)}, "e"},
+		"one that is called namespaces takes nothing along": {
+			[]Write{created(a, tap.Driver), {Ref: custom("namespaces", "shop"), Changed: true, Gone: true}}, "a",
+		},
+		"not what was refused": {[]Write{{Ref: a}}, ""},
 		"a collection leaves what a finalizer holds": {[]Write{created(a, tap.Driver), created(b, tap.Driver), {
 			Ref: ref("configmaps", "shop", ""), Verb: "deletecollection", Changed: true, Gone: true,
 			items: []metav1.ObjectMeta{{Name: "a"}, {Name: "b", Finalizers: []string{"x"}}},

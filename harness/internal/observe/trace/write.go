@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -59,13 +60,11 @@ func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
 		Ref: x.Ref(), Time: time.Now(), Actor: x.Sender.Name, Role: x.Sender.Role, Verb: x.Verb, Subresource: x.Subresource,
 		Code: a.Code, Changed: a.Changed, Created: a.Changed && a.Code == http.StatusCreated && x.Subresource == "", Gone: a.Gone,
 		Revision: a.Revision, GenerateName: a.Meta.GenerateName, Owners: a.Meta.OwnerReferences, Finalizers: len(a.Meta.Finalizers) > 0,
-		UID: a.Meta.UID, items: a.Items,
+		UID: a.Meta.UID, body: a.Object, items: a.Items,
 	}
 	w.Name = cmp.Or(a.Meta.Name, w.Name)
 	if !a.OK() {
 		w.Refusal = a.Message()
-	} else if a.Changed && !a.Gone {
-		w.body = a.Body
 	}
 	w.Conditional = a.Changed && w.BySubject() && x.IsConditional()
 	return w
@@ -74,12 +73,18 @@ func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
 // BySubject reports whether the controller under test sent the write.
 func (w Write) BySubject() bool { return w.Role == tap.Subject }
 
-// IsEvent reports whether the object is an Event.
-func (w Write) IsEvent() bool { return w.Resource.Resource == "events" }
-
-// Event returns the Event of the core group that the write created.
+// Event returns the Event that the write created. Of one in events.k8s.io, it has the metadata and what is said about which object.
 func (w Write) Event() (event corev1.Event, ok bool) {
-	return event, w.IsEvent() && w.Resource.Group == "" && w.body != nil && tap.Decode(w.body, &event) == nil
+	if !w.IsEvent() || w.body == nil {
+		return event, false
+	}
+	if w.Resource.Group == corev1.GroupName {
+		err := tap.Decode(w.body, &event)
+		return event, err == nil
+	}
+	var e eventsv1.Event
+	err := tap.Decode(w.body, &e)
+	return corev1.Event{ObjectMeta: e.ObjectMeta, InvolvedObject: e.Regarding, Type: e.Type, Reason: e.Reason, Message: e.Note}, err == nil
 }
 
 // builtIn decodes protobuf. It is private, as the global scheme would race with a test that registers its types.

@@ -235,6 +235,8 @@ func TestItGetsNothingOfTheUsers(t *testing.T) {
 	f.Expect(f.start(f.load(manifests, "", project.Options{}))).To(Succeed())
 	f.Expect(f.ask("/file?" + private + "/credentials")).To(ContainSubstring("no such file"))
 	f.Expect(f.ask("/dial?" + server.Addr().String())).To(ContainSubstring("connection refused"))
+	f.Expect(f.ask("/dial?198.18.0.4:6379")).To(ContainSubstring("network is unreachable"))
+	f.Eventually(f.Process.Reaches).WithArguments(time.Time{}).Should(ConsistOf(HaveField("Target", "the address 198.18.0.4:6379")))
 	var names []string
 	for entry := range strings.SplitSeq(strings.TrimSuffix(f.ask("/file?/proc/self/environ"), "\x00"), "\x00") {
 		name, _, _ := strings.Cut(entry, "=")

@@ -62,7 +62,7 @@ func actAsOperator(args []string) {
 	var elected atomic.Bool
 	if *elect {
 		time.AfterFunc(600*time.Millisecond, func() { // It stands for a slow start.
-			lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{GenerateName: "op-"}}
+			lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{GenerateName: "op-"}, Spec: coordinationv1.LeaseSpec{HolderIdentity: new("op")}}
 			elected.Store(true)
 			_, _ = kubernetes.NewForConfigOrDie(config).CoordinationV1().Leases(os.Getenv("NAMESPACE")).Create(context.Background(), lease, metav1.CreateOptions{}) // Only the attempt matters.
 		})

@@ -103,7 +103,7 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 		}
 		return err == nil
 	}
-	isInput := func(e trace.Entry) bool { return e.Creator.IsScenario() && e.Resource.Resource != "namespaces" }
+	isInput := func(e trace.Entry) bool { return e.Creator.IsScenario() && !e.Is("namespaces") }
 	// The objects with finalizers go first, so that the subject still finds what they refer to.
 	held := func(e trace.Entry) bool { return isInput(e) && e.Finalizers }
 	for _, e := range m.created() {
@@ -128,7 +128,7 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 		}
 		namespaces := sets.New[string]()
 		for _, e := range left {
-			if e.Resource.Resource == "namespaces" {
+			if e.Is("namespaces") {
 				namespaces.Insert(e.Name)
 			}
 		}
@@ -137,7 +137,7 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 				m.RemoveFinalizers(ctx, e)
 				forced = true
 			}
-			if !namespaces.Has(e.Namespace) && (e.Creator.IsScenario() || e.Resource.Resource == "namespaces" || round > 0) {
+			if !namespaces.Has(e.Namespace) && (e.Creator.IsScenario() || e.Is("namespaces") || round > 0) {
 				forced = remove(e) && e.Creator == tap.Subject || forced
 			}
 		}
