@@ -2,81 +2,12 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
-	"github.com/go-logr/logr"
-	"github.com/spf13/cobra"
-	"k8s.io/klog/v2"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-
-	"github.com/reconform/reconform/harness/internal/cli/role"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/cli"
 )
 
-// exitUnusable is for bad usage, bad input and no environment.
-const exitUnusable = 2
+// release is set by the linker for archives; "go install" records the version by itself.
+var release string
 
-// exitError ends the program with a status, when all has been said already.
-type exitError struct{ code int }
-
-func (e exitError) Error() string { return fmt.Sprintf("exit status %d", e.code) }
-
-// exitWith is nil for 0.
-func exitWith(code int) error {
-	if code == 0 {
-		return nil
-	}
-	return exitError{code}
-}
-
-func main() {
-	role.Enter()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	// When a reader of our output goes away, as "| head" does, the run must still end with its reports.
-	// signal.Ignore would do that too, but child processes would inherit it.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	// A second signal ends us at once, and leaves the cleanup to the watchdog.
-	context.AfterFunc(ctx, stop)
-	err := newRootCommand().ExecuteContext(ctx)
-	if exit, ok := errors.AsType[exitError](err); ok {
-		os.Exit(exit.code)
-	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "reconform:", terminal.Text(err.Error()))
-		os.Exit(exitUnusable)
-	}
-}
-
-func newRootCommand() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "reconform",
-		Short: "Test a Kubernetes controller against a real apiserver, without a cluster",
-		Long: `reconform runs an unmodified controller against a real kube-apiserver. It finds bugs
-with generated inputs (check), runs your kuttl suite (test), or runs conformance
-profiles, for which it also provides a Kong Admin API (run).
-
-Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
-2 bad usage, bad input, no environment, or nothing to run.`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRun: func(cmd *cobra.Command, args []string) {
-			chooseControlPlane(cmd, args)
-			// client-go logs each watch that we end.
-			klog.SetLogger(logr.Discard())
-			log.SetLogger(logr.Discard())
-		},
-	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	root.AddCommand(
-		newCheckCommand(), newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
-		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
-	)
-	return root
-}
+func main() { os.Exit(cli.Main(release)) }

@@ -171,7 +171,7 @@ func TestSchemasJudgeFiles(t *testing.T) {
 			t.Errorf("%s: got %v, want valid = %v", tc.text, err, tc.valid)
 		}
 	}
-	for _, path := range must(filepath.Glob("../../../cmd/reconform/subjects/*.yaml")) {
+	for _, path := range must(filepath.Glob("../../cli/subjects/*.yaml")) {
 		if err := validate("subject.json", must(os.ReadFile(path))); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}

@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	shipped, err := selection.ShippedSubjects(os.DirFS("harness/cmd/reconform"))
+	shipped, err := selection.ShippedSubjects(os.DirFS("harness/internal/cli"))
 	if err == nil {
 		o.scenarios.Subjects, err = shipped.Choose(selection.Reference, "")
 	}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/check/explore"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/profile/selection"
+	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/project/deploy"
+	"github.com/reconform/reconform/reports"
+)
+
+// maxPlanes bounds the control planes on a machine with many cores. Each takes about 300 MB.
+const maxPlanes = 8
+
+type checkFlags struct {
+	projectFlags
+	clusterFlags
+	explore explore.Options
+	shard   selection.Shard
+	verbose bool
+}
+
+func newCheckCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [DIR]",
+		Short: "Find an operator's bugs, with no test written",
+		Long: `Start the operator of the repository in DIR, by default the current folder, as its manifests say.
+Give it inputs that are generated from its samples and its CRDs, and check what must hold for
+every operator. Each finding is written as a kuttl case that fails until the bug is fixed.`,
+		Example: `  reconform check
+  reconform check --budget 10m --check update --kind Cache
+  reconform check --upgrade-from ../previous-release`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: f.run,
+	}
+	flags, o := cmd.Flags(), &f.explore
+	f.addProjectFlags(flags)
+	f.addProgramFlags(flags)
+	f.addClusterFlags(flags)
+	flags.StringSliceVar(&o.Checks, "check", nil, "run only the check with this `name`; may be repeated")
+	flags.StringSliceVar(&o.Kinds, "kind", nil, "try only this `kind`; may be repeated")
+	flags.DurationVar(&o.Budget, "budget", 3*time.Minute, "try no further input after this time")
+	flags.DurationVar(&o.Patience, "patience", limits.Time.ConfirmPatience, "how long the operator gets to put something right before that is a finding")
+	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
+	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
+	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
+	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, runner.SideBySide()), "how many control planes run at once, each with a copy of the operator")
+	flags.StringVar(&o.Out, "out", "reports/out", "the `directory` for the reports and the findings")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the timeline and the operator's log of each history")
+	return cmd
+}
+
+func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
+	o := f.explore
+	claim, err := reports.ClaimWithCases(o.Out)
+	if err != nil {
+		return err
+	}
+	defer claim.Close()
+	if o.Budget <= 0 || o.Patience <= 0 || o.Runner.Parallel < 1 {
+		return errors.New("--budget, --patience and --parallel must be positive")
+	}
+	if err := explore.CheckNames(o.Checks); err != nil {
+		return err
+	}
+	f.Dir = append(args, ".")[0]
+	load := f.projectOptions(cmd)
+	load.MustIsolate = true
+	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
+		return err
+	}
+	if !f.verbose {
+		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
+	}
+	parallel := o.Runner.Parallel
+	o.Runner = runnerOptions(cmd, f.verbose)
+	o.Runner.Parallel, o.Runner.Environment = parallel, deploy.Environment()
+	equip(cmd, &o.Runner.Environment, kong.Mock)
+	f.chooseCluster(&o.Runner.Environment.Fakes)
+
+	report := newReport(cmd, reports.Subject{Name: o.Project.File.Name, Version: o.Project.File.Version})
+	if report.Shard = f.shard.Describe(fmt.Sprintln(o.Seed, o.Checks, o.Kinds)); report.Shard != nil {
+		o.Shard, o.Shards = report.Shard.Index, report.Shard.Count
+	}
+	printer := terminal.New(cmd.OutOrStdout(), 0)
+	printer.Out, o.Found, o.Status = o.Out, printer.CheckFinding, printer.Status
+	o.Command = func(id string) string { return caseCommand(cmd, f.Dir, o.Out, id) }
+	if err := explore.Run(cmd.Context(), o, report); err != nil {
+		report.Incomplete = err.Error()
+		return errors.Join(err, reports.Write(o.Out, report))
+	}
+	err = reports.Write(o.Out, report)
+	printer.Summary(report)
+	return cmp.Or(err, exitWith(report.ExitCode()))
+}

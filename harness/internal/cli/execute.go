@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
+	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/engine/campaign"
+	replayobject "github.com/reconform/reconform/harness/internal/engine/campaign/object"
+	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/replay"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/kong"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/harness/internal/sandbox/objects"
+	"github.com/reconform/reconform/reports"
+)
+
+func newReport(cmd *cobra.Command, s reports.Subject) *reports.Report {
+	versions := reports.Versions{Reconform: cmd.Root().Version}
+	return &reports.Report{APIVersion: reports.APIVersion, Subject: s, Versions: versions, Started: time.Now()}
+}
+
+func runnerOptions(cmd *cobra.Command, verbose bool) runner.Options {
+	o := runner.Options{Log: cmd.ErrOrStderr()}
+	if verbose {
+		o.Verbose = cmd.OutOrStdout()
+	}
+	return o
+}
+
+// equip gives an environment what every command's has. The dependencies are joined to the harness here and nowhere else.
+func equip(cmd *cobra.Command, o *env.Options, backend kong.Backend) {
+	o.Progress, o.Objects.Dependencies = cmd.ErrOrStderr(), []objects.Dependency{&kong.Dependency{Backend: backend}}
+	o.Objects.Kinds = []objects.Kind{checkobject.Kind, replayobject.Kind}
+}
+
+// faultKinds are those of --perturb.
+func faultKinds() replay.Catalog { return append(fault.Kinds(), kong.Faults) }
+
+// execute carries out a plan with the replays that the flags ask for, and writes and shows its report.
+func (f *perturbFlags) execute(cmd *cobra.Command, plan runner.Plan, report *reports.Report, out string) error {
+	printer := terminal.New(cmd.OutOrStdout(), len(plan.Jobs))
+	plan.Done = printer.Scenario
+	if f.asked() {
+		f.options.Found, f.options.Progress = printer.Finding, printer.Replays
+		plan.Replays = campaign.New(f.options)
+	}
+	if err := plan.Execute(cmd.Context(), report); err != nil {
+		return errors.Join(err, reports.Write(out, report))
+	}
+	err := reports.Write(out, report)
+	printer.Summary(report)
+	return cmp.Or(err, exitWith(report.ExitCode()))
+}
