@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -95,13 +94,12 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		o.Shard, o.Shards = report.Shard.Index, report.Shard.Count
 	}
 	printer := terminal.New(cmd.OutOrStdout(), 0)
-	printer.Out, o.Found, o.Status = o.Out, printer.CheckFinding, printer.Status
-	o.Command = func(id string) string { return caseCommand(cmd, f.Dir, o.Out, id) }
-	if err := explore.Run(cmd.Context(), o, report); err != nil {
-		report.Incomplete = err.Error()
-		return errors.Join(err, reports.Write(o.Out, report))
+	printer.Out, o.Status = o.Out, printer.Status
+	redactor := o.Runner.Environment.Redactor
+	o.Found = func(found reports.CheckFinding) {
+		redactor.CheckFinding(&found)
+		printer.CheckFinding(found)
 	}
-	err = reports.Write(o.Out, report)
-	printer.Summary(report)
-	return cmp.Or(err, exitWith(report.ExitCode()))
+	o.Command = func(id string) string { return caseCommand(cmd, f.Dir, o.Out, id) }
+	return conclude(report, explore.Run(cmd.Context(), o, report), redactor, o.Out, printer)
 }

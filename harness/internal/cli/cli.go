@@ -43,11 +43,11 @@ func Main(release string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// A second signal ends us at once, and leaves the cleanup to the watchdog.
 	context.AfterFunc(ctx, stop)
-	err := newRootCommand(release).ExecuteContext(ctx)
+	cmd, err := newRootCommand(release).ExecuteContextC(ctx)
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "reconform:", terminal.Text(err.Error()))
+		fmt.Fprintln(os.Stderr, "reconform:", terminal.Text(newRedactor(cmd).String(err.Error())))
 		return exitUnusable
 	}
 	return 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/base/redact"
 	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/campaign"
@@ -36,6 +37,7 @@ func runnerOptions(cmd *cobra.Command, verbose bool) runner.Options {
 // equip gives an environment what every command's has. The dependencies are joined to the harness here and nowhere else.
 func equip(cmd *cobra.Command, o *env.Options, backend kong.Backend) {
 	o.Progress, o.Objects.Dependencies = cmd.ErrOrStderr(), []objects.Dependency{&kong.Dependency{Backend: backend}}
+	o.Redactor = newRedactor(cmd)
 	o.Objects.Kinds = []objects.Kind{checkobject.Kind, replayobject.Kind}
 }
 
@@ -50,8 +52,17 @@ func (f *perturbFlags) execute(cmd *cobra.Command, plan runner.Plan, report *rep
 		f.options.Found, f.options.Progress = printer.Finding, printer.Replays
 		plan.Replays = campaign.New(f.options)
 	}
-	if err := plan.Execute(cmd.Context(), report); err != nil {
-		return errors.Join(err, reports.Write(out, report))
+	return conclude(report, plan.Execute(cmd.Context(), report), plan.Environment.Redactor, out, printer)
+}
+
+// conclude writes and shows a run's report, and returns the command's outcome. startErr is set if nothing could be started.
+func conclude(report *reports.Report, startErr error, redactor *redact.Redactor, out string, printer *terminal.Printer) error {
+	if startErr != nil {
+		report.Incomplete = startErr.Error()
+	}
+	redactor.Report(report)
+	if startErr != nil {
+		return errors.Join(errors.New(report.Incomplete), reports.Write(out, report))
 	}
 	err := reports.Write(out, report)
 	printer.Summary(report)

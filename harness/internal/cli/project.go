@@ -95,7 +95,7 @@ to its reconform.yaml, with comments. The file also keeps the flags that are giv
 				return err
 			}
 			p.Describe(cmd.OutOrStdout())
-			if err := os.WriteFile(path, []byte(p.SubjectFile()), 0o644); err != nil {
+			if err := createFile(path, p.SubjectFile()); err != nil {
 				return err
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), "Wrote", path)
@@ -107,4 +107,14 @@ to its reconform.yaml, with comments. The file also keeps the flags that are giv
 	// None of these has a place in the file.
 	_ = errors.Join(cmd.Flags().MarkHidden("subject"), cmd.Flags().MarkHidden("upgrade-from"), cmd.Flags().MarkHidden("no-isolation"))
 	return cmd
+}
+
+// createFile never replaces a file, nor follows a link.
+func createFile(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
 }

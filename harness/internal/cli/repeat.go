@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/reconform/reconform/reports"
 )
@@ -20,29 +21,41 @@ var (
 
 // replayCommand runs cmd again, for the one replay with an ID.
 func replayCommand(cmd *cobra.Command, id string) string {
-	words := slices.Concat([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args(), givenFlags(cmd, choosing))
-	return shellescape.QuoteCommand(append(words, "--replay", id))
+	start := append([]string{cmd.Root().Name(), cmd.Name()}, cmd.Flags().Args()...)
+	return commandLine(start, cmd, choosing, "--replay", id)
 }
 
 // caseCommand runs a case that cmd has written under out, with the flags that start the project's operator. It leaves cmd's reports alone.
 func caseCommand(cmd *cobra.Command, project, out, name string) string {
-	words := []string{cmd.Root().Name(), "test", filepath.Join(out, reports.CasesDir), "--test", "^" + name + "$", "--project", project}
-	words = append(words, givenFlags(cmd, slices.Concat(choosing, notForCases))...)
-	return shellescape.QuoteCommand(append(words, "--out", filepath.Join(out, "test")))
+	start := []string{cmd.Root().Name(), "test", filepath.Join(out, reports.CasesDir), "--test", "^" + name + "$", "--project", project}
+	return commandLine(start, cmd, slices.Concat(choosing, notForCases), "--out", filepath.Join(out, "test"))
 }
 
-// givenFlags spells out the flags that the user has set, except some.
-func givenFlags(cmd *cobra.Command, except []string) (words []string) {
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
+// commandLine puts the flags that the user has set, except some, between start and end.
+func commandLine(start []string, cmd *cobra.Command, except []string, end ...string) string {
+	words := []string{shellescape.QuoteCommand(start)}
+	variables := shellVariables{}
+	for _, given := range givenFlags(cmd) {
+		if !slices.Contains(except, given.name) {
+			words = append(words, given.spell(variables))
 		}
-		for _, value := range values {
-			if !slices.Contains(except, flag.Name) {
-				words = append(words, "--"+flag.Name+"="+value)
-			}
+	}
+	return strings.Join(append(words, shellescape.QuoteCommand(end)), " ")
+}
+
+// spell quotes a flag for the shell. In place of each secret it refers to a variable, and the shell stops if that is not set.
+func (f givenFlag) spell(variables shellVariables) string {
+	var word strings.Builder
+	prefix, done := "--"+f.name+"=", 0
+	for _, secret := range f.secrets {
+		if literal := prefix + f.value[done:secret.At]; literal != "" {
+			word.WriteString(shellescape.Quote(literal))
 		}
-	})
-	return words
+		fmt.Fprintf(&word, `"${%s:?}"`, variables.nameFor(f.name, secret))
+		prefix, done = "", secret.At+len(secret.Value)
+	}
+	if literal := prefix + f.value[done:]; literal != "" {
+		word.WriteString(shellescape.Quote(literal))
+	}
+	return word.String()
 }

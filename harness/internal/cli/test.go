@@ -104,6 +104,9 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	if err != nil {
 		return nil, options, err
 	}
+	if err := config.RemoveKuttlReport(); err != nil {
+		return nil, options, err
+	}
 	// Only a suite that starts its own control plane was written for a bare one.
 	if hasProject || !config.StartControlPlane {
 		options.Fakes.Features = cluster.AllFeatures

@@ -31,6 +31,8 @@ type HostOptions struct {
 	PublicKeys []string
 	// NoGate lets every read pass at once.
 	NoGate bool
+	// Redactor knows the secrets of all sandboxes, since a subject may log one case's during another. By default it is a new one.
+	Redactor *redact.Redactor
 }
 
 // Host routes the requests of a control plane's taps to sandboxes.
@@ -38,8 +40,6 @@ type Host struct {
 	HostOptions
 	// Credentials are those of all its taps.
 	Credentials *tap.Credentials
-	// Redactor knows the secrets of all its sandboxes, since a subject may log one case's during another.
-	Redactor *redact.Redactor
 
 	ctx         context.Context
 	fail        context.CancelCauseFunc
@@ -60,7 +60,10 @@ func NewHost(ctx context.Context, o HostOptions) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{HostOptions: o, Credentials: credentials, Redactor: redact.New(), clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{}}
+	if o.Redactor == nil {
+		o.Redactor = redact.New()
+	}
+	h := &Host{HostOptions: o, Credentials: credentials, clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{}}
 	h.ctx, h.fail = context.WithCancelCause(ctx)
 	return h, nil
 }

@@ -1,7 +1,8 @@
 // Package redact keeps secret values out of text that is shown or stored.
 //
 // It knows the Secrets that any scenario, manifest, command or controller of the run writes, the credentials
-// in a JSON push to Kong, and the harness's own tokens. It finds such a value:
+// in a JSON push to Kong, the harness's own tokens, and those of the user's settings that may be secrets
+// (see [Setting.MayBeSecret]). It finds such a value:
 //
 //   - plain, or line by line, as with one line of a PEM key;
 //   - quoted for JSON, Go or YAML, or escaped for a URL;

@@ -5,6 +5,9 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // A Secret often holds a value that is no secret, such as the name of the product
@@ -58,7 +61,15 @@ func (r *Redactor) KeepKinds(kinds ...string) {
 	defer r.mu.Unlock()
 	for _, kind := range kinds {
 		r.kinds.add(kind)
+		resource, _, _ := strings.Cut(kind, ".")
+		r.kinds.add(resource)
 	}
+}
+
+// isKind also knows "Secret" by its resource, which is all that a request names.
+func (r *Redactor) isKind(word string) bool {
+	plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: word})
+	return r.kinds.has(word) || word != strings.ToLower(word) && r.kinds.has(plural.Resource)
 }
 
 func partsWords(c rune) bool {
@@ -73,7 +84,8 @@ var (
 	wordAfter  = regexp.MustCompile(`^[\pL\pN_-]*`)
 	kindBefore = regexp.MustCompile(`([\w.-]+) "?$`)
 	// nameBefore is how logs, kubectl and our own messages introduce a name.
-	nameBefore = regexp.MustCompile(`(?:\b(?:name|namespace|controller|controllerGroup|controllerKind|kind)\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
+	nameBefore = regexp.MustCompile(`(?:\b(?:name|(?:secret|configMap|service|serviceAccount|claim)Name|namespace|controller|controllerGroup|controllerKind|kind)` +
+		`\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
 )
 
 // isName reports whether s[at:end] is, or is part of, a kept name. A match that is
@@ -102,5 +114,5 @@ func (r *Redactor) isName(s string, at, end int) bool {
 		return true
 	}
 	kind := kindBefore.FindStringSubmatch(before)
-	return kind != nil && r.kinds.has(kind[1]) || nameBefore.MatchString(before)
+	return kind != nil && r.isKind(kind[1]) || nameBefore.MatchString(before)
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,6 +130,19 @@ func (r *Redactor) String(s string) string {
 		return s
 	}
 	return b.String() + s[done:]
+}
+
+// Lines returns a writer that redacts what it passes on to w. Each write must be of whole lines.
+func (r *Redactor) Lines(w io.Writer) io.Writer { return lineWriter{r, w} }
+
+type lineWriter struct {
+	redactor *Redactor
+	next     io.Writer
+}
+
+func (w lineWriter) Write(lines []byte) (int, error) {
+	_, err := io.WriteString(w.next, w.redactor.String(string(lines)))
+	return len(lines), err
 }
 
 // isInMark lets a text be redacted twice, though a secret be part of the word "redacted".

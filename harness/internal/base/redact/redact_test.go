@@ -126,9 +126,9 @@ func TestScenarioAndFinding(t *testing.T) {
 	}
 	s := reports.Scenario{Name: "missing-secret", Reason: "c secret", Failure: failure()}
 	f := reports.Finding{Fault: "d secret", Failure: *failure()}
-	r.Scenario(&s)
-	r.Finding(&f)
-	r.Scenario(&reports.Scenario{})
+	report := &reports.Report{Scenarios: []reports.Scenario{s, {}}, Perturbation: &reports.Perturbation{Findings: []reports.Finding{f}}}
+	r.Report(report)
+	s, f = report.Scenarios[0], report.Perturbation.Findings[0]
 	if all := fmt.Sprint(s.Reason, *s.Failure, f); strings.Count(all, Mark) != 8 || strings.Contains(all, " secret") {
 		t.Errorf("got %s", all)
 	}
@@ -182,6 +182,17 @@ func TestNamesStayThoughASecretIsPartOfThem(t *testing.T) {
 	}
 }
 
+func TestANameStaysAfterAKindThatOnlyARequestHasNamed(t *testing.T) {
+	r := New()
+	r.Add("demo-login")
+	r.Keep("demo-login")
+	r.KeepKinds("secrets", "networkpolicies.networking.k8s.io")
+	const names = `Secret demo-login is still there; NetworkPolicy demo-login; secretName: "demo-login"`
+	if got := r.String(names + "; the secret demo-login"); got != names+"; the secret "+Mark {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestReportLosesEverySecretOnce(t *testing.T) {
 	const s = "hunter2"
 	warnings, lines := []reports.Warning{{Message: s}}, []string{s}
@@ -191,12 +202,16 @@ func TestReportLosesEverySecretOnce(t *testing.T) {
 		Scenarios:    []reports.Scenario{{Warnings: warnings, Failure: new(failure)}},
 		Perturbation: &reports.Perturbation{Findings: []reports.Finding{{Failure: failure}}},
 		Findings:     []reports.CheckFinding{{Summary: s, Steps: lines, Details: lines, Log: lines}},
+		Coverage: &reports.Coverage{
+			Stopped: s, Errors: lines, Checks: []reports.Check{{Skipped: s}},
+			Kinds: []reports.KindCoverage{{Note: s, Waits: s, Fields: []reports.FieldCoverage{{Reason: s}}}},
+		},
 	}
 	r := New()
 	r.Add(s, "redacted")
 	r.Report(report)
 	r.Report(report)
-	if text, _ := json.Marshal(report); strings.Count(string(text), `"`+Mark+`"`) != 18 || strings.Contains(string(text), s) {
+	if text, _ := json.Marshal(report); strings.Count(string(text), `"`+Mark+`"`) != 24 || strings.Contains(string(text), s) {
 		t.Errorf("got %s", text)
 	}
 }

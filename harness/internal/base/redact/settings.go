@@ -15,7 +15,10 @@ type Setting struct {
 }
 
 var (
-	secretKey = regexp.MustCompile(`(?i)pass|pwd|secret|token|key|cred|auth|private|cert|salt|licen[cs]e|cookie|session|dsn|(^|[^a-z])(pin|pw)($|[^a-z])`)
+	secretKey = regexp.MustCompile(`(?i)pass|pwd|secret|token|key|cred|auth|private|cert|salt|licen[cs]e|cookie|session|dsn|` +
+		`(^|[^a-z])(pin|pw)($|[^a-z])`)
+	// aboutSecret ends a key that says where a secret is or how it is used, as --cert-dir does.
+	aboutSecret = regexp.MustCompile(`(?i)(dir|path|file|name|mode|type|port|ttl|timeout)$`)
 	// publicKey names what reports would be hard to read without.
 	publicKey = regexp.MustCompile(`(?i)image|repository|namespace|version|(^|[^a-z])tag$`)
 	// plainValue is what people type as a switch or a choice, and no generator of secrets gives.
@@ -24,7 +27,7 @@ var (
 		`-?\d{1,5}(\.\d{1,3})?[A-Za-z%]{0,2}`,     // a number, a duration or a quantity
 		`v?\d{1,3}(\.\d{1,3}){1,3}`,               // a version or an address
 		`(localhost|[\d.]*):\d{1,5}`,              // an address to listen on
-		`\.{0,2}(/[a-z][a-z._-]*)+/?`,             // a path
+		`\.{0,2}(/[a-z][a-z8._-]*)+/?`,            // a path, with the 8 of k8s
 		`\$\{?[A-Z_]+\}?`,                         // a variable that is expanded later
 	}, "|") + `)$`)
 )
@@ -34,7 +37,7 @@ func (s Setting) MayBeSecret() bool {
 	switch {
 	case s.Value == "" || isCommonplace(s.Value):
 		return false
-	case secretKey.MatchString(s.Key) || passwordIn(s.Value) != "":
+	case secretKey.MatchString(s.Key) && !aboutSecret.MatchString(s.Key), passwordIn(s.Value) != "":
 		return true
 	}
 	return !publicKey.MatchString(s.Key) && !plainValue.MatchString(s.Value)

@@ -71,6 +71,9 @@ func (o Options) withDefaults() Options {
 	if o.Setup == nil {
 		o.Setup = Bare{}
 	}
+	if o.Environment.Redactor == nil {
+		o.Environment.Redactor = redact.New()
+	}
 	if o.Log == nil {
 		o.Log = io.Discard
 	}
@@ -90,7 +93,7 @@ type Runner struct {
 // Start starts the environment and the Setup. ctx bounds only the start.
 func Start(ctx context.Context, o Options) (_ *Runner, err error) {
 	r, started := &Runner{Options: o.withDefaults()}, time.Now()
-	if r.Env, err = env.Start(ctx, o.Environment); err != nil {
+	if r.Env, err = env.Start(ctx, r.Environment); err != nil {
 		return nil, err
 	}
 	fmt.Fprintf(r.Log, "Kubernetes %s is up after %s.\n", r.Env.Kubernetes, since(started))

@@ -1,11 +1,8 @@
 package suite
 
 import (
-	"cmp"
-	"encoding/json"
 	"encoding/xml"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,9 +94,6 @@ func (s *kuttlSuite) count(cases ...kuttlCase) {
 // WriteKuttlReport writes the report that the configuration asks for, if any.
 func (r *Run) WriteKuttlReport(report *reports.Report) error {
 	c := r.Config
-	if c.ReportFormat != "json" && c.ReportFormat != "xml" {
-		return nil
-	}
 	out := kuttlReport{Name: c.Name, Time: seconds(report.Seconds)}
 	if report.Incomplete != "" {
 		out.Failure = &kuttlFailure{Message: report.Incomplete}
@@ -132,21 +126,5 @@ func (r *Run) WriteKuttlReport(report *reports.Report) error {
 	for _, suite := range out.Suites {
 		out.Tests, out.Failures = out.Tests+suite.Tests, out.Failures+suite.Failures
 	}
-	if c.ReportFormat == "xml" {
-		if err := c.writeReport(out, "xml", xml.MarshalIndent); err != nil || !c.alsoJSON {
-			return err
-		}
-	}
-	return c.writeReport(out, "json", json.MarshalIndent)
-}
-
-func (c *Config) writeReport(out kuttlReport, extension string, marshal func(v any, prefix, indent string) ([]byte, error)) error {
-	text, err := marshal(out, "", "  ")
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(cmp.Or(c.ArtifactsDir, "."), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(c.ArtifactsDir, c.ReportName+"."+extension), append(text, '\n'), 0o644)
+	return c.writeReport(out)
 }

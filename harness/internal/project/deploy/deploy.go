@@ -70,6 +70,10 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 			return nil, err
 		}
 	}
+	e.Redactor.AddSettings(p.Settings()...)
+	if o.Output != nil {
+		o.Output = e.Redactor.Lines(o.Output)
+	}
 	r := &Running{Options: o, env: e, exits: make(chan *os.ProcessState, 1)}
 	if !p.Isolated {
 		if err := r.lockPorts(ctx); err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 	"github.com/reconform/reconform/harness/internal/cluster/realcluster"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
@@ -48,6 +49,8 @@ type Options struct {
 	NoGate bool
 	// Progress is told if the control plane has to be built.
 	Progress io.Writer
+	// Redactor, if set, is shared by all environments that are started with these options.
+	Redactor *redact.Redactor
 }
 
 // Cluster describes a further apiserver.
@@ -94,7 +97,7 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 			return nil, err
 		}
 	}
-	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate}
+	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate, Redactor: o.Redactor}
 	for _, d := range o.Objects.Dependencies {
 		host.PublicKeys = append(host.PublicKeys, d.PublicKeys()...)
 	}
