@@ -66,11 +66,7 @@ var _ = Describe("A run that is ended early", func() {
 			scenario("a-is-large", "answer", files{"01-large.yaml": strings.Repeat("#\n", 9<<20)}),
 			scenario("a-is-deep", "answer", files{"01-deep.yaml": configMap("deep") + "data: " + strings.Repeat("[", 5000) + strings.Repeat("]", 5000)}),
 		)
-		for pid, line := range r.processes() {
-			if strings.Contains(line, "/kube-apiserver ") {
-				Expect(syscall.Kill(pid, syscall.SIGKILL)).To(Succeed())
-			}
-		}
+		r.kill("kube-apiserver")
 		Expect(r.wait()).To(Equal(2))
 		report := r.report()
 		for _, name := range []string{"large", "deep"} {

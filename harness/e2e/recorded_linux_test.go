@@ -31,16 +31,21 @@ func (p puppet) shop() {
 	os.Exit(0)
 }
 
-var _ = Describe("A command under up --perturb", Label("recorded"), func() {
-	start := func(traits string, input files, verb string, args ...string) *run {
-		GinkgoHelper()
-		input["deploy/op.yaml"] = strings.Replace(operator("op"), "operate, default", "widgets, "+traits, 1) + "---\n" + widgetCRD + `
+// widgetOperator is the manifests of a project that serves Widgets.
+func widgetOperator(traits, crd string) string {
+	return strings.Replace(operator("op"), "operate, default", "widgets, "+traits, 1) + "---\n" + crd + `
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: op}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
 subjects: [{kind: ServiceAccount, name: default, namespace: default}]`
+}
+
+var _ = Describe("A command under up --perturb", Label("recorded"), func() {
+	start := func(traits string, input files, verb string, args ...string) *run {
+		GinkgoHelper()
+		input["deploy/op.yaml"] = widgetOperator(traits, widgetCRD)
 		r := prepare(input, append([]string{verb, "--project=.", "--bin", program("subject"), "--out=out"}, args...)...)
 		r.cmd.Env = append(r.cmd.Env, "GOMAXPROCS=1") // There are then two control planes at most.
 		return r.start()

@@ -28,13 +28,20 @@ var shrinkTries = map[reports.FindingLevel]int{reports.Bug: 4, reports.Advice: 1
 // confirm repeats a suspicion with nothing remembered, shrinks it, and repeats it once more on a restarted
 // operator and with patience. What is left is a finding. path is the field that its history has varied.
 func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected history.Suspicion) {
-	defer func() { e.ledger.release(k, suspected.Problem, ctx.Err() != nil) }()
+	erred := false
+	defer func() { e.ledger.release(k, suspected.Problem, ctx.Err() != nil, erred) }()
+	// A repetition that has ended in an error refutes nothing.
+	decide := func(h history.History, cause string, run history.Run) (history.Suspicion, bool) {
+		s, found, ended := e.repeat(ctx, k, path, h, cause, run)
+		erred = erred || !ended && ctx.Err() == nil
+		return s, found
+	}
 	if e.ledger.isRefuted(k, suspected.Problem) {
 		return
 	}
 	steady := k.pace()
 	steady.Quiet = max(steady.Quiet, limits.Time.ThrottledQuiet)
-	seen, ok := e.repeat(ctx, k, path, suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
+	seen, ok := decide(suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
 	if !ok && suspected.Level == reports.Bug {
 		k.slowDown() // The likeliest reason is that the history looked too early.
 	}
@@ -42,7 +49,7 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		return
 	}
 	candidates := []history.History{seen.History.Shrink(shrinkTries[seen.Level], func(h history.History) bool {
-		s, ok := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
+		s, ok, _ := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
 		return ok && s.Cause == seen.Cause && s.Level == seen.Level
 	})}
 	// An operator that is only slow would be waited for twice, so the whole history is tried again only where little waiting is involved.
@@ -61,32 +68,32 @@ func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected 
 		longest.Patience = max(e.Patience, wait/checks.TimerFactor).Round(time.Second / 10)
 	}
 	for _, h := range candidates {
-		if found, ok := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
+		if found, ok := decide(h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
 			// The restart may have brought the problem forward, and the written case begins with none.
 			found.History.Steps = append(slices.Clone(h.Steps[:len(h.Steps)-1]), found.History.Steps[len(found.History.Steps)-1])
 			e.record(k, path, suspected.Problem, found, patient)
 			return
 		}
 	}
-	k.hasTimer.CompareAndSwap(false, awaitsTimer)
+	k.hasTimer.CompareAndSwap(false, awaitsTimer && !erred)
 }
 
 // repeat runs a history that ends in a check, and returns that check's problem: the one with the given cause, or else its first.
-func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.History, cause string, run history.Run) (_ history.Suspicion, found bool) {
+func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.History, cause string, run history.Run) (_ history.Suspicion, found, ended bool) {
 	check := h.Steps[len(h.Steps)-1].Check
 	if run.History, run.Children = h, k.expectedChildren(h); check.Passive {
 		run.Passive = []checks.Check{check}
 	}
 	if !e.attempt(ctx, k.name()+" "+check.Name+" "+cause, &run) {
-		return history.Suspicion{}, false
+		return history.Suspicion{}, false, false
 	}
 	own := slices.DeleteFunc(run.Suspicions, func(s history.Suspicion) bool { return s.Check != check.Name })
 	if i := slices.IndexFunc(own, func(s history.Suspicion) bool { return s.Cause == cause }); i >= 0 {
-		return k.weigh(path, own[i]), true
+		return k.weigh(path, own[i]), true, true
 	} else if len(own) > 0 && !check.Passive {
-		return k.weigh(path, own[0]), true
+		return k.weigh(path, own[0]), true, true
 	}
-	return history.Suspicion{}, false
+	return history.Suspicion{}, false, true
 }
 
 var notInID = regexp.MustCompile(`[^a-z0-9]+`)

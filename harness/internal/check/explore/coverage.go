@@ -19,7 +19,7 @@ import (
 
 // coverage says what was tried, of how much. The workers have ended.
 func (e *explorer) coverage(kinds []*kind, stopped string) *reports.Coverage {
-	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project)}
+	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project), Errors: slices.Clone(e.ledger.errors)}
 	for _, k := range kinds {
 		t, unlock := e.ledger.lock(k)
 		one := reports.KindCoverage{Kind: k.name(), Planned: t.planned, Ran: t.ran, StopsShort: len(k.baseOutcome().Complaints) > 0, Note: k.note}
@@ -38,7 +38,7 @@ func (e *explorer) coverage(kinds []*kind, stopped string) *reports.Coverage {
 	if c.Ran < c.Planned {
 		c.Stopped = stopped
 		if n := len(e.ledger.errors); stopped == "" && n > 0 {
-			c.Stopped = fmt.Sprintf("%d ended in an error, the first: %s", n, e.ledger.errors[0])
+			c.Stopped = fmt.Sprintf("%d ended in an error", n)
 		}
 	}
 	for _, check := range checks.All() {
@@ -64,13 +64,16 @@ func (e *explorer) coverage(kinds []*kind, stopped string) *reports.Coverage {
 // whyIncomplete says why the run has decided nothing, with the operator's log, or is empty. A bug that was found is a decision.
 func (e *explorer) whyIncomplete(kinds []*kind) (reason string, log []string) {
 	l := e.ledger
-	ran, unconfirmed := 0, []string(nil)
+	ran, unconfirmed, undecided := 0, []string(nil), []string(nil)
 	for _, t := range l.kinds {
 		ran += t.ran
 	}
 	for key, c := range l.causes {
-		if c.cutShort && c.finding == "" {
-			unconfirmed = append(unconfirmed, strings.TrimPrefix(key, string(reports.Bug)+" "))
+		id := strings.TrimPrefix(key, string(reports.Bug)+" ")
+		if c.erred && c.finding == "" {
+			undecided = append(undecided, id)
+		} else if c.cutShort && c.finding == "" {
+			unconfirmed = append(unconfirmed, id)
 		}
 	}
 	switch {
@@ -78,6 +81,10 @@ func (e *explorer) whyIncomplete(kinds []*kind) (reason string, log []string) {
 		return l.fatal.Error(), nil
 	case slices.ContainsFunc(l.findings(), reports.CheckFinding.Fails):
 		return "", nil
+	case e.lost != nil:
+		return e.lost.Error(), nil
+	case undecided != nil:
+		return fmt.Sprintf("the suspected bug %s was neither confirmed nor refuted, because of an error: %s", slices.Min(undecided), l.errors[0]), nil
 	case len(l.errors) > ran/10:
 		return fmt.Sprintf("%d histories ended in an error, the first: %s", len(l.errors), l.errors[0]), nil
 	case !slices.ContainsFunc(kinds, func(k *kind) bool { return k.isActive }):

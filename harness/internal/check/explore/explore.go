@@ -56,6 +56,8 @@ type explorer struct {
 	deadline time.Time
 	// stop ends the run early, with the reason.
 	stop context.CancelCauseFunc
+	// lost says why no control plane was left at the end.
+	lost error
 }
 
 var errFailFast = errors.New("--fail-fast stopped it at the first bug")
@@ -93,6 +95,10 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 
 	stopped := e.work(ctx, kinds)
 	report.Findings, report.Coverage, report.Permissions = e.ledger.findings(), e.coverage(kinds, stopped), planes.Permissions()
+	for _, err := range planes.Errors() {
+		report.Coverage.Errors = append(report.Coverage.Errors, err.Error())
+	}
+	e.lost = planes.Err()
 	report.Incomplete, report.Log = e.whyIncomplete(kinds)
 	report.Versions.Kubernetes = e.runner.Env.Kubernetes
 	if err := context.Cause(ctx); err != nil {
@@ -172,6 +178,9 @@ func (e *explorer) attempt(ctx context.Context, name string, run driver.Driver) 
 	outcome := e.runner.Attempt(ctx, runner.HostJob(name, run), runner.Hooks{})
 	if outcome.Error != "" && ctx.Err() == nil {
 		e.ledger.noteError(outcome.Error)
+	}
+	if err := e.runner.Err(); err != nil {
+		e.stop(err)
 	}
 	return outcome.Error == "" && ctx.Err() == nil
 }

@@ -47,14 +47,14 @@ func TestOneCauseIsConfirmedOnce(t *testing.T) {
 	if added, _ := l.addFinding(k, "spec.a", problem, problem, reports.CheckFinding{ID: id}, func() error { return nil }); !added || id != "update-cache-service-annotations" {
 		t.Errorf("%s was added: %t", id, added)
 	}
-	if l.release(k, problem, false); l.claim(k, "spec.b", problem) || l.findings()[0].Occurrences != 2 {
+	if l.release(k, problem, false, false); l.claim(k, "spec.b", problem) || l.findings()[0].Occurrences != 2 {
 		t.Errorf("a later suspicion is only to be counted: %+v", l.findings())
 	}
 
 	problem.Cause = "noise"
 	for range maxRefutations {
 		l.claim(k, "", problem)
-		l.release(k, problem, false)
+		l.release(k, problem, false, false)
 	}
 	if l.claim(k, "", problem) {
 		t.Error("a cause that has been refuted again and again is still followed up")
@@ -68,7 +68,15 @@ func TestWhatDecidesNothing(t *testing.T) {
 		"no history ran":         func(*ledger, *kind) {},
 		"no sample makes":        func(_ *ledger, k *kind) { k.isActive = false },
 		"ended in an error":      func(l *ledger, k *kind) { l.noteRan(k, ""); l.noteError("etcd died") },
-		"a suspected bug was be": func(l *ledger, k *kind) { l.noteRan(k, ""); l.claim(k, "", bug); l.release(k, bug, true) },
+		"a suspected bug was be": func(l *ledger, k *kind) { l.noteRan(k, ""); l.claim(k, "", bug); l.release(k, bug, true, false) },
+		"neither confirmed nor refuted": func(l *ledger, k *kind) {
+			for range 20 {
+				l.noteRan(k, "")
+			}
+			l.claim(k, "", bug)
+			l.noteError("etcd died")
+			l.release(k, bug, false, true)
+		},
 	} {
 		e, k := &explorer{ledger: newLedger()}, cacheKind()
 		prepare(e.ledger, k)

@@ -39,6 +39,8 @@ type cause struct {
 	refuted int
 	// cutShort says that the run ended while a bug was being confirmed.
 	cutShort bool
+	// erred says that an error kept a bug from being confirmed or refuted.
+	erred bool
 	// finding is the ID of the one that explains it.
 	finding string
 }
@@ -160,13 +162,14 @@ func (l *ledger) isRefuted(k *kind, p finding.Problem) bool {
 }
 
 // release ends the confirmation of a problem.
-func (l *ledger) release(k *kind, p finding.Problem, cutShort bool) {
+func (l *ledger) release(k *kind, p finding.Problem, cutShort, erred bool) {
 	_, unlock := l.lock(k)
 	defer unlock()
 	causes := l.causesOf(k, p)
 	causes[0].pending, causes[0].cutShort = false, causes[0].cutShort && cutShort
+	causes[0].erred = causes[0].erred || erred && p.Level == reports.Bug
 	for _, c := range causes {
-		if causes[0].finding == "" {
+		if causes[0].finding == "" && !erred {
 			c.refuted++
 		}
 	}

@@ -79,6 +79,9 @@ func (p *Printer) check(r *reports.Report) {
 	for _, kind := range r.Coverage.Kinds {
 		fmt.Fprintln(p.w, margin+line(kind.String()))
 	}
+	for _, text := range r.Coverage.Errors {
+		fmt.Fprintf(p.w, "Error:\n%s", indent(text+"\n"))
+	}
 	var unreached []string
 	for _, check := range r.Coverage.Checks {
 		if check.Histories == 0 && check.Skipped == "" {

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -122,7 +123,8 @@ func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
 	switch {
 	case v.failure == nil:
 	case j.differing != nil:
-		v = j.weigh(ctx, r, v)
+		weighed, err := j.weigh(ctx, r, v)
+		return weighed, cmp.Or(err, ctx.Err())
 	case j.id.Unchecked != "" && j.place.Err() == nil && len(j.place.Panics()) == 0:
 		// The scenario's checks were written for a subject that has seen every step.
 		v = verdict{id: v.id}
@@ -180,22 +182,25 @@ func (j *judge) look(ctx context.Context, s *sandbox.Sandbox, pause int, wait pa
 
 // weigh holds a state that differs against further clean runs, which may show some of the differences, or all, to be noise.
 // None is needed for a difference that is the symptom of a confirmed finding.
-func (j *judge) weigh(ctx context.Context, r *runner.Runner, v verdict) verdict {
+func (j *judge) weigh(ctx context.Context, r *runner.Runner, v verdict) (_ verdict, err error) {
 	s := *j.differing
 	if v.difference = j.gravest(s); v.difference != nil && !j.known(v.causes()) {
-		v.difference = j.unexplained(ctx, r, s)
+		v.difference, err = j.unexplained(ctx, r, s)
+	}
+	if err != nil {
+		return verdict{id: v.id}, err
 	}
 	if v.difference == nil {
 		v.failure, j.cutShort = nil, j.isPaced()
-		return v
+		return v, nil
 	}
 	if v.fault == "" {
-		return verdict{id: v.id} // The subject took another course before the fault's moment, so this replay has not run.
+		return verdict{id: v.id}, nil // The subject took another course before the fault's moment, so this replay has not run.
 	}
 	text := func(problems []oracle.Problem) string { return j.place.Redactor.String(oracle.Text(problems)) }
 	left := j.sameState(s.pause, s.fault).Judge(oracle.Observation{State: s.state})
 	v.failure.Message = strings.Replace(v.failure.Message, text(j.problems), text(left), 1)
-	return v
+	return v, nil
 }
 
 // isHistory reports whether a difference may rightly come of a state that the subject never saw, as a revision in a status or a Job for each change does.

@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -136,22 +137,26 @@ func (t *trial) gravest(s suspect) *snapshot.Difference {
 	return nil
 }
 
-// unexplained is gravest, after adding the clean runs that might account for it.
-func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) *snapshot.Difference {
+// unexplained is gravest, after adding the clean runs that might account for it. If one ends in an error, nothing is decided.
+func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) (*snapshot.Difference, error) {
+	var last runner.Outcome
 	t.widening.Lock()
 	// One of the runs has to be on the state's own control plane, as a value may differ only between planes.
-	for tries := 0; tries < cleanRuns && t.gravest(s) != nil; tries++ {
+	for tries := 0; tries < cleanRuns && last.Error == "" && t.gravest(s) != nil; tries++ {
 		if len(t.sameState(s.pause, s.fault).Clean) >= cleanRuns && t.hasRunOn(s.host, s.pause) {
 			break
 		}
-		t.runClean(ctx, r)
+		last = t.runClean(ctx, r)
 	}
 	t.widening.Unlock()
-	if t.isPaced() && t.gravest(s) != nil {
+	if last.Error == "" && t.isPaced() && t.gravest(s) != nil {
 		once, _ := t.lingered.LoadOrStore(s.pause, &sync.Once{})
-		once.(*sync.Once).Do(func() { t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s}) })
+		once.(*sync.Once).Do(func() { last = t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s}) })
 	}
-	return t.gravest(s)
+	if last.Error != "" {
+		return nil, errors.New(last.Error)
+	}
+	return t.gravest(s), nil
 }
 
 func (t *trial) hasRunOn(host *sandbox.Host, pause int) bool {

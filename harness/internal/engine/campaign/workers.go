@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -33,7 +34,13 @@ func (c *Campaign) aloneLast(chains []replay.Chain) [][]replay.Chain {
 func (c *Campaign) work(ctx context.Context, r *runner.Runner, queue *replay.Queue, tally *tally) {
 	started := time.Now()
 	late := func() bool { return c.Budget > 0 && time.Since(started) > c.Budget }
-	goOn := func() bool { return !tally.done() && ctx.Err() == nil && r.Env.Err() == nil && !late() }
+	goOn := func() bool {
+		lost := cmp.Or(r.Env.Err(), r.Err())
+		if lost != nil {
+			tally.giveUp(lost)
+		}
+		return lost == nil && !tally.done() && ctx.Err() == nil && !late()
+	}
 	var host sync.RWMutex
 	runWorkers(max(1, r.Parallel), r.Spare, func(stepAside func()) (more bool) {
 		if !goOn() {

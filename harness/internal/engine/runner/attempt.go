@@ -64,7 +64,7 @@ func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 	if ctx.Err() != nil {
 		return Outcome{Error: "not run: " + context.Cause(ctx).Error()}
 	}
-	if err := r.Env.Err(); err != nil {
+	if err := r.Err(); err != nil {
 		return Outcome{Error: "not run: " + strings.SplitN(err.Error(), ";", 2)[0]}
 	}
 	s, release, err := r.Sandboxes.Lease(ctx, job.Sandbox)

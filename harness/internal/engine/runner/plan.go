@@ -82,6 +82,9 @@ func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Rep
 		planes, parallel, spare := r.planes(p.Jobs)
 		defer func() {
 			report.Permissions = append(report.Permissions, planes.Permissions()...)
+			for _, err := range planes.Errors() {
+				report.Warnings = append(report.Warnings, reports.Warning{Kind: "control-plane", Message: err.Error()})
+			}
 			_ = planes.Close() // A replay has shown whatever went wrong on one of them.
 		}()
 		replayer.Sandboxes, replayer.Parallel, replayer.Spare, hooks = planes, parallel, spare, NoHooks

@@ -50,6 +50,14 @@ func Borrow(h *sandbox.Host) *Runner {
 	return &Runner{Options: Options{}.withDefaults(), Env: &env.Env{Host: h}, Sandboxes: pool.New(h, pool.Options{Size: 1})}
 }
 
+// Err says why no further attempt can run, or is nil. A pool may outlive the control plane that it began with.
+func (r *Runner) Err() error {
+	if planes, ok := r.Sandboxes.(interface{ Err() error }); ok {
+		return planes.Err()
+	}
+	return r.Env.Err()
+}
+
 // Reserve returns a Runner whose attempts, made one after another, all get the same control plane.
 func (r *Runner) Reserve(ctx context.Context) (_ *Runner, release func(), err error) {
 	planes, ok := r.Sandboxes.(*pool.Pool)

@@ -3,6 +3,7 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -23,7 +24,7 @@ type Plane struct {
 // Options describes a Pool.
 type Options struct {
 	// Start starts a further plane, and Size is how many there may be in all. Start also replaces
-	// a plane that cannot be reset. It may be nil if Size is 1.
+	// a plane that has died or cannot be reset. It may be nil if Size is 1.
 	Start func(context.Context) (Plane, error)
 	Size  int
 }
@@ -31,7 +32,6 @@ type Options struct {
 // Pool is a sandbox.Provider. It gives each plane to one run at a time, and puts it back as it was before the next.
 type Pool struct {
 	options Options
-	idle    chan *member
 	// starting has a token for each plane that is starting. More starts at once than there are cores would only slow one another down.
 	starting chan struct{}
 	// life ends at Close.
@@ -40,14 +40,20 @@ type Pool struct {
 	growth sync.WaitGroup
 
 	mu sync.Mutex
-	// members has the planes that have been started, and size counts those in use and those on their way.
-	members []*member
-	size    int
+	// changed is closed and replaced when a plane becomes idle or is lost.
+	changed chan struct{}
+	// members has every plane that has been started, and idle those that can be leased now.
+	members, idle []*member
+	// size counts the planes that are idle, leased or starting, and failedStarts the places that stay empty.
+	size, failedStarts int
+	errors             []error
+	// lastLoss says why a plane was last given up.
+	lastLoss error
 }
 
 // New makes a Pool of which first is a member. What happens on it from now on is undone before it is leased.
 func New(first *sandbox.Host, o Options) *Pool {
-	p := &Pool{options: o, idle: make(chan *member, max(1, o.Size)), starting: make(chan struct{}, runtime.GOMAXPROCS(0)), size: 1}
+	p := &Pool{options: o, changed: make(chan struct{}), starting: make(chan struct{}, runtime.GOMAXPROCS(0)), size: 1}
 	p.life, p.end = context.WithCancel(context.WithoutCancel(first.Context()))
 	p.add(Plane{Host: first, Close: func() error { return nil }}) // Its owner closes it.
 	return p
@@ -58,10 +64,15 @@ func (p *Pool) add(plane Plane) {
 	p.mu.Lock()
 	p.members = append(p.members, m)
 	p.mu.Unlock()
-	p.idle <- m
+	p.giveBack(m)
+	context.AfterFunc(m.Context(), func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.dropDead()
+	})
 }
 
-// Lease waits for a plane, and opens a sandbox that sees all of it.
+// Lease waits for a plane, and opens a sandbox that sees all of it. It returns an error at once if no plane is left.
 func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, func(), error) {
 	plane, giveBack, err := p.Reserve(ctx)
 	if err != nil {
@@ -77,6 +88,8 @@ func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, 
 
 // Fill starts all the further planes, one after another, without waiting until they are needed.
 func (p *Pool) Fill() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for range p.options.Size {
 		p.grow()
 	}
@@ -84,53 +97,70 @@ func (p *Pool) Fill() {
 
 // take waits for a plane. If none is free, a further one is started meanwhile.
 func (p *Pool) take(ctx context.Context) (*member, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.dropDead()
 	if len(p.idle) == 0 {
 		p.grow()
 	}
-	select {
-	case m := <-p.idle:
-		return m, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	for len(p.idle) == 0 {
+		if err := cmp.Or(context.Cause(ctx), p.exhausted()); err != nil {
+			return nil, err
+		}
+		changed := p.changed
+		p.mu.Unlock()
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+		p.mu.Lock()
+		p.dropDead()
 	}
+	m := p.idle[0]
+	p.idle = p.idle[1:]
+	return m, nil
 }
 
-func (p *Pool) grow() {
+func (p *Pool) giveBack(m *member) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.size >= p.options.Size || p.life.Err() != nil {
+	p.idle = append(p.idle, m)
+	p.dropDead()
+	p.announce()
+}
+
+// announce wakes those that wait for a plane. The caller holds mu.
+func (p *Pool) announce() {
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// grow starts a further plane, if there is room. The caller holds mu.
+func (p *Pool) grow() {
+	if p.options.Start != nil && p.size+p.failedStarts < p.options.Size && p.life.Err() == nil {
+		p.size++
+		p.growth.Go(p.start)
+	}
+}
+
+// start fills a place that size counts already. A plane that does not start, as when it needs a port
+// that the first has, leaves the pool smaller.
+func (p *Pool) start() {
+	p.starting <- struct{}{}
+	plane, err := p.options.Start(p.life)
+	<-p.starting
+	if err == nil {
+		p.add(plane)
 		return
 	}
-	p.size++
-	p.growth.Go(func() {
-		// One that does not start, as when it needs a port that the first has, leaves the pool smaller.
-		if plane, err := p.start(); err == nil {
-			p.add(plane)
-		}
-	})
-}
-
-func (p *Pool) start() (Plane, error) {
-	p.starting <- struct{}{}
-	defer func() { <-p.starting }()
-	return p.options.Start(p.life)
-}
-
-// replace gives up a plane that cannot be put back as it was, and reports whether another has taken its place.
-func (p *Pool) replace(m *member) bool {
-	if p.options.Start == nil {
-		return false
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.size--
+	p.failedStarts++
+	if p.life.Err() == nil {
+		p.errors = append(p.errors, fmt.Errorf("a further control plane did not start: %w", err))
 	}
-	m.StopSubjects()
-	plane, err := p.start()
-	if err == nil {
-		_ = m.Close() // Close reports it.
-		p.add(plane)
-	} else {
-		// Its subjects have been stopped, so a run on it would fail through no fault of theirs.
-		m.Fail(fmt.Errorf("a control plane could not be reset, and no other started in its place: %w", err))
-	}
-	return err == nil
+	p.announce()
 }
 
 // Permissions lists what the subjects of all planes have asked for. A rule may be listed more than once.
@@ -146,6 +176,7 @@ func (p *Pool) Permissions() (all []reports.Permission) {
 // Close stops the planes that the pool has started.
 func (p *Pool) Close() error {
 	p.mu.Lock()
+	p.dropDead()
 	p.end()
 	p.mu.Unlock()
 	p.growth.Wait()

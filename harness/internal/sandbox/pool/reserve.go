@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -22,12 +23,15 @@ func (p *Pool) Reserve(ctx context.Context) (_ sandbox.Provider, release func(),
 	}
 	return r, func() {
 		if r.member != nil {
-			p.idle <- r.member
+			p.giveBack(r.member)
 		}
 	}, nil
 }
 
-// Lease resets the plane, and opens a sandbox that sees all of it.
+// Err is that of the pool.
+func (r *reservation) Err() error { return r.pool.Err() }
+
+// Lease resets the plane, and opens a sandbox that sees all of it. A plane that has died or cannot be reset is exchanged for another.
 func (r *reservation) Lease(ctx context.Context, o sandbox.Options) (_ *sandbox.Sandbox, _ func(), err error) {
 	for {
 		if r.member == nil {
@@ -35,11 +39,16 @@ func (r *reservation) Lease(ctx context.Context, o sandbox.Options) (_ *sandbox.
 				return nil, nil, err
 			}
 		}
-		if err = r.member.reset(ctx); err == nil {
+		err = r.member.reset(ctx)
+		dead := r.member.Err() != nil
+		if err == nil && !dead {
 			break
-		} else if ctx.Err() != nil || !r.pool.replace(r.member) {
-			return nil, nil, err
 		}
+		// Where no other can be started, a live plane is kept, as its next reset may succeed.
+		if ctx.Err() != nil || !dead && r.pool.options.Start == nil {
+			return nil, nil, cmp.Or(err, context.Cause(ctx))
+		}
+		r.pool.discard(r.member, err)
 		r.member = nil
 	}
 	o.Scope = sandbox.WholeHost

@@ -29,6 +29,10 @@ type member struct {
 	written trace.Inventory
 	// originals maps the tap.Ref of each older object that a scenario has changed to the *unstructured.Unstructured that it was.
 	originals sync.Map
+
+	// death is why the plane has died, and retired says that it is out of use for good. The pool's lock guards both.
+	death   error
+	retired bool
 }
 
 func newMember(plane Plane) *member {
@@ -55,6 +59,8 @@ func (m *member) reset(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, limits.Time.Tidy+limits.Time.Ready)
 	defer cancel()
+	// An apiserver whose etcd has died lets requests hang.
+	defer context.AfterFunc(m.Context(), cancel)()
 	if len(m.created()) > 0 {
 		// A subject that has died of an object would die of it again, so it is started only once that has been deleted.
 		failed := m.SharedErr() != nil
