@@ -1,4 +1,4 @@
-.PHONY: defective defects-check verdicts-check soak-check bench-check
+.PHONY: defective defects-check stored-cases verdicts-check soak-check bench-check
 
 defective: setup
 	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
@@ -8,6 +8,9 @@ CHECKS ?= .
 
 defects-check: defective ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
 	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachCheckFindsItsDefect/$(CHECKS)'
+
+stored-cases: defective ## Show that each case that an earlier release wrote still fails with its defect, and passes without
+	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachStoredCase/$(CHECKS)'
 
 # ROWS is a regular expression for the names of TestVerdicts' rows.
 ROWS ?= .

@@ -1,5 +1,7 @@
-# The release whose exported Go API must keep working.
-API_BASE ?= b916fcc
+# The release whose Go API must keep working, and the packages that its manual shows.
+API_BASE ?= c057f61
+# fakes/cluster has the type of harness.Options.Fakes.
+API_PACKAGES = harness harness/matchers kong-mock fakes/cluster
 
 .PHONY: apidiff
 
@@ -8,11 +10,13 @@ bin/api-$(API_BASE):
 	mkdir -p bin
 	set -e; apidiff=$$($(GO) tool -n apidiff); old=$$(mktemp -d); trap 'rm -rf "$$old"' EXIT; \
 		git archive $(API_BASE) | tar -x -C "$$old"; \
-		(cd "$$old" && "$$apidiff" -m -w api "$$($(GO) list -m)"); \
+		(cd "$$old"; mkdir api; for p in $(API_PACKAGES); do "$$apidiff" -w "api/$${p##*/}" "./$$p"; done); \
 		mv "$$old/api" $@
 
 # apidiff exits 0 whatever it finds, so its output decides.
-apidiff: bin/api-$(API_BASE) ## Fail if the exported Go API has changed incompatibly since API_BASE
-	@changes=$$($(GO) tool apidiff -m -incompatible $< "$$($(GO) list -m)" 2>bin/apidiff.log) || { cat bin/apidiff.log >&2; exit 2; }; \
-		test -z "$$changes" || { printf 'These changes break programs that were written for $(API_BASE):\n%s\n' "$$changes" >&2; exit 1; }
-	@echo 'The exported API is compatible with that of $(API_BASE).'
+apidiff: bin/api-$(API_BASE) ## Fail if the Go API that the manual shows has changed incompatibly since API_BASE
+	@set -e; for p in $(API_PACKAGES); do \
+		changes=$$($(GO) tool apidiff -incompatible "$</$${p##*/}" "./$$p"); \
+		test -z "$$changes" || { printf 'These changes to %s break programs that were written for $(API_BASE):\n%s\n' "$$p" "$$changes" >&2; exit 1; }; \
+	done
+	@echo 'The Go API is compatible with that of $(API_BASE).'

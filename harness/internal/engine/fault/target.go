@@ -16,27 +16,25 @@ func writeTarget(ref tap.Ref, subresource, namespace string) string {
 	return path.Join(snapshot.ResourceName(ref, namespace), subresource)
 }
 
-// fullName is a subject's name as an ID can hold it. A background command's name is its whole command line.
-func fullName(subject string) string { return strings.ReplaceAll(subject, ":", "_") }
-
 // shortName is the program of a command line, and any other name itself.
 func shortName(subject string) string {
-	for word := range strings.FieldsSeq(fullName(subject)) {
+	subject = strings.ReplaceAll(subject, ":", "_") // A colon parts the fields of an ID.
+	for word := range strings.FieldsSeq(subject) {
 		if !strings.Contains(word, "=") {
 			return path.Base(strings.Trim(word, `'"`))
 		}
 	}
-	return fullName(subject)
+	return subject
 }
 
 // isTargetWrite reports whether a request is a subject's write to the point's target.
-// The target may name the subject before a comma, by its short name or, as stored IDs do, in full.
+// The target may name the subject before a comma.
 func (b *Base) isTargetWrite(x *tap.Exchange) bool {
 	if x.Sender.Role != tap.Subject || !x.IsWrite() || x.IsHeartbeat() || x.IsDryRun() {
 		return false
 	}
 	target := writeTarget(x.Ref(), x.Subresource, b.Sandbox.Namespace)
-	return b.Target == target || b.Target == shortName(x.Sender.Name)+","+target || b.Target == fullName(x.Sender.Name)+","+target
+	return b.Target == target || b.Target == shortName(x.Sender.Name)+","+target
 }
 
 // isAboutTarget reports whether a request is about the point's target resource.

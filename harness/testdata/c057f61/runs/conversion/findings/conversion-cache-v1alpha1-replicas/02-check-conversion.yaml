@@ -1,0 +1,14 @@
+apiVersion: reconform.test/v1alpha1
+kind: Check
+metadata:
+  name: step-2
+spec:
+  cause: v1alpha1 spec.replicas
+  clear: true
+  name: conversion
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    name: demo
+  patience: 1s
+  quiet: 500ms

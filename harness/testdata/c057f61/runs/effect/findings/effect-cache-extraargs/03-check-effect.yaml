@@ -1,0 +1,15 @@
+apiVersion: reconform.test/v1alpha1
+kind: Check
+metadata:
+  name: step-3
+spec:
+  aspect: spec.extraArgs
+  cause: spec.extraArgs
+  clear: true
+  name: effect
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    name: demo
+  patience: 1s
+  quiet: 500ms

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: alpha
+stringData:
+  password: generated-password-alpha
+  username: generated-user

@@ -1,0 +1,13 @@
+apiVersion: reconform.test/v1alpha1
+kind: Check
+metadata:
+  name: step-2
+spec:
+  clear: true
+  name: panic
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    name: demo
+  patience: 1s
+  quiet: 500ms

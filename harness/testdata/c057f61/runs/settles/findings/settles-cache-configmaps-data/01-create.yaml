@@ -1,0 +1,29 @@
+apiVersion: reconform.test/v1alpha1
+kind: Write
+metadata:
+  name: create-1
+spec:
+  requests:
+  - mayBeRefused: true
+    object:
+      apiVersion: example.com/v1
+      kind: Cache
+      metadata:
+        name: demo
+      spec:
+        extraArgs:
+        - alpha
+        - beta
+    verb: create
+---
+apiVersion: reconform.test/v1alpha1
+kind: Check
+metadata:
+  name: step-1
+spec:
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    name: demo
+  patience: 1s
+  quiet: 500ms

@@ -1,0 +1,29 @@
+apiVersion: reconform.test/v1alpha1
+kind: Write
+metadata:
+  name: update-2
+spec:
+  requests:
+  - mayBeRefused: true
+    object:
+      apiVersion: example.com/v1
+      kind: Cache
+      metadata:
+        name: demo
+      spec:
+        resources:
+          limits:
+            memory: 256Mi
+    verb: patch
+---
+apiVersion: reconform.test/v1alpha1
+kind: Check
+metadata:
+  name: step-2
+spec:
+  object:
+    apiVersion: example.com/v1
+    kind: Cache
+    name: demo
+  patience: 1s
+  quiet: 500ms
