@@ -37,7 +37,7 @@ type row struct {
 	checks string
 	budget string
 	want   outcome
-	// cases are runs of the written cases, on the same operator.
+	// cases are runs of the written cases.
 	cases []keptCase
 }
 
@@ -55,11 +55,13 @@ type finding struct{ level, check, word string }
 
 const anyCheck = ""
 
-// A keptCase says how `reconform test` ends after the manifests have changed. says is a regular expression for the failure.
+// A keptCase says how `reconform test` ends with these patches in place of the row's. says is a regular expression for the failure.
 type keptCase struct {
 	patches []patch
-	exit    int
-	says    string
+	// fixed switches the row's defects off.
+	fixed bool
+	exit  int
+	says  string
 }
 
 func oneBug(check, word string) outcome {
@@ -116,6 +118,9 @@ func (r row) check(t *testing.T, known []string) (code int, out string) {
 
 func (r row) runCases(t *testing.T, cases string, kept keptCase) {
 	r.patches, r.ignore = kept.patches, ""
+	if kept.fixed {
+		r.defects = ""
+	}
 	code, out := command(t, slices.Concat([]string{"test", cases, "--project"}, r.project(t, nil))...)
 	var said string
 	for _, scenario := range readReport(t, out).Scenarios {

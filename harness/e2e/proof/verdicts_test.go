@@ -205,6 +205,8 @@ var inputs = []row{{
 	patches: licenceField,
 	sample:  sampleWith("licenceSecretRef: {name: licence}") + licenceIn(""),
 	want:    outcome{verdict: "success|partial", findings: []finding{{"advice", "effect", "extraArgs"}}},
+	// A case that had lost the Secret would never get to the field, and would go on failing.
+	cases: []keptCase{{patches: licenceField, fixed: true, exit: 0}},
 }, {
 	name: "reference-with-namespace", defects: "fixed-replicas", quirks: "required-licence", checks: "update", vary: "replicas",
 	patches: licenceField,

@@ -19,14 +19,15 @@ import (
 // A task is a further part of a reconcile.
 type task func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error
 
-// beforeChildren runs a task once the Cache has its finalizer. An error ends the reconcile.
+// beforeChildren runs a task once the Cache has its finalizer, after the tasks that were added earlier. An error ends the reconcile.
 func beforeChildren(s *steps, do task) {
 	password := s.Password
 	s.Password = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) ([]byte, error) {
-		if err := do(ctx, r, cache); err != nil {
+		found, err := password(ctx, r, cache)
+		if err != nil {
 			return nil, err
 		}
-		return password(ctx, r, cache)
+		return found, do(ctx, r, cache)
 	}
 }
 
