@@ -12,7 +12,7 @@ var caveat = named(`[^.]*\b(` + strings.Join([]string{
 
 // Caveat returns the sentence in which a field's description says that it is not to be updated, if there is one.
 func (k *Kind) Caveat(path string) string {
-	if s := k.schemaAt(k.parsePath(path)); s != nil {
+	if s := schemaAt(k.schema, k.parsePath(path)); s != nil {
 		return strings.TrimSpace(caveat.FindString(strings.Join(strings.Fields(s.Description), " ")))
 	}
 	return ""

@@ -3,63 +3,50 @@
 package inputs
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // Content is an object, or a part of one, as JSON has it.
 type Content = map[string]any
 
-// item stands in a Path for the first item of a list.
-const item = "[]"
+// anItem stands in a path for the first item of a list.
+var anItem = fieldpath.Segment{IsItem: true}
 
-// Path leads to a field.
-type Path []string
-
-// String reads as "spec.ports[].name".
-func (p Path) String() string { return strings.ReplaceAll(strings.Join(p, "."), "."+item, item) }
-
-func (p Path) with(name string) Path { return append(slices.Clip(p), name) }
-
-// name is that of the field, or of the list if the path leads to an item.
-func (p Path) name() string {
-	for _, name := range slices.Backward(p) {
-		if name != item {
-			return name
+// parent is the path of the object that has a field.
+func parent(path fieldpath.Path) fieldpath.Path {
+	segments := path.Segments()
+	for i, segment := range slices.Backward(segments) {
+		if !segment.IsItem {
+			return fieldpath.Join(segments[:i]...)
 		}
 	}
 	return ""
 }
 
-// parent is the path of the object that has the field.
-func (p Path) parent() Path {
-	for len(p) > 0 && p[len(p)-1] == item {
-		p = p[:len(p)-1]
-	}
-	return p[:max(0, len(p)-1)]
-}
-
-// depth counts the names below the top one, which is mostly "spec".
-func (p Path) depth() int {
-	return len(slices.DeleteFunc(slices.Clone(p), func(name string) bool { return name == item })) - 1
-}
+// depth counts the keys below the top one, which is mostly "spec".
+func depth(path fieldpath.Path) int { return len(path.Keys()) - 1 }
 
 // get returns nil if the field is not set.
-func get(value any, path Path) any {
-	for _, name := range path {
-		switch v := value.(type) {
-		case Content:
-			value = v[name]
-		case []any:
-			if name != item || len(v) == 0 {
-				return nil
-			}
-			value = v[0]
+func get(value any, path fieldpath.Path) any {
+	for _, segment := range path.Segments() {
+		object, _ := value.(Content)
+		list, _ := value.([]any)
+		switch {
+		case !segment.IsItem:
+			value = object[segment.Name]
+		case len(list) > 0:
+			value = list[0]
 		default:
 			return nil
 		}
@@ -68,20 +55,20 @@ func get(value any, path Path) any {
 }
 
 // bringForward reorders the lists on a path so that get finds the field, and reports whether any of their items has it.
-func bringForward(value any, path Path) (_ any, found bool) {
+func bringForward(value any, path []fieldpath.Segment) (_ any, found bool) {
 	if len(path) == 0 {
 		return value, value != nil
 	}
 	switch v := value.(type) {
 	case Content:
-		if inner, found := bringForward(v[path[0]], path[1:]); found {
+		if inner, found := bringForward(v[path[0].Name], path[1:]); found {
 			v = maps.Clone(v)
-			v[path[0]] = inner
+			v[path[0].Name] = inner
 			return v, true
 		}
 	case []any:
 		for i, element := range v {
-			if inner, found := bringForward(element, path[1:]); found {
+			if inner, found := bringForward(element, path[1:]); found && path[0].IsItem {
 				return slices.Concat([]any{inner}, v[:i], v[i+1:]), true
 			}
 		}
@@ -89,30 +76,43 @@ func bringForward(value any, path Path) (_ any, found bool) {
 	return value, false
 }
 
+// anySets reports whether any of the objects has a field, in any item of the lists on its path.
+func anySets(objects []Content, path fieldpath.Path) bool {
+	segments := path.Segments()
+	return slices.ContainsFunc(objects, func(object Content) bool {
+		_, found := bringForward(object, segments)
+		return found
+	})
+}
+
 // set returns value with a field replaced, or removed if field is nil. It shares what it does not change.
-// An object that has to be made on the way gets the fields that its schema requires.
-func set(value any, s *Schema, at, path Path, field any) any {
+// The objects and lists on the way get whatever else their schemas then require.
+func set(value any, s *Schema, at fieldpath.Path, path []fieldpath.Segment, field any) any {
 	if len(path) == 0 {
 		return field
 	}
-	name, here := path[0], at.with(path[0])
-	if name == item {
+	if path[0].IsItem {
 		list, _ := value.([]any)
-		if len(list) == 0 {
-			list = []any{nil}
-		}
-		return append([]any{set(list[0], child(s, item), here, path[1:], field)}, list[1:]...)
+		first := set(get(list, "[]"), items(s), at.Item(""), path[1:], field)
+		return lengthen(append([]any{first}, list[min(1, len(list)):]...), s, at, minItems(s))
 	}
-	object, exists := value.(Content)
-	if object = maps.Clone(object); !exists {
-		if object, exists = least(s, at).(Content); !exists {
-			object = Content{}
-		}
+	name := path[0].Name
+	existing, exists := value.(Content)
+	if !exists {
+		existing, _ = least(s, at).(Content)
 	}
-	if object[name] = set(object[name], child(s, name), here, path[1:], field); object[name] == nil {
+	object := Content{}
+	maps.Copy(object, existing)
+	object[name] = set(object[name], property(s, name), at.Key(name), path[1:], field)
+	if object[name] == nil {
 		delete(object, name)
+		return object
 	}
-	return object
+	return conform(object, s, at, name)
+}
+
+func contains(values []any, value any) bool {
+	return slices.ContainsFunc(values, func(other any) bool { return reflect.DeepEqual(other, value) })
 }
 
 // merge lays over on top of under, object by object.
@@ -149,6 +149,18 @@ func Show(value any) string {
 		return strconv.Quote(v)
 	}
 	return fmt.Sprint(value)
+}
+
+// encode writes as JSON what has been read from JSON or YAML, and so cannot fail.
+func encode(value any) []byte {
+	text, _ := json.Marshal(value)
+	return text
+}
+
+// decode reads JSON that has been read before. Whole numbers become int64, as in a sample.
+func decode(text []byte) (value any) {
+	_ = utiljson.Unmarshal(text, &value)
+	return value
 }
 
 // parse reads one of this package's own literals.

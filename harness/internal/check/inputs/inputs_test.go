@@ -23,12 +23,12 @@ const cacheSchema = `{type: object, properties: {status: {type: object, properti
   tolerations: {type: array, items: {type: object, properties: {key: {type: string}, effect: {type: string}, tolerationSeconds: {type: integer}}}}
 }}}}`
 
-func newKind(t testing.TB, text string, hints Hints) *Kind {
+func newKind(t testing.TB, text string, hints Hints, samples ...Content) *Kind {
 	var s Schema
 	if err := yaml.Unmarshal([]byte(text), &s); err != nil {
 		t.Fatal(err)
 	}
-	return NewKind("Cache", &s, hints)
+	return NewKind("Cache", &s, hints, samples...)
 }
 
 // specs shows each variant as "from => to".
@@ -46,7 +46,7 @@ func TestRepairsDropARivalAndAddWhatIsNeeded(t *testing.T) {
 	variants := k.Variants(sample, nil)
 	var got []string
 	for _, repair := range k.Repairs(variants[slices.IndexFunc(variants, func(v Variant) bool { return v.Path.String() == "spec.source.secret.name" })]) {
-		got = append(got, Show(get(repair.To, Path{"spec", "source"})))
+		got = append(got, Show(get(repair.To, "spec.source")))
 	}
 	want := []string{
 		`{builtIn: true, secret: {key: "alpha", name: "alpha"}}`, `{builtIn: true, secret: {key: "ca.crt", name: "alpha"}}`,
@@ -116,7 +116,7 @@ func TestReferences(t *testing.T) {
 	var got []string
 	for _, o := range References(parse(`{metadata: {namespace: shop}, spec: {auth: {secretRef: {name: db, key: token}}, storageClassName: fast, name: other, configMap: "not a name"}}`).(Content)) {
 		keys, _ := o["stringData"].(Content)
-		got = append(got, fmt.Sprint(o["kind"], " ", get(o, Path{"metadata", "name"}), " ", slices.Sorted(maps.Keys(keys))))
+		got = append(got, fmt.Sprint(o["kind"], " ", get(o, "metadata.name"), " ", slices.Sorted(maps.Keys(keys))))
 	}
 	if want := []string{"Secret db [password token username]", "StorageClass fast []"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -126,7 +126,7 @@ func TestReferences(t *testing.T) {
 func TestASelectorGetsSomethingToSelect(t *testing.T) {
 	var got []string
 	for _, o := range References(parse(`{spec: {namespaceSelector: {matchLabels: {team: a}}, podSelector: {matchLabels: {app: b}}, secret: {selector: {matchLabels: {use: c}}}}}`).(Content)) {
-		got = append(got, fmt.Sprint(o["kind"], " ", Show(get(o, Path{"metadata", "labels"}))))
+		got = append(got, fmt.Sprint(o["kind"], " ", Show(get(o, "metadata.labels"))))
 	}
 	if want := []string{`Namespace {team: "a"}`, `Secret {use: "c"}`}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -158,7 +158,7 @@ func TestCaveats(t *testing.T) {
 func TestWhatMattersOnlyLaterNeedHaveNoEffect(t *testing.T) {
 	k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {until: {type: string, format: date-time}, ttlSeconds: {type: integer}, throttle: {type: string}}}}}`, Hints{})
 	for _, v := range k.Variants(Content{}, nil) {
-		if v.Meaningful && v.Path.name() != "throttle" || !v.Meaningful && get(v.To, Path{"spec", "throttle"}) == "alpha" {
+		if v.Meaningful && v.Path.Last() != "throttle" || !v.Meaningful && get(v.To, "spec.throttle") == "alpha" {
 			t.Errorf("%s is meaningful: %t", Show(v.To), v.Meaningful)
 		}
 	}
@@ -181,7 +181,7 @@ func TestASwitchIsTurnedOnBeforeAnyOtherFieldIsSet(t *testing.T) {
 	variants := newKind(t, cacheSchema, Hints{}).Variants(parse("{spec: {image: a}}").(Content), nil)
 	variants = slices.DeleteFunc(variants, func(v Variant) bool { return get(v.To, v.Path) == nil })
 	first := slices.MinFunc(variants, func(a, b Variant) int { return a.Rank - b.Rank })
-	if get(first.To, Path{"spec", "backup", "enabled"}) != true || first.Path.String() != "spec.backup.enabled" { //nolint:staticcheck // It is no bool.
+	if get(first.To, "spec.backup.enabled") != true || first.Path.String() != "spec.backup.enabled" { //nolint:staticcheck // It is no bool.
 		t.Errorf("the first is %s", Show(first.To))
 	}
 }

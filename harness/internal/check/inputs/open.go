@@ -4,31 +4,38 @@ import (
 	"maps"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/utils/ptr"
 )
 
 // describe returns a schema that also describes what a value has in the places that s leaves open. It does not change s.
+// A map's keys become properties, and the first text that a field is seen to have becomes its example.
 func describe(s *Schema, value any) *Schema {
 	if s == nil {
 		s = &Schema{XPreserveUnknownFields: new(true)}
 	}
 	described := *s
+	if s.Type == "" && !s.XIntOrString {
+		described.Type = typeOf(value)
+	}
 	switch v := value.(type) {
 	case Content:
+		if described.Type != "object" {
+			break
+		}
 		described.Properties = map[string]Schema{}
 		maps.Copy(described.Properties, s.Properties)
 		for name, inner := range v {
-			if has(s, name) || ptr.Deref(s.XPreserveUnknownFields, false) && !isMap(s) {
-				described.Properties[name] = *describe(child(s, name), inner)
+			if known := property(s, name); known != nil || isOpen(s) && inner != nil {
+				described.Properties[name] = *describe(known, inner)
 			}
 		}
 	case []any:
 		for _, element := range v {
-			described.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: describe(child(&described, item), element)}
+			described.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: describe(items(&described), element)}
 		}
-	}
-	if s.Type == "" && !s.XIntOrString {
-		described.Type = typeOf(value)
+	case string:
+		if s.Example == nil && v != "" {
+			described.Example = &apiextensionsv1.JSON{Raw: encode(v)}
+		}
 	}
 	return &described
 }

@@ -3,6 +3,8 @@ package inputs
 import (
 	"maps"
 	"slices"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // maxRepairs bounds the repairs of one variant.
@@ -15,13 +17,16 @@ func (k *Kind) Repairs(v Variant) (all []Variant) {
 		return nil
 	}
 	for i, alone := range append([]Content{v.To}, k.withoutOneRival(v.To, v.Path)...) {
-		contents := k.withOneMore(alone, v.Path.parent())
+		contents := k.withOneMore(alone, parent(v.Path))
 		if i > 0 {
 			contents = append([]Content{alone}, contents...)
 		}
 		for _, to := range contents {
 			if repair := v; len(all) < maxRepairs && k.leavesIgnoredAlone(v.From, to) {
 				repair.To = to
+				if v.Alternative != nil {
+					repair.Alternative = k.set(to, v.Path, get(v.Alternative, v.Path))
+				}
 				all = append(all, repair)
 			}
 		}
@@ -29,21 +34,16 @@ func (k *Kind) Repairs(v Variant) (all []Variant) {
 	return all
 }
 
-func (k *Kind) schemaAt(path Path) *Schema {
-	s := k.schema
-	for _, name := range path {
-		s = child(s, name)
-	}
-	return s
-}
-
 // withoutOneRival takes out one optional field at a time from the objects above a path, from the innermost up to the spec.
-func (k *Kind) withoutOneRival(object Content, path Path) (all []Content) {
-	for i := len(path) - 1; i > 0; i-- {
-		holder, _ := get(object, path[:i]).(Content)
+func (k *Kind) withoutOneRival(object Content, path fieldpath.Path) (all []Content) {
+	segments := path.Segments()
+	for i := len(segments) - 1; i > 0; i-- {
+		at := fieldpath.Join(segments[:i]...)
+		s := schemaAt(k.schema, at)
+		holder, _ := get(object, at).(Content)
 		for _, name := range slices.Sorted(maps.Keys(holder)) {
-			if s := k.schemaAt(path[:i]); name != path[i] && name != switchOf(s) && has(s, name) && !slices.Contains(s.Required, name) {
-				all = append(all, k.set(object, path[:i].with(name), nil))
+			if name != segments[i].Name && name != switchOf(s) && has(s, name) && !slices.Contains(s.Required, name) {
+				all = append(all, k.set(object, at.Key(name), nil))
 			}
 		}
 	}
@@ -51,19 +51,19 @@ func (k *Kind) withoutOneRival(object Content, path Path) (all []Content) {
 }
 
 // withOneMore sets one plain field at a time that the object at a path lacks.
-func (k *Kind) withOneMore(object Content, at Path) (all []Content) {
-	s := k.schemaAt(at)
+func (k *Kind) withOneMore(object Content, at fieldpath.Path) (all []Content) {
+	s := schemaAt(k.schema, at)
 	if s == nil {
 		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		field, path := child(s, name), at.with(name)
+	for _, name := range propertyNames(s) {
+		field, path := property(s, name), at.Key(name)
 		if get(object, path) != nil || field.Type == "object" || field.Type == "array" {
 			continue
 		}
-		values := scalars(field, path)
+		values, _ := scalars(field, path, nil)
 		for _, value := range values[:min(2, len(values))] {
-			if value != false { //nolint:staticcheck // value is no bool.
+			if value != any(false) {
 				all = append(all, k.set(object, path, value))
 			}
 		}

@@ -1,24 +1,19 @@
 package inputs
 
 import (
-	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
-)
 
-// Hints are what a project's subject file says of its fields. A path is as in "spec.tls.secretName", and may begin with a kind and a dot.
-type Hints struct {
-	// Ignore lists fields to leave as the samples have them, with all below them.
-	Ignore []string `yaml:"ignore"`
-	// Values gives the values to try in a field, in place of generated ones.
-	Values map[string][]any `yaml:"values"`
-}
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+)
 
 // Variant is a change of one thing.
 type Variant struct {
-	Path Path
+	Path fieldpath.Path
 	// From and To are whole objects, which differ at Path. They share memory with the sample and with other variants.
 	From, To Content
 	// Alternative is To with another ordinary value at Path. To's value may be the operator's built-in default, so a field is
@@ -34,83 +29,13 @@ type Variant struct {
 	Unordered bool
 }
 
-// Kind generates the inputs of one version of a kind.
-type Kind struct {
-	name   string
-	schema *Schema
-	fields []field
-	hints  Hints
-}
-
-// NewKind reads a schema, which may be nil. Where it leaves a value open, the samples of its version show what goes there.
-func NewKind(name string, s *Schema, hints Hints, samples ...Content) *Kind {
-	for _, sample := range samples {
-		s = describe(s, sample)
-	}
-	k := &Kind{name: name, schema: s, hints: hints}
-	k.fields = slices.DeleteFunc(fields(s), func(f field) bool {
-		return slices.ContainsFunc(hints.Ignore, func(ignored string) bool {
-			rest, ok := strings.CutPrefix(f.path.String(), strings.TrimPrefix(ignored, name+"."))
-			return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
-		})
-	})
-	return k
-}
-
-// Paths lists the fields that variants may change.
-func (k *Kind) Paths() (paths []string) {
-	for _, f := range k.fields {
-		paths = append(paths, f.path.String())
-	}
-	return paths
-}
-
-// Unreachable returns the fields of Paths for which no variant can be made, each with the reason.
-func (k *Kind) Unreachable() map[string]string {
-	reasons := map[string]string{}
-	for _, f := range k.fields {
-		values, empty := k.candidates(f, nil)
-		if len(values) == 0 && empty == nil && f.path.depth() > 0 {
-			reasons[f.path.String()] = "no valid value is known"
-		}
-	}
-	return reasons
-}
-
-// Names reports whether a path of the hints leads to a field of this kind.
-func (k *Kind) Names(path string) bool {
-	return k.schemaAt(k.parsePath(path)) != nil
-}
-
-func (k *Kind) parsePath(path string) Path {
-	return strings.Split(strings.ReplaceAll(strings.TrimPrefix(path, k.name+"."), item, "."+item), ".")
-}
-
-// leavesIgnoredAlone is false for a change to an object above a field that the hints say to ignore, if that takes the field with it.
-func (k *Kind) leavesIgnoredAlone(from, to Content) bool {
-	return !slices.ContainsFunc(k.hints.Ignore, func(path string) bool {
-		return !reflect.DeepEqual(get(from, k.parsePath(path)), get(to, k.parsePath(path)))
-	})
-}
-
-// Least is the smallest object that the schema allows, without its type and metadata.
-func (k *Kind) Least() Content {
-	object, _ := least(k.schema, nil).(Content)
-	if spec := child(k.schema, "spec"); spec != nil {
-		object["spec"] = least(spec, Path{"spec"})
-	}
-	return object
-}
-
-// Variants lists the changes to a sample. If covered is not nil, they are those of the fields that the sample sets and none of covered does.
+// Variants lists the changes to a sample.
+// If covered is not nil, they are those of the fields that the sample sets and none of covered does.
 func (k *Kind) Variants(sample Content, covered []Content) (all []Variant) {
 	for _, f := range k.fields {
-		// A field of a list's items may mean something only in the item that has it.
-		reordered, isSet := bringForward(sample, f.path)
-		if covered != nil && (!isSet || slices.ContainsFunc(covered, func(other Content) bool { _, isSet := bringForward(other, f.path); return isSet })) {
-			continue
+		if !f.tooDeep && (covered == nil || anySets([]Content{sample}, f.path) && !anySets(covered, f.path)) {
+			all = append(all, k.vary(sample, f)...)
 		}
-		all = append(all, k.vary(reordered.(Content), f, get(reordered, f.path))...)
 	}
 	return all
 }
@@ -125,120 +50,127 @@ const (
 // mattersLater matches the fields that mostly take effect only when something else has happened.
 var mattersLater = named(`(^|\.)ttl|expir|failure|retry|retries|shutdown|deletion|reclaim`)
 
-func (k *Kind) vary(sample Content, f field, current any) (variants []Variant) {
-	// A field that the sample has, or whose object it has, is one that users set too.
-	rank := perLevel * f.path.depth()
-	if get(sample, f.path.parent()) != nil {
-		rank = min(rank, perLevel*2)
+func (k *Kind) rank(sample Content, path fieldpath.Path) int {
+	switch {
+	case path.Last() == switchOf(schemaAt(k.schema, parent(path))): // A switch opens a whole feature.
+		return 0
+	case get(sample, path) != nil: // A value that the sample gives is surely read.
+		return perLevel * min(depth(path), 1)
+	case get(sample, parent(path)) != nil: // A field whose object the sample has is one that users set too.
+		return perLevel * min(depth(path), 2)
 	}
-	// A switch opens a whole feature, and a value that the sample gives is surely read.
-	if f.path.name() == switchOf(k.schemaAt(f.path.parent())) {
-		rank = 0
-	} else if current != nil {
-		rank = min(rank, perLevel)
-	}
-	on, switches := k.switchOn(sample, f.path)
-	add := func(from Content, value any, v Variant) {
-		v.Path, v.From, v.FromSample, v.To, v.Rank = f.path, sample, true, k.set(from, f.path, value), rank+v.Rank
-		if !reflect.DeepEqual(v.To, sample) && k.leavesIgnoredAlone(sample, v.To) {
+	return perLevel * depth(path)
+}
+
+func (k *Kind) vary(sample Content, f field) (variants []Variant) {
+	// A field of a list's items may mean something only in the item that has it.
+	reordered, _ := bringForward(sample, f.path.Segments())
+	sample = reordered.(Content)
+	current, rank := get(sample, f.path), k.rank(sample, f.path)
+	_, isHinted := k.hinted[f.path]
+	add := func(v Variant) {
+		isValid := isHinted || k.fits(v.To, v.Path) && (v.FromSample || k.fits(v.From, f.path))
+		if isValid && !reflect.DeepEqual(v.To, v.From) && k.leavesIgnoredAlone(sample, v.From) && k.leavesIgnoredAlone(sample, v.To) {
 			variants = append(variants, v)
 		}
 	}
+	change := func(from Content, value any, rank int) Variant {
+		return Variant{Path: f.path, From: sample, FromSample: true, To: k.set(from, f.path, value), Rank: rank}
+	}
 	if f.optional && current != nil {
-		add(sample, nil, Variant{Rank: -perLevel})
+		add(change(sample, nil, rank-perLevel))
 	}
-	values, empty := k.candidates(f, current)
-	for i, value := range values {
+	on, switches := k.switchOn(sample, f.path)
+	c := k.candidates(f, current)
+	for i, value := range c.values {
+		v := change(on, value, rank+i*farFetched)
 		entries, _ := value.(Content)
-		var alternative Content
-		if len(values) > 1 {
-			alternative = k.set(on, f.path, values[(i+1)%len(values)])
+		v.Unordered = isMap(f.schema) && len(entries) > 1
+		v.Meaningful = asksForSomething(f, current, value)
+		if v.Meaningful && (isHinted || !isMadeUp(value)) {
+			v.Alternative = k.alternative(on, f, value, slices.Concat(c.values, c.spare))
 		}
-		isOff := value == false && current == nil || value == int64(0) //nolint:staticcheck // value is no bool.
-		isLater := f.schema.Format == "date-time" || mattersLater.MatchString(f.path.String())
-		add(on, value, Variant{Alternative: alternative, Rank: i * farFetched, Meaningful: !isOff && !isLater && !isDefault(f.schema, value), Unordered: isMap(f.schema) && len(entries) > 1})
+		add(v)
 	}
-	if empty != nil {
-		add(sample, empty, Variant{Rank: map[bool]int{true: farFetched}[f.schema.Type == "array" || isMap(f.schema)]})
+	if c.empty != nil && (f.schema.Type == "array" || isMap(f.schema)) {
+		add(change(sample, c.empty, rank+farFetched))
+	} else if c.empty != nil {
+		add(change(sample, c.empty, rank))
 	}
-	if len(values) == 0 {
+	if len(c.values) == 0 {
 		return variants
 	}
 	// These two go from a state that is not the sample's.
-	full := k.set(on, f.path, values[0])
-	if fewer := lessOne(values[0], f.schema); fewer != nil {
-		variants = append(variants, Variant{Path: f.path, From: full, To: k.set(full, f.path, fewer), Rank: rank + farFetched})
+	full := k.set(on, f.path, c.values[0])
+	if fewer := lessOne(c.values[0], f.schema); fewer != nil {
+		add(Variant{Path: f.path, From: full, To: k.set(full, f.path, fewer), Rank: rank + farFetched})
 	}
 	if last := len(switches) - 1; last >= 0 {
-		variants = append(variants, Variant{Path: switches[last], From: full, To: k.set(full, switches[last], false), Rank: rank + 2*farFetched})
+		add(Variant{Path: switches[last], From: full, To: k.set(full, switches[last], false), Rank: rank + 2*farFetched})
 	}
 	return variants
 }
 
-func (k *Kind) set(object Content, path Path, value any) Content {
-	return set(object, k.schema, nil, path, value).(Content)
+// asksForSomething reports whether a value ought to have an effect at once.
+func asksForSomething(f field, current, value any) bool {
+	isOff := value == any(false) && current == nil || value == any(int64(0))
+	isLater := f.schema.Format == "date-time" || mattersLater.MatchString(f.path.String())
+	isDefault := reflect.DeepEqual(defaultOf(f.schema), value) || len(f.schema.Enum) == 1
+	return !isOff && !isLater && !isDefault
+}
+
+// madeUp matches the words that this package invents, and that no operator has as a default.
+var madeUp = named(`\b(alpha|beta|gamma|example\.test)\b`)
+
+func isMadeUp(value any) bool { return madeUp.MatchString(Show(value)) }
+
+// alternative sets a field to another of its values than the given one and the present one. It is nil if there is none.
+func (k *Kind) alternative(object Content, f field, value any, others []any) Content {
+	for _, other := range others {
+		if other == nil || isSame(other, value) || isSame(other, get(object, f.path)) {
+			continue
+		}
+		if changed := k.set(object, f.path, other); k.fits(changed, f.path) && k.leavesIgnoredAlone(object, changed) {
+			return changed
+		}
+	}
+	return nil
+}
+
+// isSame also holds for two spellings of one quantity.
+func isSame(a, b any) bool {
+	first, notQuantity := resource.ParseQuantity(fmt.Sprint(a))
+	second, otherNotQuantity := resource.ParseQuantity(fmt.Sprint(b))
+	return reflect.DeepEqual(a, b) || notQuantity == nil && otherNotQuantity == nil && first.Equal(second)
+}
+
+func (k *Kind) set(object Content, path fieldpath.Path, value any) Content {
+	return set(object, k.schema, "", path.Segments(), value).(Content)
+}
+
+// fits reports whether the schema allows each of the values on a path.
+func (k *Kind) fits(object Content, path fieldpath.Path) bool {
+	s, value := k.schema, any(object)
+	for _, segment := range path.Segments() {
+		s, value = child(s, segment), get(value, fieldpath.Join(segment))
+		if value != nil && !allows(s, value) {
+			return false
+		}
+	}
+	return true
 }
 
 // switchOn turns on the switch of each object above a field, and returns their paths.
-func (k *Kind) switchOn(object Content, path Path) (_ Content, switches []Path) {
-	s := k.schema
-	for i, name := range path {
-		if flag := switchOf(s); flag != "" && flag != name {
-			switches = append(switches, path[:i].with(flag))
-			object = k.set(object, path[:i].with(flag), true)
+func (k *Kind) switchOn(object Content, path fieldpath.Path) (_ Content, switches []fieldpath.Path) {
+	s, segments := k.schema, path.Segments()
+	for i, segment := range segments {
+		if flag := switchOf(s); flag != "" && flag != segment.Name {
+			at := fieldpath.Join(segments[:i]...).Key(flag)
+			object, switches = k.set(object, at, true), append(switches, at)
 		}
-		s = child(s, name)
+		s = child(s, segment)
 	}
 	return object, switches
-}
-
-// candidates returns the values to try, the most ordinary first, and the field's empty value if it has one worth trying.
-func (k *Kind) candidates(f field, current any) (values []any, empty any) {
-	for _, key := range []string{k.name + "." + f.path.String(), f.path.String()} {
-		if given, ok := k.hints.Values[key]; ok {
-			encoded, _ := json.Marshal(given) // What was read from YAML with string keys encodes.
-			values, _ = parse(string(encoded)).([]any)
-			return values, nil
-		}
-	}
-	s, at := f.schema, f.path
-	switch known := shapeOf(s); {
-	case known != nil && at.depth() > 0:
-		for _, value := range known.parsed(s, at) {
-			values = append(values, merge(current, value))
-		}
-		return values, Content{}
-	case s.Type == "array":
-		list, _ := current.([]any)
-		list = slices.Clone(list)
-		for n := range 2 {
-			if element := example(child(s, item), at.with(item), n); element != nil && !slices.ContainsFunc(list, func(e any) bool { return reflect.DeepEqual(e, element) }) {
-				list = append(list, element)
-			}
-		}
-		return []any{list}, []any{}
-	case isMap(s) && isAboutResources.MatchString(at.name()):
-		values = []any{merge(current, entries(s, at, 2))}
-		for _, quantity := range quantities[1:] {
-			values = append(values, merge(current, Content{"cpu": quantity}))
-		}
-		return values, Content{}
-	case isMap(s):
-		return []any{merge(current, entries(s, at, len(words)))}, Content{}
-	case s.Type == "object" && at.depth() == 0: // The least spec is a sample of its own.
-		return nil, nil
-	case s.Type == "object":
-		return nil, least(s, at)
-	}
-	values = slices.DeleteFunc(scalars(s, at), func(value any) bool { return value == current || current == nil && isDefault(s, value) })
-	if s.Type == "string" && len(s.Enum) == 0 && !slices.Equal(textsFor(s, at), quantities) {
-		values = values[:min(1, len(values))] // One text is like another.
-	}
-	return values, nil
-}
-
-func isDefault(s *Schema, value any) bool {
-	return s.Default != nil && reflect.DeepEqual(parse(string(s.Default.Raw)), value)
 }
 
 // lessOne takes the first item out of a list, or the first key out of a map. It is nil if that would leave nothing.
