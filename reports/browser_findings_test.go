@@ -58,12 +58,33 @@ func TestFindingsInBrowser(t *testing.T) {
 			b.want(visible("#findings .tag"), "bug,advice,known")
 			b.want(visible("details.finding:first-child h3"), "The input,What went wrong,To run it as a test,The operator's last lines")
 			b.want(visible(".fields th"), "spec,spec.service")
-			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.firstChild.data.trim() + ":" + (f.classList[1] ?? ""))`, "image:,paused:advice,size:tried,annotations:bug")
+			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.firstChild.data.trim() + ":" + (f.classList[1] ?? ""))`, "image:not-reached,paused:advice,size:tried,annotations:bug")
 			b.want(visible("#unused tbody :is(th, td)"), "nodes,*,services,delete")
 			b.want(visible(".requirement .tag"), "known-failure,pass,pass,fail,skip")
 			b.click(".fields a.advice")
 			b.want("location.hash", "#finding:effect-cache-paused")
 			b.want(visible("#scenarios")+".length", "0")
+		},
+		"a partial check says what it has left undecided": func(b *tab) {
+			r := undecided()
+			r.Findings = r.Findings[1:]
+			b.show(r, "")
+			b.wantText("#why", "1 finding is unproven", "the kind Queue was not reached")
+			b.want(visible("#findings .tag"), "unproven,advice,known")
+			b.want(visible("details.finding:first-child :is(h3, button)")+".length", "0")
+			b.want(visible("#errors pre, #limits .row"), "etcd died,Only 12 samples were used.")
+			b.wantText("#coverage caption", "1 of 5 fields judged", "waits for: Pod demo-0", "2 fields not reached: the operator waits")
+			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.classList[1])`, "judged,no-effect,unproven,not-reached,not-reached")
+			b.want(`document.querySelector(".fields .not-reached").title`, "not reached: the operator waits")
+			b.want(visible(".requirement:has(a.unproven) .tag"), "unproven")
+		},
+		"only a field that was judged is green": func(b *tab) {
+			const green = `[...document.querySelectorAll(".fields .field")].filter(f =>
+				getComputedStyle(f).getPropertyValue("--tone") === getComputedStyle(f).getPropertyValue("--green")).map(f => f.textContent)`
+			b.show(undecided(), "")
+			b.want(green, "a")
+			b.show(checked(), "")
+			b.want(green+".length", "0")
 		},
 		"warnings, shared causes and long values are shown": func(b *tab) {
 			b.show(explained(), "")
@@ -106,7 +127,7 @@ func TestLayoutInBrowser(t *testing.T) {
 			b.resize(390)
 			r := withLongReplay()
 			r.Subject.Name = r.Perturbation.Findings[0].Failure.Timeline[1].Actor
-			for _, r := range []*reports.Report{checked(), r} {
+			for _, r := range []*reports.Report{checked(), undecided(), r} {
 				b.show(r, "")
 				b.want("document.documentElement.scrollWidth <= 390", "true")
 				b.want(`[...document.querySelectorAll(".card, .scroll")].filter(e => e.scrollWidth > e.clientWidth).map(e => e.closest("section").id)`, "")

@@ -69,6 +69,7 @@ func TestVerdictOfCheck(t *testing.T) {
 		"an idle operator":             {func(r *reports.Report) { r.Incomplete = "no sample made it write" }, "incomplete", 2},
 	} {
 		r := checked()
+		r.Coverage.Ran = r.Coverage.Planned
 		c.change(r)
 		r = must(reports.Read(filepath.Join(written(t, r), "report.json")))
 		junit := parseJUnit(t, output(t, r, "junit.xml"))
@@ -130,7 +131,7 @@ func TestMergeJoinsChecks(t *testing.T) {
 	r := must(merge(t, checkShards()))
 	got := fmt.Sprintln(r.Headline(), r.Findings[0].Occurrences, r.Findings[0].Steps, r.Coverage.Kinds[0], r.Coverage.Kinds[0].Fields[1], r.Coverage.Unused, r.Coverage.Checks[0].Histories)
 	const want = "cache-operator: failure: 1 bug, 1 advice, 1 known; 60 of 180 histories ran (the budget of 3m0s ran out); 1 warning 4 [do less] " +
-		"Cache: 4 of 4 fields tried, 60 of 180 histories ran {spec.paused true   [effect-cache-paused]} [{ nodes [*] false}] 60\n"
+		"Cache: 4 of 4 fields tried, with no record of their effect; 60 of 180 histories ran {spec.paused true   [effect-cache-paused]} [{ nodes [*] false}] 60\n"
 	if got != want || len(r.Warnings) != 1 {
 		t.Errorf("got  %swant %s", got, want)
 	}

@@ -37,26 +37,6 @@ type Check struct {
 	Skipped string `json:"skipped,omitempty"`
 }
 
-// Evidence says what a run has shown about a kind or a field.
-type Evidence string
-
-// The sorts of Evidence.
-const (
-	// Judged means that it had an effect, so that a check could have failed.
-	Judged Evidence = "judged"
-	// NoEffect means that it was tried, and the operator did nothing differently.
-	NoEffect Evidence = "no-effect"
-	// NotReached means that it was not tried, or that the operator did not get as far as using it.
-	NotReached Evidence = "not-reached"
-)
-
-var evidenceWorstFirst = []Evidence{"", NotReached, NoEffect, Judged}
-
-// compare is positive if e is the better evidence.
-func (e Evidence) compare(other Evidence) int {
-	return slices.Index(evidenceWorstFirst, e) - slices.Index(evidenceWorstFirst, other)
-}
-
 // KindCoverage says what was tried of one kind.
 type KindCoverage struct {
 	Kind string `json:"kind"`
@@ -92,21 +72,6 @@ func (c *Coverage) String() string {
 	line := fmt.Sprintf("%d of %d histories ran", c.Ran, c.Planned)
 	if c.Stopped != "" {
 		line += " (" + c.Stopped + ")"
-	}
-	return line
-}
-
-// String reads as "Cache: 12 of 40 fields tried, 30 of 90 histories ran".
-func (k KindCoverage) String() string {
-	tried := 0
-	for _, f := range k.Fields {
-		if f.Tried {
-			tried++
-		}
-	}
-	line := fmt.Sprintf("%s: %d of %d fields tried, %d of %d histories ran", k.Kind, tried, len(k.Fields), k.Ran, k.Planned)
-	if k.Note != "" {
-		line += "; " + k.Note
 	}
 	return line
 }

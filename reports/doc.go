@@ -5,7 +5,7 @@
 // nowhere. The page's content security policy allows only its own script and style.
 //
 // junit.xml has the format of junit-10.xsd of Jenkins' xUnit plugin. It has a suite for each profile, and one
-// named replays with a failed case for each finding. A known failure, a known bug and advice are skipped cases,
-// and a warning is system-out. A run that is incomplete, or ran nothing, adds a case in error, so the file is red
-// whenever the exit code is not 0.
+// named replays with a failed case for each finding. A known failure, a known bug, an unproven finding, advice and
+// whatever a check has left out are skipped cases, and a warning is system-out. A run that is incomplete, or ran
+// nothing, adds a case in error, so the file is red whenever the exit code is not 0.
 package reports

@@ -200,8 +200,36 @@ func checkCases(r *Report) []junitCase {
 			cases = append(cases, c)
 		}
 	}
-	if r.Coverage.Ran < r.Coverage.Planned {
-		cases = append(cases, junitCase{Name: "histories not run", Class: CheckProfile, Skipped: &junitOutcome{Message: oneLine(r.Coverage.String())}})
+	return append(cases, coverageCases(r)...)
+}
+
+// coverageCases passes only a kind that was judged. Whatever else the run has left out is a skipped case, as it does not fail the run.
+func coverageCases(r *Report) []junitCase {
+	var cases []junitCase
+	skip := func(name, message string, lines ...string) {
+		outcome := &junitOutcome{Message: oneLine(message), Text: Printable(strings.Join(lines, "\n"))}
+		cases = append(cases, junitCase{Name: oneLine(name), Class: CheckProfile, Skipped: outcome})
+	}
+	c := r.Coverage
+	for _, kind := range c.Kinds {
+		if kind.Evidence != Judged {
+			skip("kind "+kind.Kind, kind.String(), kind.Details()...)
+			continue
+		}
+		output := Printable(strings.Join(append([]string{kind.String()}, kind.Details()...), "\n"))
+		cases = append(cases, junitCase{Name: oneLine("kind " + kind.Kind), Class: CheckProfile, Output: output})
+	}
+	if c.Ran < c.Planned {
+		skip("histories not run", c.String())
+	}
+	if len(c.Errors) > 0 {
+		skip("errors", plural(len(c.Errors), "error"), c.Errors...)
+	}
+	if len(c.Limits) > 0 {
+		skip("limits", plural(len(c.Limits), "limit")+" left something out", c.Limits...)
+	}
+	if why := r.WhyPartial(); why != "" {
+		skip("verdict", why)
 	}
 	return cases
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -22,6 +23,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 	fmt.Fprintf(&b, "## reconform: %s\n\n%s\n\n", r.Verdict, codeSpan(r.Headline()))
 	if r.Incomplete != "" {
 		fmt.Fprintf(&b, "**The run is incomplete:** %s\n\n", codeSpan(r.Incomplete))
+	}
+	if why := r.WhyPartial(); why != "" {
+		fmt.Fprintf(&b, "%s\n\n", codeSpanUpTo(why, detailBytes))
 	}
 	if len(r.Log) > 0 {
 		b.WriteString(codeBlock(r.ExplainIncomplete(markdownLogLines)) + "\n")
@@ -56,11 +60,20 @@ func writeMarkdown(w io.Writer, r *Report) error {
 
 // markdownDetails gives the most urgent first, as the last may be cut.
 func markdownDetails(r *Report) []string {
-	return slices.Concat(markdownFindings(r), markdownFailures(r), markdownWarnings(r), markdownCoverage(r.Coverage), markdownGaps(r))
+	c := cmp.Or(r.Coverage, &Coverage{})
+	// Advice can be plentiful, and must not crowd out what the run has left undecided.
+	mild := slices.IndexFunc(r.Findings, func(f CheckFinding) bool { return f.Known != "" || f.Level == Advice })
+	if mild < 0 {
+		mild = len(r.Findings)
+	}
+	return slices.Concat(
+		markdownFindings(r.Findings[:mild]), markdownErrors(c), markdownLimits(c), markdownCoverage(c), markdownFindings(r.Findings[mild:]),
+		markdownFailures(r), markdownWarnings(r), markdownUnused(c), markdownGaps(r),
+	)
 }
 
-func markdownFindings(r *Report) (parts []string) {
-	for _, f := range r.Findings {
+func markdownFindings(findings []CheckFinding) (parts []string) {
+	for _, f := range findings {
 		parts = append(parts, fmt.Sprintf("\n### Finding, %s: %s\n\n%s", f.Standing(), codeSpan(f.ID),
 			codeBlock(oneLine(f.Check+": "+f.Summary)+"\n"+f.Explain("", markdownLogLines))))
 	}
@@ -95,17 +108,37 @@ func markdownWarnings(r *Report) (parts []string) {
 	return parts
 }
 
+func markdownErrors(c *Coverage) (parts []string) {
+	for _, text := range c.Errors {
+		parts = append(parts, "\n"+codeBlock(Printable(text)))
+	}
+	return headed("Errors", parts)
+}
+
+func markdownLimits(c *Coverage) (parts []string) {
+	for _, limit := range c.Limits {
+		parts = append(parts, fmt.Sprintf("\n- %s\n", codeSpanUpTo(limit, detailBytes)))
+	}
+	return headed("Limits", parts)
+}
+
 func markdownCoverage(c *Coverage) (parts []string) {
-	if c == nil {
-		return nil
-	}
 	for _, kind := range c.Kinds {
-		parts = append(parts, fmt.Sprintf("\n- %s\n", codeSpanUpTo(kind.String(), detailBytes)))
+		var b strings.Builder
+		fmt.Fprintf(&b, "\n- %s\n", codeSpanUpTo(kind.String(), detailBytes))
+		for _, detail := range kind.Details() {
+			fmt.Fprintf(&b, "  - %s\n", codeSpanUpTo(detail, detailBytes))
+		}
+		parts = append(parts, b.String())
 	}
+	return headed("Coverage", parts)
+}
+
+func markdownUnused(c *Coverage) (parts []string) {
 	for _, rule := range c.Unused {
 		parts = append(parts, fmt.Sprintf("\n- granted and never used: %s\n", codeSpan(strings.Join(rule.Verbs, ", ")+" "+rule.Name())))
 	}
-	return headed("What was tried", parts)
+	return headed("Unused permissions", parts)
 }
 
 func markdownGaps(r *Report) (parts []string) {

@@ -212,6 +212,9 @@ func requirements(r *Report, p Profile, all []entry) []requirement {
 			for _, f := range r.findingsOf(check) {
 				row.Links = append(row.Links, findingLink(f))
 			}
+			if row.Standing == Skip && row.Links != nil {
+				row.Standing = Result(Unproven)
+			}
 			byID[check.Name] = row
 		}
 	}
@@ -247,8 +250,10 @@ type fieldMap struct {
 }
 
 type fieldCell struct {
-	Name  string
-	Tried bool
+	Name     string
+	Evidence Evidence
+	// Title puts the evidence into words, with its reason.
+	Title string
 	Links []link
 }
 
@@ -257,7 +262,11 @@ func fieldMaps(r *Report) (all []fieldMap) {
 		m := fieldMap{kind, map[string][]fieldCell{}}
 		for _, field := range kind.Fields {
 			dot := strings.LastIndex(field.Path, ".")
-			parent, cell := field.Path[:max(dot, 0)], fieldCell{Name: field.Path[dot+1:], Tried: field.Tried}
+			parent, cell := field.Path[:max(dot, 0)], fieldCell{Name: field.Path[dot+1:], Evidence: field.shown()}
+			cell.Title = evidenceWords[cell.Evidence]
+			if field.Reason != "" {
+				cell.Title += ": " + field.Reason
+			}
 			for _, f := range r.Findings {
 				if slices.Contains(field.Findings, f.ID) {
 					cell.Links = append(cell.Links, findingLink(f))

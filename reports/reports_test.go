@@ -61,7 +61,7 @@ const markup = "</pre></title></script>\"'><img id=injected src=x onerror=docume
 
 // marked is a report of every part, with markup in each of its free texts.
 func marked() *reports.Report {
-	r, check := explained(), checked()
+	r, check := explained(), undecided()
 	r.Findings, r.Coverage = check.Findings, check.Coverage
 	r.Incomplete, r.Log = "stopped", []string{"waiting"}
 	r.Tally()

@@ -12,10 +12,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	// VerdictSuccess: every core scenario ran and passed, and nothing failed.
+	// VerdictSuccess: every core scenario, or every planned history, ran and passed, and nothing failed.
 	VerdictSuccess Verdict = "success"
-	// VerdictPartial: nothing failed unexpectedly, but a core scenario was
-	// skipped, is a known failure or was not run.
+	// VerdictPartial: nothing failed unexpectedly, but something was left undecided
+	// or is known to fail. Report.WhyPartial says what.
 	VerdictPartial Verdict = "partial"
 	// VerdictFailure: a scenario or a replay failed, or a check found a new bug.
 	VerdictFailure Verdict = "failure"
@@ -80,11 +80,10 @@ func (r *Report) tallyProfile(p *Profile) {
 		}
 	}
 	p.Verdict = all.verdict(found)
-	if p.Name == CheckProfile {
-		p.Verdict = r.lowerForGaps(p.Verdict)
+	if p.Verdict == VerdictSkipped && p.Name == CheckProfile && r.hasUnproven() {
+		p.Verdict = VerdictPartial
 	}
-	whole := r.Incomplete == "" && !r.isPart() && p.Unselected == 0
-	if p.Verdict == VerdictSuccess && (!whole || all.Pass == 0 || p.Core.Skip+p.Core.KnownFailure > 0) {
+	if p.Verdict == VerdictSuccess && (r.Incomplete != "" || r.gaps(*p) != nil) {
 		p.Verdict = VerdictPartial
 	}
 }
@@ -97,19 +96,11 @@ func (r *Report) verdict() Verdict {
 	for _, result := range r.checkResults() {
 		all.add(result)
 	}
-	v := r.lowerForGaps(all.verdict(len(r.replayFindings()) > 0 || r.hasNewBug()))
-	if v == VerdictSuccess && slices.ContainsFunc(r.Profiles, func(p Profile) bool { return p.Verdict != VerdictSuccess }) {
+	v := all.verdict(len(r.replayFindings()) > 0 || r.hasNewBug())
+	if v == VerdictSkipped && r.hasUnproven() {
 		return VerdictPartial
 	}
-	return v
-}
-
-// lowerForGaps makes the verdict of a check partial if the run left something undecided.
-func (r *Report) lowerForGaps(v Verdict) Verdict {
-	c := cmp.Or(r.Coverage, &Coverage{})
-	stopsShort := slices.ContainsFunc(c.Kinds, func(k KindCoverage) bool { return k.StopsShort })
-	switch {
-	case v == VerdictSuccess && (stopsShort || len(c.Errors) > 0), (v == VerdictSuccess || v == VerdictSkipped) && r.hasUnproven():
+	if v == VerdictSuccess && slices.ContainsFunc(r.Profiles, func(p Profile) bool { return p.Verdict != VerdictSuccess }) {
 		return VerdictPartial
 	}
 	return v

@@ -42,6 +42,9 @@ func (r *Report) totals() string {
 	}
 	if r.Coverage != nil {
 		parts = append(parts, r.findingTotals(), r.Coverage.String())
+		if n := len(r.Coverage.Errors); n > 0 {
+			parts = append(parts, plural(n, "error"))
+		}
 	}
 	if parts == nil {
 		parts = append(parts, "no scenario ran")

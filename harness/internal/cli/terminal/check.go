@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,10 +33,14 @@ func (p *Printer) clearStatus() {
 	}
 }
 
-// CheckFinding prints a finding of `reconform check` in full. Summary then only lists it.
+// CheckFinding prints a bug that `reconform check` has found in full, once. Summary then only lists it.
+// A finding of any other level is left to Summary, since it may yet turn out to be a bug.
 func (p *Printer) CheckFinding(f reports.CheckFinding) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if f.Level == reports.Unproven || f.Level == reports.Advice || p.shown[f.ID] {
+		return
+	}
 	p.clearStatus()
 	p.explainFinding(f)
 	fmt.Fprint(p.w, p.status)
@@ -68,22 +73,31 @@ func (p *Printer) check(r *reports.Report) {
 		for _, f := range r.Findings {
 			fmt.Fprintf(p.w, "%s%s%*s  %s\n", margin, p.standing(f), len(reports.Unproven)-len(f.Standing()), "", line(f.ID))
 		}
-		if command := r.Findings[0].Command; command != "" {
-			fmt.Fprintf(p.w, "Each is a kuttl case. To run the first:\n%s", indent(command+"\n"))
+		if i := slices.IndexFunc(r.Findings, func(f reports.CheckFinding) bool { return f.Command != "" }); i >= 0 {
+			fmt.Fprintf(p.w, "To run the first of their kuttl cases:\n%s", indent(r.Findings[i].Command+"\n"))
 		}
 	}
-	if r.Coverage == nil {
-		return
+	if r.Coverage != nil {
+		p.coverage(r.Coverage)
 	}
-	fmt.Fprintln(p.w, "\nTried:")
-	for _, kind := range r.Coverage.Kinds {
+}
+
+func (p *Printer) coverage(c *reports.Coverage) {
+	for _, text := range c.Errors {
+		fmt.Fprintf(p.w, "\n%s\n%s", p.paint(magenta, "Error:"), indent(strings.TrimRight(text, "\n")+"\n"))
+	}
+	fmt.Fprintln(p.w, "\nCoverage:")
+	for _, kind := range c.Kinds {
 		fmt.Fprintln(p.w, margin+line(kind.String()))
+		for _, detail := range kind.Details() {
+			fmt.Fprintln(p.w, margin+margin+line(detail))
+		}
 	}
-	for _, text := range r.Coverage.Errors {
-		fmt.Fprintf(p.w, "Error:\n%s", indent(text+"\n"))
+	for _, limit := range c.Limits {
+		fmt.Fprintf(p.w, "Limit: %s\n", line(limit))
 	}
 	var unreached []string
-	for _, check := range r.Coverage.Checks {
+	for _, check := range c.Checks {
 		if check.Histories == 0 && check.Skipped == "" {
 			unreached = append(unreached, check.Name)
 		}
@@ -91,7 +105,7 @@ func (p *Printer) check(r *reports.Report) {
 	if unreached != nil {
 		fmt.Fprintf(p.w, "Checks that judged nothing: %s\n", line(strings.Join(unreached, ", ")))
 	}
-	if n := len(r.Coverage.Unused); n > 0 {
+	if n := len(c.Unused); n > 0 {
 		fmt.Fprintf(p.w, "Resources with permissions that were granted and never used: %d, listed in index.html\n", n)
 	}
 }

@@ -18,7 +18,11 @@ func TestSummaryOfCheckExplainsEachFindingOnce(t *testing.T) {
 	p.Out = "out"
 	p.Status("3 of 9 histories")
 	p.Status("4 of 9 histories")
-	p.CheckFinding(bug)
+	for _, level := range []reports.FindingLevel{reports.Advice, reports.Unproven, reports.Bug, reports.Bug} {
+		sofar := bug
+		sofar.Level = level
+		p.CheckFinding(sofar)
+	}
 	p.Summary(&reports.Report{
 		Subject:  reports.Subject{Name: "mine"},
 		Findings: []reports.CheckFinding{{ID: "drift-cache", Check: "drift", Level: reports.Bug, Summary: "Cache: it stays away", Known: "By design."}, bug},
@@ -42,15 +46,54 @@ known  drift  Cache: it stays away
 Findings:
     bug       update-cache
     known     drift-cache
-Each is a kuttl case. To run the first:
+To run the first of their kuttl cases:
     reconform test out/findings
 
-Tried:
-    Cache: 1 of 2 fields tried, 5 of 9 histories ran
+Coverage:
+    Cache: 1 of 2 fields tried, with no record of their effect; 5 of 9 histories ran
 Checks that judged nothing: faults
 
 mine: failure: 1 bug, 1 known; 5 of 9 histories ran (--fail-fast), in 0.0s
 `
+	if out.String() != want {
+		t.Errorf("got\n%s", &out)
+	}
+}
+
+func TestSummaryOfCheckSaysWhatIsUndecided(t *testing.T) {
+	var out strings.Builder
+	New(&out, 0).Summary(&reports.Report{
+		Subject:  reports.Subject{Name: "mine"},
+		Findings: []reports.CheckFinding{{ID: "waits-cache", Check: "update", Level: reports.Unproven, Summary: "Cache: no update is applied"}},
+		Coverage: &reports.Coverage{
+			Planned: 9, Ran: 8, Errors: []string{"etcd died:\n::error::full"}, Limits: []string{"Only 12 samples were used."},
+			Checks: []reports.Check{{Name: "update", Histories: 8}},
+			Kinds: []reports.KindCoverage{{
+				Kind: "Cache", Planned: 9, Ran: 8, Evidence: reports.Judged, Waits: "Pod demo-0",
+				Fields: []reports.FieldCoverage{
+					{Path: "a", Evidence: reports.Judged}, {Path: "b", Evidence: reports.NotReached, Reason: "every value was refused"},
+				},
+			}},
+		},
+	})
+	const want = `
+unproven  update  Cache: no update is applied
+
+Findings:
+    unproven  waits-cache
+
+Error:
+    etcd died:
+    :\:error::full
+
+Coverage:
+    Cache: 1 of 2 fields judged, 1 not reached; 8 of 9 histories ran
+        the operator waits for: Pod demo-0
+        1 field not reached: every value was refused
+Limit: Only 12 samples were used.
+
+mine: partial: 0 bugs, 1 unproven; 8 of 9 histories ran; 1 error, in 0.0s. ` +
+		"The verdict is partial because 1 finding is unproven; 1 planned history did not run; 1 error occurred.\n"
 	if out.String() != want {
 		t.Errorf("got\n%s", &out)
 	}

@@ -35,7 +35,7 @@ type Printer struct {
 	// status is the line of progress that a terminal shows last, and statusAt is when a log last got one.
 	status   string
 	statusAt time.Time
-	// shown holds the IDs of the check's findings that were printed in full.
+	// shown holds the IDs of the findings that have been printed.
 	shown map[string]bool
 }
 
@@ -80,10 +80,14 @@ func (p *Printer) Replays(tried, planned int) {
 	fmt.Fprintf(p.w, "[%*d/%d] replays\n", len(strconv.Itoa(planned)), tried, planned)
 }
 
-// Finding prints one line when a replay has failed.
+// Finding prints one line when a replay has first failed.
 func (p *Printer) Finding(f reports.Finding) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.shown[f.ID] {
+		return
+	}
+	p.shown[f.ID] = true
 	fmt.Fprintf(p.w, "%s %s (%s): %s\n", p.paint(red, "FINDING"), line(f.ID), f.Standing(), line(f.Fault))
 }
 
@@ -120,7 +124,11 @@ func (p *Printer) Summary(r *reports.Report) {
 	if r.Incomplete != "" {
 		fmt.Fprintf(p.w, "\nThe run is incomplete: %s\n", strings.TrimRight(strings.TrimPrefix(indent(r.ExplainIncomplete(logLines)), margin), "\n"))
 	}
-	fmt.Fprintf(p.w, "\n%s, in %.1fs\n", p.paint(verdictColors[r.Verdict], r.Headline()), r.Seconds)
+	last := fmt.Sprintf("%s, in %.1fs", p.paint(verdictColors[r.Verdict], r.Headline()), r.Seconds)
+	if why := r.WhyPartial(); why != "" {
+		last += ". " + line(why)
+	}
+	fmt.Fprintf(p.w, "\n%s\n", last)
 }
 
 // failures shows the subject's log only for the first of those that share a cause.
