@@ -8,9 +8,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/reconform/reconform/harness/internal/base/proc"
 )
 
 // job is what the helper is to do. Without a Path it only tries the namespace.
@@ -38,12 +39,7 @@ func RunHelper(encoded string) {
 		fmt.Fprintln(os.Stderr, "private network:", err)
 		os.Exit(127)
 	}
-	if status.Signaled() {
-		dieOf(status.Signal())
-	}
-	// Not os.Exit: its hooks would write this process's coverage data and, under
-	// the race detector, wait for a second.
-	syscall.Exit(status.ExitStatus())
+	proc.ExitAs(status)
 }
 
 func help(encoded string) (syscall.WaitStatus, error) {
@@ -143,15 +139,4 @@ func (j job) start() (*os.Process, error) {
 		}
 	}
 	return os.StartProcess(j.Path, os.Args, attr)
-}
-
-// dieOf ends the process by sig. The Go runtime would turn some signals into a
-// stack dump and swallow others, so its handler is taken away first.
-func dieOf(sig syscall.Signal) {
-	_ = unix.Setrlimit(unix.RLIMIT_CORE, &unix.Rlimit{}) // would overwrite the command's core dump
-	var defaultAction [8]uint64                          // a zero struct sigaction
-	const maskBytes = 8
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(sig), uintptr(unsafe.Pointer(&defaultAction)), 0, maskBytes, 0, 0)
-	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), sig)
-	syscall.Exit(128 + int(sig))
 }

@@ -24,8 +24,32 @@ type Process struct {
 	graceEnds atomic.Pointer[time.Time]
 }
 
-// Start runs cmd with both its outputs sent to log.
+// child is a command that has been started.
+type child struct {
+	pid int
+	// wait returns when it has ended. release ends what it has left behind, and fills in the Cmd's ProcessState.
+	wait, release func()
+}
+
+func startDirectly(cmd *exec.Cmd) (child, error) {
+	if err := cmd.Start(); err != nil {
+		return child{}, err
+	}
+	// The state says more than Wait's error.
+	return child{pid: cmd.Process.Pid, wait: func() { _ = cmd.Wait() }, release: func() {}}, nil
+}
+
+// Start runs cmd with both its outputs sent to log. When it ends, so does its process group.
 func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
+	return w.start(cmd, log, startDirectly)
+}
+
+// StartTree is Start for a user's program. On Linux all of its descendants end with it, as those of a container do.
+func (w *Workspace) StartTree(cmd *exec.Cmd, log *Log) (*Process, error) {
+	return w.start(cmd, log, startSupervised)
+}
+
+func (w *Workspace) start(cmd *exec.Cmd, log *Log, begin func(*exec.Cmd) (child, error)) (*Process, error) {
 	output, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -37,11 +61,12 @@ func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setpgid = true
-	if err := cmd.Start(); err != nil {
+	c, err := begin(cmd)
+	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
 
-	p := &Process{pid: cmd.Process.Pid, done: make(chan struct{})}
+	p := &Process{pid: c.pid, done: make(chan struct{})}
 	pidFile := filepath.Join(w.dir, "pids", strconv.Itoa(p.pid))
 	registered := os.WriteFile(pidFile, nil, 0o600)
 	drained := make(chan struct{})
@@ -53,8 +78,7 @@ func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
 	}()
 	go func() {
 		defer close(p.done)
-		_ = cmd.Wait() // The state says more than the error.
-		p.state = cmd.ProcessState
+		c.wait()
 		// A shell or make ends at once on SIGTERM, while the program under it is still writing its coverage.
 		if end := p.graceEnds.Load(); end != nil {
 			select {
@@ -63,6 +87,8 @@ func (w *Workspace) Start(cmd *exec.Cmd, log *Log) (*Process, error) {
 			}
 		}
 		p.signal(syscall.SIGKILL)
+		c.release()
+		p.state = cmd.ProcessState
 		_ = os.Remove(pidFile)
 		_ = output.SetReadDeadline(time.Now().Add(drainTime))
 		<-drained

@@ -115,7 +115,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	resumes := p.hasWatched.Load() && !l.Ready.showsWork()
 	// The run must be known before its first line is read.
 	p.output.mu.Lock()
-	if r.process, err = p.workspace.Start(l.Cmd, &p.output.log); err == nil {
+	if r.process, err = p.workspace.StartTree(l.Cmd, &p.output.log); err == nil {
 		p.current.Store(r)
 	}
 	p.output.mu.Unlock()
