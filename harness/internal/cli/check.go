@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +18,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
+	"github.com/reconform/reconform/harness/internal/project/samples"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -74,11 +77,20 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err := explore.CheckNames(o.Checks); err != nil {
 		return err
 	}
+	if f.UpgradeFrom != "" && o.Checks != nil && !slices.Contains(o.Checks, "upgrade") {
+		return errors.New("--upgrade-from is for the upgrade check, which --check leaves out")
+	}
 	f.Dir = append(args, ".")[0]
 	load := f.projectOptions(cmd)
-	load.MustIsolate = true
+	load.MustIsolate, load.NeedsSamples = true, true
 	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
 		return err
+	}
+	isChosen := func(s samples.Sample) bool {
+		return slices.ContainsFunc(o.Kinds, func(kind string) bool { return strings.EqualFold(kind, s.GetKind()) })
+	}
+	if f.Samples != nil && o.Kinds != nil && !slices.ContainsFunc(o.Project.Samples, isChosen) {
+		return errors.New("--sample names no object of the kinds that --kind chooses")
 	}
 	if !f.verbose {
 		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.

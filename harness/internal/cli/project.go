@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -76,6 +77,7 @@ const projectUsage = "install the operator of the repository in this `folder`, a
 
 func newInitCommand() *cobra.Command {
 	var f projectFlags
+	notKept := []string{"subject", "upgrade-from", "no-isolation"}
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a project's " + project.FileName,
@@ -85,6 +87,9 @@ to its reconform.yaml, with comments. The file also keeps the flags that are giv
   reconform init --install charts/operator --set image.tag=test`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if i := slices.IndexFunc(notKept, cmd.Flags().Changed); i >= 0 {
+				return fmt.Errorf("--%s has no place in %s; give it to the command that runs the operator", notKept[i], project.FileName)
+			}
 			f.Dir = append(args, ".")[0]
 			path := filepath.Join(f.Dir, project.FileName)
 			if _, err := os.Lstat(path); err == nil {
@@ -104,8 +109,9 @@ to its reconform.yaml, with comments. The file also keeps the flags that are giv
 	}
 	f.addProjectFlags(cmd.Flags())
 	f.addProgramFlags(cmd.Flags())
-	// None of these has a place in the file.
-	_ = errors.Join(cmd.Flags().MarkHidden("subject"), cmd.Flags().MarkHidden("upgrade-from"), cmd.Flags().MarkHidden("no-isolation"))
+	for _, name := range notKept {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
 	return cmd
 }
 

@@ -148,6 +148,9 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 
 func (f *testFlags) loadProject(cmd *cobra.Command, config *suite.Config) (*project.Project, error) {
 	o := f.projectOptions(cmd)
+	if o.Samples != nil { // It is no error, since the commands in earlier releases' reports have the flag.
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning: --sample has no effect here: a suite creates its own objects")
+	}
 	o.SuiteInstalls, o.SuiteUsesCertManager = config.Installs(), config.UsesCertManager()
 	return project.Load(cmd.Context(), o)
 }

@@ -88,6 +88,8 @@ func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 	switch hasProject, err := f.project.adopt(file, f.bin); {
 	case err != nil:
 		return err
+	case f.project.Samples != nil && len(args) > 0:
+		return errors.New("--sample only chooses the example that is suggested, and with a command there is none")
 	case f.asked() && hasProject:
 		return f.perturb(cmd, program)
 	case f.asked() || slices.ContainsFunc([]string{"budget", "seed", "patience", "out"}, cmd.Flags().Changed):

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -69,7 +69,7 @@ func explainCommand(step steps.Step, runs []commandRun, kuttlError string, misma
 	if command := assert.Commands[index].Command; command != "" {
 		what = "`" + strings.TrimSpace(command) + "`"
 	}
-	head := fmt.Sprintf("%s:%d: %s %s", assert.Source.File, assert.Source.LineOf(manifest.Field("commands").Index(index)), what, outcome)
+	head := fmt.Sprintf("%s:%d: %s %s", assert.Source.File, assert.Source.LineOf(fieldpath.Of("commands").Index(index)), what, outcome)
 	output := round[index].output
 	if len(output) == 0 {
 		return []string{head + ", with no output"}

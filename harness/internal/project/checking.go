@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 )
 
@@ -29,13 +30,13 @@ type ChildStatus struct {
 }
 
 // validateChecking calls need for each thing that must be true of the settings of `reconform check`.
-func (f *File) validateChecking(need func(ok bool, field, message string)) {
+func (f *File) validateChecking(need func(ok bool, field fieldpath.Path, message string)) {
 	for i, known := range f.KnownFindings {
-		need(known.ID != "", fmt.Sprintf("knownFindings.%d.id", i), "is required")
-		need(known.Reason != "", fmt.Sprintf("knownFindings.%d.reason", i), "is required")
+		need(known.ID != "", fieldpath.Of("knownFindings").Index(i).Key("id"), "is required")
+		need(known.Reason != "", fieldpath.Of("knownFindings").Index(i).Key("reason"), "is required")
 	}
 	for i, s := range f.Hints.Statuses {
-		need(s.APIVersion != "" && s.Kind != "" && s.Status != nil, fmt.Sprintf("hints.statuses.%d", i), "needs apiVersion, kind and status")
+		need(s.APIVersion != "" && s.Kind != "" && s.Status != nil, fieldpath.Of("hints", "statuses").Index(i), "needs apiVersion, kind and status")
 	}
 	_, err := json.Marshal(f.Hints)
 	need(err == nil, "hints", "has a value that JSON cannot hold, such as a key that is no string")

@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,8 +33,12 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 	}
 	p.addNamespaces()
 	p.promoteRoles(c)
-	p.CertManager = ptr.Deref(p.File.Project.CertManager, suiteUsesCertManager || slices.ContainsFunc(p.Manifests, mentionsCertManager)) &&
-		!slices.ContainsFunc(p.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Group == certmanager.Group })
+	asked := p.File.Project.CertManager
+	defined := slices.ContainsFunc(p.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Group == certmanager.Group })
+	if defined && ptr.Deref(asked, false) {
+		return errors.New("--cert-manager: the stand-in brings its own CRDs, and the manifests have cert-manager's too; leave out one or the other")
+	}
+	p.CertManager = !defined && ptr.Deref(asked, suiteUsesCertManager || slices.ContainsFunc(p.Manifests, mentionsCertManager))
 	return p.provideCertificate(c)
 }
 

@@ -43,6 +43,9 @@ func (p *Project) Describe(w io.Writer) {
 	for _, note := range p.notes {
 		fmt.Fprintln(w, "note:", note)
 	}
+	for _, warning := range p.warnings {
+		fmt.Fprintln(w, "warning:", warning)
+	}
 }
 
 func count(n int, noun string) string {

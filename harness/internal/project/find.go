@@ -60,6 +60,8 @@ type finder struct {
 	dir        string
 	wantsChart bool
 	notef      func(format string, args ...any)
+	// named collects the objects of each path that the user has named.
+	named map[string][]manifest.Object
 }
 
 // find tries config/default, then charts, then other kustomizations, then plain YAML.

@@ -39,6 +39,7 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 	s, renderer := p.File.Project, NewRenderer(o.Progress)
 	renderer.Release.Namespace, renderer.Release.Values, renderer.Release.Set = s.Namespace, s.Values, s.Set
 	f := &finder{Renderer: renderer, dir: p.Dir, wantsChart: len(s.Values)+len(s.Set) > 0, notef: p.notef}
+	f.named = map[string][]manifest.Object{}
 	chosen, err := f.choose(ctx, o.Install, s.Install, o.SuiteInstalls)
 	if err != nil {
 		return err
@@ -47,22 +48,43 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 		return fmt.Errorf("--values and --set are for a Helm chart, and %s is none; name the chart with --install PATH", chosen)
 	}
 	p.Sources, p.Manifests = chosen.paths, chosen.objects
-	if len(s.CRDDirs) == 0 && !slices.ContainsFunc(p.Manifests, manifest.IsCRD) {
-		for _, folder := range crdFolders {
-			if _, err := os.Stat(filepath.Join(p.Dir, folder)); err == nil {
-				s.CRDDirs = []string{filepath.Join(p.Dir, folder)}
-				p.notef("the manifests have no CRD, so those of %s are installed too", folder)
-				break
-			}
-		}
+	if err := refuseHarnessObjects(p.Manifests); err != nil {
+		return err
 	}
-	more, err := f.read(ctx, s.CRDDirs...)
+	p.Named = f.named
+	crds, err := p.furtherCRDs(ctx, f)
 	if err != nil {
 		return err
 	}
 	// A CRD of the manifests wins, since only there does it have its conversion webhook.
-	p.Manifests = lastOfEach(append(slices.DeleteFunc(more.objects, isNoCRD), p.Manifests...))
+	p.Manifests = lastOfEach(append(crds, p.Manifests...))
 	return p.readCRDs()
+}
+
+// furtherCRDs reads the folders that are named for CRDs or, if the manifests have none, the usual folder.
+func (p *Project) furtherCRDs(ctx context.Context, f *finder) (all []manifest.Object, _ error) {
+	for _, dir := range p.File.Project.CRDDirs {
+		c, err := f.read(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		crds, err := p.onlyCRDs(c)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, crds...)
+	}
+	if slices.ContainsFunc(p.Manifests, manifest.IsCRD) || all != nil {
+		return all, nil
+	}
+	for _, folder := range crdFolders {
+		if _, err := os.Stat(filepath.Join(p.Dir, folder)); err == nil {
+			p.notef("the manifests have no CRD, so those of %s are installed too", folder)
+			c, err := f.read(ctx, filepath.Join(p.Dir, folder))
+			return slices.DeleteFunc(c.objects, isNoCRD), err
+		}
+	}
+	return nil, nil
 }
 
 // lastOfEach lets a later object replace an earlier one of the same name, as applying both would.
@@ -113,12 +135,15 @@ func (f *finder) read(ctx context.Context, paths ...string) (candidate, error) {
 func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candidate, error) {
 	var named candidate
 	for _, paths := range [][]string{flags, file} {
-		if named.score() == 0 {
-			c, err := f.read(ctx, paths...)
+		if named.score() > 0 {
+			break
+		}
+		for _, path := range slices.Backward(paths) {
+			c, err := f.read(ctx, path)
 			if err != nil {
 				return c, err
 			}
-			named = c.and(named)
+			f.named[path], named = c.objects, c.and(named)
 		}
 	}
 	suites := f.readSuite(ctx, suite)

@@ -38,6 +38,8 @@ type Options struct {
 	// NoIsolation runs the operator without namespaces. Where there are none it runs so anyway, unless MustIsolate is set.
 	NoIsolation, MustIsolate bool
 
+	// NeedsSamples makes an error of samples that cannot be used, where there would be a warning.
+	NeedsSamples bool
 	// UpgradeFrom, if set, is the folder of an older release.
 	UpgradeFrom string
 
@@ -60,7 +62,9 @@ type Project struct {
 	Sources []string
 	// Manifests are all the objects to install, the CRDs among them.
 	Manifests []manifest.Object
-	CRDs      []*apiextensionsv1.CustomResourceDefinition
+	// Named holds the objects of each path that the user has named for installation.
+	Named map[string][]manifest.Object
+	CRDs  []*apiextensionsv1.CustomResourceDefinition
 	// Deployment is the operator's, and Container says how to run its container.
 	Deployment *appsv1.Deployment
 	Container  kubelet.Container
@@ -73,8 +77,8 @@ type Project struct {
 	// Older is the release to upgrade from, or nil.
 	Older *Project
 
-	target gobuild.Target
-	notes  []string
+	target          gobuild.Target
+	notes, warnings []string
 }
 
 // Load inspects a project, prints what it chose, and builds the program.
@@ -112,6 +116,7 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 	if p.File, p.FilePath, err = readFile(p.Dir, o.File); err != nil {
 		return nil, err
 	}
+	p.warnOfIdleSettings()
 	absolute, err := filepath.Abs(p.Dir)
 	if err := errors.Join(err, p.File.override(o)); err != nil {
 		return nil, err
@@ -130,12 +135,7 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 	if err := p.complete(container, o.SuiteUsesCertManager); err != nil {
 		return nil, err
 	}
-	if paths := p.File.Project.Samples; len(paths) > 0 {
-		p.Samples, err = samples.Read(paths, p.CRDs)
-	} else {
-		p.Samples = samples.Find(p.Dir, p.CRDs)
-	}
-	return p, err
+	return p, p.readSamples(o)
 }
 
 // User is the name under which the operator acts.
@@ -145,6 +145,10 @@ func (p *Project) User() string {
 
 func (p *Project) describeContainer(c *corev1.Container) (err error) {
 	s, image := p.File.Project, gobuild.ReadImage(p.Dir)
+	// A volume hides what the image has at its path, but gives way to what the user supplies there.
+	for _, m := range c.VolumeMounts {
+		delete(image.Files, path.Clean(m.MountPath))
+	}
 	maps.Copy(image.Files, s.Files)
 	for target, path := range image.Files {
 		if image.Files[target], err = filepath.Abs(path); err != nil {
@@ -210,6 +214,11 @@ func (p *Project) chooseIsolation(o Options) error {
 			return fmt.Errorf("%w\nGenerated inputs could make the operator reach your files or another machine. If that is safe here, add --no-isolation", err)
 		}
 		why = err.Error()
+	}
+	for _, name := range []string{"KUBECONFIG", "TMPDIR"} {
+		if _, given := p.File.Env[name]; given {
+			p.warnf("the value given for %s is not used: without isolation, reconform sets that variable", name)
+		}
 	}
 	p.notef("the operator is not isolated (%s). It can reach your files and the network. It has KUBECONFIG in place of the in-cluster files, "+
 		"its leader-election flags are off, and it finds a volume only where an argument, a variable or TMPDIR names the path", why)

@@ -88,7 +88,7 @@ func TestInspect(t *testing.T) {
 		"--env with no value": {files: testtree.Files{"op.yaml": whole}, options: project.Options{Env: []string{"A"}}, want: "--env takes KEY=VALUE"},
 		"a missing --bin":     {files: testtree.Files{"op.yaml": whole}, options: project.Options{Bin: "bin/op"}, want: "error: --bin:"},
 		"an unknown setting":  {files: testtree.Files{"reconform.yaml": "project:\n  instal: [a]"}, want: `reconform.yaml:2: unknown field "instal"`},
-		"a missing path":      {files: testtree.Files{"reconform.yaml": "project:\n  install:\n  - gone"}, want: "reconform.yaml:3: project.install.0: gone does not exist"},
+		"a missing path":      {files: testtree.Files{"reconform.yaml": "project:\n  install:\n  - gone"}, want: "reconform.yaml:3: project.install[0]: gone does not exist"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(testtree.Write(t, c.files))

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
@@ -100,7 +100,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 		return f, path, err
 	}
 	var errs []error
-	need := func(ok bool, field, message string) {
+	need := func(ok bool, field fieldpath.Path, message string) {
 		if !ok {
 			errs = append(errs, source.Errorf(field, "%s", message))
 		}
@@ -110,26 +110,26 @@ func readFile(dir, path string) (f File, read string, err error) {
 	need(f.Quiet >= 0, "quiet", "cannot be negative")
 	need(f.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
 	f.validateChecking(need)
-	resolve := func(field, path string) string {
+	resolve := func(field fieldpath.Path, path string) string {
 		if path != "" && !filepath.IsAbs(path) {
 			path = filepath.Join(base, path)
 		}
 		_, err := os.Stat(path)
-		need(err == nil, "project."+field, cmp.Or(path, "an empty path")+" does not exist")
+		need(err == nil, field, cmp.Or(path, "an empty path")+" does not exist")
 		return path
 	}
 	s := &f.Project
 	for field, paths := range map[string][]string{"install": s.Install, "crdDirs": s.CRDDirs, "values": s.Values, "samples": s.Samples} {
 		for i := range paths {
-			paths[i] = resolve(field+"."+strconv.Itoa(i), paths[i])
+			paths[i] = resolve(fieldpath.Of("project", field).Index(i), paths[i])
 		}
 	}
 	for target, path := range s.Files {
 		need(filepath.IsAbs(target), "project.files", target+" is no absolute path in the container")
-		s.Files[target] = resolve("files", path)
+		s.Files[target] = resolve(fieldpath.Of("project", "files", target), path)
 	}
 	if s.Main != "" {
-		s.Main = resolve("main", s.Main)
+		s.Main = resolve("project.main", s.Main)
 	}
 	// A missing program is no error yet, since --bin may name another.
 	if s.Bin != "" && !filepath.IsAbs(s.Bin) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/redact"
@@ -33,6 +34,8 @@ type HostOptions struct {
 	NoGate bool
 	// Redactor knows the secrets of all sandboxes, since a subject may log one case's during another. By default it is a new one.
 	Redactor *redact.Redactor
+	// Quiet is the gate's period for a sandbox that has none of its own.
+	Quiet time.Duration
 }
 
 // Host routes the requests of a control plane's taps to sandboxes.

@@ -106,7 +106,7 @@ func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 		return nil, err
 	}
 	s.ctx, s.fail = context.WithCancelCause(h.ctx)
-	s.Gate, s.Trace = gate.New(cmp.Or(o.Quiet, limits.Time.Quiet), s.busy), trace.New(s.Redactor.String)
+	s.Gate, s.Trace = gate.New(cmp.Or(o.Quiet, h.Quiet, limits.Time.Quiet), s.busy), trace.New(s.Redactor.String)
 	s.Driver, s.Harness = h.newIdentity("kuttl", tap.Driver, s), h.newIdentity("harness", tap.Harness, s)
 	s.Redactor.Add(s.Driver.Token)
 	if h.sharedErr != nil {

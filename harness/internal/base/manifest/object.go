@@ -2,12 +2,14 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
 // Object is one YAML document, and where it stands.
@@ -33,111 +35,23 @@ func (o Object) Wrap(err error) error {
 	return fmt.Errorf("%s:%d: %w", o.File, o.Line, err)
 }
 
+// ErrorAt makes an [Error] at the line of a path.
+func (o Object) ErrorAt(path fieldpath.Path, format string, args ...any) *Error {
+	return ErrorAt(o.File, o.LineOf(path), format, args...)
+}
+
 // LineOf returns the line of the value at path or, if there is none, of its nearest ancestor.
-func (o Object) LineOf(path Path) int {
-	line, _ := o.find(path)
-	return line
+func (o Object) LineOf(path fieldpath.Path) int {
+	line, _ := yamlfile.Locate(o.Node, path)
+	return cmp.Or(line, o.Line)
 }
 
 // LineIn returns the file's line for a line of the text at path, counting from 1.
 // Only a text written with | keeps its lines; any other gives LineOf.
-func (o Object) LineIn(path Path, textLine int) int {
-	line, node := o.find(path)
+func (o Object) LineIn(path fieldpath.Path, textLine int) int {
+	_, node := yamlfile.Locate(o.Node, path)
 	if node != nil && node.Style&yaml.LiteralStyle != 0 {
 		return node.Line + textLine
 	}
-	return line
-}
-
-func (o Object) find(path Path) (int, *yaml.Node) {
-	line, node := o.Line, o.Node
-	for _, step := range path {
-		if node == nil {
-			break
-		}
-		var at *yaml.Node
-		if at, node = child(node, step.name); at != nil {
-			line = at.Line
-		}
-	}
-	return line, node
-}
-
-// child finds a key or an index. at is the node that begins the entry.
-func child(n *yaml.Node, name string) (at, value *yaml.Node) {
-	n = resolve(n)
-	if n.Kind == yaml.SequenceNode {
-		if i, err := strconv.Atoi(name); err == nil && i < len(n.Content) {
-			return n.Content[i], resolve(n.Content[i])
-		}
-		return nil, nil
-	}
-	// The last of equal keys wins, and a key of the mapping's own wins over a merged one.
-	var merged []*yaml.Node
-	for i := len(n.Content) - 2; i >= 0; i -= 2 {
-		switch key, value := n.Content[i], resolve(n.Content[i+1]); {
-		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
-			merged = append(merged, value.Content...)
-		case key.Tag == "!!merge":
-			merged = append(merged, value)
-		case key.Value == name:
-			return key, value
-		}
-	}
-	for _, m := range merged {
-		if at, value := child(m, name); at != nil {
-			return at, value
-		}
-	}
-	return nil, nil
-}
-
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Alias != nil {
-		return n.Alias
-	}
-	return n
-}
-
-// Path leads to a value inside an object. Its methods leave the receiver unchanged.
-type Path []segment
-
-type segment struct {
-	name    string
-	isIndex bool
-}
-
-// Field is the path through the given keys.
-func Field(keys ...string) Path {
-	var p Path
-	for _, key := range keys {
-		p = p.Key(key)
-	}
-	return p
-}
-
-// Key leads on to a key of a map.
-func (p Path) Key(key string) Path { return append(p[:len(p):len(p)], segment{name: key}) }
-
-// Index leads on to an item of a list.
-func (p Path) Index(i int) Path {
-	return append(p[:len(p):len(p)], segment{name: strconv.Itoa(i), isIndex: true})
-}
-
-// String writes the path as in spec.ports[0].name or metadata.labels["app.kubernetes.io/name"].
-func (p Path) String() string {
-	var b strings.Builder
-	for _, s := range p {
-		switch {
-		case s.isIndex:
-			b.WriteString("[" + s.name + "]")
-		case s.name == "" || strings.ContainsAny(s.name, ".[] \"\n"):
-			b.WriteString("[" + strconv.Quote(s.name) + "]")
-		case b.Len() > 0:
-			b.WriteString("." + s.name)
-		default:
-			b.WriteString(s.name)
-		}
-	}
-	return b.String()
+	return o.LineOf(path)
 }

@@ -9,9 +9,10 @@ import (
 	"io/fs"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // maxBytes is the size limit of a settings file. The YAML library limits nesting and aliases.
@@ -86,29 +87,8 @@ func (s Source) reword(err error) error {
 	return errors.Join(errs...)
 }
 
-// Errorf reports a bad value at a dotted path such as "args.2", with the line
-// of as much of the path as exists.
-func (s Source) Errorf(path, format string, args ...any) error {
-	line, node := 1, s.root
-	for part := range strings.SplitSeq(path, ".") {
-		if node = child(node, part); node != nil {
-			line = node.Line
-		}
-	}
-	return fmt.Errorf("%s:%d: %s: %s", s.name, line, path, fmt.Sprintf(format, args...))
-}
-
-func child(node *yaml.Node, key string) *yaml.Node {
-	if node == nil {
-		return nil
-	}
-	for i, item := range node.Content {
-		if node.Kind == yaml.SequenceNode && strconv.Itoa(i) == key {
-			return item
-		}
-		if node.Kind == yaml.MappingNode && i%2 == 0 && item.Value == key {
-			return node.Content[i+1]
-		}
-	}
-	return nil
+// Errorf reports a bad value, with the line of as much of its path as exists.
+func (s Source) Errorf(path fieldpath.Path, format string, args ...any) error {
+	line, _ := Locate(s.root, path)
+	return fmt.Errorf("%s:%d: %s: %s", s.name, max(line, 1), path, fmt.Sprintf(format, args...))
 }

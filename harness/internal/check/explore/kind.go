@@ -38,6 +38,9 @@ type kind struct {
 	// generators are by version.
 	generators map[string]*inputs.Kind
 
+	// leastQuiet is the quiet period of the subject file.
+	leastQuiet time.Duration
+
 	// These are set by the survey, before any other history of the kind runs.
 	placement placement.Placement
 	// quiet is a time.Duration. It grows if the operator turns out to pause for longer.
@@ -66,7 +69,7 @@ func (k *kind) baseOutcome() probe.Outcome {
 }
 
 func (k *kind) pace() probe.Pace {
-	quiet := time.Duration(k.quiet.Load())
+	quiet := max(time.Duration(k.quiet.Load()), k.leastQuiet)
 	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
 }
 
@@ -143,7 +146,7 @@ func (k *kind) hasField(path string) bool {
 }
 
 func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) *kind {
-	k := &kind{crd: crd, generators: map[string]*inputs.Kind{}}
+	k := &kind{crd: crd, leastQuiet: p.File.Quiet, generators: map[string]*inputs.Kind{}}
 	var least []samples.Sample
 	for _, v := range crd.Spec.Versions {
 		if !v.Served {

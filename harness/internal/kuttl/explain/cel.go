@@ -11,7 +11,7 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 
-	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -23,7 +23,7 @@ func (r reader) expressions(ctx context.Context, assert *steps.TestAssert) []Mis
 		key, want := ref.BuildResourceReference()
 		want.SetNamespace(key.Namespace)
 		want.SetName(key.Name)
-		m := Mismatch{File: source.File, Line: source.LineOf(manifest.Field("resourceRefs").Index(i)), Object: r.describe(want), Expected: "it to exist"}
+		m := Mismatch{File: source.File, Line: source.LineOf(fieldpath.Of("resourceRefs").Index(i)), Object: r.describe(want), Expected: "it to exist"}
 		found, err := r.candidates(ctx, want)
 		switch {
 		case err != nil:
@@ -93,7 +93,7 @@ func (s scope) check(env *cel.Env, text string) (m Mismatch, holds bool) {
 		} else if s.secret[read.ref] && !isPlain(read.path.String()) {
 			value, secret = hidden, true
 		}
-		name := append(manifest.Field(read.ref), read.path...).String()
+		name := fieldpath.Join(append(fieldpath.Of(read.ref).Segments(), read.path.Segments()...)...).String()
 		if note := name + " = " + value; !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
@@ -117,7 +117,7 @@ func (s scope) check(env *cel.Env, text string) (m Mismatch, holds bool) {
 
 type read struct {
 	ref     string
-	path    manifest.Path
+	path    fieldpath.Path
 	value   any
 	missing bool
 }

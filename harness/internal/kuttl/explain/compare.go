@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 type difference struct {
-	path      manifest.Path
+	path      fieldpath.Path
 	want, got any
 	missing   bool
 	// remark follows the actual value.
@@ -21,7 +21,7 @@ type difference struct {
 }
 
 // compare applies kuttl's rule: got may have further keys, but lists match item by item and types exactly.
-func compare(path manifest.Path, want, got any) []difference {
+func compare(path fieldpath.Path, want, got any) []difference {
 	whole := difference{path: path, want: want, got: got}
 	if reflect.TypeOf(want) != reflect.TypeOf(got) {
 		return []difference{whole}
@@ -45,7 +45,7 @@ func compare(path manifest.Path, want, got any) []difference {
 		for i := range min(len(want), len(got)) {
 			differences := compare(path.Index(i), want[i], got[i])
 			if len(differences) > 0 {
-				matches := func(item any) bool { return len(compare(nil, want[i], item)) == 0 }
+				matches := func(item any) bool { return len(compare("", want[i], item)) == 0 }
 				if j := slices.IndexFunc(got, matches); j >= 0 {
 					differences[0].remark = fmt.Sprintf("; %s would match, but order counts", path.Index(j))
 				}

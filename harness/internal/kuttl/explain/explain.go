@@ -69,7 +69,7 @@ func Step(ctx context.Context, step steps.Step, namespace string, clientFor func
 
 // Matches reports whether got has all that want describes.
 func Matches(want, got *unstructured.Unstructured) bool {
-	return len(compare(nil, want.Object, got.Object)) == 0
+	return len(compare("", want.Object, got.Object)) == 0
 }
 
 type reader struct {
@@ -141,7 +141,7 @@ func (r reader) present(ctx context.Context, want manifest.Object) []Mismatch {
 	var closest *unstructured.Unstructured
 	var best []difference
 	for i := range found {
-		if got := compare(nil, want.Object, found[i].Object); closest == nil || distance(got) < distance(best) {
+		if got := compare("", want.Object, found[i].Object); closest == nil || distance(got) < distance(best) {
 			closest, best = &found[i], got
 		}
 	}

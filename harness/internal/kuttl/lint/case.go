@@ -96,7 +96,7 @@ func (l *linter) step(dir string, step steps.Step) {
 			return f.File == step.TestAssert.Source.File && strings.HasPrefix(f.Message, "unknown field")
 		})
 		if certain && !hasPositiveCheck(step) && len(step.Errors) == 0 && !waitsForDeletion && !misspelt {
-			l.addAt(step.TestAssert.Source, nil, "this TestAssert checks nothing, and its step has no other assert")
+			l.addAt(step.TestAssert.Source, "", "this TestAssert checks nothing, and its step has no other assert")
 		}
 	}
 }
@@ -130,16 +130,16 @@ func (l *linter) placement(o manifest.Object, source steps.Source, step steps.St
 	switch {
 	case !slices.Contains([]string{"TestStep", "TestAssert", "TestFile", "TestSuite"}, kind):
 	case source.Referenced:
-		l.addAt(o, nil, "a %s has no effect in a file that a TestStep names: kuttl %s", kind, effect)
+		l.addAt(o, "", "a %s has no effect in a file that a TestStep names: kuttl %s", kind, effect)
 	case kind == "TestSuite":
-		l.addAt(o, nil, "a TestSuite belongs in kuttl-test.yaml: here kuttl %s", effect)
+		l.addAt(o, "", "a TestSuite belongs in kuttl-test.yaml: here kuttl %s", effect)
 	case kind == "TestStep" && source.Role != steps.RoleApply:
-		l.addAt(o, nil, "a TestStep does not belong in an assert or errors file: here kuttl %s", effect)
+		l.addAt(o, "", "a TestStep does not belong in an assert or errors file: here kuttl %s", effect)
 	case kind == "TestAssert" && source.Role != steps.RoleAssert:
-		l.addAt(o, nil, "a TestAssert belongs in %02d-assert.yaml: here kuttl %s", step.Index, effect)
+		l.addAt(o, "", "a TestAssert belongs in %02d-assert.yaml: here kuttl %s", step.Index, effect)
 	case kind == "TestAssert" && !source.Deselected && step.TestAssert != nil && step.TestAssert.Source.Node != o.Node:
 		last := step.TestAssert.Source
-		l.addAt(o, nil, "kuttl ignores this TestAssert: a step keeps only its last, at %s:%d", filepath.Base(last.File), last.Line)
+		l.addAt(o, "", "kuttl ignores this TestAssert: a step keeps only its last, at %s:%d", filepath.Base(last.File), last.Line)
 	}
 }
 
@@ -153,7 +153,7 @@ func (l *linter) earlyErrors(all []steps.Step) {
 			return known[o.GetKind()+"/"+o.GetName()] || known[o.GetKind()+"/"] || o.GetName() == "" && known[o.GetKind()]
 		})
 		if len(step.Apply) > 0 && len(step.Errors) > 0 && !waits && step.Errors[0].GetKind() != "TestAssert" {
-			l.addAt(step.Errors[0], nil, "kuttl checks this straight after the apply, so it passes before a controller has acted; also assert something that the controller does")
+			l.addAt(step.Errors[0], "", "kuttl checks this straight after the apply, so it passes before a controller has acted; also assert something that the controller does")
 		}
 		for _, o := range slices.Concat(step.Apply, step.Assert) {
 			known[o.GetKind()], known[o.GetKind()+"/"+o.GetName()] = true, true

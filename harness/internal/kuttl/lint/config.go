@@ -6,6 +6,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
@@ -15,7 +16,7 @@ func (l *linter) config(path string, follow bool) bool {
 	if l.visited[absolute(path)] {
 		return true
 	}
-	objects, err := manifest.ReadFile(path)
+	objects, err := manifest.ReadDocuments(path)
 	isSuite := func(o manifest.Object) bool { return o.GetKind() == "TestSuite" }
 	if !slices.ContainsFunc(objects, isSuite) && filepath.Base(path) != "kuttl-test.yaml" && follow {
 		return false
@@ -28,12 +29,12 @@ func (l *linter) config(path string, follow bool) bool {
 		l.document(o, steps.RoleApply)
 		if !isSuite(o) {
 			if o.GroupVersionKind().Group != steps.KuttlGroup || ownKinds[steps.KuttlGroup][o.GetKind()] != nil {
-				l.addAt(o, manifest.Field("kind"), "kuttl ignores a %s here: it reads only the TestSuite", o.GetKind())
+				l.addAt(o, fieldpath.Of("kind"), "kuttl ignores a %s here: it reads only the TestSuite", o.GetKind())
 			}
 			continue
 		}
 		if last.Unstructured != nil {
-			l.addAt(last, nil, "kuttl ignores this TestSuite: it keeps only the last, at line %d", o.Line)
+			l.addAt(last, "", "kuttl ignores this TestSuite: it keeps only the last, at line %d", o.Line)
 		}
 		last, suite = o, kuttl.TestSuite{}
 		l.loadErrors(steps.Convert(o, &suite))
@@ -68,7 +69,7 @@ func locate(o manifest.Object, path string) (_ string, found bool) {
 
 // manifestDirs only warns of a missing folder, since a build step or a flag may supply it.
 func (l *linter) manifestDirs(o manifest.Object, suite *kuttl.TestSuite) {
-	check := func(at manifest.Path, dir string) (string, bool) {
+	check := func(at fieldpath.Path, dir string) (string, bool) {
 		path, found := locate(o, dir)
 		if !found && !steps.IsURL(dir) {
 			l.warnAt(o, at, "%s: there is no folder %s, so kuttl stops before the first test", at, dir)
@@ -76,12 +77,12 @@ func (l *linter) manifestDirs(o manifest.Object, suite *kuttl.TestSuite) {
 		return path, found
 	}
 	for i, dir := range suite.ManifestDirs {
-		check(manifest.Field("manifestDirs").Index(i), dir)
+		check(fieldpath.Of("manifestDirs").Index(i), dir)
 	}
 	if suite.CRDDir == "" {
 		return
 	}
-	if dir, found := check(manifest.Field("crdDir"), suite.CRDDir); found {
+	if dir, found := check(fieldpath.Of("crdDir"), suite.CRDDir); found {
 		_ = l.suiteSchemas.AddDir(dir) // A folder that cannot be read only leaves some kinds unchecked.
 	}
 }
@@ -94,7 +95,7 @@ func (l *linter) testDirs(o manifest.Object, suite *kuttl.TestSuite) {
 		switch dir, found := locate(o, written); {
 		case steps.IsURL(written):
 		case !found:
-			l.addAt(o, manifest.Field("testDirs").Index(i), "there is no folder %s", dir)
+			l.addAt(o, fieldpath.Of("testDirs").Index(i), "there is no folder %s", dir)
 		case filepath.Clean(written) == ".":
 			l.workingDir(o.File, options)
 		default:

@@ -1,9 +1,8 @@
 package lint
 
 import (
-	"io/fs"
 	"maps"
-	"path/filepath"
+	"os"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -11,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
@@ -34,9 +34,12 @@ func (s Schemas) Add(object *unstructured.Unstructured) {
 
 // AddDir takes the CRDs in a folder, at any depth.
 func (s Schemas) AddDir(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !manifest.HasExtension(path) {
-			return err
+	if _, err := os.Stat(dir); err != nil {
+		return err
+	}
+	return manifest.Walk(dir, func(path string, isDir bool) error {
+		if isDir || !manifest.HasExtension(path) {
+			return nil
 		}
 		// Files that hold no object, such as a kustomization, often lie among CRDs.
 		objects, _ := manifest.ReadFile(path)
@@ -66,7 +69,7 @@ func (l *linter) customFields(all []steps.Step) {
 			"the apiserver drops it": step.Apply, "this assert never holds": step.Assert, "this check always passes": step.Errors,
 		} {
 			for _, o := range objects {
-				unknownFields(nil, o.Object, known[o.GroupVersionKind()], func(path manifest.Path, hint string) {
+				unknownFields("", o.Object, known[o.GroupVersionKind()], func(path fieldpath.Path, hint string) {
 					l.warnAt(o, path, "unknown field %q in %s, so %s%s", path.String(), o.GetKind(), effect, hint)
 				})
 			}
@@ -74,7 +77,7 @@ func (l *linter) customFields(all []steps.Step) {
 	}
 }
 
-func unknownFields(path manifest.Path, value any, s *apiextensionsv1.JSONSchemaProps, report func(path manifest.Path, hint string)) {
+func unknownFields(path fieldpath.Path, value any, s *apiextensionsv1.JSONSchemaProps, report func(path fieldpath.Path, hint string)) {
 	if s == nil {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
@@ -18,11 +19,11 @@ func (l *linter) document(o manifest.Object, role steps.Role) {
 	l.fields(o, role)
 	l.repeatedKeys(o.File, o.Node)
 	if o.Truncated {
-		l.addAt(o, nil, "kuttl drops what follows this object; separate objects with ---")
+		l.addAt(o, "", "kuttl drops what follows this object; separate objects with ---")
 	}
 	for field, value := range map[string]string{"name": o.GetName(), "namespace": o.GetNamespace()} {
 		if strings.Contains(value, "{{") || strings.Contains(value, "$NAMESPACE") || strings.Contains(value, "${") {
-			l.addAt(o, manifest.Field("metadata", field), "kuttl takes %q literally: only step files named *.gotmpl.yaml are expanded, with {{ .Namespace }}", value)
+			l.addAt(o, fieldpath.Of("metadata", field), "kuttl takes %q literally: only step files named *.gotmpl.yaml are expanded, with {{ .Namespace }}", value)
 		}
 	}
 	switch gvk := o.GroupVersionKind(); {
@@ -31,14 +32,14 @@ func (l *linter) document(o manifest.Object, role steps.Role) {
 			if text, found, _ := unstructured.NestedString(o.Object, "spec", field); found {
 				if _, err := v1alpha1.Compile(text); err != nil {
 					first, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "ERROR: <input>:"), "\n")
-					l.addAt(o, manifest.Field("spec", field), "the CEL expression does not compile: %s", first)
+					l.addAt(o, fieldpath.Of("spec", field), "the CEL expression does not compile: %s", first)
 				}
 			}
 		}
 	case gvk.Group == steps.KuttlGroup && gvk.Kind == "TestFile" && o.Object["testRunSelector"] == nil:
-		l.addAt(o, nil, "without a testRunSelector, this TestFile makes kuttl skip its file in every run")
+		l.addAt(o, "", "without a testRunSelector, this TestFile makes kuttl skip its file in every run")
 	case gvk.Group != steps.KuttlGroup && ownKinds[steps.KuttlGroup][gvk.Kind] != nil && (suggest.Distance(gvk.Group, steps.KuttlGroup) <= 3 || gvk.Group == ""):
-		l.addAt(o, manifest.Field("apiVersion"), "a %s needs apiVersion %s/v1beta1, not %q", gvk.Kind, steps.KuttlGroup, o.GetAPIVersion())
+		l.addAt(o, fieldpath.Of("apiVersion"), "a %s needs apiVersion %s/v1beta1, not %q", gvk.Kind, steps.KuttlGroup, o.GetAPIVersion())
 	}
 }
 

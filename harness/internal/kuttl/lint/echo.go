@@ -21,7 +21,7 @@ func (l *linter) echoedAsserts(step steps.Step) {
 			return
 		}
 	}
-	l.warnAt(step.Assert[0], nil, "this step's asserts only repeat what it applied, so it passes without a controller; assert something that the controller does")
+	l.warnAt(step.Assert[0], "", "this step's asserts only repeat what it applied, so it passes without a controller; assert something that the controller does")
 }
 
 func hasOwnChecks(a *steps.TestAssert) bool {

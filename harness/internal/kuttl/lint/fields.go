@@ -16,6 +16,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
@@ -53,19 +54,19 @@ func (l *linter) fields(o manifest.Object, role steps.Role) {
 	kinds, isOwn := ownKinds[gvk.Group]
 	switch {
 	case isOwn && kinds[gvk.Kind] == nil:
-		l.addAt(o, manifest.Field("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
+		l.addAt(o, fieldpath.Of("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
 	case isOwn:
-		l.value(o, nil, o.Object, kinds[gvk.Kind])
+		l.value(o, "", o.Object, kinds[gvk.Kind])
 	case role == steps.RoleApply:
 		// What becomes of an applied object's fields is up to the apiserver, and may be what is being tested.
 	case l.builtIn[gvk] != nil:
-		l.value(o, nil, o.Object, l.builtIn[gvk])
+		l.value(o, "", o.Object, l.builtIn[gvk])
 	default:
-		l.value(o, manifest.Field("metadata"), o.Object["metadata"], reflect.TypeFor[metav1.ObjectMeta]())
+		l.value(o, fieldpath.Of("metadata"), o.Object["metadata"], reflect.TypeFor[metav1.ObjectMeta]())
 	}
 }
 
-func (l *linter) value(o manifest.Object, path manifest.Path, v any, t reflect.Type) {
+func (l *linter) value(o manifest.Object, path fieldpath.Path, v any, t reflect.Type) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -102,7 +103,7 @@ func (l *linter) value(o manifest.Object, path manifest.Path, v any, t reflect.T
 }
 
 // holdsAnchor reports whether a top-level key of one of kuttl's kinds is only there to define YAML anchors.
-func holdsAnchor(o manifest.Object, path manifest.Path, key string) bool {
+func holdsAnchor(o manifest.Object, path fieldpath.Path, key string) bool {
 	if len(path) > 0 || o.GroupVersionKind().Group != steps.KuttlGroup {
 		return false
 	}
@@ -114,7 +115,7 @@ func holdsAnchor(o manifest.Object, path manifest.Path, key string) bool {
 	return false
 }
 
-func hint(o manifest.Object, path manifest.Path, key string, known map[string]reflect.Type) string {
+func hint(o manifest.Object, path fieldpath.Path, key string, known map[string]reflect.Type) string {
 	if key == "name" && known["metadata"] != nil {
 		return `; did you mean to put it under "metadata"?`
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/shlex"
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/shell"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
@@ -24,11 +25,11 @@ func (l *linter) testSuite(o manifest.Object, suite *kuttl.TestSuite) {
 	}
 	for i, pattern := range suite.IgnoreFiles {
 		if _, err := filepath.Match(pattern, "x"); err != nil {
-			l.addAt(o, manifest.Field("ignoreFiles").Index(i), "%q: %v", pattern, err)
+			l.addAt(o, fieldpath.Of("ignoreFiles").Index(i), "%q: %v", pattern, err)
 		}
 	}
 	if g := suite.ReportGranularity; g != "" && g != "step" && g != "test" {
-		l.addAt(o, manifest.Field("reportGranularity"), "reportGranularity must be step or test, not %q", g)
+		l.addAt(o, fieldpath.Of("reportGranularity"), "reportGranularity must be step or test, not %q", g)
 	}
 }
 
@@ -38,7 +39,7 @@ func (l *linter) testStep(step *steps.TestStep) {
 	}
 	for i, ref := range step.Delete {
 		if ref.Kind == "" {
-			l.addAt(step.Source, manifest.Field("delete").Index(i), "delete[%d] has no kind", i)
+			l.addAt(step.Source, fieldpath.Of("delete").Index(i), "delete[%d] has no kind", i)
 		}
 	}
 }
@@ -51,13 +52,13 @@ func (l *linter) testAssert(assert *steps.TestAssert) {
 	}
 	for i, collector := range assert.Collectors {
 		if collector != nil && collector.Command() == nil {
-			l.addAt(o, manifest.Field("collectors").Index(i), "kuttl skips this collector: %s", strings.TrimPrefix(strings.Trim(collector.String(), "[]"), "collector invalid: "))
+			l.addAt(o, fieldpath.Of("collectors").Index(i), "kuttl skips this collector: %s", strings.TrimPrefix(strings.Trim(collector.String(), "[]"), "collector invalid: "))
 		}
 	}
 	var refs []string
 	for i, ref := range assert.ResourceRefs {
 		if ref.Ref != "" && slices.Contains(refs, ref.Ref) {
-			l.addAt(o, manifest.Field("resourceRefs").Index(i).Key("ref"), "the ref %q is taken: expressions see only the last object of that name", ref.Ref)
+			l.addAt(o, fieldpath.Of("resourceRefs").Index(i).Key("ref"), "the ref %q is taken: expressions see only the last object of that name", ref.Ref)
 		}
 		refs = append(refs, ref.Ref)
 	}
@@ -81,12 +82,12 @@ func (l *linter) testAssert(assert *steps.TestAssert) {
 
 func (l *linter) timeout(o manifest.Object, seconds int) {
 	if seconds < 0 {
-		l.addAt(o, manifest.Field("timeout"), "with a negative timeout, kuttl passes a step without checking it")
+		l.addAt(o, fieldpath.Of("timeout"), "with a negative timeout, kuttl passes a step without checking it")
 	}
 }
 
 func (l *linter) command(o manifest.Object, i int, c kuttl.Command) {
-	at := manifest.Field("commands").Index(i)
+	at := fieldpath.Of("commands").Index(i)
 	switch {
 	case c.Command != "" && c.Script != "":
 		l.addAt(o, at, "%s has both command and script", at)

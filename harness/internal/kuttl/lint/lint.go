@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint/uses"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
@@ -114,11 +115,11 @@ func (l *linter) warn(file string, line int, format string, args ...any) {
 	}
 }
 
-func (l *linter) warnAt(o manifest.Object, path manifest.Path, format string, args ...any) {
+func (l *linter) warnAt(o manifest.Object, path fieldpath.Path, format string, args ...any) {
 	l.warn(o.File, o.LineOf(path), format, args...)
 }
 
-func (l *linter) addAt(o manifest.Object, path manifest.Path, format string, args ...any) {
+func (l *linter) addAt(o manifest.Object, path fieldpath.Path, format string, args ...any) {
 	l.add(o.File, o.LineOf(path), format, args...)
 }
 

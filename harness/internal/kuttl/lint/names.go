@@ -35,7 +35,7 @@ func (l *linter) skipped(path string) {
 }
 
 func hasKuttlKind(path string) bool {
-	objects, _ := manifest.ReadFile(path)
+	objects, _ := manifest.ReadDocuments(path)
 	return slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.GetKind() == "TestStep" || o.GetKind() == "TestAssert" })
 }
 

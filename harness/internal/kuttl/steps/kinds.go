@@ -9,6 +9,7 @@ import (
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -30,7 +31,7 @@ type TestAssert struct {
 // Convert fills one of kuttl's types from the object, ignoring unknown fields as kuttl does.
 func Convert(o manifest.Object, into runtime.Object) error {
 	if o.GroupVersionKind().Group != KuttlGroup {
-		return manifest.ErrorAt(o.File, o.LineOf(manifest.Field("apiVersion")), "a %s needs apiVersion %s/v1beta1, not %q", o.GetKind(), KuttlGroup, o.GetAPIVersion())
+		return manifest.ErrorAt(o.File, o.LineOf(fieldpath.Of("apiVersion")), "a %s needs apiVersion %s/v1beta1, not %q", o.GetKind(), KuttlGroup, o.GetAPIVersion())
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, into); err != nil {
 		return manifest.ErrorAt(o.File, o.Line, "%s has a field of the wrong type: %v", o.GetKind(), err)
@@ -51,7 +52,7 @@ func (a *TestAssert) Expressions() []Expression {
 	var all []Expression
 	add := func(field string, list []*kuttl.Assertion) {
 		for i, entry := range list {
-			e := Expression{Line: a.Source.LineOf(manifest.Field(field).Index(i).Key("celExpr")), Any: field == "assertAny"}
+			e := Expression{Line: a.Source.LineOf(fieldpath.Of(field).Index(i).Key("celExpr")), Any: field == "assertAny"}
 			if entry != nil {
 				e.Text = entry.CELExpression
 			}
@@ -76,7 +77,7 @@ func (a *TestAssert) validate() error {
 	var errs []error
 	for i, ref := range a.ResourceRefs {
 		if err := ref.Validate(); err != nil {
-			errs = append(errs, manifest.ErrorAt(a.Source.File, a.Source.LineOf(manifest.Field("resourceRefs").Index(i)), "resourceRefs[%d]: %v", i, err))
+			errs = append(errs, manifest.ErrorAt(a.Source.File, a.Source.LineOf(fieldpath.Of("resourceRefs").Index(i)), "resourceRefs[%d]: %v", i, err))
 		}
 	}
 	expressions := a.Expressions()
@@ -85,7 +86,7 @@ func (a *TestAssert) validate() error {
 	}
 	env, err := a.CEL()
 	if err != nil {
-		return manifest.ErrorAt(a.Source.File, a.Source.LineOf(manifest.Field("resourceRefs")), "resourceRefs: %v", err)
+		return manifest.ErrorAt(a.Source.File, a.Source.LineOf(fieldpath.Of("resourceRefs")), "resourceRefs: %v", err)
 	}
 	for _, e := range expressions {
 		if strings.TrimSpace(e.Text) == "" {

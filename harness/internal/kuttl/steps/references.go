@@ -7,6 +7,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -16,7 +17,7 @@ func (l *loader) follow(s *Step) {
 	switch step.KubeconfigLoading {
 	case "", kuttl.KubeconfigLoadingEager, kuttl.KubeconfigLoadingLazy:
 	default:
-		l.failAt(step.Source, manifest.Field("kubeconfigLoading"), "kubeconfigLoading must be Eager or Lazy, not %q", step.KubeconfigLoading)
+		l.failAt(step.Source, fieldpath.Of("kubeconfigLoading"), "kubeconfigLoading must be Eager or Lazy, not %q", step.KubeconfigLoading)
 	}
 	if s.Kubeconfig = step.Kubeconfig; s.Kubeconfig != "" {
 		if path, complete := l.expand(s.Kubeconfig); complete {
@@ -38,7 +39,7 @@ func (l *loader) include(s *Step, role Role, references []string) {
 		path = l.locate(path)
 		info, err := os.Stat(path)
 		if err != nil {
-			l.failAt(s.TestStep.Source, manifest.Field(string(role)).Index(i), "%s: %v", role, err)
+			l.failAt(s.TestStep.Source, fieldpath.Of(string(role)).Index(i), "%s: %v", role, err)
 			continue
 		}
 		paths := []string{path}
@@ -50,7 +51,7 @@ func (l *loader) include(s *Step, role Role, references []string) {
 			})
 		}
 		for _, path := range paths {
-			objects, err := manifest.ReadFile(path)
+			objects, err := manifest.ReadDocuments(path)
 			s.Sources = append(s.Sources, Source{Path: path, Role: role, Objects: objects, Referenced: true, Broken: !l.ok(err)})
 			s.add(role, objects...)
 		}

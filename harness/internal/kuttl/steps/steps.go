@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -138,7 +139,7 @@ func (l *loader) ok(err error) bool {
 	return err == nil
 }
 
-func (l *loader) failAt(o manifest.Object, path manifest.Path, format string, args ...any) {
+func (l *loader) failAt(o manifest.Object, path fieldpath.Path, format string, args ...any) {
 	l.ok(manifest.ErrorAt(o.File, o.LineOf(path), format, args...))
 }
 
@@ -193,7 +194,7 @@ func (l *loader) read(path string, name Name) Source {
 	if name.Template {
 		source.Objects, err = readTemplate(path, l.Options)
 	} else {
-		source.Objects, err = manifest.ReadFile(path)
+		source.Objects, err = manifest.ReadDocuments(path)
 	}
 	source.Broken = !l.ok(err)
 	seen := false
@@ -203,11 +204,11 @@ func (l *loader) read(path string, name Name) Source {
 			continue
 		}
 		if seen {
-			l.failAt(o, nil, "a file may have only one TestFile")
+			l.failAt(o, "", "a file may have only one TestFile")
 		}
 		seen = true
 		if selector, err := metav1.LabelSelectorAsSelector(file.TestRunSelector); err != nil {
-			l.failAt(o, manifest.Field("testRunSelector"), "testRunSelector: %v", err)
+			l.failAt(o, fieldpath.Of("testRunSelector"), "testRunSelector: %v", err)
 		} else if !selector.Empty() && !selector.Matches(l.RunLabels) {
 			source.Deselected = true
 		}
@@ -225,7 +226,7 @@ func (l *loader) place(s *Step, role Role, o manifest.Object) {
 		}
 	case role == RoleApply && o.GetKind() == "TestStep":
 		if s.TestStep != nil {
-			l.failAt(o, nil, "a step may have only one TestStep; the other is at %s:%d", s.TestStep.Source.File, s.TestStep.Source.Line)
+			l.failAt(o, "", "a step may have only one TestStep; the other is at %s:%d", s.TestStep.Source.File, s.TestStep.Source.Line)
 		} else if step := (&TestStep{Source: o}); l.ok(Convert(o, &step.TestStep)) {
 			s.TestStep = step
 		}

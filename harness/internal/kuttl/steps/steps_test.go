@@ -11,6 +11,7 @@ import (
 
 	kuttltest "github.com/kudobuilder/kuttl/pkg/test"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -130,7 +131,7 @@ spec:
 			t.Fatal(err)
 		}
 		o := c.Steps[0].Apply[1]
-		got := []int{o.Line, o.LineOf(manifest.Field("spec", "namespace")), o.LineOf(manifest.Field("spec", "items").Index(1)), o.LineOf(manifest.Field("spec", "absent", "x")), o.LineOf(manifest.Field("data", "k"))}
+		got := []int{o.Line, o.LineOf(fieldpath.Of("spec", "namespace")), o.LineOf(fieldpath.Of("spec", "items").Index(1)), o.LineOf(fieldpath.Of("spec", "absent", "x")), o.LineOf(fieldpath.Of("data", "k"))}
 		if want := []int{5, 8, 16, 11, 9}; !slices.Equal(got, want) || o.GetNamespace() != "ns" {
 			t.Errorf("lines %v in namespace %q, want %v", got, o.GetNamespace(), want)
 		}

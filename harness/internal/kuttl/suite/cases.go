@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -103,7 +104,7 @@ func (r *Run) readManifests(ctx context.Context) (all []manifest.Object, _ error
 		if dir == "" || r.Project != nil && slices.Contains(r.Project.Sources, dir) {
 			continue
 		}
-		read := manifest.ReadTree
+		read := readTree
 		if render.FormatOf(dir) == render.Kustomize && i > 0 {
 			read = func(dir string) ([]manifest.Object, error) { return project.NewRenderer(r.log).Render(ctx, dir) }
 		}
@@ -114,4 +115,17 @@ func (r *Run) readManifests(ctx context.Context) (all []manifest.Object, _ error
 		all = append(all, slices.DeleteFunc(objects, func(o manifest.Object) bool { return i == 0 && !manifest.IsCRD(o) })...)
 	}
 	return all, nil
+}
+
+// readTree reads the manifests in a folder at any depth. Like kuttl, it follows no link to a folder that it meets there.
+func readTree(dir string) (all []manifest.Object, err error) {
+	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !manifest.HasExtension(path) {
+			return err
+		}
+		objects, err := manifest.ReadFile(path)
+		all = append(all, objects...)
+		return err
+	})
+	return all, err
 }

@@ -190,7 +190,7 @@ func (c *Config) read() error {
 	if c.File == "" {
 		return nil
 	}
-	objects, err := manifest.ReadFile(c.File)
+	objects, err := manifest.ReadDocuments(c.File)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -82,7 +83,7 @@ func (t testCase) unhonoured() []string {
 	var notes []string
 	note := func(o manifest.Object, list string, i int, what string) {
 		if what != "" {
-			notes = append(notes, fmt.Sprintf("%s:%d: %s", o.File, o.LineOf(manifest.Field(list).Index(i)), what))
+			notes = append(notes, fmt.Sprintf("%s:%d: %s", o.File, o.LineOf(fieldpath.Of(list).Index(i)), what))
 		}
 	}
 	for _, step := range t.content.Steps {

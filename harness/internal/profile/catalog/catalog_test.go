@@ -61,17 +61,17 @@ func TestExtending(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for want, files := range map[string]map[string]string{
-		"holds no scenarios":                          {"README.md": ""},
-		"scenario.yaml:1: level: must be":             {"p/s/scenario.yaml": "level: basic"},
-		`scenario.yaml:2: unknown field "feature"`:    {"p/s/scenario.yaml": "level: core\nfeature: [x]"},
-		"requirements.0: A-2 is not among":            {"p/profile.yaml": "requirements: {A-1: x}", "p/s/scenario.yaml": "requirements: [A-2]"},
-		"profile.yaml:1: install.0: ":                 {"p/profile.yaml": "install: [gone.yaml]"},
-		`profile.yaml:1: extends: unknown profile`:    {"p/profile.yaml": "extends: q"},
-		"workspaces.0: needs needsKcp":                {"p/s/scenario.yaml": "workspaces: [second]"},
-		"workspaces.1: the name provider is taken":    {"p/s/scenario.yaml": "needsKcp: x\nworkspaces: [second, provider]"},
-		"needsStandIn: cannot go with":                {"p/s/scenario.yaml": "needsKcp: x\nneedsStandIn: x"},
-		"extends itself":                              {"p/profile.yaml": "extends: q", "q/profile.yaml": "extends: p"},
-		"clusters.0.name: must be lower-case letters": {"p/profile.yaml": "clusters: [{name: ../x}]"},
+		"holds no scenarios":                           {"README.md": ""},
+		"scenario.yaml:1: level: must be":              {"p/s/scenario.yaml": "level: basic"},
+		`scenario.yaml:2: unknown field "feature"`:     {"p/s/scenario.yaml": "level: core\nfeature: [x]"},
+		"requirements[0]: A-2 is not among":            {"p/profile.yaml": "requirements: {A-1: x}", "p/s/scenario.yaml": "requirements: [A-2]"},
+		"profile.yaml:1: install[0]: ":                 {"p/profile.yaml": "install: [gone.yaml]"},
+		`profile.yaml:1: extends: unknown profile`:     {"p/profile.yaml": "extends: q"},
+		"workspaces[0]: needs needsKcp":                {"p/s/scenario.yaml": "workspaces: [second]"},
+		"workspaces[1]: the name provider is taken":    {"p/s/scenario.yaml": "needsKcp: x\nworkspaces: [second, provider]"},
+		"needsStandIn: cannot go with":                 {"p/s/scenario.yaml": "needsKcp: x\nneedsStandIn: x"},
+		"extends itself":                               {"p/profile.yaml": "extends: q", "q/profile.yaml": "extends: p"},
+		"clusters[0].name: must be lower-case letters": {"p/profile.yaml": "clusters: [{name: ../x}]"},
 	} {
 		if _, err := Load(tree(t, files), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
@@ -65,30 +65,30 @@ func loadProfile(dir string) (_ *Profile, err error) {
 	if p.source, err = readOptional(dir, profileFile, p); err != nil {
 		return nil, err
 	}
-	errs := p.resolve("install.", p.Install)
+	errs := p.resolve("install", p.Install)
 	for i, name := range p.ClusterFeatures {
 		if _, err := cluster.AllFeatures.With(name); err != nil {
-			errs = append(errs, p.source.Errorf("clusterFeatures."+strconv.Itoa(i), "%v", err))
+			errs = append(errs, p.source.Errorf(fieldpath.Of("clusterFeatures").Index(i), "%v", err))
 		}
 	}
 	for i, cluster := range p.Clusters {
-		field := "clusters." + strconv.Itoa(i)
+		field := fieldpath.Of("clusters").Index(i)
 		if !clusterName.MatchString(cluster.Name) {
-			errs = append(errs, p.source.Errorf(field+".name", "must be lower-case letters and digits"))
+			errs = append(errs, p.source.Errorf(field.Key("name"), "must be lower-case letters and digits"))
 		}
-		errs = append(errs, p.resolve(field+".install.", cluster.Install)...)
+		errs = append(errs, p.resolve(field.Key("install"), cluster.Install)...)
 	}
 	return p, errors.Join(errs...)
 }
 
 // resolve makes paths absolute, in place.
-func (p *Profile) resolve(field string, paths []string) (errs []error) {
+func (p *Profile) resolve(field fieldpath.Path, paths []string) (errs []error) {
 	for i, path := range paths {
 		if !filepath.IsAbs(path) {
 			paths[i] = filepath.Join(p.Dir, path)
 		}
 		if _, err := os.Stat(paths[i]); err != nil {
-			errs = append(errs, p.source.Errorf(field+strconv.Itoa(i), "%v", err))
+			errs = append(errs, p.source.Errorf(field.Index(i), "%v", err))
 		}
 	}
 	return errs

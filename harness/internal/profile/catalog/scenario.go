@@ -5,8 +5,8 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strconv"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -47,19 +47,19 @@ func loadScenario(dir string, p *Profile) (*Scenario, error) {
 	// A profile that lists none leaves its scenarios free to name any.
 	for i, id := range s.Requirements {
 		if _, ok := p.Requirements[id]; !ok && len(p.Requirements) > 0 {
-			errs = append(errs, source.Errorf("requirements."+strconv.Itoa(i), "%s is not among the requirements in %s", id, profileFile))
+			errs = append(errs, source.Errorf(fieldpath.Of("requirements").Index(i), "%s is not among the requirements in %s", id, profileFile))
 		}
 	}
 	for i, name := range s.Features {
 		if _, ok := p.Features[name]; !ok && len(p.Features) > 0 {
-			errs = append(errs, source.Errorf("features."+strconv.Itoa(i), "%s is not among the features in %s", name, profileFile))
+			errs = append(errs, source.Errorf(fieldpath.Of("features").Index(i), "%s is not among the features in %s", name, profileFile))
 		}
 	}
 	if s.NeedsKcp != "" && s.NeedsStandIn != "" {
 		errs = append(errs, source.Errorf("needsStandIn", "cannot go with needsKcp: the scenario would never run"))
 	}
 	for i, name := range s.Workspaces {
-		switch field := "workspaces." + strconv.Itoa(i); {
+		switch field := fieldpath.Of("workspaces").Index(i); {
 		case s.NeedsKcp == "":
 			errs = append(errs, source.Errorf(field, "needs needsKcp, as only real kcp has further workspaces"))
 		case !clusterName.MatchString(name):

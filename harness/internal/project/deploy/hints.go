@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -24,31 +26,40 @@ func serveStatuses(e *env.Env, hints []project.ChildStatus) error {
 	if err != nil {
 		return err
 	}
-	patches := map[schema.GroupResource][]byte{}
+	patches := map[schema.GroupResource][][]byte{}
 	for _, hint := range hints {
 		resource, _, err := client.Locate(e.Context(), schema.FromAPIVersionAndKind(hint.APIVersion, hint.Kind), "")
-		if err == nil {
-			patches[resource.GroupResource()], err = json.Marshal(map[string]any{"status": hint.Status})
-		}
 		if err != nil {
 			return fmt.Errorf("hints.statuses: %w", err)
 		}
+		patch, _ := json.Marshal(map[string]any{"status": hint.Status}) // The project has checked that it can be.
+		patches[resource.GroupResource()] = append(patches[resource.GroupResource()], patch)
 	}
 	e.Main().Tap.Subscribe(func(x *tap.Exchange) {
-		patch := patches[x.GroupResource()]
-		if patch == nil || x.Sender.Role != tap.Subject {
+		if patches[x.GroupResource()] == nil || x.Sender.Role != tap.Subject {
 			return
 		}
 		x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
 			if !a.Changed || a.Code != http.StatusCreated {
 				return
 			}
-			objects := client.Resource(x.Ref().Resource).Namespace(x.Namespace)
-			// A kind with no status subresource takes it with the object. One that is gone needs none.
-			if _, err := objects.Patch(e.Context(), a.Meta.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status"); apierrors.IsNotFound(err) {
-				_, _ = objects.Patch(e.Context(), a.Meta.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+			for _, patch := range patches[x.GroupResource()] {
+				err := setStatus(e.Context(), client.Resource(x.Ref().Resource).Namespace(x.Namespace), a.Meta.Name, patch)
+				if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+					e.FailShared(fmt.Errorf("hints.statuses: the apiserver refuses the status for %s: %w", x.GroupResource(), err))
+				}
 			}
 		}})
 	})
 	return nil
+}
+
+// setStatus refuses fields that the kind does not have. A kind with no status subresource takes its status with the object.
+func setStatus(ctx context.Context, objects dynamic.ResourceInterface, name string, patch []byte) error {
+	strict := metav1.PatchOptions{FieldValidation: metav1.FieldValidationStrict}
+	_, err := objects.Patch(ctx, name, types.MergePatchType, patch, strict, "status")
+	if apierrors.IsNotFound(err) {
+		_, err = objects.Patch(ctx, name, types.MergePatchType, patch, strict)
+	}
+	return err
 }

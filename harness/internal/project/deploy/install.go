@@ -1,8 +1,10 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,11 +58,11 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 	if err := first.Wait(); err != nil {
 		return nil, nil, err
 	}
-	var unserved []string
+	var unserved []manifest.Object
 	apply := func(objects []manifest.Object) error {
 		for _, o := range objects {
 			if _, _, err := r.env.Main().Direct.Locate(ctx, o.GroupVersionKind(), ""); err != nil && ctx.Err() == nil {
-				unserved = append(unserved, fmt.Sprintf("%s %s (%s)", o.GetKind(), o.GetName(), o.GetAPIVersion()))
+				unserved = append(unserved, o)
 			} else if err := r.installer().Install(ctx, []manifest.Object{o}); needsWebhook(err) {
 				late = append(late, o)
 			} else if err != nil {
@@ -83,14 +85,33 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := apply(staged[webhooks]); err != nil {
+	if err := cmp.Or(apply(staged[webhooks]), r.leaveOut(p, unserved)); err != nil {
 		k.Close()
 		return nil, nil, err
 	}
-	if unserved != nil {
-		fmt.Fprintf(r.Log, "note: left out, as nothing serves the kind: %s. --crd-dir DIR adds CRDs\n", strings.Join(unserved, ", "))
-	}
 	return &instance{Project: p, kubelet: k, detach: r.env.Services.Attach(k), unfollow: func() {}}, late, nil
+}
+
+// leaveOut says which objects have a kind that is not served. It is an error if a path that the user has named has no others.
+func (r *Running) leaveOut(p *project.Project, unserved []manifest.Object) error {
+	if unserved == nil {
+		return nil
+	}
+	isServed := func(o manifest.Object) bool {
+		return !slices.ContainsFunc(unserved, func(left manifest.Object) bool { return left.GroupVersionKind() == o.GroupVersionKind() })
+	}
+	for _, path := range slices.Sorted(maps.Keys(p.Named)) {
+		if first := p.Named[path][0]; !slices.ContainsFunc(p.Named[path], isServed) {
+			return first.ErrorAt("", "%s cannot be installed, as nothing serves %s in %s; --crd-dir DIR adds CRDs",
+				path, first.GetKind(), first.GetAPIVersion())
+		}
+	}
+	var names []string
+	for _, o := range unserved {
+		names = append(names, fmt.Sprintf("%s %s (%s)", o.GetKind(), o.GetName(), o.GetAPIVersion()))
+	}
+	fmt.Fprintf(r.Log, "note: left out, as nothing serves the kind: %s. --crd-dir DIR adds CRDs\n", strings.Join(names, ", "))
+	return nil
 }
 
 // needsWebhook knows the apiserver's words for an admission or conversion webhook that it could not reach.

@@ -28,6 +28,7 @@ func actAsOperator(args []string) {
 	elect := flags.Bool("leader-elect", false, "")
 	read := flags.String("read", "", "a file that it needs")
 	say := flags.String("say", "", "a line that it logs again and again")
+	sayOnce := flags.String("say-once", "", "a line that it logs as it starts")
 	die := flags.String("die", "", "its last words")
 	panics := flags.Bool("panic", false, "")
 	webhook := flags.Bool("webhook", false, "")
@@ -36,6 +37,9 @@ func actAsOperator(args []string) {
 		if err != nil {
 			log.Fatal("error: ", err)
 		}
+	}
+	if *sayOnce != "" {
+		log.Print(*sayOnce)
 	}
 	if *read != "" {
 		_, err := os.ReadFile(*read)

@@ -24,6 +24,7 @@ type Setup struct {
 
 // Start installs the project in e.
 func (s Setup) Start(ctx context.Context, e *env.Env) error {
+	e.Quiet = s.Project.File.Quiet
 	_, err := Start(ctx, e, s.Project, s.Options)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -16,6 +17,8 @@ const (
 	tries    = 3
 	logLines = 200
 	interval = 20 * time.Millisecond
+	// crdRetry is how often controller-runtime looks again for a kind that is not served.
+	crdRetry = 10 * time.Second
 )
 
 // awaitStart starts the operator for the first time, and returns when it is at work or says why it is not.
@@ -70,8 +73,9 @@ func (r *Running) awaitReady(ctx context.Context) (stuck string) {
 		r.Process.AwaitReady(ctx)
 	}()
 	// A denial may be over by the next try, as when the operator grants itself a role. client-go tries again after about a second.
-	var firstDenial time.Time
-	var early []string
+	denied := &obstacle{shows: isDeniedList, cause: denial, firstTry: 2 * limits.Time.Sync, secondTry: limits.Time.FirstWatch}
+	// An operator may install a CRD while it starts.
+	unserved := &obstacle{shows: waitsForCRD, cause: missingKind, firstTry: crdRetry - time.Second, secondTry: crdRetry + limits.Time.FirstWatch}
 	for tick, ended := time.Tick(interval), false; ctx.Err() == nil; <-tick {
 		select {
 		case <-over:
@@ -79,21 +83,48 @@ func (r *Running) awaitReady(ctx context.Context) (stuck string) {
 		default:
 		}
 		log := r.Process.Log(logLines)
-		if i := slices.IndexFunc(log, waitsForCRD); i >= 0 {
-			return cmp.Or(lastMatch(log, missingKind), tidy(log[i]))
+		if cause := cmp.Or(unserved.persists(log), denied.persists(log)); cause != "" {
+			return cause
 		}
-		denials := slices.DeleteFunc(log, func(line string) bool { return !isDeniedList(line) })
-		if len(denials) > 0 && firstDenial.IsZero() {
-			firstDenial = time.Now()
-		}
-		if time.Since(firstDenial) < 2*limits.Time.Sync {
-			early = denials
-		} else if n := len(denials); n > 0 && (n > len(early) || denials[n-1] != early[len(early)-1]) {
-			return cmp.Or(lastMatch(denials, denial), tidy(denials[n-1]))
-		}
-		if ended && (time.Since(firstDenial) > limits.Time.FirstWatch || !r.Process.Running()) {
+		if ended && (denied.isOver() && unserved.isOver() || !r.Process.Running()) {
 			break
 		}
 	}
 	return ""
+}
+
+// obstacle is something that an operator logs each time that it tries to fill a cache.
+type obstacle struct {
+	shows func(line string) bool
+	cause *regexp.Regexp
+	// firstTry and secondTry are the times after the first line by which those tries have been logged.
+	firstTry, secondTry time.Duration
+
+	firstSeen time.Time
+	// early are the lines of the first try.
+	early []string
+}
+
+// persists returns the cause once the log shows that a second try has failed as well.
+func (o *obstacle) persists(log []string) (cause string) {
+	lines := slices.DeleteFunc(slices.Clone(log), func(line string) bool { return !o.shows(line) })
+	if len(lines) == 0 {
+		return ""
+	}
+	if o.firstSeen.IsZero() {
+		o.firstSeen = time.Now()
+	}
+	if time.Since(o.firstSeen) < o.firstTry {
+		o.early = lines
+	}
+	last := lines[len(lines)-1]
+	if len(lines) <= len(o.early) && last == o.early[len(o.early)-1] {
+		return ""
+	}
+	return cmp.Or(lastMatch(lines, o.cause), tidy(last))
+}
+
+// isOver reports whether the obstacle has not been seen, or the time for a second try has passed.
+func (o *obstacle) isOver() bool {
+	return o.firstSeen.IsZero() || time.Since(o.firstSeen) > o.secondTry
 }

@@ -38,7 +38,7 @@ type Container struct {
 	Entrypoint, Cmd []string
 	WorkDir         string
 	ImageEnv        []string
-	// Files maps paths in the container to files or folders of the host.
+	// Files maps paths in the container to files or folders of the host. They replace a volume at the same path.
 	Files map[string]string
 	// Command, if set, replaces both the container's command and its arguments.
 	Command []string

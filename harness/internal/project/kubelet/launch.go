@@ -137,9 +137,8 @@ func (l *Launch) mounts(api *rest.Config, env variables) ([]netns.Mount, error) 
 		mounts = append(mounts, netns.Mount{Source: dir, Target: dir, Writable: true})
 	}
 	for _, target := range slices.Sorted(maps.Keys(l.k.Files)) {
-		if !slices.ContainsFunc(mounts, func(m netns.Mount) bool { return m.Target == target }) {
-			mounts = append(mounts, netns.Mount{Source: l.k.Files[target], Target: target})
-		}
+		mounts = slices.DeleteFunc(mounts, func(m netns.Mount) bool { return m.Target == filepath.Clean(target) })
+		mounts = append(mounts, netns.Mount{Source: l.k.Files[target], Target: target})
 	}
 	return mounts, errors.Join(errs...)
 }

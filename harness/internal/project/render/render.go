@@ -2,14 +2,12 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
@@ -43,53 +41,30 @@ type Renderer struct {
 	Release Release
 }
 
-// Render reads the manifests at path. A plain folder is read at any depth.
-func (r Renderer) Render(ctx context.Context, path string) (objects []manifest.Object, err error) {
-	switch FormatOf(path) {
-	case Kustomize:
-		objects, err = r.kustomize(ctx, path)
-	case Helm:
-		objects, err = r.Release.render(ctx, path)
-	default:
-		objects, err = r.plain(ctx, path)
+// Render reads the manifests at root. A plain folder is read at any depth.
+func (r Renderer) Render(ctx context.Context, root string) (all []manifest.Object, err error) {
+	if _, err := os.Lstat(root); errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New(root + " does not exist")
 	}
-	return flatten(objects), err
-}
-
-func (r Renderer) plain(ctx context.Context, path string) ([]manifest.Object, error) {
-	entries, err := os.ReadDir(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New(path + " does not exist")
-	} else if err != nil {
-		return manifest.ReadFile(path)
-	}
-	var all []manifest.Object
-	for _, entry := range entries {
-		if !entry.IsDir() && !manifest.HasExtension(entry.Name()) {
-			continue
-		}
-		objects, err := r.Render(ctx, filepath.Join(path, entry.Name()))
-		if err != nil {
-			return nil, err
+	err = manifest.Walk(root, func(path string, isDir bool) (err error) {
+		var objects []manifest.Object
+		switch format := FormatOf(path); {
+		case format == Kustomize:
+			objects, err = r.kustomize(ctx, path)
+			err = cmp.Or(err, fs.SkipDir)
+		case format == Helm:
+			objects, err = r.Release.render(ctx, path)
+			err = cmp.Or(err, fs.SkipDir)
+		case !isDir && (path == root || manifest.HasExtension(path)):
+			objects, err = manifest.ReadFile(path)
 		}
 		all = append(all, objects...)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return all, nil
-}
-
-// flatten replaces each List by its items.
-func flatten(objects []manifest.Object) (flat []manifest.Object) {
-	for _, o := range objects {
-		if !o.IsList() || o.GetName() != "" {
-			flat = append(flat, o)
-			continue
-		}
-		_ = o.EachListItem(func(item runtime.Object) error { // Only what is no object is left out.
-			flat = append(flat, manifest.Object{File: o.File, Line: o.Line, Unstructured: item.(*unstructured.Unstructured)})
-			return nil
-		})
-	}
-	return flat
 }
 
 // rendered names the output of a tool in messages, whose line numbers are those of the output.

@@ -2,7 +2,6 @@ package samples_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,7 +24,6 @@ func widget(size int) string {
 }
 
 func TestFind(t *testing.T) {
-	const fence = "```"
 	dir := testtree.Write(t, testtree.Files{
 		"config/samples/w.yaml":                          secret + "---\n" + widget(1),
 		"config/samples/old.yaml":                        strings.Replace(widget(9), "/v1", "/v0", 1),
@@ -40,7 +38,7 @@ func TestFind(t *testing.T) {
 		"vendor/examples/w.yaml":                         widget(9),
 	})
 	var got []string
-	for _, s := range samples.Find(dir, crds) {
+	for _, s := range samples.Find(dir, crds).Samples {
 		got = append(got, fmt.Sprintf("%s:%d %v +%d", strings.TrimPrefix(s.File, dir+"/"), s.Line, s.Object.Object["spec"], len(s.Companions)))
 	}
 	want := []string{
@@ -49,17 +47,5 @@ func TestFind(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestRead(t *testing.T) {
-	dir := testtree.Write(t, testtree.Files{"secrets/s.yaml": secret, "broken.yaml": widget(1) + "---\nkind: ["})
-	if got, err := samples.Read([]string{filepath.Join(dir, "secrets/s.yaml")}, crds); err != nil || len(got) != 1 {
-		t.Errorf("a named file of a built-in kind gave %v, %v", got, err)
-	}
-	for path, want := range map[string]string{"secrets": "has no object of the operator's kinds", "broken.yaml": "broken.yaml:3: invalid YAML", "gone": "no such file"} {
-		if _, err := samples.Read([]string{filepath.Join(dir, path)}, crds); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gave %v, want %q", path, err, want)
-		}
 	}
 }

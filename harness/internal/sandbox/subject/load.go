@@ -9,10 +9,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
@@ -51,7 +51,7 @@ func Load(fsys fs.FS, path, shown string) (*Subject, error) {
 
 func (s *Subject) validate(source yamlfile.Source) error {
 	var errs []error
-	need := func(ok bool, path, message string) {
+	need := func(ok bool, path fieldpath.Path, message string) {
 		if !ok {
 			errs = append(errs, source.Errorf(path, "%s", message))
 		}
@@ -70,15 +70,15 @@ func (s *Subject) validate(source yamlfile.Source) error {
 		need(false, "ready.log", err.Error())
 	}
 	for i, w := range s.Webhooks {
-		path := "webhooks." + strconv.Itoa(i)
-		need(w.Type == "mutating" || w.Type == "validating", path+".type", "must be mutating or validating")
-		need(len(w.Rules) > 0, path+".rules", "is required")
+		path := fieldpath.Of("webhooks").Index(i)
+		need(w.Type == "mutating" || w.Type == "validating", path.Key("type"), "must be mutating or validating")
+		need(len(w.Rules) > 0, path.Key("rules"), "is required")
 	}
 	for i, k := range s.KnownFailures {
-		path := "knownFailures." + strconv.Itoa(i)
-		need(k.Scenario != "", path+".scenario", "is required")
-		need(stepName.MatchString(k.Step), path+".step", "must be a step's number or name, such as 2 or 2-create-secret")
-		need(k.Reason != "", path+".reason", "is required")
+		path := fieldpath.Of("knownFailures").Index(i)
+		need(k.Scenario != "", path.Key("scenario"), "is required")
+		need(stepName.MatchString(k.Step), path.Key("step"), "must be a step's number or name, such as 2 or 2-create-secret")
+		need(k.Reason != "", path.Key("reason"), "is required")
 	}
 	for path, text := range s.templates() {
 		if _, err := Render(text, Values{Provider: &trial{}}); err != nil {

@@ -6,12 +6,13 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"text/template"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // Values is what a subject file's templates see.
@@ -104,17 +105,17 @@ func (s *Subject) Environ(v Values) ([]string, error) {
 }
 
 // templates yields each template with its path in the file.
-func (s *Subject) templates() iter.Seq2[string, string] {
-	all := map[string]string{"ready.http": s.Ready.HTTP, "metrics": s.Metrics, "manifests": s.Manifests}
-	for field, list := range map[string][]string{"command.": s.Command, "args.": s.Args} {
+func (s *Subject) templates() iter.Seq2[fieldpath.Path, string] {
+	all := map[fieldpath.Path]string{"ready.http": s.Ready.HTTP, "metrics": s.Metrics, "manifests": s.Manifests}
+	for field, list := range map[fieldpath.Path][]string{"command": s.Command, "args": s.Args} {
 		for i, text := range list {
-			all[field+strconv.Itoa(i)] = text
+			all[field.Index(i)] = text
 		}
 	}
 	for name, text := range s.Env {
-		all["env."+name] = text
+		all[fieldpath.Of("env", name)] = text
 	}
-	return func(yield func(string, string) bool) {
+	return func(yield func(fieldpath.Path, string) bool) {
 		for _, path := range slices.Sorted(maps.Keys(all)) {
 			if !yield(path, all[path]) {
 				return
