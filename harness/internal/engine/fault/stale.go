@@ -37,6 +37,8 @@ type staleList struct {
 	shown atomic.Bool
 	// declined says that the subject has asked for the present state while the old view was on offer.
 	declined atomic.Bool
+	// streamFailed says that the subject has asked for a streaming list, which would have been up to date.
+	streamFailed atomic.Bool
 	// caughtUp is set while the old view is on offer, and closed when it ends.
 	caughtUp atomic.Pointer[chan struct{}]
 }
@@ -66,15 +68,18 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 		return false
 	}
 	switch query, old := x.Query(), f.view.Load(); {
-	case x.Verb == "watch" && query.Get("sendInitialEvents") == "true":
-		// Not every apiserver streams lists. The client then asks for a plain one.
-		x.Refuse(http.StatusUnprocessableEntity, "sendInitialEvents is forbidden for watch unless the WatchList feature gate is enabled")
+	case x.Verb == "watch" && query.Get("sendInitialEvents") == "true" && query.Get("resourceVersion") == "":
+		// A consistent stream begins by asking etcd for its revision, and a list from the watch cache does not.
+		// client-go falls back to such a list after this error.
+		f.streamFailed.Store(true)
+		x.FailWatch(http.StatusInternalServerError, "etcdserver: request timed out")
 		return true
 	case x.Verb == "list" && query.Get("resourceVersion") == "0": // It takes any state.
 		query.Set("resourceVersion", strconv.FormatUint(old.revision, 10))
 		query.Set("resourceVersionMatch", "Exact")
 		x.SetQuery(query)
-		f.Struck("Later, the subject restarted and listed %s as they were %s; its watch then brought the changes since.", f.Target, old.when)
+		f.Struck("Later, the subject restarted and listed %s as they were %s; its watch then brought the changes since.%s",
+			f.Target, old.when, f.precondition())
 	case x.Verb == "list":
 		f.declined.Store(true)
 	case x.Verb == "watch":
@@ -84,6 +89,15 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 		}
 	}
 	return false
+}
+
+// precondition says what it takes, besides a lagging apiserver, for the subject to get an old list.
+func (f *staleList) precondition() string {
+	if !f.streamFailed.Load() {
+		return ""
+	}
+	return " It fell back to that list because its streaming list failed, as when etcd does not answer." +
+		" On Kubernetes 1.32, and 1.34 or later, it takes such a failure; on other releases a lagging apiserver is enough."
 }
 
 func (f *staleList) Finish(ctx context.Context) {

@@ -31,10 +31,14 @@ func (x *Exchange) RefuseAs(code int, reason metav1.StatusReason, message string
 // Refusal is an Answer with a Status.
 func Refusal(code int, message string) *Answer { return answerWith(statusOf(code, message)) }
 
-// ExpireWatch answers a watch from a revision that the apiserver has forgotten. The watch itself succeeds, and its only event is the error.
+// ExpireWatch answers a watch from a revision that the apiserver has forgotten.
 func (x *Exchange) ExpireWatch() {
-	message := fmt.Sprintf("too old resource version: %s (%d)", x.Query().Get("resourceVersion"), x.tap.Revision())
-	a := Refusal(http.StatusGone, message)
+	x.FailWatch(http.StatusGone, fmt.Sprintf("too old resource version: %s (%d)", x.Query().Get("resourceVersion"), x.tap.Revision()))
+}
+
+// FailWatch answers a watch that the apiserver's storage cannot serve. The watch itself succeeds, and its only event is the error.
+func (x *Exchange) FailWatch(code int, message string) {
+	a := Refusal(code, message)
 	a.Code, a.Body = http.StatusOK, fmt.Appendf(nil, `{"type":"ERROR","object":%s}`+"\n", a.Body)
 	x.Reply(a)
 }

@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/watch"
+	coreinformers "k8s.io/client-go/informers/core/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
@@ -178,6 +179,34 @@ var _ = Describe("A fault", func() {
 		Entry("from before the scenario's write", "", 0),
 		Entry("from right after it", "after", 1),
 	)
+
+	It("fails a streaming list as an apiserver without etcd does, so that an informer falls back, and says so", func(ctx SpecContext) {
+		var streamed watch.Event
+		var cached []string
+		restarted, launch := false, s.process.Launcher
+		s.process.Launcher = subject.LauncherFunc(func(ctx context.Context, p *subject.Process) (subject.Launch, error) {
+			if restarted {
+				stream := got(s.maps(s.subject).Watch(ctx, metav1.ListOptions{SendInitialEvents: new(true)}))
+				streamed = <-stream.ResultChan()
+				ctx, stop := context.WithCancel(ctx)
+				defer stop()
+				informer := coreinformers.NewConfigMapInformer(s.subject, s.Namespace, 0, nil)
+				go informer.RunWithContext(ctx)
+				Eventually(informer.HasSynced).Should(BeTrue())
+				cached = informer.GetStore().ListKeys()
+			}
+			restarted = true
+			return launch.Launch(ctx, p)
+		})
+		Expect(s.process.Start(ctx)).To(Succeed())
+		f := s.inject("stale", "after", "configmaps")
+		got(s.create(ctx, s.driver, "a"))
+		got(s.create(ctx, s.subject, "b"))
+		f.Finish(ctx)
+		Expect(streamed.Object).To(And(HaveField("Code", BeEquivalentTo(500)), HaveField("Reason", metav1.StatusReasonInternalError)))
+		Expect(cached).To(ConsistOf(s.Namespace + "/a"))
+		Expect(f.Describe()).To(ContainSubstring("Kubernetes 1.32, and 1.34 or later"))
+	})
 
 	DescribeTable("counts an older list as offered, if a restarted subject", func(ctx SpecContext, restart func(context.Context), sentence OmegaMatcher) {
 		launch := s.process.Launcher
