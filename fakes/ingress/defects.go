@@ -47,6 +47,11 @@ func defects() []defect {
 		at("rollback-after-server-error", fe+"server-error-starts-no-recovery", "4", rollBackAfterAnyFailure),
 
 		at("true-before-the-push", pc+"never-true-before-kong-accepts", "1", assumeAccepted),
+		at("address-behind-a-rejection", pc+"ingress-behind-a-rejection-gets-no-address", "2", acceptWhatIsNotBlamed(ofKind("Ingress"))),
+		at("route-true-behind-a-rejection", pc+"httproute-behind-a-rejection-is-not-programmed", "2", acceptWhatIsNotBlamed(isNewRoute)),
+		at("vault-true-behind-a-rejection", pc+"vault-behind-a-rejection-is-not-programmed", "2", acceptWhatIsNotBlamed(ofKind("KongVault"))),
+		at("group-true-behind-a-rejection", pc+"group-behind-a-rejection-is-not-programmed", "2",
+			acceptWhatIsNotBlamed(ofKind("KongConsumerGroup"))),
 		at("status-waits-for-the-secret", pc+"missing-secret-marks-consumer-invalid", "1", writeStatusOnlyWithSecrets),
 		at("secrets-tracked-only-once-programmed", pc+"ingress-before-its-tls-secret-is-programmed", "2", trackSecretsOnceProgrammed),
 		at("observed-generation-stuck", pc+"observed-generation-follows-edits", "2", writeOnlyStatusChanges),

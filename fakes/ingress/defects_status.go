@@ -4,6 +4,7 @@ package ingress
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/reconform/reconform/fakes/ingress/internal/source"
 	"github.com/reconform/reconform/fakes/ingress/internal/translate"
 )
 
@@ -59,6 +61,34 @@ func assumeAccepted(r *reconciler) {
 		}
 		return sound(ctx, objects, wanted)
 	}
+}
+
+// acceptWhatIsNotBlamed forgets that Kong takes a document whole or not at all. It does so for the objects that it selects.
+func acceptWhatIsNotBlamed(selects func(client.Object) bool) func(*reconciler) {
+	return func(r *reconciler) {
+		sound := r.publish
+		r.publish = func(ctx context.Context, objects translate.Snapshot, wanted *translate.Result) outcome {
+			out := sound(ctx, objects, wanted)
+			if out.accepted || len(out.blamed) == 0 {
+				return out
+			}
+			selected := *wanted
+			selected.Roots = slices.DeleteFunc(slices.Clone(wanted.Roots), func(root client.Object) bool { return !selects(root) })
+			for _, obj := range r.statuses.changed(&selected, outcome{accepted: true, blamed: out.blamed}) {
+				out.retry = errors.Join(out.retry, r.writeStatus(ctx, obj))
+			}
+			return out
+		}
+	}
+}
+
+func ofKind(kind string) func(client.Object) bool {
+	return func(obj client.Object) bool { return source.Of(obj).Kind == kind }
+}
+
+func isNewRoute(obj client.Object) bool {
+	route, ok := obj.(*gatewayv1.HTTPRoute)
+	return ok && len(route.Status.Parents) == 0
 }
 
 func writeStatusOnlyWithSecrets(r *reconciler) {

@@ -20,7 +20,7 @@ requirements:
   PC-10: A restart of the controller leaves conditions as they are.
   PC-11: KongPlugin and KongClusterPlugin get no status.
   PC-12: An Ingress with a TLS Secret gets its certificate and its address, whichever of the two is created first.
-  PC-13: An Ingress that is rejected or incomplete gets no address.
+  PC-13: An Ingress that is rejected or incomplete gets no address, nor does one that a rejection of another object keeps out of Kong.
   PC-14: An HTTPRoute says for each parent whether it is accepted, its backends are found, and it is programmed.
   PC-15: In an HTTPRoute's status, the controller has an entry for each parent of its own, and leaves those of other controllers.
   PC-16: With the fallback on, a sound Ingress gets its address beside a broken one, whichever was there first.

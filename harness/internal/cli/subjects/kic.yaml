@@ -38,6 +38,7 @@ env:
 ready: {kongPush: true}
 # It acts on a timer, so it is quiet only after a whole period of silence.
 quiet: 450ms
+# It has not been run on ingress-behind-a-rejection-gets-no-address, or on its like for an HTTPRoute, a vault and a group.
 knownFailures:
 - scenario: percent-sign-survives-in-event
   step: "2"

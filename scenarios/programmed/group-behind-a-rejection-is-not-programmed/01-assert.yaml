@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Event
+type: Warning
+reason: KongConfigurationApplyFailed
+involvedObject: {kind: KongConsumer, name: bob}

@@ -1,0 +1,4 @@
+description: A sound KongVault is not True while Kong rejects the configuration for another object, and turns True after the fix.
+requirements: [PC-1, PC-3]
+level: extended
+features: [vaults]
