@@ -21,7 +21,7 @@ func startHeld(more ...files) *run {
 		scenario("a-passes", "answer"),
 		scenario("b-waits", "cling", held),
 		scenario("c-is-next", "answer"),
-		files{"out/report.json": `{"verdict": "success"}`},
+		files{"out/report.json": greenReport},
 	)...), runSuite("--parallel", "1")...).start()
 	r.note("kubeconfig")
 	r.awaitOutput("a-passes")

@@ -116,7 +116,7 @@ var _ = Describe("The explanation of a failure", Label("explanations"), func() {
 
 	It("leaves no earlier report when nothing is selected", func() {
 		suite := widgetSuite("vocal", "")
-		suite["out/report.json"] = `{"verdict": "success"}`
+		suite["out/report.json"] = greenReport
 		r := prepare(suite, "test", "--out", "out", "--test", "nothing").start()
 		Expect(r.wait()).To(Equal(2))
 		Expect(os.ReadDir(r.path("out"))).To(BeEmpty())

@@ -145,7 +145,7 @@ var reportFiles = []string{"badge.svg", "index.html", "junit.xml", "report.json"
 // report reads out/report.json, having checked it against the schema and that the other files are there.
 func (r *run) report() *reports.Report {
 	GinkgoHelper()
-	Expect(fs.Glob(os.DirFS(r.path("out")), "*")).To(Equal(reportFiles))
+	Expect(fs.Glob(os.DirFS(r.path("out")), "*")).To(Equal(append([]string{".reconform-files"}, reportFiles...)))
 	data := got(os.ReadFile(r.path("out/report.json")))
 	schema := got(jsonschema.NewCompiler().Compile("../../reports/report.schema.json"))
 	Expect(schema.Validate(got(jsonschema.UnmarshalJSON(bytes.NewReader(data))))).To(Succeed())

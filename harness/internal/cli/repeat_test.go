@@ -72,7 +72,8 @@ func TestPartsOfASecretAreLeftOutOfLogs(t *testing.T) {
 func TestPlainSettingsStay(t *testing.T) {
 	flags := []string{
 		"--arg=--zap-log-level=debug", "--arg=--metrics-bind-address=:8080", "--arg=--sync-period=10s", "--arg=--cert-dir=/tmp/k8s-certs",
-		"--env=DEFECT=panic", "--env=DEFECT=faults-deletion", "--env=RELATED_IMAGE=registry.test/cache:7.2", "--env=WATCH_NAMESPACE=my-own-system",
+		"--env=DEFECT=panic", "--env=DEFECT=faults-deletion,drift",
+		"--env=RELATED_IMAGE=registry.test/cache:7.2", "--env=WATCH_NAMESPACE=my-own-system",
 		"--set=auth.enabled=true,image.tag=v1.2.3-rc1,replicas=3",
 	}
 	cmd, text := parsed(t, "check", flags...), strings.Join(flags, " ")

@@ -14,6 +14,9 @@ type Setting struct {
 	At int
 }
 
+// shortWords are one or two. A passphrase has more.
+const shortWords = `[A-Za-z][a-z]{0,11}([-_ ][a-z]{1,11})?`
+
 var (
 	secretKey = regexp.MustCompile(`(?i)pass|pwd|secret|token|key|cred|auth|private|cert|salt|licen[cs]e|cookie|session|dsn|` +
 		`(^|[^a-z])(pin|pw)($|[^a-z])`)
@@ -23,12 +26,12 @@ var (
 	publicKey = regexp.MustCompile(`(?i)image|repository|namespace|version|(^|[^a-z])tag$`)
 	// plainValue is what people type as a switch or a choice, and no generator of secrets gives.
 	plainValue = regexp.MustCompile(`^(` + strings.Join([]string{
-		`[A-Za-z][a-z]{0,11}([-_, ][a-z]{1,11})?`, // one or two short words
-		`-?\d{1,5}(\.\d{1,3})?[A-Za-z%]{0,2}`,     // a number, a duration or a quantity
-		`v?\d{1,3}(\.\d{1,3}){1,3}`,               // a version or an address
-		`(localhost|[\d.]*):\d{1,5}`,              // an address to listen on
-		`\.{0,2}(/[a-z][a-z8._-]*)+/?`,            // a path, with the 8 of k8s
-		`\$\{?[A-Z_]+\}?`,                         // a variable that is expanded later
+		shortWords + `(,` + shortWords + `)*`, // a choice, or a list of them
+		`-?\d{1,5}(\.\d{1,3})?[A-Za-z%]{0,2}`, // a number, a duration or a quantity
+		`v?\d{1,3}(\.\d{1,3}){1,3}`,           // a version or an address
+		`(localhost|[\d.]*):\d{1,5}`,          // an address to listen on
+		`\.{0,2}(/[a-z][a-z8._-]*)+/?`,        // a path, with the 8 of k8s
+		`\$\{?[A-Z_]+\}?`,                     // a variable that is expanded later
 	}, "|") + `)$`)
 )
 
