@@ -41,6 +41,8 @@ func (p Namespaces) Lease(ctx context.Context, o Options) (*Sandbox, func(), err
 		s.Close()
 		ctx, cancel := context.WithTimeout(ctx, limits.Time.Tidy)
 		defer cancel()
+		// An apiserver whose etcd has died lets requests hang.
+		defer context.AfterFunc(p.Host.Context(), cancel)()
 		s.tidy(ctx)
 		for _, c := range p.Host.allClusters() {
 			// What stays goes with the control plane.
