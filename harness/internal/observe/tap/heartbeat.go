@@ -80,7 +80,8 @@ func leaseUseIn(body []byte) (use leaseUse) {
 		return !slices.Contains([]string{"Node", "Pod", "ReplicaSet", "Deployment", "StatefulSet", "DaemonSet"}, owner.Kind)
 	})
 	lease.Spec.RenewTime = nil
-	content, _ := json.Marshal([]any{lease.Labels, lease.Annotations, lease.Finalizers, lease.OwnerReferences, lease.Spec}) // API types encode.
+	lasting := []any{lease.Labels, lease.Annotations, lease.Finalizers, lease.OwnerReferences, lease.Spec}
+	content, _ := json.Marshal(lasting) // API types always encode.
 	use.content = maphash.Bytes(digestSeed, content)
 	return use
 }

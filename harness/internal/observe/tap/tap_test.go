@@ -133,7 +133,7 @@ func TestWhatARequestIs(t *testing.T) {
 		{"PATCH /apis/events.k8s.io/v1/namespaces/shop/events/a", "{}", "heartbeat"},
 		{"PATCH /apis/example.com/v1/namespaces/shop/events/a", "{}", ""},
 		{"PATCH /apis/example.com/v1/namespaces/shop/leases/a", "{}", ""},
-		{"POST /apis/example.com/v1/namespaces/shop/endpoints", `{"metadata": {"name": "a", "annotations": {"` + LeaderAnnotation + `": "{}"}}}`, ""},
+		{"POST /apis/example.com/v1/endpoints", `{"metadata": {"name": "a", "annotations": {"` + LeaderAnnotation + `": "{}"}}}`, ""},
 		{"POST " + leases, lease("lock", "", `"holderIdentity": "me"`), "heartbeat"},
 		{"PATCH " + leases + "/lock", `{"spec": {"leaseDurationSeconds": 1}}`, "heartbeat"},
 		{"DELETE " + leases + "/lock", "", "heartbeat"},

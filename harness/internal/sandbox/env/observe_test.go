@@ -118,7 +118,8 @@ var _ = Describe("The record of a subject", func() {
 		got(crds.Create(ctx, &apiextensionsv1.CustomResourceDefinition{
 			ObjectMeta: named("things." + group),
 			Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-				Group: group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Plural: "things", Kind: "Thing"},
+				Group: group, Scope: apiextensionsv1.NamespaceScoped,
+				Names:    apiextensionsv1.CustomResourceDefinitionNames{Plural: "things", Kind: "Thing"},
 				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Storage: true, Schema: schema}},
 			},
 		}, metav1.CreateOptions{}))
