@@ -21,7 +21,7 @@ func (e *Env) RunKuttl(ctx context.Context, dir string) error {
 	var errs []error
 	for _, profile := range profiles {
 		for _, c := range profile.Scenarios {
-			job := runner.ScenarioJob(c, nil, limits.Time.Step)
+			job := c.Job(nil, limits.Time.Step)
 			job.Sandbox.Quiet = e.sandbox.Quiet
 			if o := e.runner.Attempt(ctx, job, runner.Hooks{}); o.Failure != nil {
 				errs = append(errs, fmt.Errorf("%s, step %s: %s", c.Name, o.Failure.Step, o.Failure.Message))

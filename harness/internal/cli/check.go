@@ -14,8 +14,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/explore"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/project/samples"
@@ -29,7 +29,7 @@ type checkFlags struct {
 	projectFlags
 	clusterFlags
 	explore explore.Options
-	shard   selection.Shard
+	shard   catalog.Shard
 	verbose bool
 }
 

@@ -14,8 +14,8 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/cli/role"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
 )
 
 // exitUnusable is for bad usage, bad input and no environment.
@@ -47,7 +47,7 @@ func Main(release string) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "reconform:", terminal.Text(newRedactor(cmd).String(err.Error())))
+		fmt.Fprintln(os.Stderr, "reconform:", printable.Text(newRedactor(cmd).String(err.Error())))
 		return exitUnusable
 	}
 	return 0

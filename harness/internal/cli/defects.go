@@ -8,8 +8,8 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/profile/defects"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
-	"github.com/reconform/reconform/harness/internal/profile/realkcp"
 	"github.com/reconform/reconform/harness/internal/profile/references"
 )
 
@@ -36,7 +36,7 @@ func newDefectsCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&timeout, "timeout", 6*time.Second, "the limit of each step")
 	cmd.Flags().IntVar(&parallel, "parallel", defaultParallel(), "how many run at once")
 	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print the logs and the timeline of each scenario")
-	realkcp.AddFlag(cmd.Flags(), &f.kcp)
+	kcp.AddFlag(cmd.Flags(), &f.kcp)
 	return cmd
 }
 
@@ -46,7 +46,7 @@ func (f *selectionFlags) huntDefects(cmd *cobra.Command, options runner.Options,
 		return err
 	}
 	defer s.Close()
-	hunt, err := defects.Plan(references.All(), pattern, s.Jobs(timeout), faultKinds())
+	hunt, err := defects.Plan(references.All(), pattern, s, timeout, faultKinds())
 	if err == nil {
 		hunt, err = hunt.Narrow(f.kcp != "", cmd.OutOrStdout())
 	}

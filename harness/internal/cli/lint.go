@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
 	"github.com/reconform/reconform/harness/internal/kuttl/suite"
 )
@@ -52,7 +52,7 @@ func (f *lintFlags) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	status := 0
 	for _, finding := range findings {
-		fmt.Fprintln(cmd.OutOrStdout(), terminal.Text(finding.String()))
+		fmt.Fprintln(cmd.OutOrStdout(), printable.Text(finding.String()))
 		if f.strict || !finding.Warning {
 			status = 1
 		}

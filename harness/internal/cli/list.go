@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/profile/selection"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 )
 
 func newListCommand() *cobra.Command {
@@ -18,7 +18,7 @@ func newListCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if showSubjects {
-				all, err := selection.ShippedSubjects(subjectFiles)
+				all, err := catalog.ShippedSubjects(subjectFiles)
 				if err != nil {
 					return err
 				}

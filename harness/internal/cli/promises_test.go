@@ -17,7 +17,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
@@ -60,7 +60,7 @@ func TestStoredSubjectFilesOpen(t *testing.T) {
 	for path := range read(t, storedOlder+"subjects/*.yaml") {
 		s, err := subject.LoadFile(path)
 		if err == nil {
-			err = selection.Subjects{s}.Check(profiles)
+			err = catalog.Subjects{s}.Check(profiles)
 		}
 		if err != nil {
 			t.Error(err)

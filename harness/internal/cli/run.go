@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/engine/runner"
-	"github.com/reconform/reconform/harness/internal/profile/realkcp"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -21,7 +21,7 @@ type runFlags struct {
 	clusterFlags
 	kongFlags
 	perturbFlags
-	shard    selection.Shard
+	shard    catalog.Shard
 	out      string
 	timeout  time.Duration
 	parallel int
@@ -51,7 +51,7 @@ The default subject is the reference controllers.`,
 	f.addClusterFlags(flags)
 	f.addKongFlags(flags)
 	f.addPerturbFlags(flags)
-	realkcp.AddFlag(flags, &f.kcp)
+	kcp.AddFlag(flags, &f.kcp)
 	flags.Var(&f.shard, "shard", "run only this part of the selection, counting from 0")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for the reports")
 	flags.DurationVar(&f.timeout, "timeout", 0, "the limit of each step (default: the subject's, or 15s)")

@@ -6,16 +6,16 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/references"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/scenarios"
 )
 
 //go:embed subjects/*.yaml
 var subjectFiles embed.FS
 
-func loadSubjects(nameOrFile, bin string) (selection.Subjects, error) {
-	shipped, err := selection.ShippedSubjects(subjectFiles)
+func loadSubjects(nameOrFile, bin string) (catalog.Subjects, error) {
+	shipped, err := catalog.ShippedSubjects(subjectFiles)
 	if err != nil {
 		return nil, err
 	}
@@ -37,14 +37,14 @@ func (f *selectionFlags) addScenarioFlags(flags *pflag.FlagSet) {
 }
 
 func (f *selectionFlags) addSubjectFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&f.subjectName, "subject", selection.Reference, "the controller under test: a shipped `name`, or a subject file")
+	flags.StringVar(&f.subjectName, "subject", catalog.Reference, "the controller under test: a shipped `name`, or a subject file")
 	flags.StringVar(&f.bin, "bin", "", "the `path` of the subject's program")
 }
 
-func (f *selectionFlags) load() (*selection.Selection, error) {
-	subjects, err := loadSubjects(cmp.Or(f.subjectName, selection.Reference), f.bin)
+func (f *selectionFlags) load() (*catalog.Selection, error) {
+	subjects, err := loadSubjects(cmp.Or(f.subjectName, catalog.Reference), f.bin)
 	if err != nil {
 		return nil, err
 	}
-	return selection.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: references.Fakes(), Kcp: f.kcp}.Load()
+	return catalog.Options{Profiles: f.profiles, Pattern: f.pattern, Dir: f.dir, Shipped: scenarios.FS, Subjects: subjects, Fakes: references.Fakes(), Kcp: f.kcp}.Load()
 }

@@ -9,10 +9,9 @@ import (
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/references"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
 )
 
-func shipped(t *testing.T) *selection.Selection {
+func shipped(t *testing.T) *catalog.Selection {
 	t.Helper()
 	s, err := (&selectionFlags{}).load()
 	if err != nil {
@@ -52,7 +51,7 @@ func TestShippedScenariosKeepTheRules(t *testing.T) {
 
 func TestShippedSubjectsAndDefectsNameWhatExists(t *testing.T) {
 	s := shipped(t)
-	all, err := selection.ShippedSubjects(subjectFiles)
+	all, err := catalog.ShippedSubjects(subjectFiles)
 	if err == nil {
 		err = all.Check(s.Profiles)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster"
 )
 
-const sampleSuite = "../../internal/suite/testdata/suite"
+const sampleSuite = "../kuttl/suite/testdata/suite"
 
 func runReconform(t *testing.T, args string) (string, error) {
 	t.Helper()

@@ -14,13 +14,13 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/driver/command"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -111,7 +111,7 @@ func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options.Environment.CertManager = f.project.certManager
-	program.Env = map[string]string{"RECONFORM_TESTS": selection.TestPattern(jobs, false), "RECONFORM_EXCLUSIVE_TESTS": selection.TestPattern(jobs, true)}
+	program.Env = map[string]string{"RECONFORM_TESTS": catalog.TestPattern(jobs, false), "RECONFORM_EXCLUSIVE_TESTS": catalog.TestPattern(jobs, true)}
 	return f.keepUp(cmd, options, program, "kubectl kuttl test "+shellescape.Quote(s.Profiles[0].Dir))
 }
 
@@ -196,13 +196,13 @@ func runDriver(ctx context.Context, o runner.Options, d driver.Driver) (failed b
 	r.Sandboxes = sandbox.Shared{Host: r.Env.Host} // What the driver leaves goes with the control plane.
 	outcome := r.Attempt(ctx, runner.HostJob("up", d), runner.Hooks{})
 	for _, w := range outcome.Warnings {
-		fmt.Fprintln(r.Log, "warning:", terminal.Text(w.Message))
+		fmt.Fprintln(r.Log, "warning:", printable.Text(w.Message))
 	}
 	if outcome.Error != "" {
 		return false, errors.New(outcome.Error)
 	}
 	if f := outcome.Failure; f != nil {
-		fmt.Fprintln(r.Log, terminal.Text(strings.Join(append([]string{f.Message}, f.Log...), "\n")))
+		fmt.Fprintln(r.Log, printable.Text(strings.Join(append([]string{f.Message}, f.Log...), "\n")))
 	}
 	return outcome.Failure != nil, nil
 }

@@ -41,7 +41,7 @@ func newCommandReplays(c *command.Command, out string, patience time.Duration) (
 	}
 	r := &commandReplays{recorder: &recorded.Recorder{Driver: mustSucceed{c}}, out: out}
 	job := runner.HostJob("command", r.recorder)
-	job.Profile.Name, job.Timeout = "up", patience
+	job.Profile, job.Timeout = "up", patience
 	r.jobs = []runner.Job{job}
 	return r, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
-	"github.com/reconform/reconform/harness/internal/check/inputs"
 )
 
 // KnownFinding is a finding of `reconform check` that does not fail it.
@@ -17,7 +16,9 @@ type KnownFinding struct {
 
 // Hints tell `reconform check` what it cannot guess.
 type Hints struct {
-	inputs.Hints `yaml:",inline"`
+	// Ignore lists fields to leave as the samples have them, and Values gives the values to try in a field.
+	Ignore []string         `yaml:"ignore"`
+	Values map[string][]any `yaml:"values"`
 	// Statuses are given to children that another operator would serve.
 	Statuses []ChildStatus `yaml:"statuses"`
 }

@@ -13,7 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/tools/mutants/rewrite"
 	"github.com/reconform/reconform/internal/mutant"
@@ -117,7 +117,7 @@ func (h *hunt) attempt(i int, timeout time.Duration, mutants []rewrite.Point) *r
 		lock = &h.turn
 	}
 	lock.Lock()
-	o := h.run(runner.ScenarioJob(job.Scenario, job.Sandbox.Subject, min(timeout, job.Timeout)))
+	o := h.run(h.scenarios[job.ID()].Job(job.Sandbox.Subject, min(timeout, job.Timeout)))
 	lock.Unlock()
 	if o.Error != "" || o.Skip != "" {
 		h.mu.Lock()
@@ -138,7 +138,7 @@ func (h *hunt) bury(p rewrite.Point, how string) {
 	defer h.mu.Unlock()
 	if !h.dead.Has(p.Number) {
 		h.dead.Insert(p.Number)
-		fmt.Fprintf(h.w, "killed    %s\n          %s\n", p, terminal.Text(how))
+		fmt.Fprintf(h.w, "killed    %s\n          %s\n", p, printable.Text(how))
 	}
 }
 

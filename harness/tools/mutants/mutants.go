@@ -8,9 +8,11 @@ import (
 	"os"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/fakes/reference"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/tools/mutants/rewrite"
 )
 
@@ -19,20 +21,23 @@ type Trial struct {
 	program *rewrite.Program
 	dir     string
 	jobs    []runner.Job
+	// scenarios are those of the jobs, by ID.
+	scenarios map[string]*catalog.Scenario
 	// reached has an entry for each job, once Survey has run.
 	reached []reach
 }
 
 // Build builds the mutants into dir, from the clone that is the working directory.
-func Build(ctx context.Context, controllers []reference.Controller, jobs []runner.Job, dir string) (*Trial, error) {
+func Build(ctx context.Context, controllers []reference.Controller, s *catalog.Selection, timeout time.Duration, dir string) (*Trial, error) {
 	files, err := sourceFiles(os.DirFS("."), controllers)
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{dir: dir}
-	for _, job := range jobs {
-		if job.Skip == "" && !job.CRDOnly && job.Sandbox.Subject != nil {
-			t.jobs = append(t.jobs, job)
+	t := &Trial{dir: dir, scenarios: map[string]*catalog.Scenario{}}
+	for _, c := range s.Scenarios {
+		job := s.Job(c, timeout)
+		if job.Skip == "" && !c.CRDOnly && job.Sandbox.Subject != nil {
+			t.jobs, t.scenarios[c.ID()] = append(t.jobs, job), c
 		}
 	}
 	t.program, err = rewrite.Build(ctx, "./harness/tools/mutants/cmd", files, dir)

@@ -22,13 +22,14 @@ import (
 
 // trial has twenty mutants, and a scenario named a, b, ... for each reach.
 func trial(reached ...reach) *Trial {
-	t := &Trial{program: &rewrite.Program{}, reached: reached}
+	t := &Trial{program: &rewrite.Program{}, reached: reached, scenarios: map[string]*catalog.Scenario{}}
 	for n := 1; n <= 20; n++ {
 		t.program.Points = append(t.program.Points, rewrite.Point{Number: n, Kind: rewrite.Skip, File: "a.go", Line: n})
 	}
 	for i := range reached {
 		scenario := &catalog.Scenario{Name: string(rune('a' + i)), Profile: &catalog.Profile{Name: "p"}}
-		t.jobs = append(t.jobs, runner.ScenarioJob(scenario, &subject.Subject{Command: []string{"self"}}, time.Minute))
+		t.scenarios[scenario.ID()] = scenario
+		t.jobs = append(t.jobs, scenario.Job(&subject.Subject{Command: []string{"self"}}, time.Minute))
 	}
 	return t
 }

@@ -63,7 +63,8 @@ func (t *Trial) survey(ctx context.Context, r *runner.Runner, job runner.Job) (r
 func (t *Trial) logPath(job runner.Job) (string, error) {
 	digest := sha256.New()
 	digest.Write(t.program.Digest)
-	for _, pattern := range []string{filepath.Join(job.Dir, "*.yaml"), filepath.Join(job.Profile.Dir, "fixture-*.yaml")} {
+	c := t.scenarios[job.ID()]
+	for _, pattern := range []string{filepath.Join(c.Dir, "*.yaml"), filepath.Join(c.Profile.Dir, "fixture-*.yaml")} {
 		names, _ := filepath.Glob(pattern) // The pattern is sound.
 		for _, name := range names {
 			text, err := os.ReadFile(name)

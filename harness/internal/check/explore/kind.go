@@ -158,7 +158,7 @@ func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) 
 				contents = append(contents, s.Object.Object)
 			}
 		}
-		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, p.File.Hints.Hints, contents...)
+		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, inputs.Hints{Ignore: p.File.Hints.Ignore, Values: p.File.Hints.Values}, contents...)
 		if v.Storage || least == nil {
 			o := &unstructured.Unstructured{Object: k.generators[v.Name].Least()}
 			o.SetGroupVersionKind(schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()})

@@ -13,9 +13,9 @@ import (
 // Hints are what a project's subject file says of its fields. A path is as in "spec.tls.secretName", and may begin with a kind and a dot.
 type Hints struct {
 	// Ignore lists fields to leave as the samples have them, with all below them.
-	Ignore []string `yaml:"ignore"`
+	Ignore []string
 	// Values gives the values to try in a field, in place of generated ones.
-	Values map[string][]any `yaml:"values"`
+	Values map[string][]any
 }
 
 // Kind generates the inputs of one version of a kind.

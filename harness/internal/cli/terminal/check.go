@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -49,7 +50,7 @@ func (p *Printer) CheckFinding(f reports.CheckFinding) {
 func (p *Printer) explainFinding(f reports.CheckFinding) {
 	p.shown[f.ID] = true
 	fmt.Fprintf(p.w, "\n%s  %s  %s\n", p.standing(f), line(f.Check), line(f.Summary))
-	for l := range strings.Lines(Text(f.Explain(p.Out, 0))) {
+	for l := range strings.Lines(printable.Text(f.Explain(p.Out, 0))) {
 		fmt.Fprint(p.w, "     ", l)
 	}
 }

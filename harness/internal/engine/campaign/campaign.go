@@ -127,7 +127,7 @@ func (c *Campaign) plan(ctx context.Context, r *runner.Runner, job runner.Job, t
 }
 
 func (c *Campaign) finding(t *trial, id replay.ID, fault string, failure *reports.Failure) reports.Finding {
-	f := reports.Finding{ID: id.String(), Profile: t.job.Profile.Name, Scenario: t.job.Name, Fault: fault, Failure: *failure}
+	f := reports.Finding{ID: id.String(), Profile: t.job.Profile, Scenario: t.job.Name, Fault: fault, Failure: *failure}
 	if c.Command != nil {
 		f.Command = c.Command(id)
 	}

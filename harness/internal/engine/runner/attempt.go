@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/base/proc"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/objects"
@@ -167,5 +167,5 @@ func (a *attempt) showVerbose() {
 		lines = append(lines, fmt.Sprintf("%7.3f %-7s %-10s %s", m.Seconds, m.Kind, m.Actor, m.Text))
 	}
 	lines = append(append(lines, "=== subject"), a.sandbox.Log(verboseLines)...)
-	fmt.Fprintln(a.Verbose, terminal.Text(a.sandbox.Redactor.String(strings.Join(lines, "\n"))))
+	fmt.Fprintln(a.Verbose, printable.Text(a.sandbox.Redactor.String(strings.Join(lines, "\n"))))
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
-	"github.com/reconform/reconform/harness/internal/kuttl"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
@@ -15,7 +13,13 @@ import (
 
 // Job is a scenario with its driver and its subject.
 type Job struct {
-	*catalog.Scenario
+	// Name, Profile, Description, Level and Requirements are as the report gives them.
+	Name, Profile, Description string
+	Level                      reports.Level
+	Requirements               []string
+	// Exclusive is the reason why it runs alone, and NeverSettles why its end state differs from run to run.
+	Exclusive, NeverSettles string
+
 	Driver driver.Driver
 	// Sandbox describes the place that it needs. Its Subject is nil if there is none, or only a shared one.
 	Sandbox sandbox.Options
@@ -25,29 +29,26 @@ type Job struct {
 	Skip string
 }
 
-// ScenarioJob is the Job for a profile's scenario. The subject may be nil.
-func ScenarioJob(c *catalog.Scenario, s *subject.Subject, timeout time.Duration) Job {
-	return Job{Scenario: c, Sandbox: sandbox.Options{Subject: s}, Timeout: timeout, Driver: kuttl.Case{Dir: c.Dir, Timeout: timeout, NoSubject: c.CRDOnly}}
-}
-
 // HostJob is the Job for a driver that is no scenario, and may use the whole host.
 func HostJob(name string, d driver.Driver) Job {
-	scenario := &catalog.Scenario{Name: name, Profile: &catalog.Profile{Name: name}}
-	return Job{Scenario: scenario, Driver: d, Sandbox: sandbox.Options{Scope: sandbox.WholeHost}, Timeout: limits.Time.Step}
+	return Job{Name: name, Profile: name, Driver: d, Sandbox: sandbox.Options{Scope: sandbox.WholeHost}, Timeout: limits.Time.Step}
 }
+
+// ID is "profile/name".
+func (j Job) ID() string { return j.Profile + "/" + j.Name }
 
 // KnownFailure returns the subject file's entry for the job, or nil.
 func (j Job) KnownFailure() *subject.KnownFailure {
 	if j.Sandbox.Subject == nil {
 		return nil
 	}
-	return j.Sandbox.Subject.KnownFailure(j.Profile.Name, j.Name)
+	return j.Sandbox.Subject.KnownFailure(j.Profile, j.Name)
 }
 
 // result turns an outcome into a result, in the light of the subject's known failures.
 func (j Job) result(o Outcome) reports.Scenario {
 	s := reports.Scenario{
-		Name: j.Name, Profile: j.Profile.Name, Description: j.Description, Level: j.Level, Requirements: j.Requirements, Failure: o.Failure, Warnings: o.Warnings,
+		Name: j.Name, Profile: j.Profile, Description: j.Description, Level: j.Level, Requirements: j.Requirements, Failure: o.Failure, Warnings: o.Warnings,
 	}
 	known := j.KnownFailure()
 	switch {

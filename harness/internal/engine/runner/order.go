@@ -19,7 +19,7 @@ func (o Options) startingOrder(jobs []Job) []int {
 	}
 	var first, others []int
 	for i, job := range jobs {
-		if slow.Has([2]string{job.Profile.Name, job.Name}) {
+		if slow.Has([2]string{job.Profile, job.Name}) {
 			first = append(first, i)
 		} else {
 			others = append(others, i)

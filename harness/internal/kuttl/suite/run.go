@@ -16,12 +16,11 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/kuttl"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -96,8 +95,8 @@ func (r *Run) job(t testCase) (runner.Job, error) {
 	dir, err := filepath.Abs(t.dir())
 	timeout := time.Duration(r.Timeout) * time.Second
 	job := runner.Job{
-		Scenario: &catalog.Scenario{Name: t.name, Dir: dir, Level: reports.Core, Profile: &catalog.Profile{Name: t.profile()}},
-		Sandbox:  sandbox.Options{Namespace: r.Namespace, Subject: r.Subject, Quiet: r.Quiet}, Timeout: timeout,
+		Name: t.name, Profile: t.profile(), Level: reports.Core,
+		Sandbox: sandbox.Options{Namespace: r.Namespace, Subject: r.Subject, Quiet: r.Quiet}, Timeout: timeout,
 		Driver: kuttl.Case{
 			Dir: dir, Timeout: timeout, CleanUp: !r.SkipDelete, BackToBack: !r.InTurn,
 			RunLabels: r.RunLabels, Vars: r.Vars, As: r.As, IgnoreFiles: r.IgnoreFiles,
@@ -124,7 +123,7 @@ func (r *Run) Describe() reports.Subject {
 }
 
 func (r *Run) warn(format string, args ...any) {
-	fmt.Fprintln(r.log, "warning:", terminal.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(r.log, "warning:", printable.Text(fmt.Sprintf(format, args...)))
 }
 
 // Start installs the suite's manifests in e and runs its commands. Stop follows, whatever it returns.

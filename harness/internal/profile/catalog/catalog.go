@@ -1,4 +1,4 @@
-// Package catalog finds profiles and their scenarios in a directory.
+// Package catalog finds profiles and their scenarios, and turns a choice of them and a subject into jobs.
 package catalog
 
 import (

@@ -12,6 +12,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
 )
 
 var clusterName = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
@@ -52,12 +53,9 @@ type Cluster struct {
 	WorkspacePaths bool `yaml:"workspacePaths"`
 }
 
-// KcpCluster is the name of the further cluster whose place real kcp can take.
-const KcpCluster = "kcp"
-
-// UsesKcp reports whether the profile has that cluster.
+// UsesKcp reports whether the profile has the cluster whose place real kcp can take.
 func (p *Profile) UsesKcp() bool {
-	return slices.ContainsFunc(p.Clusters, func(c Cluster) bool { return c.Name == KcpCluster })
+	return slices.ContainsFunc(p.Clusters, func(c Cluster) bool { return c.Name == kcp.Cluster })
 }
 
 func loadProfile(dir string) (_ *Profile, err error) {

@@ -5,8 +5,14 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/kuttl"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -37,6 +43,15 @@ type Scenario struct {
 // ID is "profile/name".
 func (s *Scenario) ID() string { return s.Profile.Name + "/" + s.Name }
 
+// Job runs the scenario with a subject, which may be nil. timeout is for each step.
+func (s *Scenario) Job(tested *subject.Subject, timeout time.Duration) runner.Job {
+	return runner.Job{
+		Name: s.Name, Profile: s.Profile.Name, Description: s.Description, Level: s.Level, Requirements: s.Requirements,
+		Exclusive: s.Exclusive, NeverSettles: s.NeverSettles,
+		Sandbox: sandbox.Options{Subject: tested}, Timeout: timeout, Driver: kuttl.Case{Dir: s.Dir, Timeout: timeout, NoSubject: s.CRDOnly},
+	}
+}
+
 func loadScenario(dir string, p *Profile) (*Scenario, error) {
 	s := &Scenario{Name: filepath.Base(dir), Dir: dir, Profile: p}
 	source, err := readOptional(dir, scenarioFile, s)
@@ -64,7 +79,7 @@ func loadScenario(dir string, p *Profile) (*Scenario, error) {
 			errs = append(errs, source.Errorf(field, "needs needsKcp, as only real kcp has further workspaces"))
 		case !clusterName.MatchString(name):
 			errs = append(errs, source.Errorf(field, "must be lower-case letters and digits"))
-		case name == KcpCluster || name == "provider" || slices.Contains(s.Workspaces[:i], name):
+		case name == kcp.Cluster || name == "provider" || slices.Contains(s.Workspaces[:i], name):
 			errs = append(errs, source.Errorf(field, "the name %s is taken", name))
 		}
 	}

@@ -8,13 +8,15 @@ import (
 	"regexp"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/reconform/reconform/fakes/reference"
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/engine/campaign"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
@@ -29,24 +31,27 @@ type target struct {
 	reference.Defect
 	// controller is the reference controller's name.
 	controller string
-	// sound is the scenario that must catch the defect, on the controller without it.
-	sound runner.Job
-	kinds replay.Catalog
+	// scenario must catch the defect, and sound runs it on the controller without the defect.
+	scenario *catalog.Scenario
+	sound    runner.Job
+	kinds    replay.Catalog
 }
 
-// Plan finds, among jobs, the one for each defect whose name matches the pattern.
-func Plan(controllers []reference.Controller, pattern *regexp.Regexp, jobs []runner.Job, kinds replay.Catalog) (hunt Hunt, _ error) {
+// Plan finds, among the scenarios, the one for each defect whose name matches the pattern.
+func Plan(controllers []reference.Controller, pattern *regexp.Regexp, s *catalog.Selection, timeout time.Duration,
+	kinds replay.Catalog,
+) (hunt Hunt, _ error) {
 	for _, controller := range controllers {
 		for _, d := range controller.Defects {
 			if !pattern.MatchString(d.Name) && !pattern.MatchString(controller.Name+"/"+d.Name) {
 				continue
 			}
-			i := slices.IndexFunc(jobs, func(j runner.Job) bool { return j.ID() == d.Scenario })
+			i := slices.IndexFunc(s.Scenarios, func(c *catalog.Scenario) bool { return c.ID() == d.Scenario })
 			if i < 0 {
 				return nil, fmt.Errorf("the defect %s names the unknown scenario %s", d.Name, d.Scenario)
 			}
 			own := slices.DeleteFunc(slices.Clone(kinds), func(k fault.Kind) bool { return k.Name != d.Perturb })
-			hunt = append(hunt, target{d, controller.Name, jobs[i], own})
+			hunt = append(hunt, target{d, controller.Name, s.Scenarios[i], s.Job(s.Scenarios[i], timeout), own})
 		}
 	}
 	if hunt == nil {
@@ -73,7 +78,7 @@ func (h Hunt) Run(ctx context.Context, r *runner.Runner, w io.Writer) int {
 			verdict = "MISSED"
 			missed.Add(1)
 		}
-		fmt.Fprintf(w, "%s  %s/%s: %s %s\n", verdict, h[i].controller, h[i].Name, h[i].Scenario, terminal.Text(how))
+		fmt.Fprintf(w, "%s  %s/%s: %s %s\n", verdict, h[i].controller, h[i].Name, h[i].Scenario, printable.Text(how))
 	})
 	fmt.Fprintf(w, "%d of %d defects caught\n", len(h)-int(missed.Load()), len(h))
 	return int(missed.Load())

@@ -10,9 +10,9 @@ import (
 func (h Hunt) Narrow(realKcp bool, w io.Writer) (kept Hunt, _ error) {
 	for _, t := range h {
 		switch {
-		case !realKcp && t.sound.NeedsKcp != "":
+		case !realKcp && t.scenario.NeedsKcp != "":
 			fmt.Fprintf(w, "left out  %s/%s: %s needs real kcp (--kcp)\n", t.controller, t.Name, t.Scenario)
-		case realKcp && t.sound.Profile.UsesKcp() && (t.Perturb != "" || t.sound.NeedsStandIn != ""):
+		case realKcp && t.scenario.Profile.UsesKcp() && (t.Perturb != "" || t.scenario.NeedsStandIn != ""):
 			fmt.Fprintf(w, "left out  %s/%s: it shows only on the stand-in for kcp\n", t.controller, t.Name)
 		default:
 			kept = append(kept, t)

@@ -5,17 +5,17 @@ import (
 	"testing"
 
 	"github.com/reconform/reconform/fakes/reference"
-	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
 )
 
 func TestADefectThatIsLeftOutIsNamed(t *testing.T) {
-	profile := &catalog.Profile{Clusters: []catalog.Cluster{{Name: catalog.KcpCluster}}}
-	either := runner.Job{Scenario: &catalog.Scenario{Profile: profile}}
+	profile := &catalog.Profile{Clusters: []catalog.Cluster{{Name: kcp.Cluster}}}
+	either := &catalog.Scenario{Profile: profile}
 	hunt := Hunt{
-		{Defect: reference.Defect{Name: "claim"}, sound: runner.Job{Scenario: &catalog.Scenario{Profile: profile, NeedsKcp: "claims"}}},
-		{Defect: reference.Defect{Name: "replayed", Perturb: "crash"}, sound: either},
-		{Defect: reference.Defect{Name: "plain"}, sound: either},
+		{Defect: reference.Defect{Name: "claim"}, scenario: &catalog.Scenario{Profile: profile, NeedsKcp: "claims"}},
+		{Defect: reference.Defect{Name: "replayed", Perturb: "crash"}, scenario: either},
+		{Defect: reference.Defect{Name: "plain"}, scenario: either},
 	}
 	for realKcp, want := range map[bool]struct{ kept, leftOut string }{false: {"replayed", "claim"}, true: {"claim", "replayed"}} {
 		var said strings.Builder

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
@@ -182,7 +182,7 @@ func (r *Running) follow(in *instance) (stop func()) {
 				if time.Since(began) > lastPause {
 					pause = firstPause
 				}
-				fmt.Fprintf(r.Log, "warning: the operator has ended (%s), and is started again in %s: %s\n", state, pause, terminal.Text(r.env.Redactor.String(causeOf(r.Process.Log(logLines)))))
+				fmt.Fprintf(r.Log, "warning: the operator has ended (%s), and is started again in %s: %s\n", state, pause, printable.Text(r.env.Redactor.String(causeOf(r.Process.Log(logLines)))))
 			case <-ctx.Done():
 				return
 			}

@@ -20,9 +20,9 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/cli/role"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/profile/references"
-	"github.com/reconform/reconform/harness/internal/profile/selection"
 	"github.com/reconform/reconform/harness/internal/sandbox/objects"
 	"github.com/reconform/reconform/harness/tools/mutants"
 )
@@ -30,7 +30,7 @@ import (
 var errBelowTarget = errors.New("too few mutants were killed")
 
 type options struct {
-	scenarios        selection.Options
+	scenarios        catalog.Options
 	sample           mutants.Sample
 	timeout          time.Duration
 	parallel, target int
@@ -59,9 +59,9 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	shipped, err := selection.ShippedSubjects(os.DirFS("harness/internal/cli"))
+	shipped, err := catalog.ShippedSubjects(os.DirFS("harness/internal/cli"))
 	if err == nil {
-		o.scenarios.Subjects, err = shipped.Choose(selection.Reference, "")
+		o.scenarios.Subjects, err = shipped.Choose(catalog.Reference, "")
 	}
 	if err != nil {
 		return fmt.Errorf("run this in the root of a clone: %w", err)
@@ -75,7 +75,7 @@ func run(ctx context.Context, args []string) error {
 }
 
 func parse(args []string) (o options, err error) {
-	o.scenarios = selection.Options{Shipped: os.DirFS("scenarios"), Fakes: references.Fakes()}
+	o.scenarios = catalog.Options{Shipped: os.DirFS("scenarios"), Fakes: references.Fakes()}
 	flags := pflag.NewFlagSet("mutants", pflag.ExitOnError)
 	flags.StringSliceVar(&o.scenarios.Profiles, "profile", nil, "only this profile; may be repeated")
 	flags.StringVar(&o.scenarios.Pattern, "scenario", "", "only the scenarios whose name matches this `regex`")
@@ -97,9 +97,9 @@ func parse(args []string) (o options, err error) {
 	return o, err
 }
 
-func (o options) measure(ctx context.Context, s *selection.Selection) error {
+func (o options) measure(ctx context.Context, s *catalog.Selection) error {
 	jobs := s.Jobs(o.timeout)
-	trial, err := mutants.Build(ctx, references.All(), jobs, "bin/mutants")
+	trial, err := mutants.Build(ctx, references.All(), s, o.timeout, "bin/mutants")
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package realkcp
+package kcp
 
 import (
 	"context"
@@ -16,7 +16,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
@@ -46,7 +45,7 @@ type tenant struct {
 func (*tenant) Close() {}
 
 func (t *tenant) Intercept(x *tap.Exchange) bool {
-	if x.Cluster != catalog.KcpCluster {
+	if x.Cluster != Cluster {
 		return false
 	}
 	if x.Sender.Role == tap.Subject {

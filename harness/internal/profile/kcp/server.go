@@ -1,4 +1,4 @@
-package realkcp
+package kcp
 
 import (
 	"context"
@@ -20,7 +20,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
 )
@@ -77,7 +76,7 @@ func start(ctx context.Context, path string, e *env.Env) (_ *server, err error) 
 	}}
 	e.Redactor.Add(k.admin.BearerToken)
 	e.Redactor.Add(k.agentToken)
-	tapped, err := e.AddCluster(catalog.KcpCluster, k.admin, tap.RealWorkspaces)
+	tapped, err := e.AddCluster(Cluster, k.admin, tap.RealWorkspaces)
 	if err != nil {
 		return nil, err
 	}

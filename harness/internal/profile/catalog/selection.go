@@ -1,5 +1,4 @@
-// Package selection turns a choice of profiles, scenarios and subject into jobs, and the environment that they need.
-package selection
+package catalog
 
 import (
 	"cmp"
@@ -18,8 +17,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
-	"github.com/reconform/reconform/harness/internal/profile/realkcp"
+	"github.com/reconform/reconform/harness/internal/profile/kcp"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
 	"github.com/reconform/reconform/harness/internal/sandbox/objects"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
@@ -43,11 +41,11 @@ type Options struct {
 // Selection is what the Options come to. It holds files until it is closed.
 type Selection struct {
 	Subjects  Subjects
-	Profiles  catalog.Catalog
-	Scenarios []*catalog.Scenario
+	Profiles  Catalog
+	Scenarios []*Scenario
 
 	fakes map[string]env.Fake
-	kcp   *realkcp.Program
+	kcp   *kcp.Program
 	// unpacked holds the shipped scenarios, as kuttl reads only from disk.
 	unpacked  string
 	workspace *proc.Workspace
@@ -61,7 +59,7 @@ func (f Options) Load() (_ *Selection, err error) {
 	}
 	s := &Selection{Subjects: f.Subjects, fakes: f.Fakes}
 	if f.Kcp != "" {
-		if s.kcp, err = realkcp.Find(f.Kcp); err != nil {
+		if s.kcp, err = kcp.Find(f.Kcp); err != nil {
 			return nil, fmt.Errorf("--kcp %s: %w", f.Kcp, err)
 		}
 	}
@@ -82,13 +80,13 @@ func (s *Selection) choose(f Options, pattern *regexp.Regexp) (err error) {
 	if err := os.CopyFS(s.unpacked, f.Shipped); err != nil {
 		return err
 	}
-	shipped, err := catalog.Load(s.unpacked, nil)
+	shipped, err := Load(s.unpacked, nil)
 	if err != nil {
 		return err
 	}
 	offered := shipped
 	if f.Dir != "" {
-		if offered, err = catalog.Load(f.Dir, shipped); err != nil {
+		if offered, err = Load(f.Dir, shipped); err != nil {
 			return err
 		}
 	}
@@ -101,10 +99,10 @@ func (s *Selection) choose(f Options, pattern *regexp.Regexp) (err error) {
 			return err
 		}
 		if len(f.Profiles) == 0 {
-			s.Profiles = slices.DeleteFunc(s.Profiles, func(p *catalog.Profile) bool { return s.Subjects.forProfile(p) == nil })
+			s.Profiles = slices.DeleteFunc(s.Profiles, func(p *Profile) bool { return s.Subjects.forProfile(p) == nil })
 		}
 	}
-	s.Profiles = slices.DeleteFunc(s.Profiles, func(p *catalog.Profile) bool {
+	s.Profiles = slices.DeleteFunc(s.Profiles, func(p *Profile) bool {
 		before := len(s.Scenarios)
 		for _, c := range p.Scenarios {
 			if pattern.MatchString(c.Name) || pattern.MatchString(c.ID()) {
@@ -116,7 +114,7 @@ func (s *Selection) choose(f Options, pattern *regexp.Regexp) (err error) {
 	if len(s.Scenarios) == 0 {
 		return errors.New("no scenario is selected; `reconform list` shows them")
 	}
-	if s.kcp != nil && !slices.ContainsFunc(s.Profiles, (*catalog.Profile).UsesKcp) {
+	if s.kcp != nil && !slices.ContainsFunc(s.Profiles, (*Profile).UsesKcp) {
 		return errors.New("--kcp: none of the selected scenarios uses kcp")
 	}
 	return nil
@@ -137,21 +135,21 @@ func (s *Selection) Shorten(text string) string {
 }
 
 // Job pairs a scenario with its subject. A zero timeout means the subject's own.
-func (s *Selection) Job(c *catalog.Scenario, timeout time.Duration) runner.Job {
-	return s.placeInKcp(s.pair(c, timeout))
+func (s *Selection) Job(c *Scenario, timeout time.Duration) runner.Job {
+	return s.placeInKcp(c, s.pair(c, timeout))
 }
 
-func (s *Selection) pair(c *catalog.Scenario, timeout time.Duration) runner.Job {
+func (s *Selection) pair(c *Scenario, timeout time.Duration) runner.Job {
 	chosen := s.Subjects.forProfile(c.Profile)
 	if chosen == nil {
-		job := runner.ScenarioJob(c, nil, cmp.Or(timeout, limits.Time.Step))
+		job := c.Job(nil, cmp.Or(timeout, limits.Time.Step))
 		// A user's own profile may do without a subject, unless one was asked for.
 		if len(s.Subjects) == 1 {
 			job.Skip = fmt.Sprintf("the subject %s does not take part in %s", s.Subjects[0].Name, c.Profile.Name)
 		}
 		return job
 	}
-	job := runner.ScenarioJob(c, chosen, cmp.Or(timeout, chosen.Timeout))
+	job := c.Job(chosen, cmp.Or(timeout, chosen.Timeout))
 	missing := slices.DeleteFunc(slices.Clone(c.Features), func(feature string) bool { return slices.Contains(chosen.Features, feature) })
 	if len(missing) > 0 {
 		job.Skip = "the subject does not declare the feature " + strings.Join(missing, ", ")
@@ -173,7 +171,7 @@ func (s *Selection) subjectFor(profile string) (*subject.Subject, error) {
 	if len(s.Subjects) == 1 {
 		return s.Subjects[0], nil
 	}
-	p := cmp.Or(s.Profiles.Find(profile), &catalog.Profile{Lineage: []string{profile}})
+	p := cmp.Or(s.Profiles.Find(profile), &Profile{Lineage: []string{profile}})
 	if found := s.Subjects.forProfile(p); found != nil {
 		return found, nil
 	}
@@ -186,17 +184,18 @@ func (s *Selection) Environment(jobs []runner.Job) (env.Options, error) {
 	seen := map[string]bool{}
 	once := func(key string) bool { defer func() { seen[key] = true }(); return !seen[key] }
 	for _, job := range jobs {
-		if job.Skip != "" || !once(job.Profile.Dir) {
+		p := s.Profiles.Find(job.Profile)
+		if job.Skip != "" || !once(p.Dir) {
 			continue
 		}
-		o.Install = append(o.Install, job.Profile.Install...)
-		features, err := cluster.Features(0).With(strings.Join(job.Profile.ClusterFeatures, ","))
+		o.Install = append(o.Install, p.Install...)
+		features, err := cluster.Features(0).With(strings.Join(p.ClusterFeatures, ","))
 		if err != nil {
 			return o, err
 		}
 		o.Fakes.Features |= features
-		for _, c := range job.Profile.Clusters {
-			if s.kcp != nil && c.Name == catalog.KcpCluster {
+		for _, c := range p.Clusters {
+			if s.kcp != nil && c.Name == kcp.Cluster {
 				continue
 			}
 			if once("cluster " + c.Name) {
@@ -209,7 +208,7 @@ func (s *Selection) Environment(jobs []runner.Job) (env.Options, error) {
 			for _, name := range c.Fakes {
 				fake, ok := s.fakes[name]
 				if !ok {
-					return o, fmt.Errorf("profile %s: there is no fake %q", job.Profile.Name, name)
+					return o, fmt.Errorf("profile %s: there is no fake %q", job.Profile, name)
 				}
 				if once("fake " + c.Name + " " + name) {
 					cluster.Fakes = append(cluster.Fakes, fake)

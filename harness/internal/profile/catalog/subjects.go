@@ -1,4 +1,4 @@
-package selection
+package catalog
 
 import (
 	"errors"
@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
@@ -62,7 +61,7 @@ func (all Subjects) Choose(nameOrFile, bin string) (Subjects, error) {
 }
 
 // forProfile returns the subject that takes part in a profile, or nil.
-func (all Subjects) forProfile(p *catalog.Profile) *subject.Subject {
+func (all Subjects) forProfile(p *Profile) *subject.Subject {
 	if i := slices.IndexFunc(all, func(s *subject.Subject) bool { return s.TakesPart(p.Lineage...) }); i >= 0 {
 		return all[i]
 	}
@@ -78,23 +77,23 @@ func (all Subjects) Describe(version string) reports.Subject {
 }
 
 // Check finds the names in the subject files that no profile knows. Each would silently narrow a run.
-func (all Subjects) Check(known catalog.Catalog) error {
+func (all Subjects) Check(known Catalog) error {
 	var errs []error
 	for _, s := range all {
 		if _, err := known.Select(s.Profiles); err != nil {
 			errs = append(errs, fmt.Errorf("subject %s: %w", s.Name, err))
 		}
 		for _, feature := range s.Features {
-			if !slices.ContainsFunc(known, func(p *catalog.Profile) bool {
+			if !slices.ContainsFunc(known, func(p *Profile) bool {
 				_, ok := p.Features[feature]
-				return ok || slices.ContainsFunc(p.Scenarios, func(c *catalog.Scenario) bool { return slices.Contains(c.Features, feature) })
+				return ok || slices.ContainsFunc(p.Scenarios, func(c *Scenario) bool { return slices.Contains(c.Features, feature) })
 			}) {
 				errs = append(errs, fmt.Errorf("subject %s: no profile has the feature %q", s.Name, feature))
 			}
 		}
 		for _, k := range s.KnownFailures {
-			if !slices.ContainsFunc(known, func(p *catalog.Profile) bool {
-				return slices.ContainsFunc(p.Scenarios, func(c *catalog.Scenario) bool { return k.Scenario == c.Name || k.Scenario == c.ID() })
+			if !slices.ContainsFunc(known, func(p *Profile) bool {
+				return slices.ContainsFunc(p.Scenarios, func(c *Scenario) bool { return k.Scenario == c.Name || k.Scenario == c.ID() })
 			}) {
 				errs = append(errs, fmt.Errorf("subject %s: the known failure %q names no scenario", s.Name, k.Scenario))
 			}

@@ -1,4 +1,4 @@
-package selection
+package catalog
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package realkcp
+package kcp
 
 import (
 	"context"
@@ -14,7 +14,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
-	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
@@ -119,7 +118,7 @@ type inWorkspaces struct {
 }
 
 func (d inWorkspaces) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) (*reports.Failure, error) {
-	names := map[string]string{catalog.KcpCluster: s.Namespace}
+	names := map[string]string{Cluster: s.Namespace}
 	for _, name := range d.further {
 		names[name] = s.Namespace + "-" + name
 	}

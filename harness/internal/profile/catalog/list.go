@@ -1,4 +1,4 @@
-package selection
+package catalog
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 )
 
 func newTable(w io.Writer, header string) *tabwriter.Writer {
@@ -30,7 +30,7 @@ func (all Subjects) List(w io.Writer) error {
 func (s *Selection) ListScenarios(w io.Writer) error {
 	table := newTable(w, "PROFILE\tSCENARIO\tLEVEL\tREQUIREMENTS")
 	for _, c := range s.Scenarios {
-		fmt.Fprintln(table, terminal.Text(strings.Join([]string{c.Profile.Name, c.Name, string(c.Level), strings.Join(c.Requirements, ", ")}, "\t")))
+		fmt.Fprintln(table, printable.Text(strings.Join([]string{c.Profile.Name, c.Name, string(c.Level), strings.Join(c.Requirements, ", ")}, "\t")))
 	}
 	return table.Flush()
 }
@@ -51,9 +51,9 @@ func (s *Selection) ListRequirements(w io.Writer) {
 				named[id] = append(named[id], name)
 			}
 		}
-		fmt.Fprintf(w, "\n## %s\n\n| ID | Requirement | Scenarios |\n|---|---|---|\n", terminal.Text(p.Name))
+		fmt.Fprintf(w, "\n## %s\n\n| ID | Requirement | Scenarios |\n|---|---|---|\n", printable.Text(p.Name))
 		for _, id := range slices.SortedFunc(maps.Keys(named), func(a, b string) int { return strings.Compare(sortKey(a), sortKey(b)) }) {
-			fmt.Fprintln(w, terminal.Text(fmt.Sprintf("| %s | %s | %s |", markdownCell.Replace(id), markdownCell.Replace(p.Requirements[id]), strings.Join(named[id], ", "))))
+			fmt.Fprintln(w, printable.Text(fmt.Sprintf("| %s | %s | %s |", markdownCell.Replace(id), markdownCell.Replace(p.Requirements[id]), strings.Join(named[id], ", "))))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package selection
+package catalog
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/cli/terminal"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
 	"github.com/reconform/reconform/reports"
@@ -17,14 +17,14 @@ import (
 func (s *Selection) Describe(jobs []runner.Job) (profiles []reports.Profile) {
 	for _, p := range s.Profiles {
 		profile := reports.Profile{Name: p.Name, Title: p.Title, Note: p.Note, Requirements: p.Requirements}
-		if !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Profile == p }) {
+		if !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Profile == p.Name }) {
 			continue
 		}
 		if s.kcp != nil && p.UsesKcp() {
 			profile.Note = strings.TrimSpace("It ran on real kcp " + s.kcp.Version + ". " + p.NoteOnKcp)
 		}
 		for _, c := range p.Scenarios {
-			if c.Level == reports.Core && !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.Scenario == c }) {
+			if c.Level == reports.Core && !slices.ContainsFunc(jobs, func(j runner.Job) bool { return j.ID() == c.ID() }) {
 				profile.Unselected++
 			}
 		}
@@ -38,7 +38,7 @@ func (s *Selection) Warn(w io.Writer) {
 	for _, c := range s.Scenarios {
 		findings, _ := lint.Dirs(c.Dir) // A scenario that cannot be read ends in an error of its own.
 		for _, finding := range findings {
-			fmt.Fprintln(w, "warning:", terminal.Text(s.Shorten(finding.String())))
+			fmt.Fprintln(w, "warning:", printable.Text(s.Shorten(finding.String())))
 		}
 	}
 }

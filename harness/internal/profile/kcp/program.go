@@ -1,8 +1,8 @@
-// Package realkcp runs the user's kcp in place of the stand-in, for `--kcp`.
+// Package kcp runs the user's kcp in place of the stand-in, for `--kcp`.
 //
 // One kcp serves the whole run. Each scenario gets a provider's workspace, where the subject has its
 // APIExport, and a consumer's, where the harness accepts the claims that the export asks for.
-package realkcp
+package kcp
 
 import (
 	"context"
@@ -19,6 +19,9 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 )
+
+// Cluster is the name of the further cluster whose place real kcp can take.
+const Cluster = "kcp"
 
 var (
 	versionLine = regexp.MustCompile(`(?m)^kcp version (\S+)`)

@@ -1,4 +1,4 @@
-package realkcp
+package kcp
 
 import (
 	"net/http"
