@@ -7,7 +7,7 @@ defective: setup
 CHECKS ?= .
 
 defects-check: defective ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
-	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachCheckFindsItsDefect/$(CHECKS)|TestAFindingHasNoSecret'
+	$(LONG_TEST) -count=1 -v -parallel 3 -run '(TestEachCheckFindsItsDefect|TestAFindingHasNoSecret)/$(CHECKS)'
 
 stored-cases: defective ## Show that each case that an earlier release wrote still fails with its defect, and passes without
 	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachStoredCase/$(CHECKS)'

@@ -3,6 +3,7 @@
 package proof
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -26,13 +27,24 @@ spec:
 `
 
 func TestAFindingHasNoSecretAndItsCommandRepeatsIt(t *testing.T) {
+	t.Run("cleanup", func(t *testing.T) { findWithSecrets(t, "cleanup", "ownerless-secret", "Secret demo-peers") })
+	t.Run("order", func(t *testing.T) { findWithSecrets(t, "order", "order", "login") })
+}
+
+// findWithSecrets checks an operator with a defect. Both the finding and the failure of its case must name an object.
+func findWithSecrets(t *testing.T, check, defect, object string) {
+	t.Parallel()
 	dir := copyOfExample(t, "{}", func(dir string) error {
-		return os.WriteFile(filepath.Join(dir, "config/samples/v1_cache.yaml"), []byte(sampleWithSecret), 0o600)
+		role := filepath.Join(dir, "config/rbac/role.yaml")
+		rules, err := os.ReadFile(role)
+		rules = append(rules, "- {apiGroups: [''], resources: [secrets], verbs: [create]}\n"...)
+		sample := filepath.Join(dir, "config/samples/v1_cache.yaml")
+		return errors.Join(err, os.WriteFile(role, rules, 0o600), os.WriteFile(sample, []byte(sampleWithSecret), 0o600))
 	})
-	_, out := command(t, "check", dir, "--bin", defective(), "--env", "DEFECT=ownerless-secret", "--env", "TOKEN=swordfish",
-		"--check", "cleanup", "--fail-fast", "--parallel", "1", "--patience", "1s")
+	_, out := command(t, "check", dir, "--bin", defective(), "--env", "DEFECT="+defect, "--env", "TOKEN=swordfish",
+		"--check", check, "--fail-fast", "--parallel", "1", "--patience", "1s")
 	findings := readReport(t, out).Findings
-	if len(findings) == 0 || !strings.Contains(strings.Join(findings[0].Details, "\n"), "Secret demo-peers") {
+	if len(findings) == 0 || !strings.Contains(findings[0].Explain("", 0), object) {
 		t.Fatalf("it found %+v", findings)
 	}
 	secrets := regexp.MustCompile("swordfish|s3cr3t-horse|czNjcjN0LWhvcnNl")
@@ -47,7 +59,7 @@ func TestAFindingHasNoSecretAndItsCommandRepeatsIt(t *testing.T) {
 	}
 	repeat := exec.CommandContext(t.Context(), "sh", "-c", `reconform() { "$RECONFORM_BIN" "$@"; }; `+findings[0].Command)
 	repeat.Env = append(os.Environ(), "TOKEN=swordfish")
-	if output, _ := repeat.CombinedOutput(); repeat.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "Secret demo-peers") {
+	if output, _ := repeat.CombinedOutput(); repeat.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), object) {
 		t.Errorf("%s ends with %v:\n%s", findings[0].Command, repeat.ProcessState, output)
 	}
 }

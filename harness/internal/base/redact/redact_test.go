@@ -197,6 +197,7 @@ func TestReportLosesEverySecretOnce(t *testing.T) {
 	const s = "hunter2"
 	warnings, lines := []reports.Warning{{Message: s}}, []string{s}
 	failure := reports.Failure{Message: s, Cause: s, Log: lines, Values: []reports.Value{{Expected: s, Actual: s}}}
+	failure.Timeline = []reports.Moment{{Actor: s}} // A background command is named by its command line.
 	report := &reports.Report{
 		Incomplete: s, Log: lines, Warnings: warnings,
 		Scenarios:    []reports.Scenario{{Warnings: warnings, Failure: new(failure)}},
@@ -211,7 +212,7 @@ func TestReportLosesEverySecretOnce(t *testing.T) {
 	r.Add(s, "redacted")
 	r.Report(report)
 	r.Report(report)
-	if text, _ := json.Marshal(report); strings.Count(string(text), `"`+Mark+`"`) != 24 || strings.Contains(string(text), s) {
+	if text, _ := json.Marshal(report); strings.Count(string(text), `"`+Mark+`"`) != 26 || strings.Contains(string(text), s) {
 		t.Errorf("got %s", text)
 	}
 }

@@ -13,7 +13,7 @@ import (
 var identifying = sets.New(
 	"APIVersion", "Subject", "Versions", "Shard", "Profiles", "Permissions", "Granted", "Unused", "Classes",
 	"ID", "SameCause", "Name", "Profile", "Scenario", "Description", "Requirement", "Requirements",
-	"Check", "Kind", "Path", "Field", "Actor", "Step", "Files", "Case", "Command",
+	"Check", "Kind", "Path", "Field", "Step", "Files", "Case", "Command",
 )
 
 // identifyingLists stay where they are lists of names, and not of entries.

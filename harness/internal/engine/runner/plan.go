@@ -125,7 +125,7 @@ func (r *Runner) warnOfStrayPanics(report *reports.Report) {
 		for _, problem := range (oracle.Panic{}).Judge(oracle.Observation{Panics: p.Panics(report.Started)}) {
 			if report.Warnings = append(report.Warnings, reports.Warning{Kind: problem.Kind, Message: problem.Message}); r.Strict {
 				report.Scenarios = append(report.Scenarios, reports.Scenario{
-					Profile: "subject", Name: p.Name, Result: reports.Fail, Failure: &reports.Failure{Message: problem.Message},
+					Profile: "subject", Name: r.Env.Redactor.String(p.Name), Result: reports.Fail, Failure: &reports.Failure{Message: problem.Message},
 				})
 			}
 		}
