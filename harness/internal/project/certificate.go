@@ -1,27 +1,20 @@
 package project
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/pem"
 	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/util/keyutil"
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/certificate"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
@@ -32,7 +25,7 @@ var certificateName = regexp.MustCompile(`cert|tls`)
 // provideCertificate stands in for whoever gives the operator its serving certificate, if the manifests do
 // not say: an installer, a platform or a hook's Job. An operator that makes its own overwrites this one.
 func (p *Project) provideCertificate(c *corev1.Container) error {
-	cert, key, err := selfSigned(p.Deployment.Namespace)
+	cert, key, err := certificate.SelfSigned("*."+p.Deployment.Namespace+".svc", "*."+p.Deployment.Namespace+".svc.cluster.local")
 	if err != nil {
 		return err
 	}
@@ -101,24 +94,4 @@ func (p *Project) addSecret(volume *corev1.SecretVolumeSource, files map[string]
 		p.notef("nothing in the manifests makes Secret %s, so it gets a certificate from reconform", volume.SecretName)
 	}
 	return err
-}
-
-// selfSigned makes a certificate for every Service of a namespace. It is its own authority.
-func selfSigned(namespace string) (cert, key []byte, err error) {
-	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return nil, nil, err
-	}
-	template := &x509.Certificate{
-		Subject:   pkix.Name{CommonName: "reconform"},
-		DNSNames:  []string{"*." + namespace + ".svc", "*." + namespace + ".svc.cluster.local", "localhost"},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
-		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
-	}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)
-	if err != nil {
-		return nil, nil, err
-	}
-	key, err = keyutil.MarshalPrivateKeyToPEM(private)
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), key, err
 }

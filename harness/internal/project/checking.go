@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
 // KnownFinding is a finding of `reconform check` that does not fail it.
@@ -30,17 +31,18 @@ type ChildStatus struct {
 	Status     map[string]any `yaml:"status"`
 }
 
-// validateChecking calls need for each thing that must be true of the settings of `reconform check`.
-func (f *File) validateChecking(need func(ok bool, field fieldpath.Path, message string)) {
+// validateChecking checks the settings of `reconform check`.
+func (f *File) validateChecking(source *yamlfile.Source) {
 	for i, known := range f.KnownFindings {
-		need(known.ID != "", fieldpath.Of("knownFindings").Index(i).Key("id"), "is required")
-		need(known.Reason != "", fieldpath.Of("knownFindings").Index(i).Key("reason"), "is required")
+		source.Need(known.ID != "", fieldpath.Of("knownFindings").Index(i).Key("id"), "is required")
+		source.Need(known.Reason != "", fieldpath.Of("knownFindings").Index(i).Key("reason"), "is required")
 	}
 	for i, s := range f.Hints.Statuses {
-		need(s.APIVersion != "" && s.Kind != "" && s.Status != nil, fieldpath.Of("hints", "statuses").Index(i), "needs apiVersion, kind and status")
+		whole := s.APIVersion != "" && s.Kind != "" && s.Status != nil
+		source.Need(whole, fieldpath.Of("hints", "statuses").Index(i), "needs apiVersion, kind and status")
 	}
 	_, err := json.Marshal(f.Hints)
-	need(err == nil, "hints", "has a value that JSON cannot hold, such as a key that is no string")
+	source.Need(err == nil, "hints", "has a value that JSON cannot hold, such as a key that is no string")
 }
 
 // loadOlder loads the release to upgrade from. It gets the same settings, but its manifests and its program are its own.

@@ -34,9 +34,11 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 	p.addNamespaces()
 	p.promoteRoles(c)
 	asked := p.File.Project.CertManager
-	defined := slices.ContainsFunc(p.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Group == certmanager.Group })
+	defined := slices.ContainsFunc(p.CRDs, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
+		return crd.Spec.Group == certmanager.Group
+	})
 	if defined && ptr.Deref(asked, false) {
-		return errors.New("--cert-manager: the stand-in brings its own CRDs, and the manifests have cert-manager's too; leave out one or the other")
+		return errors.New("--cert-manager: the stand-in brings its own CRDs, so the manifests may not have cert-manager's")
 	}
 	p.CertManager = !defined && ptr.Deref(asked, suiteUsesCertManager || slices.ContainsFunc(p.Manifests, mentionsCertManager))
 	return p.provideCertificate(c)

@@ -104,7 +104,8 @@ func (p *Project) readCRDs() error {
 			continue
 		}
 		if o.GetAPIVersion() != apiextensionsv1.SchemeGroupVersion.String() {
-			return o.Wrap(fmt.Errorf("CRD %s is %s, which Kubernetes has not served since 1.22; generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion()))
+			return o.ErrorAt("", "CRD %s is %s, which Kubernetes has not served since 1.22; "+
+				"generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion())
 		}
 		crd, err := apiclient.To[apiextensionsv1.CustomResourceDefinition](o.Unstructured)
 		if err != nil {

@@ -9,18 +9,18 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
+	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/project/gobuild"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/project/samples"
@@ -140,7 +140,7 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 
 // User is the name under which the operator acts.
 func (p *Project) User() string {
-	return "system:serviceaccount:" + p.Deployment.Namespace + ":" + accountOf(p.Deployment)
+	return serviceaccount.MakeUsername(p.Deployment.Namespace, accountOf(p.Deployment))
 }
 
 func (p *Project) describeContainer(c *corev1.Container) (err error) {
@@ -165,8 +165,10 @@ func (p *Project) describeContainer(c *corev1.Container) (err error) {
 	}
 	switch {
 	case s.Bin != "":
-		p.Container.Program, err = locate(s.Bin)
-		return err
+		if p.Container.Program, err = proc.Locate(s.Bin); err != nil {
+			return fmt.Errorf("--bin: %w", err)
+		}
+		return nil
 	case s.Main != "":
 		p.target = gobuild.Target{Package: gobuild.Relative(relativeTo(p.Dir, s.Main)), Source: filepath.Base(p.FilePath)}
 	default:
@@ -180,18 +182,6 @@ func (p *Project) describeContainer(c *corev1.Container) (err error) {
 	}
 	p.target.LDFlags, p.target.Tags = cmp.Or(s.LDFlags, p.target.LDFlags), cmp.Or(s.Tags, p.target.Tags)
 	return err
-}
-
-// locate finds a program by its path or, given a bare name that is no file, on the PATH.
-func locate(program string) (string, error) {
-	if _, err := os.Stat(program); err == nil && !strings.Contains(program, "/") {
-		program = "./" + program
-	}
-	found, err := exec.LookPath(program)
-	if err != nil {
-		return "", fmt.Errorf("--bin: %w", err)
-	}
-	return filepath.Abs(found)
 }
 
 // relativeTo names path as seen from dir.

@@ -8,14 +8,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // FileName is the subject file that a project may have at its top.
@@ -78,13 +77,16 @@ type Settings struct {
 	CertManager *bool `yaml:"certManager"`
 }
 
-// IsFile reports whether path is a subject file with project settings.
+// IsFile reports whether path is a subject file with settings that only a project has.
 func IsFile(path string) bool {
-	text, _ := os.ReadFile(path) // Whoever reads the file in earnest says what is wrong with it.
-	return projectKey.Match(text)
+	var keys map[string]any
+	// Whoever loads the file says what is wrong with it.
+	_, _ = yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, &keys)
+	return slices.ContainsFunc([]string{"project", "knownFindings", "hints"}, func(key string) bool {
+		_, has := keys[key]
+		return has
+	})
 }
-
-var projectKey = regexp.MustCompile(`(?m)^\x{FEFF}?project *:`)
 
 // readFile reads the subject file at path or, if that is empty, the one that dir may have.
 func readFile(dir, path string) (f File, read string, err error) {
@@ -99,34 +101,27 @@ func readFile(dir, path string) (f File, read string, err error) {
 	if err != nil {
 		return f, path, err
 	}
-	var errs []error
-	need := func(ok bool, field fieldpath.Path, message string) {
-		if !ok {
-			errs = append(errs, source.Errorf(field, "%s", message))
-		}
-	}
-	const apiVersion = v1alpha1.Group + "/" + v1alpha1.Version
-	need(f.APIVersion == "" || f.APIVersion == apiVersion, "apiVersion", "this reconform reads only "+apiVersion)
-	need(f.Quiet >= 0, "quiet", "cannot be negative")
-	need(f.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
-	f.validateChecking(need)
+	subject.CheckCommon(&source, f.APIVersion, f.Quiet, f.Ready.Timeout)
+	f.validateChecking(&source)
 	resolve := func(field fieldpath.Path, path string) string {
 		if path != "" && !filepath.IsAbs(path) {
 			path = filepath.Join(base, path)
 		}
 		_, err := os.Stat(path)
-		need(err == nil, field, cmp.Or(path, "an empty path")+" does not exist")
+		source.Need(err == nil, field, cmp.Or(path, "an empty path")+" does not exist")
 		return path
 	}
 	s := &f.Project
-	for field, paths := range map[string][]string{"install": s.Install, "crdDirs": s.CRDDirs, "values": s.Values, "samples": s.Samples} {
+	lists := map[string][]string{"install": s.Install, "crdDirs": s.CRDDirs, "values": s.Values, "samples": s.Samples}
+	for _, field := range slices.Sorted(maps.Keys(lists)) {
+		paths := lists[field]
 		for i := range paths {
 			paths[i] = resolve(fieldpath.Of("project", field).Index(i), paths[i])
 		}
 	}
-	for target, path := range s.Files {
-		need(filepath.IsAbs(target), "project.files", target+" is no absolute path in the container")
-		s.Files[target] = resolve(fieldpath.Of("project", "files", target), path)
+	for _, target := range slices.Sorted(maps.Keys(s.Files)) {
+		source.Need(filepath.IsAbs(target), "project.files", target+" is no absolute path in the container")
+		s.Files[target] = resolve(fieldpath.Of("project", "files", target), s.Files[target])
 	}
 	if s.Main != "" {
 		s.Main = resolve("project.main", s.Main)
@@ -135,8 +130,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 	if s.Bin != "" && !filepath.IsAbs(s.Bin) {
 		s.Bin = filepath.Join(base, s.Bin)
 	}
-	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	return f, path, errors.Join(errs...)
+	return f, path, source.Err()
 }
 
 // override applies the flags. --sample replaces the file's list, and the others add to theirs. --install is left to readManifests.

@@ -22,8 +22,8 @@ const maxWarnings = 5
 func refuseHarnessObjects(objects []manifest.Object) error {
 	var errs []error
 	for _, o := range objects {
-		if group := o.GroupVersionKind().Group; group == v1alpha1.Group {
-			errs = append(errs, o.ErrorAt("", "%s is a harness object, which cannot be installed: it acts only in a step of a kuttl case", o.GetKind()))
+		if o.GroupVersionKind().Group == v1alpha1.Group {
+			errs = append(errs, o.ErrorAt("", "%s is a harness object, which acts only in a step of a kuttl case", o.GetKind()))
 		}
 	}
 	return errors.Join(errs...)

@@ -56,3 +56,14 @@ func TestWhatIsSuppliedIsUsedOrRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectsFileIsToldFromASubjects(t *testing.T) {
+	for text, want := range map[string]bool{
+		"\uFEFF# ours\r\nproject:\r\n": true, `{"project": {}}`: true, "hints: {ignore: [spec.a]}": true,
+		"name: a\ncommand: [a]\nenv:\n  project: a": false, "": false,
+	} {
+		if got := project.IsFile(testtree.Write(t, testtree.Files{"s.yaml": text}) + "/s.yaml"); got != want {
+			t.Errorf("%q gave %t", text, got)
+		}
+	}
+}

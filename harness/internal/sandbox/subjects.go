@@ -8,14 +8,13 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/sandbox/leader"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 
 // newProcess gives a subject its token. home is nil for one that all sandboxes share.
 func (h *Host) newProcess(o subject.Options, home *Sandbox, extra tap.Chain) *subject.Process {
-	locks, launcher := &leader.Locks{}, o.Launcher
+	locks, launcher := &leaderLocks{}, o.Launcher
 	o.Launcher = subject.LauncherFunc(func(ctx context.Context, p *subject.Process) (subject.Launch, error) {
 		locks.Expire(ctx, h.Direct)
 		return launcher.Launch(ctx, p)

@@ -133,7 +133,8 @@ func decode(path string, document []byte, expanded *extents, source func(int) in
 		return ErrorAt(path, source(max(line, 1)), "invalid YAML: %s", strings.TrimSpace(message))
 	}
 	if countMarks(document) > maxValues {
-		return Object{}, ErrorAt(path, source(1), "the document has more than the limit of %d commas, colons, brackets and list items", maxValues)
+		return Object{}, ErrorAt(path, source(1),
+			"the document has more than the limit of %d commas, colons, brackets and list items", maxValues)
 	}
 	var root yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(surrogate.ReplaceAllLiteral(document, []byte(`\ufffd`))))

@@ -60,7 +60,11 @@ func (e *extents) measure(n *yaml.Node) extent {
 	sum := extent{bytes: len(n.Value) + 1, values: 1}
 	for _, c := range n.Content {
 		got := e.measure(c)
-		sum = extent{bytes: min(sum.bytes+got.bytes, MaxBytes+1), values: min(sum.values+got.values, maxValues+1), depth: max(sum.depth, got.depth+1)}
+		sum = extent{
+			bytes:  min(sum.bytes+got.bytes, MaxBytes+1),
+			values: min(sum.values+got.values, maxValues+1),
+			depth:  max(sum.depth, got.depth+1),
+		}
 	}
 	if n.Anchor != "" {
 		e.seen[n] = sum

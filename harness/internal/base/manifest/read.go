@@ -78,12 +78,14 @@ func secondKind(mapping *yaml.Node) (line int) {
 // Parse reads all the objects of a text: YAML documents, JSON objects that follow each other, and the items of lists.
 // Errors call the text name. With an error, it also returns the objects that it could read.
 func Parse(name string, text []byte) ([]Object, error) {
+	// YAML takes a lone carriage return for the end of a line, so the search for separators must too.
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	documents, err := parse(name, text, sameLine, splitFurther)
 	errs := []error{err}
 	var objects []Object
 	for _, document := range documents {
 		if document.Truncated {
-			errs = append(errs, ErrorAt(name, document.Line, "more follows this object; mend the indentation, or put a line with --- between two objects"))
+			errs = append(errs, document.ErrorAt("", "more follows this object; mend its indentation, or put a line with --- after it"))
 			continue
 		}
 		items, err := flatten(document)

@@ -12,7 +12,8 @@ import (
 func TestReadFileDropsNothing(t *testing.T) {
 	const a, b = `{"apiVersion": "v1", "kind": "A"}`, `{"apiVersion": "v1", "kind": "B"}`
 	for text, want := range map[string]string{
-		a + b: "A:1 B:1",
+		"kind: A\r---\rkind: B": "A:1 B:3",
+		a + b:                   "A:1 B:1",
 		"\ufeff" + a + "\r\n\r\n" + b + "\r\n# end":                           "A:1 B:3",
 		a + "\n---\n" + b + "\n" + a:                                          "A:1 B:3 A:4",
 		"kind: A\n...\nkind: B\n...\n":                                        "A:1 B:3",
@@ -32,7 +33,11 @@ func TestReadFileDropsNothing(t *testing.T) {
 			places = append(places, fmt.Sprintf("%s:%d", o.GetKind(), o.Line))
 		}
 		got := strings.Join(places, " ")
-		if isError := strings.HasPrefix(want, "f.yaml"); isError && !strings.Contains(fmt.Sprint(err), want) || !isError && (got != want || err != nil) {
+		isRight := err == nil && got == want
+		if strings.HasPrefix(want, "f.yaml") {
+			isRight = strings.Contains(fmt.Sprint(err), want)
+		}
+		if !isRight {
 			t.Errorf("%q gave %q and %v, want %q", text, got, err, want)
 		}
 	}

@@ -27,6 +27,7 @@ var (
 type Source struct {
 	name string
 	root *yaml.Node
+	errs []error
 }
 
 // Read decodes the one document of a file into v, refusing unknown fields.
@@ -92,3 +93,13 @@ func (s Source) Errorf(path fieldpath.Path, format string, args ...any) error {
 	line, _ := Locate(s.root, path)
 	return fmt.Errorf("%s:%d: %s: %s", s.name, max(line, 1), path, fmt.Sprintf(format, args...))
 }
+
+// Need notes a bad value for Err, unless ok is true.
+func (s *Source) Need(ok bool, path fieldpath.Path, message string) {
+	if !ok {
+		s.errs = append(s.errs, s.Errorf(path, "%s", message))
+	}
+}
+
+// Err joins all that Need has noted.
+func (s *Source) Err() error { return errors.Join(s.errs...) }

@@ -10,9 +10,9 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/reports"
 )
@@ -110,7 +110,7 @@ func granted(p *project.Project) (rules []reports.Permission) {
 		var binding rbacv1.RoleBinding // A ClusterRoleBinding has the same fields.
 		if strings.HasSuffix(o.GetKind(), "RoleBinding") && runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &binding) == nil &&
 			slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool {
-				return tap.ServiceAccountUser(cmp.Or(s.Namespace, o.GetNamespace()), s.Name) == p.User()
+				return serviceaccount.MakeUsername(cmp.Or(s.Namespace, o.GetNamespace()), s.Name) == p.User()
 			}) {
 			bound.Insert(binding.RoleRef.Kind + " " + binding.RoleRef.Name)
 		}

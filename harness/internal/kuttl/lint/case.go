@@ -64,7 +64,7 @@ func (l *linter) step(dir string, step steps.Step) {
 		conditional := templateHas(source.Path, ".Vars") || templateHas(source.Path, "env ")
 		certain = certain && !source.Broken && !source.Deselected && !conditional
 		if source.Referenced {
-			l.uses.Add(source.Path)
+			l.uses.add(source.Path)
 		} else if source.Role == steps.RoleApply {
 			l.misnamed(source)
 		}
@@ -76,7 +76,7 @@ func (l *linter) step(dir string, step steps.Step) {
 			l.document(o, source.Role)
 			l.placement(o, source, step)
 			if o.GroupVersionKind().Group == steps.KuttlGroup {
-				l.uses.Note(dir, o, false)
+				l.uses.note(dir, o, false)
 			}
 		}
 	}

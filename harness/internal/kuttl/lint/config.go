@@ -38,7 +38,7 @@ func (l *linter) config(path string, follow bool) bool {
 		}
 		last, suite = o, kuttl.TestSuite{}
 		l.loadErrors(steps.Convert(o, &suite))
-		l.uses.Note(filepath.Dir(path), o, true)
+		l.uses.note(filepath.Dir(path), o, true)
 	}
 	if last.Unstructured == nil {
 		return true

@@ -12,7 +12,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -96,7 +95,7 @@ func unknownFields(path fieldpath.Path, value any, s *apiextensionsv1.JSONSchema
 		case s.AdditionalProperties != nil:
 			unknownFields(path.Key(key), item, s.AdditionalProperties.Schema, report)
 		case s.XPreserveUnknownFields == nil || !*s.XPreserveUnknownFields:
-			report(path.Key(key), suggest.DidYouMean(key, slices.Collect(maps.Keys(s.Properties))))
+			report(path.Key(key), didYouMean(key, slices.Collect(maps.Keys(s.Properties))))
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -38,7 +37,7 @@ func (l *linter) document(o manifest.Object, role steps.Role) {
 		}
 	case gvk.Group == steps.KuttlGroup && gvk.Kind == "TestFile" && o.Object["testRunSelector"] == nil:
 		l.addAt(o, "", "without a testRunSelector, this TestFile makes kuttl skip its file in every run")
-	case gvk.Group != steps.KuttlGroup && ownKinds[steps.KuttlGroup][gvk.Kind] != nil && (suggest.Distance(gvk.Group, steps.KuttlGroup) <= 3 || gvk.Group == ""):
+	case gvk.Group != steps.KuttlGroup && ownKinds[steps.KuttlGroup][gvk.Kind] != nil && (editDistance(gvk.Group, steps.KuttlGroup) <= 3 || gvk.Group == ""):
 		l.addAt(o, fieldpath.Of("apiVersion"), "a %s needs apiVersion %s/v1beta1, not %q", gvk.Kind, steps.KuttlGroup, o.GetAPIVersion())
 	}
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -54,7 +53,7 @@ func (l *linter) fields(o manifest.Object, role steps.Role) {
 	kinds, isOwn := ownKinds[gvk.Group]
 	switch {
 	case isOwn && kinds[gvk.Kind] == nil:
-		l.addAt(o, fieldpath.Of("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, suggest.DidYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
+		l.addAt(o, fieldpath.Of("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, didYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
 	case isOwn:
 		l.value(o, "", o.Object, kinds[gvk.Kind])
 	case role == steps.RoleApply:
@@ -109,7 +108,7 @@ func holdsAnchor(o manifest.Object, path fieldpath.Path, key string) bool {
 	}
 	for i := 0; i < len(o.Node.Content); i += 2 {
 		if o.Node.Content[i].Value == key {
-			return hasAnchor(o.Node.Content[i+1]) && suggest.DidYouMean(key, slices.Collect(maps.Keys(jsonFields(ownKinds[steps.KuttlGroup][o.GetKind()])))) == ""
+			return hasAnchor(o.Node.Content[i+1]) && didYouMean(key, slices.Collect(maps.Keys(jsonFields(ownKinds[steps.KuttlGroup][o.GetKind()])))) == ""
 		}
 	}
 	return false
@@ -119,7 +118,7 @@ func hint(o manifest.Object, path fieldpath.Path, key string, known map[string]r
 	if key == "name" && known["metadata"] != nil {
 		return `; did you mean to put it under "metadata"?`
 	}
-	if near := suggest.DidYouMean(key, slices.Collect(maps.Keys(known))); near != "" {
+	if near := didYouMean(key, slices.Collect(maps.Keys(known))); near != "" {
 		return near
 	}
 	// A field is often right but for its indentation, or its kind.
@@ -135,7 +134,7 @@ func hint(o manifest.Object, path fieldpath.Path, key string, known map[string]r
 		if inner[key] != nil && (key != "timeout" || o.GetKind() != "TestStep") {
 			return fmt.Sprintf("; did you mean to put it under %q?", name)
 		}
-		if name == "commands" && suggest.DidYouMean(key, []string{"script"}) != "" {
+		if name == "commands" && didYouMean(key, []string{"script"}) != "" {
 			return `; did you mean "script", under "commands"?`
 		}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/shell"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -98,7 +97,7 @@ func (l *linter) command(o manifest.Object, i int, c kuttl.Command) {
 	case c.Script != "" && c.Namespaced:
 		l.addAt(o, at.Key("namespaced"), "a script cannot be namespaced; use $NAMESPACE in it")
 	case c.Script != "" && !c.IgnoreFailure && !c.Background:
-		if command, line, lost := shell.LostFailure(c.Script); lost {
+		if command, line, lost := lostFailure(c.Script); lost {
 			l.warn(o.File, o.LineIn(at.Key("script"), line),
 				"the script goes on if `%s` fails, and kuttl sees only how its last command ends; begin it with set -e", command)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/uses"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -95,7 +94,7 @@ type linter struct {
 	exact bool
 	// followed counts the testDirs of the TestSuites seen.
 	followed int
-	uses     uses.Set
+	uses     usedFiles
 	// unused are findings that fall away if some test turns out to use their file.
 	unused []Finding
 }
@@ -129,7 +128,7 @@ func (l *linter) addUnlessUsed(path, format string, args ...any) {
 
 func (l *linter) finish() []Finding {
 	for _, f := range l.unused {
-		if path := absolute(f.File); !l.named[path] && !l.uses.Cover(path) {
+		if path := absolute(f.File); !l.named[path] && !l.uses.cover(path) {
 			l.findings = append(l.findings, f)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/lint/suggest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 )
 
@@ -25,7 +24,7 @@ func (l *linter) skipped(path string) {
 	}
 	switch {
 	case base == "kustomization.yaml" || base == "Makefile":
-		l.uses.Script(filepath.Dir(path), path)
+		l.uses.script(filepath.Dir(path), path)
 	case !looksLikeYAML(base) || base == "scenario.yaml" || strings.HasPrefix(base, "fixture-") || strings.HasPrefix(base, "."):
 	case meantAsStep(base):
 		l.addUnlessUsed(path, "kuttl skips this file: steps are named NUMBER-NAME.yaml%s", suggestName(base))
@@ -63,9 +62,9 @@ func words(name string) []string {
 // roleMeant returns the special name, "assert" or "errors", that a word is or is a slip for.
 func roleMeant(word string) string {
 	switch {
-	case word != "asset" && (strings.HasPrefix(word, "assert") || suggest.Distance(word, "assert") <= 1):
+	case word != "asset" && (strings.HasPrefix(word, "assert") || editDistance(word, "assert") <= 1):
 		return "assert"
-	case suggest.Distance(word, "errors") <= 1 || suggest.Distance(word, "error") <= 1:
+	case editDistance(word, "errors") <= 1 || editDistance(word, "error") <= 1:
 		return "errors"
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -20,7 +21,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/kuttl"
 	"github.com/reconform/reconform/harness/internal/kuttl/lint"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -138,7 +138,7 @@ func (r *Run) Start(ctx context.Context, e *env.Env) error {
 		return err
 	}
 	if a := r.Account; a != nil {
-		r.user = tap.ServiceAccountUser(a.Namespace, a.Name)
+		r.user = serviceaccount.MakeUsername(a.Namespace, a.Name)
 		if err := (install.Installer{Client: e.Main().Direct}).RBAC(ctx, *a, filepath.Clean); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 )
 
 // SandboxKey is the key of the user's "extra" under which an admission request names the sandboxes that it came from.
@@ -120,7 +121,7 @@ func impersonated(header http.Header) []authorizationv1.ResourceAttributes {
 	type attributes = authorizationv1.ResourceAttributes
 	user := header.Get(authenticationv1.ImpersonateUserHeader)
 	all := []attributes{{Resource: "users", Name: user}}
-	if namespace, name, ok := splitServiceAccount(user); ok {
+	if namespace, name, err := serviceaccount.SplitUsername(user); err == nil {
 		all[0] = attributes{Resource: "serviceaccounts", Namespace: namespace, Name: name}
 	}
 	for _, group := range header.Values(authenticationv1.ImpersonateGroupHeader) {
@@ -140,24 +141,12 @@ func impersonated(header http.Header) []authorizationv1.ResourceAttributes {
 	return all
 }
 
-// ServiceAccountUser is the name by which the apiserver knows a ServiceAccount.
-func ServiceAccountUser(namespace, name string) string {
-	return "system:serviceaccount:" + namespace + ":" + name
-}
-
-func splitServiceAccount(user string) (namespace, name string, ok bool) {
-	if account, is := strings.CutPrefix(user, "system:serviceaccount:"); is {
-		return strings.Cut(account, ":")
-	}
-	return "", "", false
-}
-
 // review returns nil if user may impersonate what is wanted.
 func (t *Tap) review(ctx context.Context, user string, wanted authorizationv1.ResourceAttributes) (refusal *Answer) {
 	wanted.Verb = "impersonate"
 	review := authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{User: user, Groups: []string{"system:authenticated"}, ResourceAttributes: &wanted}}
-	if namespace, _, ok := splitServiceAccount(user); ok {
-		review.Spec.Groups = append(review.Spec.Groups, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	if namespace, _, err := serviceaccount.SplitUsername(user); err == nil {
+		review.Spec.Groups = append(review.Spec.Groups, serviceaccount.MakeGroupNames(namespace)...)
 	}
 	body, _ := json.Marshal(review) // A review always encodes.
 	out, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", nil)

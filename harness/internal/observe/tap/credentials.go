@@ -1,23 +1,17 @@
 package tap
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/pem"
 	"maps"
-	"net"
 	"strings"
 	"sync"
-	"time"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"k8s.io/client-go/util/keyutil"
+
+	"github.com/reconform/reconform/harness/internal/base/certificate"
 )
 
 // Credentials are shared by the taps of one environment.
@@ -34,25 +28,11 @@ type Credentials struct {
 
 // NewCredentials makes a certificate, and no tokens yet.
 func NewCredentials() (*Credentials, error) {
-	// client-go's own generator uses RSA, at a few tenths of a second for each start.
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	cert, key, err := certificate.SelfSigned()
 	if err != nil {
 		return nil, err
 	}
-	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "reconform"}, DNSNames: []string{"localhost"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
-		IsCA: true, BasicConstraintsValid: true,
-		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-	}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	if err != nil {
-		return nil, err
-	}
-	c := &Credentials{Certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), senders: map[string]*Sender{}, borrowers: map[string]string{}}
-	if c.Key, err = keyutil.MarshalPrivateKeyToPEM(key); err != nil {
-		return nil, err
-	}
+	c := &Credentials{Certificate: cert, Key: key, senders: map[string]*Sender{}, borrowers: map[string]string{}}
 	c.certificate, err = tls.X509KeyPair(c.Certificate, c.Key)
 	return c, err
 }

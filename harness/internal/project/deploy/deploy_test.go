@@ -250,8 +250,11 @@ func TestRestarts(t *testing.T) {
 	f.Expect(f.start(f.load(manifests, "", project.Options{}))).To(Succeed())
 	first := f.ask("/env?POD")
 
+	daemon := "/proc/" + f.ask("/daemon")
+	f.Expect(daemon).To(BeADirectory())
 	f.ask("/exit")
 	f.Eventually(f.log.String).Should(ContainSubstring("the operator has ended (exit status 3)"))
+	f.Expect(daemon).NotTo(BeADirectory(), "a child in a session of its own ends with the operator")
 	f.Eventually(f.ask).WithArguments("/env?POD").Should(Equal(first))
 
 	deployment := manifests[strings.LastIndex(manifests, "---"):]

@@ -17,7 +17,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
 )
 
-// serveStatuses plays the other operators that the hints name: it gives each child of their kinds its status, once the operator has created it.
+// serveStatuses plays the other operators that the hints name: it gives each child of their kinds its status,
+// once the operator has created it.
 func serveStatuses(e *env.Env, hints []project.ChildStatus) error {
 	if len(hints) == 0 {
 		return nil
@@ -45,7 +46,7 @@ func serveStatuses(e *env.Env, hints []project.ChildStatus) error {
 			}
 			for _, patch := range patches[x.GroupResource()] {
 				err := setStatus(e.Context(), client.Resource(x.Ref().Resource).Namespace(x.Namespace), a.Meta.Name, patch)
-				if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
+				if isRefusal(err) {
 					e.FailShared(fmt.Errorf("hints.statuses: the apiserver refuses the status for %s: %w", x.GroupResource(), err))
 				}
 			}
@@ -53,6 +54,9 @@ func serveStatuses(e *env.Env, hints []project.ChildStatus) error {
 	})
 	return nil
 }
+
+// isRefusal tells a status that is wrong from one that has come too late, as its object is gone.
+func isRefusal(err error) bool { return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) }
 
 // setStatus refuses fields that the kind does not have. A kind with no status subresource takes its status with the object.
 func setStatus(ctx context.Context, objects dynamic.ResourceInterface, name string, patch []byte) error {

@@ -10,7 +10,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -91,6 +93,14 @@ func actAsOperator(args []string) {
 	answer("/list", func(resource string) (string, error) {
 		_, err := core(resource).List(context.Background(), metav1.ListOptions{})
 		return "listed", err
+	})
+	answer("/daemon", func(string) (string, error) {
+		daemon := &exec.Cmd{Path: "/bin/sleep", Args: []string{"sleep", "600"}, Env: []string{}}
+		daemon.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		if err := daemon.Start(); err != nil {
+			return "", err
+		}
+		return fmt.Sprint(daemon.Process.Pid), nil
 	})
 	answer("/exit", func(string) (string, error) { os.Exit(3); return "", nil })
 	if *webhook {

@@ -75,7 +75,9 @@ func (r *Running) awaitReady(ctx context.Context) (stuck string) {
 	// A denial may be over by the next try, as when the operator grants itself a role. client-go tries again after about a second.
 	denied := &obstacle{shows: isDeniedList, cause: denial, firstTry: 2 * limits.Time.Sync, secondTry: limits.Time.FirstWatch}
 	// An operator may install a CRD while it starts.
-	unserved := &obstacle{shows: waitsForCRD, cause: missingKind, firstTry: crdRetry - time.Second, secondTry: crdRetry + limits.Time.FirstWatch}
+	unserved := &obstacle{
+		shows: waitsForCRD, cause: missingKind, firstTry: crdRetry - time.Second, secondTry: crdRetry + limits.Time.FirstWatch,
+	}
 	for tick, ended := time.Tick(interval), false; ctx.Err() == nil; <-tick {
 		select {
 		case <-over:

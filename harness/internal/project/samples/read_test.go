@@ -83,7 +83,7 @@ func TestAnUnusableSampleIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		badIndent: ":5: invalid YAML: mapping values are not allowed",
 		"# old\nkind: Widget\napiVersion: example.com/v0\n": ":3: Widget is not served in version v0, only in v1",
-		"apiVersion: example.com/v1\nkind: Wigdet\n":        ":2: no CRD defines the kind Wigdet",
+		"apiVersion: example.com/v1\nkind: Wigdet\n":        `:2: no CRD defines the kind "Wigdet"`,
 		"apiVersion: exmaple.com/v1\nkind: Widget\n":        `:1: the apiVersion is "exmaple.com/v1", and Widget is in the group example.com`,
 		"kind: Widget\n":                   `:1: the apiVersion is "", and Widget is in the group example.com`,
 		"-> gone.yaml":                     ":1: cannot be read: no such file",

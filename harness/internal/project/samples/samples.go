@@ -49,7 +49,8 @@ func Read(paths []string, crds []*apiextensionsv1.CustomResourceDefinition) (Fou
 			if c.collect(objects) {
 				hasSample = true
 			} else if len(objects) > 0 {
-				c.Problems = append(c.Problems, objects[0].ErrorAt("", "%s %s is not used: "+companionAdvice, objects[0].GetKind(), objects[0].GetName()))
+				o := objects[0]
+				c.Problems = append(c.Problems, o.ErrorAt("", "%s %s is not used: "+companionAdvice, o.GetKind(), o.GetName()))
 			}
 			return nil
 		})
@@ -57,7 +58,7 @@ func Read(paths []string, crds []*apiextensionsv1.CustomResourceDefinition) (Fou
 			return Found{}, fmt.Errorf("--sample: %w", err)
 		}
 		if !hasSample {
-			return Found{}, fmt.Errorf("--sample: %s has no object of the operator's kinds; if a sample needs what it has, "+companionAdvice, top)
+			return Found{}, fmt.Errorf("--sample: %s has no object of the operator's kinds; if a sample needs it, "+companionAdvice, top)
 		}
 	}
 	return c.Found, nil
@@ -109,7 +110,9 @@ func (c *collector) unusable(objects []manifest.Object, forSamples bool) error {
 	var errs []error
 	for _, o := range objects {
 		kind, own := o.GroupVersionKind(), c.crdOf(o)
-		namesake := slices.IndexFunc(c.crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == o.GetKind() })
+		namesake := slices.IndexFunc(c.crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
+			return crd.Spec.Names.Kind == kind.Kind
+		})
 		switch {
 		case c.isSample(o):
 		case own != nil:
@@ -119,10 +122,11 @@ func (c *collector) unusable(objects []manifest.Object, forSamples bool) error {
 		case kind.Group == v1alpha1.Group:
 			errs = append(errs, o.ErrorAt("", "%s is a harness object, which acts only in a step of a kuttl case", kind.Kind))
 		case c.hasGroup(kind.Group):
-			errs = append(errs, o.ErrorAt("kind", "no CRD defines the kind %s in the group %s", kind.Kind, kind.Group))
+			errs = append(errs, o.ErrorAt("kind", "no CRD defines the kind %q in the group %s", kind.Kind, kind.Group))
 		case namesake >= 0 && !hasSample && o.GetAPIVersion() != "v1":
 			group := c.crds[namesake].Spec.Group
-			errs = append(errs, o.ErrorAt("apiVersion", "the apiVersion is %q, and %s is in the group %s", o.GetAPIVersion(), o.GetKind(), group))
+			slip := o.ErrorAt("apiVersion", "the apiVersion is %q, and %s is in the group %s", o.GetAPIVersion(), kind.Kind, group)
+			errs = append(errs, slip)
 		}
 	}
 	return errors.Join(errs...)

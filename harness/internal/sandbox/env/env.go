@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/certmanager"
@@ -200,8 +201,8 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 func asKubeSystem(config *rest.Config, fakes cluster.Options) *rest.Config {
 	if config = rest.CopyConfig(config); fakes.Features&cluster.Admission != 0 {
 		config.Impersonate = rest.ImpersonationConfig{
-			UserName: "system:serviceaccount:kube-system:generic-garbage-collector",
-			Groups:   []string{"system:masters", "system:serviceaccounts", "system:serviceaccounts:kube-system"},
+			UserName: serviceaccount.MakeUsername("kube-system", "generic-garbage-collector"),
+			Groups:   append(serviceaccount.MakeGroupNames("kube-system"), "system:masters"),
 		}
 	}
 	return config

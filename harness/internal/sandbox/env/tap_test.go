@@ -21,6 +21,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
@@ -112,7 +113,7 @@ var _ = Describe("The tap", func() {
 		}
 		BeforeEach(func(ctx SpecContext) {
 			account = strings.ToLower(rand.Text())
-			s = newStage(ctx, tap.ServiceAccountUser("default", account))
+			s = newStage(ctx, serviceaccount.MakeUsername("default", account))
 		})
 
 		It("lets it impersonate only with the right to", func(ctx SpecContext) {

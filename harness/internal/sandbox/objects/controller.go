@@ -13,6 +13,7 @@ import (
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/proc"
@@ -86,7 +87,7 @@ func (c *controller) addProcess(profile string) (err error) {
 	s.Gate.SetQuiet(c.file.Quiet)
 	o := subject.Options{Name: c.name, Launcher: c, Excuse: func(*os.ProcessState) bool { return c.mayExit.Load() }}
 	if account := c.file.ServiceAccount; account != nil {
-		o.User = tap.ServiceAccountUser(cmp.Or(account.Namespace, s.Namespace), account.Name)
+		o.User = serviceaccount.MakeUsername(cmp.Or(account.Namespace, s.Namespace), account.Name)
 	}
 	c.process = s.AddSubject(o, tap.InterceptorFunc(c.confine))
 	return nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/sandbox/objects/request"
 )
 
 // write carries out a Write object.
@@ -24,9 +23,9 @@ func (w *write) Apply(ctx context.Context, spec v1alpha1.WriteSpec) error {
 		return err
 	}
 	w.answers = []v1alpha1.Answer{}
-	sender := request.Sender{Client: client, Namespace: w.set.Namespace}
+	sender := requestSender{Client: client, Namespace: w.set.Namespace}
 	for i, r := range spec.Requests {
-		answer, err := sender.Send(ctx, r)
+		answer, err := sender.send(ctx, r)
 		if err != nil {
 			return fmt.Errorf("requests[%d]: %w", i, err)
 		}

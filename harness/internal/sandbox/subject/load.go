@@ -2,7 +2,6 @@ package subject
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,10 +9,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
 )
 
@@ -40,7 +41,7 @@ func Load(fsys fs.FS, path, shown string) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.validate(source); err != nil {
+	if err := s.validate(&source); err != nil {
 		return nil, err
 	}
 	s.Quiet = cmp.Or(s.Quiet, limits.Time.Quiet)
@@ -49,43 +50,42 @@ func Load(fsys fs.FS, path, shown string) (*Subject, error) {
 	return s, nil
 }
 
-func (s *Subject) validate(source yamlfile.Source) error {
-	var errs []error
-	need := func(ok bool, path fieldpath.Path, message string) {
-		if !ok {
-			errs = append(errs, source.Errorf(path, "%s", message))
-		}
-	}
-	const apiVersion = v1alpha1.Group + "/" + v1alpha1.Version
-	need(s.APIVersion == "" || s.APIVersion == apiVersion, "apiVersion", "this reconform reads only "+apiVersion)
-	need(s.Name != "", "name", "is required")
-	need(len(s.Command) > 0, "command", "is required")
-	need(s.Quiet >= 0, "quiet", "cannot be negative")
-	need(s.Timeout >= 0, "timeout", "cannot be negative")
-	need(s.Ready.Timeout >= 0, "ready.timeout", "cannot be negative")
-	need(s.Ready.signs() <= 1, "ready", "set only one of kongPush, watch, log and http")
-	need((s.ConfineLabel == "") == (len(s.ConfineResources) == 0), "confineLabel", "goes together with confineResources")
-	need(s.ServiceAccount == nil || s.ServiceAccount.Name != "", "serviceAccount.name", "is required")
+// CheckCommon checks the fields that a project's subject file has as well.
+func CheckCommon(source *yamlfile.Source, apiVersion string, quiet, readyTimeout time.Duration) {
+	const known = v1alpha1.Group + "/" + v1alpha1.Version
+	source.Need(apiVersion == "" || apiVersion == known, "apiVersion", "this reconform reads only "+known)
+	source.Need(quiet >= 0, "quiet", "cannot be negative")
+	source.Need(readyTimeout >= 0, "ready.timeout", "cannot be negative")
+}
+
+func (s *Subject) validate(source *yamlfile.Source) error {
+	CheckCommon(source, s.APIVersion, s.Quiet, s.Ready.Timeout)
+	source.Need(s.Name != "", "name", "is required")
+	source.Need(len(s.Command) > 0, "command", "is required")
+	source.Need(s.Timeout >= 0, "timeout", "cannot be negative")
+	source.Need(s.Ready.signs() <= 1, "ready", "set only one of kongPush, watch, log and http")
+	source.Need((s.ConfineLabel == "") == (len(s.ConfineResources) == 0), "confineLabel", "goes together with confineResources")
+	source.Need(s.ServiceAccount == nil || s.ServiceAccount.Name != "", "serviceAccount.name", "is required")
 	if _, err := regexp.Compile(s.Ready.Log); err != nil {
-		need(false, "ready.log", err.Error())
+		source.Need(false, "ready.log", err.Error())
 	}
 	for i, w := range s.Webhooks {
 		path := fieldpath.Of("webhooks").Index(i)
-		need(w.Type == "mutating" || w.Type == "validating", path.Key("type"), "must be mutating or validating")
-		need(len(w.Rules) > 0, path.Key("rules"), "is required")
+		source.Need(w.Type == "mutating" || w.Type == "validating", path.Key("type"), "must be mutating or validating")
+		source.Need(len(w.Rules) > 0, path.Key("rules"), "is required")
 	}
 	for i, k := range s.KnownFailures {
 		path := fieldpath.Of("knownFailures").Index(i)
-		need(k.Scenario != "", path.Key("scenario"), "is required")
-		need(stepName.MatchString(k.Step), path.Key("step"), "must be a step's number or name, such as 2 or 2-create-secret")
-		need(k.Reason != "", path.Key("reason"), "is required")
+		source.Need(k.Scenario != "", path.Key("scenario"), "is required")
+		source.Need(stepName.MatchString(k.Step), path.Key("step"), "must be a step's number or name, such as 2 or 2-create-secret")
+		source.Need(k.Reason != "", path.Key("reason"), "is required")
 	}
 	for path, text := range s.templates() {
 		if _, err := Render(text, Values{Provider: &trial{}}); err != nil {
-			need(false, path, err.Error())
+			source.Need(false, path, err.Error())
 		}
 	}
-	return errors.Join(errs...)
+	return source.Err()
 }
 
 func (r Ready) signs() (n int) {
@@ -114,7 +114,7 @@ func (s *Subject) UseBin(bin string) (err error) {
 	case !usesBin && bin != "":
 		return fmt.Errorf("--bin was given, but subject %s does not use {{ .Bin }}", s.Name)
 	case usesBin:
-		if s.Bin, err = locate(bin); err != nil {
+		if s.Bin, err = proc.Locate(bin); err != nil {
 			return fmt.Errorf("--bin: %w", err)
 		}
 	}
@@ -126,16 +126,6 @@ func (s *Subject) UseBin(bin string) (err error) {
 		return fmt.Errorf("subject %s: %w", s.Name, err)
 	}
 	return nil
-}
-
-// locate finds a program in the working directory or, given a bare name, on the PATH.
-func locate(program string) (string, error) {
-	if _, err := os.Stat(program); err != nil {
-		if program, err = exec.LookPath(program); err != nil {
-			return "", err
-		}
-	}
-	return filepath.Abs(program)
 }
 
 // Path resolves a path in the subject file.

@@ -1,5 +1,4 @@
-// Package suggest finds the name that a typo was meant to be.
-package suggest
+package lint
 
 import (
 	"fmt"
@@ -7,13 +6,13 @@ import (
 	"strings"
 )
 
-// DidYouMean offers the nearest of the known names, if one is near.
-func DidYouMean(name string, known []string) string {
+// didYouMean offers the nearest of the known names, if one is near.
+func didYouMean(name string, known []string) string {
 	lower := strings.ToLower(name)
 	best, least := "", max(1, len(name)/3)+1
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
 		other := strings.ToLower(candidate)
-		d := Distance(lower, other)
+		d := editDistance(lower, other)
 		// As in testScript for script, or cel for celExpr.
 		if min(len(lower), len(other)) >= 3 && (strings.Contains(lower, other) || strings.Contains(other, lower)) {
 			d = min(d, max(1, len(name)/3))
@@ -28,8 +27,8 @@ func DidYouMean(name string, known []string) string {
 	return fmt.Sprintf("; did you mean %q?", best)
 }
 
-// Distance counts the insertions, deletions, substitutions and swaps of neighbours that turn a into b.
-func Distance(a, b string) int {
+// editDistance counts the insertions, deletions, substitutions and swaps of neighbours that turn a into b.
+func editDistance(a, b string) int {
 	if gap := max(len(a)-len(b), len(b)-len(a)); gap > 32 {
 		return gap
 	}

@@ -1,5 +1,4 @@
-// Package request sends the requests that a Write object describes.
-package request
+package objects
 
 import (
 	"bytes"
@@ -21,19 +20,19 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 )
 
-var methods = map[string]string{
+var httpMethods = map[string]string{
 	"create": http.MethodPost, "update": http.MethodPut, "apply": http.MethodPatch, "patch": http.MethodPatch, "delete": http.MethodDelete,
 }
 
-// Sender sends requests on behalf of one Write.
-type Sender struct {
+// requestSender sends requests on behalf of one Write.
+type requestSender struct {
 	Client *apiclient.Client
 	// Namespace is that of objects that name none, and the value of $(NAMESPACE).
 	Namespace string
 }
 
-// Send returns the apiserver's answer, which may be a refusal.
-func (s Sender) Send(ctx context.Context, request v1alpha1.Request) (v1alpha1.Answer, error) {
+// send returns the apiserver's answer, which may be a refusal.
+func (s requestSender) send(ctx context.Context, request v1alpha1.Request) (v1alpha1.Answer, error) {
 	r, err := s.prepare(ctx, request)
 	if err != nil {
 		return v1alpha1.Answer{}, err
@@ -47,16 +46,16 @@ func (s Sender) Send(ctx context.Context, request v1alpha1.Request) (v1alpha1.An
 	return v1alpha1.Answer{Code: int32(code)}, err
 }
 
-func (s Sender) expand(text []byte) []byte {
+func (s requestSender) expand(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("$(NAMESPACE)"), []byte(s.Namespace))
 }
 
-func (s Sender) prepare(ctx context.Context, request v1alpha1.Request) (*rest.Request, error) {
+func (s requestSender) prepare(ctx context.Context, request v1alpha1.Request) (*rest.Request, error) {
 	object := &unstructured.Unstructured{}
 	if err := object.UnmarshalJSON(s.expand(request.Object.Raw)); err != nil {
 		return nil, err
 	}
-	r, err := s.Client.Request(ctx, methods[request.Verb], object, s.Namespace)
+	r, err := s.Client.Request(ctx, httpMethods[request.Verb], object, s.Namespace)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +96,7 @@ func (s Sender) prepare(ctx context.Context, request v1alpha1.Request) (*rest.Re
 	return r.SetHeader("Content-Type", string(contentType)).Body(s.expand(body)), err
 }
 
-func (s Sender) own(ctx context.Context, object *unstructured.Unstructured, owner v1alpha1.Owner) error {
+func (s requestSender) own(ctx context.Context, object *unstructured.Unstructured, owner v1alpha1.Owner) error {
 	kind := schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind)
 	resource, namespace, err := s.Client.Locate(ctx, kind, object.GetNamespace())
 	if err != nil {

@@ -1,9 +1,4 @@
-// Package leader lets the leader locks of a subject expire once it is dead.
-//
-// In a cluster, a restarted controller waits until its predecessor's lock has run out, commonly for
-// 15 seconds. client-go counts that time from when it first sees the lock, so an old date in the lock
-// does not shorten it. An empty holder does, and is what a leader that resigns writes.
-package leader
+package sandbox
 
 import (
 	"context"
@@ -20,8 +15,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
 
-// Locks are the leader locks that one subject holds. Its zero value has none.
-type Locks struct {
+// leaderLocks are the leader locks that one subject holds. Its zero value has none.
+type leaderLocks struct {
 	// renewing is held for reading while a write to a lock is under way.
 	renewing sync.RWMutex
 	// releases maps the tap.Ref of each lock to a JSON patch that frees it.
@@ -29,10 +24,10 @@ type Locks struct {
 }
 
 // Intercept notes the locks that the subject takes or renews.
-func (l *Locks) Intercept(x *tap.Exchange) bool {
+func (l *leaderLocks) Intercept(x *tap.Exchange) bool {
 	if x.IsWrite() && x.IsLeaderLock() {
 		x.Observe(tap.Observer{Sent: l.renewing.RLock, Ended: l.renewing.RUnlock, Answered: func(a *tap.Answer) {
-			if patch := release(x.Resource, a); patch != nil {
+			if patch := releasePatch(x.Resource, a); patch != nil {
 				l.releases.Store(x.Ref(), patch)
 			}
 		}})
@@ -41,7 +36,7 @@ func (l *Locks) Intercept(x *tap.Exchange) bool {
 }
 
 // Expire frees each lock, unless someone else has taken it since.
-func (l *Locks) Expire(ctx context.Context, clientFor func(tap.Ref) dynamic.ResourceInterface) {
+func (l *leaderLocks) Expire(ctx context.Context, clientFor func(tap.Ref) dynamic.ResourceInterface) {
 	l.renewing.Lock()
 	defer l.renewing.Unlock()
 	for key, patch := range l.releases.Range {
@@ -52,8 +47,8 @@ func (l *Locks) Expire(ctx context.Context, clientFor func(tap.Ref) dynamic.Reso
 	l.releases.Clear()
 }
 
-// release is nil if the answer shows no holder.
-func release(resource string, a *tap.Answer) []byte {
+// releasePatch is nil if the answer shows no holder.
+func releasePatch(resource string, a *tap.Answer) []byte {
 	if !a.Changed || a.Gone {
 		return nil
 	}

@@ -1,5 +1,4 @@
-// Package shell reads the scripts of kuttl steps.
-package shell
+package lint
 
 import (
 	"path"
@@ -10,9 +9,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// LostFailure finds the first command of a script whose failure would not show in the
+// lostFailure finds the first command of a script whose failure would not show in the
 // script's exit status. It returns the command's first line, and its number counting from 1.
-func LostFailure(text string) (command string, line int, found bool) {
+func lostFailure(text string) (command string, line int, found bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil || len(file.Stmts) == 0 {
 		return "", 0, false // The shell reports a syntax error when the test runs.

@@ -1,5 +1,4 @@
-// Package uses records the files that tests name. A file that is no step is fine if a TestStep or a command uses it.
-package uses
+package lint
 
 import (
 	"os"
@@ -9,16 +8,17 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
-// Set holds files and folders. Its zero value is empty.
-type Set struct {
+// usedFiles holds the files and folders that tests name. A file that is no step is fine if a TestStep or a command uses it.
+// Its zero value is empty.
+type usedFiles struct {
 	paths map[string]bool // absolute
 	above map[string]bool // the folders that lead to paths
 	// tails are paths whose beginning is unknown, as in $ROOT/fixtures/a.yaml or a TestSuite's tests/crds.
 	tails []string
 }
 
-// Add notes a path.
-func (u *Set) Add(path string) {
+// add notes a path.
+func (u *usedFiles) add(path string) {
 	if u.paths == nil {
 		u.paths, u.above = map[string]bool{}, map[string]bool{}
 	}
@@ -31,9 +31,9 @@ func (u *Set) Add(path string) {
 	}
 }
 
-// Note takes every word in one of kuttl's objects for a possible path.
+// note takes every word in one of kuttl's objects for a possible path.
 // With anywhere, the folder that paths are relative to is not known for certain.
-func (u *Set) Note(dir string, o manifest.Object, anywhere bool) {
+func (u *usedFiles) note(dir string, o manifest.Object, anywhere bool) {
 	var walk func(v any)
 	walk = func(v any) {
 		switch v := v.(type) {
@@ -54,7 +54,7 @@ func (u *Set) Note(dir string, o manifest.Object, anywhere bool) {
 	walk(o.Object)
 }
 
-func (u *Set) words(dir, text string, anywhere, intoScripts bool) {
+func (u *usedFiles) words(dir, text string, anywhere, intoScripts bool) {
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`=<>|;,()", r) }) {
 		if strings.Contains(word, "$") || anywhere {
 			if _, tail, ok := strings.Cut(word[strings.LastIndex(word, "$")+1:], "/"); ok && tail != "" {
@@ -66,16 +66,16 @@ func (u *Set) words(dir, text string, anywhere, intoScripts bool) {
 			if strings.Trim(word, "./*") == "" {
 				continue
 			}
-			u.Add(path)
+			u.add(path)
 			if intoScripts && filepath.Ext(path) == ".sh" {
-				u.Script(dir, path)
+				u.script(dir, path)
 			}
 		}
 	}
 }
 
-// Script notes the words of a file that names other files, such as a shell script or a kustomization.
-func (u *Set) Script(dir, path string) {
+// script notes the words of a file that names other files, such as a shell script or a kustomization.
+func (u *usedFiles) script(dir, path string) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
 		return
 	}
@@ -83,8 +83,8 @@ func (u *Set) Script(dir, path string) {
 	u.words(dir, string(text), false, false)
 }
 
-// Cover reports whether the file or folder at an absolute path, or something in it, is used.
-func (u *Set) Cover(path string) bool {
+// cover reports whether the file or folder at an absolute path, or something in it, is used.
+func (u *usedFiles) cover(path string) bool {
 	if u.paths[path] || u.above[path] {
 		return true
 	}
