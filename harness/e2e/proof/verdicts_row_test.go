@@ -41,9 +41,9 @@ type row struct {
 	cases []keptCase
 }
 
-// An outcome's verdict and incomplete are regular expressions.
 type outcome struct {
-	verdict, incomplete string
+	// These are regular expressions: for the verdict, for why it is incomplete, and for what no finding's summary may blame.
+	verdict, incomplete, innocent string
 	// findings are all that the report may have, except for any of the levels in tolerated.
 	findings  []finding
 	tolerated []string
@@ -70,6 +70,11 @@ func oneBug(check, word string) outcome {
 
 func (o outcome) besides(levels ...string) outcome {
 	o.tolerated = levels
+	return o
+}
+
+func (o outcome) notBlaming(innocent string) outcome {
+	o.innocent = innocent
 	return o
 }
 
@@ -129,7 +134,7 @@ func (r row) runCases(t *testing.T, cases string, kept keptCase) {
 		}
 	}
 	if code != kept.exit || !matches(kept.says, said) {
-		t.Errorf("with %v, the case exits with %d and says %q, want %d and %q", kept.patches, code, said, kept.exit, kept.says)
+		t.Errorf("the case exits with %d and says %q, want %d and %q", code, said, kept.exit, kept.says)
 	}
 }
 
@@ -140,6 +145,9 @@ func (o outcome) compareFindings(t *testing.T, found []reports.CheckFinding) {
 			t.Errorf("two findings have the ID %s", f.ID)
 		}
 		ids[f.ID] = true
+		if o.innocent != "" && matches(o.innocent, f.Summary) {
+			t.Errorf("%s blames what is harmless: %s", f.ID, f.Summary)
+		}
 	}
 	for _, want := range o.findings {
 		i := slices.IndexFunc(found, want.describes)

@@ -74,6 +74,7 @@ var hiddenBugs = []row{{
 	name: "undecodable-value", checks: "panic,settles,status,update", vary: "resources",
 	patches: []patch{specField("resources", `{type: object, properties: {limits: {type: object, additionalProperties: {type: string}}}}`),
 		withoutWebhooks},
+	sample: sampleWith("image: valkey/valkey, resources: {limits: {memory: 256Mi}}"),
 	values: map[string][]any{"spec.resources.limits": {map[string]string{"memory": "plenty"}}},
 	want:   oneBug(anyCheck, "decod|unmarshal|quantities must"),
 }, {
@@ -94,7 +95,7 @@ var falseAlarms = []row{{
 	want: nothing,
 }, {
 	name: "revision-records-twin", defects: "fixed-replicas", quirks: "revisions,helm-releases", checks: "update", vary: "replicas",
-	want: scalingIgnored,
+	want: scalingIgnored.notBlaming("ControllerRevision|Secret"),
 }, {
 	name: "refusal-in-event", defects: "fixed-replicas", quirks: "refusing-event", checks: "update", vary: "replicas,evictionPolicy",
 	want: scalingRefused,
@@ -114,7 +115,9 @@ var falseAlarms = []row{{
 	want: nothing,
 }, {
 	name: "volume-order-twin", defects: "appended-args,appended-env", quirks: "appended-volume", checks: "update", vary: "metrics,extraArgs",
-	want: outcome{verdict: "failure", findings: []finding{{"bug", "update", `\.args`}, {"bug", "update", `\.env`}}},
+	want: outcome{
+		verdict: "failure", findings: []finding{{"bug", "update", `\.args`}, {"bug", "update", `\.env`}},
+	}.notBlaming("volumes"),
 }, {
 	name: "default-pull-policy", quirks: "kept-pull-policy", checks: "update", vary: "image",
 	sample: sampleWith("image: valkey/valkey"),
