@@ -145,6 +145,9 @@ func TestGatherCases(t *testing.T) {
 	const step = "findings/update-cache-annotations/00-create.yaml"
 	var paths []string
 	for i, shard := range checkShards() {
+		for n := range shard.Findings {
+			shard.Findings[n].Command += ` --env=TOKEN="${TOKEN:?}"`
+		}
 		dir := written(t, shard)
 		paths = append(paths, filepath.Join(dir, "report.json"))
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, step)), 0o755); err != nil {
@@ -162,6 +165,7 @@ func TestGatherCases(t *testing.T) {
 		}
 		wantAll(t, string(must(os.ReadFile(filepath.Join("all of it", step)))), "shard 1")
 		wantAll(t, whole.Findings[0].Command, "reconform test 'all of it/findings' --test update-cache-annotations")
+		wantAll(t, whole.Findings[0].Command, ` --env=TOKEN="${TOKEN:?}"`)
 		wantAll(t, fmt.Sprint(whole.Warnings), "finding effect-cache-paused was not copied")
 	}
 	stray := checked()

@@ -21,7 +21,10 @@ const (
 	step     = caseDir + "/01-create.yaml"
 )
 
-var caseFiles = map[string][]byte{"01-create.yaml": []byte("kind: Cache\n"), "01-assert.yaml": []byte("kind: TestAssert\n---\nkind: Check\n")}
+var caseFiles = map[string][]byte{
+	"01-create.yaml": []byte("kind: Cache\n"),
+	"01-assert.yaml": []byte("kind: TestAssert\n---\nkind: Check\n"),
+}
 
 // inEarlierRun moves into the folder of a run that has found a bug.
 func inEarlierRun(t *testing.T) {

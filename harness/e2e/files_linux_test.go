@@ -28,8 +28,10 @@ var _ = DescribeTable("A file of the user's that is in the way is named, and sta
 )
 
 var _ = It("keeps the secrets of flags out of an operator's failure to start", Label("files"), func() {
-	r := prepare(files{"deploy/op.yaml": operator("op") + "---\n" + widgetCRD, "op": "#!/bin/sh\necho \"cannot use $TOKEN in $MODE $*\" >&2\nexit 1\n"},
-		"check", "--bin=op", "--no-isolation", "--parallel=1", "--out=out", "--env=TOKEN=swordfish", "--env=MODE=panic", "--arg=--password=hunter2")
+	const script = "#!/bin/sh\necho \"cannot use $TOKEN in $MODE $*\" >&2\nexit 1\n"
+	r := prepare(files{"deploy/op.yaml": operator("op") + "---\n" + widgetCRD, "op": script},
+		"check", "--bin=op", "--no-isolation", "--parallel=1", "--out=out",
+		"--env=TOKEN=swordfish", "--env=MODE=panic", "--arg=--password=hunter2")
 	Expect(os.Chmod(r.path("op"), 0o755)).To(Succeed())
 	Expect(r.start().wait()).To(Equal(2))
 	everything := r.output()

@@ -54,11 +54,13 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 	flags.StringSliceVar(&o.Checks, "check", nil, "run only the check with this `name`; may be repeated")
 	flags.StringSliceVar(&o.Kinds, "kind", nil, "try only this `kind`; may be repeated")
 	flags.DurationVar(&o.Budget, "budget", 3*time.Minute, "try no further input after this time")
-	flags.DurationVar(&o.Patience, "patience", limits.Time.ConfirmPatience, "how long the operator gets to put something right before that is a finding")
+	flags.DurationVar(&o.Patience, "patience", limits.Time.ConfirmPatience,
+		"how long the operator gets to put something right before that is a finding")
 	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
-	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, runner.SideBySide()), "how many control planes run at once, each with a copy of the operator")
+	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, runner.SideBySide()),
+		"how many control planes run at once, each with a copy of the operator")
 	flags.StringVar(&o.Out, "out", "reports/out", "the `directory` for the reports and the findings")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the timeline and the operator's log of each history")
 	return cmd

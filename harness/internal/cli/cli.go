@@ -77,8 +77,8 @@ Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newCheckCommand(), newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(), newSetupCommand(), newListCommand(), newVersionCommand(),
-		newReferenceCommand(), newDefectsCommand(), newReportCommand(),
+		newCheckCommand(), newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(),
+		newSetupCommand(), newListCommand(), newVersionCommand(), newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root
 }

@@ -21,8 +21,10 @@ type clusterFlags struct {
 // addClusterFlags defines --kubernetes, --cluster and --cluster-features.
 func (f *clusterFlags) addClusterFlags(flags *pflag.FlagSet) {
 	addVersionFlag(flags)
-	flags.Var(&f.controllers, "cluster", "the `controllers`: fake (the default), or real for kube-controller-manager and kube-scheduler from KUBEBUILDER_ASSETS or the PATH")
-	flags.Var(&f.features, "cluster-features", "a `list` of parts of the cluster to add, or after a minus sign to remove: all, none, or any of "+cluster.AllFeatures.String())
+	flags.Var(&f.controllers, "cluster",
+		"the `controllers`: fake (the default), or real for kube-controller-manager and kube-scheduler from KUBEBUILDER_ASSETS or the PATH")
+	flags.Var(&f.features, "cluster-features",
+		"a `list` of parts of the cluster to add, or after a minus sign to remove: all, none, or any of "+cluster.AllFeatures.String())
 }
 
 // chooseCluster changes options that hold the command's defaults.
@@ -33,7 +35,8 @@ func (f *clusterFlags) chooseCluster(o *cluster.Options) {
 
 // addVersionFlag defines --kubernetes alone.
 func addVersionFlag(flags *pflag.FlagSet) {
-	flags.Var(new(controlplane.Version), "kubernetes", "the `version` of the control plane, such as 1.34 or 1.34.3 (default: the first that is found; see reconform setup --help)")
+	flags.Var(new(controlplane.Version), "kubernetes",
+		"the `version` of the control plane, such as 1.34 or 1.34.3 (default: the first that is found; see reconform setup --help)")
 }
 
 // chosenVersion returns what --kubernetes says. It is the zero Version for a command without that flag.

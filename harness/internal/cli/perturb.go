@@ -22,7 +22,8 @@ type perturbFlags struct {
 }
 
 func (f *perturbFlags) addPerturbFlags(flags *pflag.FlagSet) {
-	flags.StringSliceVar(&f.kinds, "perturb", nil, "run each passing scenario again under these `kinds` of fault: crash, error, watch, stale, kong or all")
+	flags.StringSliceVar(&f.kinds, "perturb", nil,
+		"run each passing scenario again under these `kinds` of fault: crash, error, watch, stale, kong or all")
 	flags.Int64Var(&f.options.Seed, "seed", 1, "fixes the order of the replays")
 	flags.DurationVar(&f.options.Budget, "budget", 0, "start no replay after this time (default: no limit)")
 	flags.StringVar(&f.replay, "replay", "", "run only the replay with this `ID`, as a finding prints it")

@@ -24,7 +24,8 @@ type projectFlags struct {
 
 func (f *projectFlags) addProjectFlags(flags *pflag.FlagSet) {
 	f.own = pflag.NewFlagSet("", pflag.ContinueOnError)
-	f.own.StringArrayVar(&f.Install, "install", nil, "the project's manifests: the `path` of a kustomization, chart, file or folder; without a Deployment, they are added to those found")
+	f.own.StringArrayVar(&f.Install, "install", nil,
+		"the project's manifests: the `path` of a kustomization, chart, file or folder; without a Deployment, they are added to those found")
 	f.own.StringArrayVar(&f.Values, "values", nil, "a `file` of values for the project's chart")
 	f.own.StringArrayVar(&f.Set, "set", nil, "a value for the project's chart, as `KEY=VALUE`")
 	f.own.StringArrayVar(&f.Samples, "sample", nil, "the `path` of the project's sample objects")
@@ -33,7 +34,8 @@ func (f *projectFlags) addProjectFlags(flags *pflag.FlagSet) {
 	f.own.StringVar(&f.UpgradeFrom, "upgrade-from", "", "the `folder` of an older release, for the upgrade check")
 	f.own.BoolVar(&f.NoIsolation, "no-isolation", false, "run the operator without mount and network namespaces of its own")
 	flags.AddFlagSet(f.own)
-	flags.BoolVar(&f.certManager, "cert-manager", false, "run the stand-in for cert-manager (by default, if the manifests or the tests mention cert-manager)")
+	flags.BoolVar(&f.certManager, "cert-manager", false,
+		"run the stand-in for cert-manager (by default, if the manifests or the tests mention cert-manager)")
 }
 
 // addProgramFlags is for a command that has no other use for these names.

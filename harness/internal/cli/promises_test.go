@@ -69,7 +69,11 @@ func TestStoredSubjectFilesOpen(t *testing.T) {
 }
 
 func TestStoredReportsOpenWhole(t *testing.T) {
-	for path := range read(t, stored+"report.json", stored+"runs/*/report.json", storedOlder+"shards/*/report.json", storedOlder+"report.json") {
+	patterns := []string{
+		stored + "report.json", stored + "runs/*/report.json",
+		storedOlder + "report.json", storedOlder + "shards/*/report.json",
+	}
+	for path := range read(t, patterns...) {
 		report, err := reports.Read(path)
 		if err != nil {
 			t.Fatal(err)

@@ -63,7 +63,8 @@ func TestASecretIsTakenFromTheShellAndLeftOutOfLogs(t *testing.T) {
 }
 
 func TestPartsOfASecretAreLeftOutOfLogs(t *testing.T) {
-	cmd := parsed(t, "check", "--env=DB=postgres://me:first1@db", `--set=password=second\,2,tokens={third3,fourth4}`, "--env=OPTIONS=-v --token=fifth5")
+	cmd := parsed(t, "check", "--env=DB=postgres://me:first1@db",
+		`--set=password=second\,2,tokens={third3,fourth4}`, "--env=OPTIONS=-v --token=fifth5")
 	if got := newRedactor(cmd).String("first1 second,2 third3 fourth4 fifth5"); strings.ContainsAny(got, "12345") {
 		t.Errorf("got %s", got)
 	}

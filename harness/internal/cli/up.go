@@ -74,7 +74,8 @@ With --project and --perturb, the command's writes are then replayed under fault
 	cmd.Flags().BoolVar(&f.noGate, "no-gate", false, "do not hold reads until the subject is quiet")
 	f.addPerturbFlags(cmd.Flags())
 	cmd.Flags().Lookup("perturb").Usage = "replay the command's writes under these `kinds` of fault: crash, error, watch, stale or all"
-	cmd.Flags().DurationVar(&f.patience, "patience", limits.Time.ConfirmPatience, "how long the operator gets to recover from a fault before that is a finding")
+	cmd.Flags().DurationVar(&f.patience, "patience", limits.Time.ConfirmPatience,
+		"how long the operator gets to recover from a fault before that is a finding")
 	cmd.Flags().StringVar(&f.out, "out", "reports/out", "the `directory` for the reports and the findings of --perturb")
 	return cmd
 }

@@ -84,8 +84,8 @@ var (
 	wordAfter  = regexp.MustCompile(`^[\pL\pN_-]*`)
 	kindBefore = regexp.MustCompile(`([\w.-]+) "?$`)
 	// nameBefore is how logs, kubectl and our own messages introduce a name.
-	nameBefore = regexp.MustCompile(`(?:\b(?:name|(?:secret|configMap|service|serviceAccount|claim)Name|namespace|controller|controllerGroup|controllerKind|kind)` +
-		`\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
+	nameBefore = regexp.MustCompile(`(?:\b(?:name|(?:secret|configMap|service|serviceAccount|claim)Name|namespace|` +
+		`controller|controllerGroup|controllerKind|kind)\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
 )
 
 // isName reports whether s[at:end] is, or is part of, a kept name. A match that is

@@ -1,4 +1,5 @@
-// Package casefile writes findings as kuttl cases. The values of Secrets are replaced by placeholders, since cases are uploaded and committed.
+// Package casefile writes findings as kuttl cases.
+// The values of Secrets are replaced by placeholders, since cases are uploaded and committed.
 package casefile
 
 import (

@@ -60,16 +60,17 @@ func TestAValueIsReplacedWhereverItStands(t *testing.T) {
 		return fmt.Sprintf(`{kind: Replay, spec: {requests: [{method: PATCH, path: %q, body: %q}]}}`, path, body)
 	}
 	for name, text := range map[string]string{
-		"data":               secret + `data: {a: ENCODED}}`,
-		"stringData":         secret + `stringData: {a: PLAIN}}`,
-		"merge patch":        secret + `stringData: {a: PLAIN, b: null}}`,
-		"List":               `{kind: List, items: [` + secret + `data: {a: ENCODED}}]}`,
-		"Write":              `{kind: Write, spec: {requests: [{object: ` + secret + `data: {a: ENCODED}}}]}}`,
-		"Write's JSON patch": `{kind: Write, spec: {requests: [{object: ` + secret + `}, jsonPatch: [{op: add, path: /data/a, value: ENCODED}]}]}}`,
-		"Replay":             replay("/api/v1/namespaces/a/secrets?fieldManager=b", `{"data": {"a": "ENCODED"}}`),
-		"Replay's patch":     replay("/api/v1/namespaces/a/secrets/b", `[{"op": "add", "path": "/stringData", "value": {"a": "PLAIN"}}]`),
-		"embedded":           replay("/apis/a/v1/things", `{"spec": `+secret+`"data": {"a": "ENCODED"}}}`),
-		"repeated":           `{kind: List, items: [{kind: Cache, spec: {url: "db://u:PLAIN@db"}}, ` + secret + `data: {a: ENCODED}}]}`,
+		"data":        secret + `data: {a: ENCODED}}`,
+		"stringData":  secret + `stringData: {a: PLAIN}}`,
+		"merge patch": secret + `stringData: {a: PLAIN, b: null}}`,
+		"List":        `{kind: List, items: [` + secret + `data: {a: ENCODED}}]}`,
+		"Write":       `{kind: Write, spec: {requests: [{object: ` + secret + `data: {a: ENCODED}}}]}}`,
+		"Write's JSON patch": `{kind: Write, spec: {requests: [{object: ` + secret + `},
+			jsonPatch: [{op: add, path: /data/a, value: ENCODED}]}]}}`,
+		"Replay":         replay("/api/v1/namespaces/a/secrets?fieldManager=b", `{"data": {"a": "ENCODED"}}`),
+		"Replay's patch": replay("/api/v1/namespaces/a/secrets/b", `[{"op": "add", "path": "/stringData", "value": {"a": "PLAIN"}}]`),
+		"embedded":       replay("/apis/a/v1/things", `{"spec": `+secret+`"data": {"a": "ENCODED"}}}`),
+		"repeated":       `{kind: List, items: [{kind: Cache, spec: {url: "db://u:PLAIN@db"}}, ` + secret + `data: {a: ENCODED}}]}`,
 		"last applied": `{kind: Secret, stringData: {a: b},
 			metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: PLAIN}}}`,
 	} {
@@ -159,7 +160,8 @@ func TestANewKeyFitsItsCertificateAndItsCA(t *testing.T) {
 		}
 	}
 	pair := must(tls.X509KeyPair([]byte(got["tls.crt"]), []byte(got["tls.key"])))
-	if _, err := pair.Leaf.Verify(x509.VerifyOptions{DNSName: "shop.test", Roots: must(cert.NewPoolFromBytes([]byte(got["ca.crt"])))}); err != nil {
+	roots := must(cert.NewPoolFromBytes([]byte(got["ca.crt"])))
+	if _, err := pair.Leaf.Verify(x509.VerifyOptions{DNSName: "shop.test", Roots: roots}); err != nil {
 		t.Error(err)
 	}
 }

@@ -19,8 +19,9 @@ func (r *Recorder) Case(fault, lastStep string, patience time.Duration) casefile
 			break
 		}
 	}
+	want := v1alpha1.ReplayStatus{Verdict: v1alpha1.Holds}
 	return casefile.Case{Files: map[string][]any{
 		"01-replay.yaml": {casefile.HarnessObject("Replay", "replay", "spec", spec)},
-		"01-assert.yaml": {casefile.AssertOnce(), casefile.HarnessObject("Replay", "replay", "status", v1alpha1.ReplayStatus{Verdict: v1alpha1.Holds})},
+		"01-assert.yaml": {casefile.AssertOnce(), casefile.HarnessObject("Replay", "replay", "status", want)},
 	}}
 }
