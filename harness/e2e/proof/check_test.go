@@ -103,7 +103,8 @@ func TestEachCheckFindsItsDefect(t *testing.T) {
 			}
 			t.Log(findings[0].Summary)
 			for want, flags := range map[int][]string{1: broken, 0: mended} {
-				if code, _ := command(t, slices.Concat([]string{"test", filepath.Join(out, "findings"), "--project"}, flags)...); code != want {
+				code, _ := command(t, slices.Concat([]string{"test", filepath.Join(out, "findings"), "--project"}, flags)...)
+				if code != want {
 					t.Errorf("its case exits with %d under %v, want %d", code, flags, want)
 				}
 			}
@@ -120,7 +121,8 @@ func TestTheSoundOperatorGivesNoFinding(t *testing.T) {
 				}
 			}
 			quirks := map[bool]string{true: "on"}[seed%2 == 1]
-			code, out := command(t, "check", example, "--bin", defective(), "--env", "QUIRKS="+quirks, "--seed", fmt.Sprint(seed), "--budget", "10m")
+			code, out := command(t, "check", example, "--bin", defective(), "--env", "QUIRKS="+quirks,
+				"--seed", fmt.Sprint(seed), "--budget", "10m")
 			if report := readReport(t, out); code != 0 || len(report.Findings) > 0 || report.Coverage.Ran != report.Coverage.Planned {
 				t.Errorf("exit %d, %s, with %+v", code, report.Coverage, report.Findings)
 			}
@@ -136,5 +138,6 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportMetric(100*(sound.allCPU-sound.ownCPU).Seconds()/cores, "%cores-apiserver-etcd-subject")
 	b.ReportMetric(100*sound.ownCPU.Seconds()/cores, "%cores-harness")
 	b.ReportMetric(sound.peakMB, "harness-peak-MB")
-	b.ReportMetric(measure(b, "check", example, "--bin", defective(), "--env", "DEFECT=panic", "--fail-fast").wall.Seconds(), "s/first-finding")
+	broken := measure(b, "check", example, "--bin", defective(), "--env", "DEFECT=panic", "--fail-fast")
+	b.ReportMetric(broken.wall.Seconds(), "s/first-finding")
 }

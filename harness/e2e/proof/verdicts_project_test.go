@@ -89,11 +89,14 @@ func validatingAt(path string) patch {
 	return patch{"ValidatingWebhookConfiguration", "/webhooks/0/clientConfig/service/path", path}
 }
 
-var withoutWebhooks = patch{"(Mutating|Validating)WebhookConfiguration", "/webhooks", "[]"}
+var withoutWebhooks = []patch{
+	{"(Mutating|Validating)WebhookConfiguration", "/webhooks", "[]"},
+	{"CustomResourceDefinition", "/spec/conversion", "{strategy: None}"},
+}
 
 // furtherRules allow the children and the Events of the defects and quirks.
 var furtherRules = []patch{
-	{"ClusterRole", "/rules/-", `{apiGroups: ["", apps, batch, coordination.k8s.io], resources: [secrets, controllerrevisions, jobs, leases],
-		verbs: [get, list, watch, create, update]}`},
+	{"ClusterRole", "/rules/-", `{apiGroups: ["", apps, batch, coordination.k8s.io],
+		resources: [secrets, controllerrevisions, jobs, leases], verbs: [get, list, watch, create, update]}`},
 	{"ClusterRole", "/rules/-", `{apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}`},
 }

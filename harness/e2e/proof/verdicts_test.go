@@ -72,8 +72,9 @@ var hiddenBugs = []row{{
 }, {
 	// The schema takes any text for a quantity, and no webhook decodes it before the informer does.
 	name: "undecodable-value", checks: "panic,settles,status,update", vary: "resources",
-	patches: []patch{specField("resources", `{type: object, properties: {limits: {type: object, additionalProperties: {type: string}}}}`),
-		withoutWebhooks},
+	patches: slices.Concat(withoutWebhooks, []patch{
+		specField("resources", `{type: object, properties: {limits: {type: object, additionalProperties: {type: string}}}}`),
+	}),
 	sample: sampleWith("image: valkey/valkey, resources: {limits: {memory: 256Mi}}"),
 	values: map[string][]any{"spec.resources.limits": {map[string]string{"memory": "plenty"}}},
 	want:   oneBug(anyCheck, "decod|unmarshal|quantities must"),
@@ -114,7 +115,8 @@ var falseAlarms = []row{{
 	name: "volume-order", quirks: "appended-volume", checks: "update", vary: "metrics",
 	want: nothing,
 }, {
-	name: "volume-order-twin", defects: "appended-args,appended-env", quirks: "appended-volume", checks: "update", vary: "metrics,extraArgs",
+	name: "volume-order-twin", defects: "appended-args,appended-env", quirks: "appended-volume",
+	checks: "update", vary: "metrics,extraArgs",
 	want: outcome{
 		verdict: "failure", findings: []finding{{"bug", "update", `\.args`}, {"bug", "update", `\.env`}},
 	}.notBlaming("volumes"),
@@ -155,7 +157,8 @@ var unfinishedRuns = []row{{
 	name: "waits-for-operand", quirks: "answering-operand", checks: "update", vary: "replicas,evictionPolicy,extraArgs",
 	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, `\.svc|service`}}},
 }, {
-	name: "waits-for-operand-twin", defects: "cleanup,lfu-panic", quirks: "answering-operand", checks: "cleanup,panic", vary: "evictionPolicy",
+	name: "waits-for-operand-twin", defects: "cleanup,lfu-panic", quirks: "answering-operand",
+	checks: "cleanup,panic", vary: "evictionPolicy",
 	want: outcome{
 		verdict: "failure", findings: []finding{{"bug", "cleanup", "ClusterRole"}, {"bug", "panic", "readMetricsPort"}},
 	}.besides("unproven"),
