@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/fakes/cluster"
-	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
+	checkobject "github.com/reconform/reconform/harness/internal/check/object"
 	"github.com/reconform/reconform/harness/internal/cli/role"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 	"github.com/reconform/reconform/harness/internal/engine/runner"

@@ -59,15 +59,15 @@ var _ = Describe("A check whose control plane dies", Label("dead"), func() {
 		return prepare(input, append([]string{"check", "--bin", program("subject"), "--out=out", "--budget=10m"}, args...)...).start()
 	}
 
-	It("decides nothing if a suspected bug was being confirmed", func() {
+	It("lets no error refute a suspected bug, and confirms it on another plane", func() {
 		// The operator does not watch its children, so the confirmation waits in vain for a deleted one to come back.
-		r := start("plain", "--check=drift", "--patience=1h", "--parallel=2")
+		r := start("plain", "--check=drift", "--patience=1s", "--parallel=2")
 		Eventually(r.onlyConfirms).Should(BeTrue())
 		r.kill("kube-apiserver")
-		Expect(r.wait()).To(Equal(2), r.output())
-		report := r.report()
-		Expect(report.Verdict).To(Equal(reports.VerdictIncomplete))
-		Expect(report.Incomplete).To(And(ContainSubstring("kube-apiserver died"), Not(ContainSubstring("budget"))))
+		Expect(r.wait()).To(Equal(1), r.output())
+		report := got(reports.Read(r.path("out/report.json")))
+		Expect(report.Findings).To(ContainElement(HaveField("Level", reports.Bug)))
+		Expect(report.Coverage.Errors).To(ContainElement(ContainSubstring("kube-apiserver died")))
 		r.expectNothingLeft()
 	})
 
@@ -77,7 +77,7 @@ var _ = Describe("A check whose control plane dies", Label("dead"), func() {
 		r.kill("etcd")
 		Expect(r.wait()).To(Equal(1), r.output())
 		report := got(reports.Read(r.path("out/report.json")))
-		Expect(report.Coverage.Ran).To(BeNumerically(">=", report.Coverage.Planned-1), "only the history that it struck is lost")
+		Expect(report.Coverage.Ran).To(Equal(report.Coverage.Planned), "the history that it struck is run again")
 		Expect(report.Coverage.Errors).To(ContainElement(ContainSubstring("etcd died")))
 		Expect(r.output()).To(And(ContainSubstring("etcd died"), Not(ContainSubstring("ran out"))))
 		r.expectNothingLeft()

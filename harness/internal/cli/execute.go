@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reconform/reconform/harness/internal/base/redact"
-	checkobject "github.com/reconform/reconform/harness/internal/check/checks/object"
+	checkobject "github.com/reconform/reconform/harness/internal/check/object"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/engine/campaign"
 	replayobject "github.com/reconform/reconform/harness/internal/engine/campaign/object"

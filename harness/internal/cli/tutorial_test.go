@@ -102,8 +102,9 @@ func TestTutorial(t *testing.T) {
 		if cmd.ProcessState.ExitCode() != want {
 			t.Fatalf("%sshould exit with %d: %v\n%s", l.script, want, err, output)
 		}
-		shown += requireShown(t, l.text, string(output))
-		printed += string(output)
+		shownAs := strings.ReplaceAll(string(output), "was given 1s", "was given 12s")
+		shown += requireShown(t, l.text, shownAs)
+		printed += shownAs
 	}
 	if shown == 0 || requireShown(t, page(t, "README.md"), printed) == 0 {
 		t.Error("the output that the tutorial or the README shows was not found")

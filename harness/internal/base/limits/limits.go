@@ -40,6 +40,8 @@ type Times struct {
 	Settled time.Duration
 	// SettleLimit is the time after which a subject counts as never going quiet.
 	SettleLimit time.Duration
+	// Look is how long a wait that may give up goes on before it looks at what keeps the subject busy.
+	Look time.Duration
 	// HotLoop is how long a subject that is still rewriting an object is watched before it is warned of.
 	HotLoop time.Duration
 	// Patience is how long a replay waits for a state that differs to heal. Its confirmation waits for a whole step's timeout.
@@ -94,6 +96,7 @@ var Time = Times{
 
 	Settled:     120 * time.Millisecond,
 	SettleLimit: 15 * time.Second,
+	Look:        700 * time.Millisecond,
 	HotLoop:     2 * time.Second,
 	Patience:    2 * time.Second,
 	Recovery:    4 * time.Second,

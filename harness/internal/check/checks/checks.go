@@ -1,31 +1,50 @@
-// Package checks says what must hold for every operator, with one check to a file.
-// Those that only look are in package passive. None of them knows an operator or a field by name.
+// Package checks says what must hold for every operator, with one check to a file. A check plans histories and judges what came of them.
+// It writes nothing to a cluster, knows no operator and no field by name, and is known by name to no other code.
 package checks
 
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
+	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
 )
 
 // Check is one thing that must hold.
 type Check struct {
 	Name, Requirement string
-	// Passive says that it only looks, so that it can be asked after each step of a history.
+
+	// Passive checks judge each step of every history. The others judge only the histories that they have planned.
 	Passive bool
-	// Aspects are the ways in which it can be run on a sample. With none, it is run only where the plan asks for it.
-	Aspects []string
-	// narrows lists the aspects that may go on with the only resources to try, as in "delete secrets,deployments.apps".
-	narrows []string
-	// judge may be given any of Aspects, or the Aspect of a problem that it has found.
-	judge func(p *probe.Probe, aspect string) []finding.Problem
+	// JudgesVariants adds the histories that vary a field: they create a variant, change it to the sample and back, and delete it.
+	JudgesVariants bool
+	// OfOperator says that a finding is the operator's, whichever kind has shown it.
+	OfOperator bool
+	// AwaitsTimer says that many operators put this right only when a timer brings them back, so a confirmation waits longer.
+	AwaitsTimer bool
+	// AnyInput says that a cause is no finding if the check has held for it on any input.
+	AnyInput bool
+	// MendedByRefusal says that it finds inputs that the operator cannot handle, so that refusing the input is a fix.
+	MendedByRefusal bool
+	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.
+	AnyCause bool
+	// Unplanned says why the check does not apply if it never gets a history.
+	Unplanned string
+
+	// Plan lists the histories for the sample, and for any other input for which the operator has made something new.
+	Plan func(Input) []Planned
+	// Follow lists further histories once a variant's has run.
+	Follow func(Input) []Planned
+	// Extend lists steps that a variant's history takes before its deletion.
+	Extend func(Input) []history.Step
+
+	// twins lists the histories with which the last step of a history is to be compared.
+	twins func(history.History) []history.History
+	// judge is about the last step of the case. It returns the zero Verdict for a step that is not its concern.
+	judge func(*Case) Verdict
 }
 
 // All returns the checks, in the order of the manual.
@@ -40,44 +59,51 @@ func All() []Check {
 func Find(name string) (Check, error) {
 	var names []string
 	for _, c := range All() {
-		if names = append(names, c.Name); c.Name == name {
+		if c.Name == name {
 			return c, nil
 		}
+		names = append(names, c.Name)
 	}
 	return Check{}, fmt.Errorf("there is no check %q; there are %s", name, strings.Join(names, ", "))
 }
 
-// ComparesLastTwo reports whether the check judges only the step from the instance's previous content to its current one.
-func (c Check) ComparesLastTwo() bool { return c.Name == "update" || c.Name == "effect" }
+// timerFactor lengthens the patience of a check that awaits a timer.
+const timerFactor = 3
 
-// AwaitsTimer reports whether the check waits for what an operator may see to only when a timer brings it back.
-func (c Check) AwaitsTimer() bool { return c.Name == "drift" || c.Name == "order" }
-
-// Narrow limits an aspect to the operator's objects of some resources, if it can be and there are any.
-func (c Check) Narrow(aspect string, resources []schema.GroupResource) string {
-	if !slices.Contains(c.narrows, aspect) {
-		return aspect
+// Patience is how long the operator gets to put one of the check's problems right, given what it gets for any other.
+func (c Check) Patience(usual time.Duration) time.Duration {
+	if c.AwaitsTimer {
+		return timerFactor * usual
 	}
-	var names []string
-	for _, resource := range resources {
-		names = append(names, resource.String())
-	}
-	return strings.TrimSpace(aspect + " " + strings.Join(names, ","))
+	return usual
 }
 
-// Run returns what the check has found. The error is the probe's, and comes with no problems. The zero Check finds nothing.
-func (c Check) Run(p *probe.Probe, aspect string) ([]finding.Problem, error) {
-	if c.judge == nil {
-		return nil, p.Err()
+// Twins lists the histories that have to be run before the last step of h can be judged.
+func (c Check) Twins(h history.History) []history.History {
+	if c.twins == nil || h.Birth() < 0 {
+		return nil
 	}
-	problems := c.judge(p, aspect)
-	// An exit ends the probe, and is the very thing that a passive check may have found.
-	if err := p.Err(); err != nil && (!c.Passive || problems == nil) {
-		return nil, err
+	return c.twins(h)
+}
+
+// Judge judges the last step of a case. What an operator that waits has failed to do is unproven.
+func (c Check) Judge(in *Case) Verdict {
+	now := in.Now()
+	isBroken := now.Crashed() || now.StoppedWatching || now.Activity == sandbox.Looping
+	if in.Birth() < 0 || now.IsOlder || !c.Passive && (isBroken || now.State == nil) {
+		return Verdict{}
 	}
-	for i := range problems {
-		problems[i].Check, problems[i].Level = c.Name, cmp.Or(problems[i].Level, reports.Bug)
-		problems[i].Aspect = cmp.Or(problems[i].Aspect, aspect)
+	verdict := c.judge(in)
+	for i := range verdict.Problems {
+		p := &verdict.Problems[i]
+		p.Check, p.Level = c.Name, cmp.Or(p.Level, reports.Bug)
+		if p.omission && p.Level == reports.Bug {
+			p.Waits = cmp.Or(p.Waits, WaitsFor(in.Record, in.Polls))
+		}
+		if p.Waits != "" {
+			p.Level = reports.Unproven
+		}
 	}
-	return problems, nil
+	verdict.Judged = verdict.Judged || verdict.Problems != nil
+	return verdict
 }

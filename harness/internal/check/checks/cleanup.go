@@ -1,91 +1,94 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/reports"
 )
 
+// doomedNamespace is the one that is deleted with an instance in it.
+const doomedNamespace = "rc-deleting"
+
 var cleanupCheck = Check{
-	Name: "cleanup", Aspects: []string{"background", "foreground", "namespace"},
-	Requirement: "Background, foreground and namespace deletion all finish, and leave nothing. The same name can then be created again.",
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		if aspect == "namespace" {
-			return deleteNamespace(p)
+	Name:           "cleanup",
+	Requirement:    "Background, foreground and namespace deletion all finish, and leave nothing. The same name can then be created again.",
+	JudgesVariants: true,
+	Plan: func(in Input) []Planned {
+		foreground := deleteIt
+		foreground.Propagation = metav1.DeletePropagationForeground
+		plan := []Planned{
+			{History: in.creation().With(deleteIt, createIt), Aspect: "background"},
+			{History: in.creation().With(foreground, createIt), Aspect: "foreground", Rank: 3},
 		}
-		first, how := p.Outcome(), metav1.DeletePropagationBackground
-		if aspect == "foreground" {
-			how = metav1.DeletePropagationForeground
+		if in.SeesAllNamespaces {
+			h := in.inNamespace(in.History.First(in.Birth()), doomedNamespace, history.Instance)
+			namespace := history.CompanionName(apiclient.Namespace(doomedNamespace))
+			plan = append(plan, Planned{History: h.With(history.Step{Verb: history.Delete, Target: namespace}), Aspect: "namespace", Rank: 3})
 		}
-		p.Delete(p.Instance, how)
-		if problems := probe.Await(p, func() []finding.Problem { return leftovers(p, p.Instance, cmp.Or(aspect, "background")) }); problems != nil {
-			return problems
+		return plan
+	},
+	twins: func(h history.History) []history.History {
+		if isRecreation(h) {
+			return []history.History{h.First(h.Birth() + 1)}
 		}
-		again, reached := p.Compare(probe.Fresh{first}, func() { p.Create(p.Current()) })
-		again = slices.DeleteFunc(again, func(d snapshot.Difference) bool { return d.Type != snapshot.Missing })
-		return comparison{"when the same name is created again", probe.Fresh{first}, reached}.problems(again)
+		return nil
+	},
+	judge: func(c *Case) Verdict {
+		switch step := c.Last(); {
+		case c.Now().Refusal != nil:
+			return Verdict{}
+		case isRecreation(c.History):
+			k, reason := c.compare(c.History.First(c.Birth()+1), "when the same name is created again", "the first creation")
+			if k == nil {
+				return notJudged(reason)
+			}
+			k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool { return d.Type != snapshot.Missing })
+			return judged(k.problems()...)
+		case step.Verb == history.Delete && !hasWorkToUndo(c.Before().Now()):
+			return inapplicable("the operator has made nothing for the instance, and has given it no finalizer")
+		case step.Is(history.Delete, history.Instance):
+			return judged(leftovers(c.Now(), map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""])...)
+		case step.Is(history.Delete, step.Target) && c.Objects[step.Target].GetKind() == "Namespace":
+			return judged(leftovers(c.Now(), "its namespace")...)
+		}
+		return Verdict{}
 	},
 }
 
-func deleteNamespace(p *probe.Probe) []finding.Problem {
-	if !p.Need(p.SeesAllNamespaces(), "the operator does not watch all namespaces") {
-		return nil
-	}
-	p.Clear()
-	namespace, instance := p.CopyToNamespace()
-	p.Instance = p.Create(instance)
-	p.Settle()
-	p.Delete(namespace, metav1.DeletePropagationBackground)
-	return probe.Await(p, func() []finding.Problem { return leftovers(p, p.Instance, "namespace") })
+func hasWorkToUndo(f *execute.Frame) bool {
+	return len(f.Children(history.Instance)) > 0 || f.Instance() != nil && len(f.Instance().GetFinalizers()) > 0
 }
 
-// leftovers names the instance if it is still there, and otherwise one child of each kind that is.
-func leftovers(p *probe.Probe, instance tap.Ref, how string) (problems []finding.Problem) {
-	if stuck := stuckDeletion(p, instance, how); stuck != nil {
-		return stuck
-	}
-	return leftoverChildren(p.Children(), cmp.Or(map[string]string{"namespace": "its namespace", "foreground": "it in the foreground"}[how], "it"))
+func isRecreation(h history.History) bool {
+	return h.Last().Is(history.Create, history.Instance) && h.Birth() < len(h.Steps)-1
 }
 
-func stuckDeletion(p *probe.Probe, instance tap.Ref, how string) []finding.Problem {
-	live := p.Get(instance)
-	if live == nil {
-		return nil
+// leftovers names the instance if it is still there, and otherwise each kind of child that is.
+func leftovers(f *execute.Frame, deleted string) (problems []Problem) {
+	if f.Instance() != nil {
+		return []Problem{stuck(f.Instance(), deleted)}
 	}
-	return []finding.Problem{{
-		Cause: "stuck", Summary: fmt.Sprintf("its %s deletion never finishes", how),
-		Details: []string{fmt.Sprintf("%s %s is still held by %s", live.GetKind(), live.GetName(), strings.Join(live.GetFinalizers(), " and "))},
-	}}
-}
-
-// leftoverChildren makes one problem of the claims, and one of all the rest, since those mostly share a cause.
-func leftoverChildren(children []snapshot.Object, deleted string) (problems []finding.Problem) {
-	for _, claims := range []bool{false, true} {
-		kinds, details := sets.New[string](), []string(nil)
-		for _, child := range children {
-			if probe.IsClaim(child.Ref) == claims {
-				kinds.Insert(child.Content.GetKind())
-				details = append(details, nameOf(child)+" is still there")
-			}
+	for _, child := range f.Children(history.Instance) {
+		kind := child.Content.GetKind()
+		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
+		if execute.IsClaim(child.Ref) {
+			p = p.asAdvice()
 		}
-		if details == nil {
-			continue
-		}
-		problem := finding.Problem{Cause: sets.List(kinds)[0] + " stays", Summary: "deleting " + deleted + " leaves behind: " + strings.Join(sets.List(kinds), ", "), Details: details[:min(len(details), finding.MaxDetails)]}
-		if claims {
-			problem.Level = reports.Advice
-		}
-		problems = append(problems, problem)
+		problems = append(problems, p)
 	}
 	return problems
+}
+
+func stuck(instance *unstructured.Unstructured, deleted string) Problem {
+	held := fmt.Sprintf("%s %s is still held by %s", instance.GetKind(), instance.GetName(), strings.Join(instance.GetFinalizers(), " and "))
+	return newProblem("stuck", "deleting "+deleted+" never finishes", held).asOmission()
 }

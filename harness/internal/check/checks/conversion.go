@@ -1,74 +1,56 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 var conversionCheck = Check{
-	Name: "conversion", Aspects: []string{"all"},
-	Requirement: "A round trip between served versions loses nothing.",
-	judge: func(p *probe.Probe, _ string) []finding.Problem {
-		versions := otherVersions(p)
-		p.Need(len(versions) > 0, "only one version is served")
-		for _, version := range versions {
-			other := p.Instance
-			other.Resource.Version = version
-			before, converted := p.Get(p.Instance), p.Get(other)
-			if !p.Need(before != nil && converted != nil, "the object does not exist") {
-				return nil
-			}
-			p.Replace(converted)
-			if problems := conversionLosses(before, p.Get(p.Instance), version); problems != nil {
-				return problems
-			}
+	Name:           "conversion",
+	Requirement:    "A round trip between served versions loses nothing.",
+	JudgesVariants: true,
+	Unplanned:      "no kind has two versions",
+	Plan: func(in Input) []Planned {
+		if steps := roundTrips(in); steps != nil {
+			return []Planned{{History: in.creation().With(steps...), Aspect: "all"}}
 		}
 		return nil
 	},
+	Extend: roundTrips,
+	judge: func(c *Case) Verdict {
+		version, before, after := c.Last().Version, c.Before().Now().Instance(), c.Now().Instance()
+		switch {
+		case c.Last().Verb != history.Rewrite:
+			return Verdict{}
+		case c.Now().Refusal != nil:
+			return notJudged(fmt.Sprintf("writing it back as %s was refused: %.200s", version, c.Now().Refusal))
+		case before == nil || after == nil:
+			return notJudged("the object is gone")
+		}
+		var problems []Problem
+		for _, change := range trace.Compare(before, after) {
+			d := snapshot.Changed(snapshot.Key{}, change)
+			if (noise.Context{Comparison: noise.RoundTrip}).Label(d).Weight == noise.Ignored {
+				continue
+			}
+			problems = append(problems, newProblem(
+				version+" "+SettingOf(d.Path.String()), fmt.Sprintf("%s is lost on the way through %s", d.Path, version),
+				fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", d.Path, d.Want, d.Got, version),
+			).asCertain())
+		}
+		return judged(problems...)
+	},
 }
 
-func otherVersions(p *probe.Probe) (versions []string) {
-	var crd apiextensionsv1.CustomResourceDefinition
-	if o := p.Get(tap.Ref{Resource: apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"), Name: p.Instance.Resource.GroupResource().String()}); o != nil {
-		p.Fail(runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &crd))
-	}
-	for _, v := range crd.Spec.Versions {
-		if v.Served && v.Name != p.Instance.Resource.Version {
-			versions = append(versions, v.Name)
+func roundTrips(in Input) (steps []history.Step) {
+	for _, version := range in.Versions {
+		if version != in.Objects[history.Instance].GroupVersionKind().Version {
+			steps = append(steps, history.Step{Verb: history.Rewrite, Target: history.Instance, Version: version})
 		}
 	}
-	return versions
-}
-
-// conversionLosses passes over what is added, respelled or zero, as all of that means the same to the operator.
-func conversionLosses(before, after *unstructured.Unstructured, version string) []finding.Problem {
-	var problem finding.Problem
-	for _, c := range trace.Compare(before, after) {
-		if strings.HasPrefix(c.Path, "metadata.") || strings.HasPrefix(c.Path, "status.") || slices.Contains([]string{"", `""`, `"0"`, `"false"`}, c.From) || difference.SameAmount(c.From, c.To) {
-			continue
-		}
-		if problem.Cause == "" {
-			problem.Cause, problem.Summary = version+" "+EffectCause(c.Path), fmt.Sprintf("%s is lost on the way through %s", c.Path, version)
-		}
-		if len(problem.Details) < finding.MaxDetails {
-			problem.Details = append(problem.Details, fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", c.Path, c.From, cmp.Or(c.To, snapshot.Absent), version))
-		}
-	}
-	if problem.Cause == "" {
-		return nil
-	}
-	return []finding.Problem{problem}
+	return steps
 }

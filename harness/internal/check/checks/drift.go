@@ -2,117 +2,144 @@ package checks
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/reports"
 )
 
-// TimerFactor lengthens the patience of the checks for drift and order, as many operators see to those only when a timer brings them back.
-const TimerFactor = 3
-
-// neverRemade are children that an operator rightly makes only once: a job has run, and a claim's data cannot be brought back.
-var neverRemade = []string{"jobs", "persistentvolumeclaims"}
+// drifted is the value of an edit.
+const drifted = "drifted"
 
 var driftCheck = Check{
-	Name: "drift", Aspects: []string{"delete", "edit"}, narrows: []string{"delete", "edit"},
+	Name:        "drift",
 	Requirement: "A deleted child comes back, and a field that the operator sets is put back.",
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		p.NeedUnfinished()
-		action, only, _ := strings.Cut(aspect, " ")
-		disturb, patience := deleteChild, p.Patience
-		if action == "edit" {
-			disturb = editChild
+	AwaitsTimer: true,
+	Unplanned:   "the operator makes no children that it has to keep",
+	Plan: func(in Input) (plan []Planned) {
+		var deletions, edits []history.Step
+		for _, child := range keptChildren(in) {
+			deletions = append(deletions, history.Step{Verb: history.Delete, Target: history.Instance, Child: child.AsChild()})
+			if patch := editOf(child.Content); patch != nil {
+				edits = append(edits, history.Step{Verb: history.Patch, Target: history.Instance, Child: child.AsChild(), Patch: patch})
+			}
 		}
-		// One child of each resource is tried by itself, as the reconcile that one brings about would mend them all.
-		p.Patience = min(patience, 2*p.Quiet)
-		tried, unmended := sets.New[string](), []snapshot.Object(nil)
-		for _, child := range p.Children() {
-			resource := child.Resource.GroupResource().String()
-			if child.Creator != tap.Subject || tried.Has(resource) || slices.Contains(neverRemade, child.Resource.Resource) || only != "" && !slices.Contains(strings.Split(only, ","), resource) {
+		_, only, _ := strings.Cut(in.Aspect, " ")
+		if deletions != nil {
+			plan = append(plan, Planned{History: in.creation().With(deletions...), Aspect: "delete " + only, LastOnly: true})
+		}
+		if edits != nil {
+			plan = append(plan, Planned{History: in.creation().With(edits...), Aspect: "edit " + only, LastOnly: true, Rank: 3})
+		}
+		return plan
+	},
+	judge: func(c *Case) Verdict {
+		if c.Last().Child == (history.Child{}) {
+			return Verdict{}
+		}
+		if hasFinished(c.Frames[c.Birth()]) {
+			return inapplicable(hasFinishedReason)
+		}
+		// The reconcile that one disturbance brings about mends the earlier ones too. So each is judged by what followed it at once,
+		// and those that were not seen to are tried again without the others.
+		var problems []Problem
+		witness := c.Without(func(s history.Step) bool { return s.Child != history.Child{} })
+		reacted := false
+		for i, step := range slices.Backward(c.Steps) {
+			if step.Child == (history.Child{}) || c.Frames[i].Refusal != nil {
 				continue
 			}
-			if tried.Insert(resource); probe.Await(p, disturb(p, child)) != nil {
-				unmended = append(unmended, child)
+			if isMended(c.Record, i, c.Frames[i]) {
+				reacted = true
+			} else if reacted || !isMended(c.Record, i, c.Now()) {
+				p := driftProblem(step, c.Frames[i].Target)
+				p.Tentative = reacted
+				problems, witness = append(problems, p), witness.With(step)
 			}
 		}
-		if !p.Need(len(tried) > 0 || only != "", "the operator makes no children") || unmended == nil {
-			return nil
+		for i := range problems {
+			problems[i].Witness = witness
 		}
-		if p.Patience = patience; p.Memory == nil {
-			p.Patience *= TimerFactor
-		}
-		return awaitTimer(p, action, unmended, disturb)
+		return judged(problems...)
 	},
 }
 
-// A disturbance does something to a child, and returns the function that says whether it is still so.
-type disturbance func(*probe.Probe, snapshot.Object) (look func() []finding.Problem)
-
-// awaitTimer disturbs all the children that the operator has not seen to at once, and makes one problem of those that it then leaves so.
-func awaitTimer(p *probe.Probe, action string, children []snapshot.Object, disturb disturbance) []finding.Problem {
-	slices.SortFunc(children, func(a, b snapshot.Object) int { return strings.Compare(nameOf(a), nameOf(b)) })
-	var looks []func() []finding.Problem
-	var resources []string
-	for _, child := range children {
-		looks, resources = append(looks, disturb(p, child)), append(resources, child.Resource.GroupResource().String())
-	}
-	found := probe.Await(p, func() (all []finding.Problem) {
-		for _, look := range looks {
-			all = append(all, look()...)
+// keptChildren picks one child of each resource that the operator has to keep. A Job has run, and a claim's data cannot be brought back.
+func keptChildren(in Input) (kept []execute.Product) {
+	_, only, _ := strings.Cut(in.Aspect, " ")
+	seen := sets.New("jobs.batch")
+	for _, child := range in.unchecked() {
+		resource := child.Resource.GroupResource().String()
+		gone := noise.Context{Comparison: noise.Twin}.Label(snapshot.Difference{Key: child.Key, Type: snapshot.Missing})
+		isWanted := only == "" || slices.Contains(strings.Split(only, ","), resource)
+		if child.Creator == tap.Subject && gone.Weight == noise.Counts && isWanted && !seen.Has(resource) {
+			seen.Insert(resource)
+			kept = append(kept, child)
 		}
-		return all
-	})
-	if found == nil {
+	}
+	return kept
+}
+
+// editOf changes what an operator surely sets and nobody else would: a workload's image, a Service's selector or a ConfigMap's data.
+func editOf(child *unstructured.Unstructured) map[string]any {
+	patch := map[string]any{}
+	var at []string
+	switch child.GetKind() {
+	case "Deployment", "StatefulSet", "DaemonSet":
+		at = []string{"spec", "template", "spec", "containers"}
+	case "Service":
+		at = []string{"spec", "selector"}
+	case "ConfigMap":
+		at = []string{"data"}
+	}
+	if at == nil || child.Object["immutable"] == true || strings.Contains(child.GroupVersionKind().Group, ".") {
 		return nil
 	}
-	first := found[0]
-	for _, other := range found[1:] {
-		first.Also, first.Details = append(first.Also, other.Cause), append(first.Details, other.Details...)
+	var edit any
+	switch value, _, _ := unstructured.NestedFieldNoCopy(child.Object, at...); v := value.(type) {
+	case []any:
+		edit = []any{map[string]any{"name": v[0].(map[string]any)["name"], "image": drifted}}
+	case map[string]any:
+		edit = map[string]any{slices.Min(slices.Collect(maps.Keys(v))): drifted}
+	default:
+		return nil
 	}
-	first.Aspect = action + " " + strings.Join(resources, ",")
-	return []finding.Problem{first}
+	_ = unstructured.SetNestedField(patch, edit, at...) // Nothing is in the way in an empty map.
+	return patch
 }
 
-func deleteChild(p *probe.Probe, child snapshot.Object) func() []finding.Problem {
-	// A child with a generated name comes back under another.
-	others := func() (n int) {
-		for _, other := range p.Children() {
-			n += rank(other.Resource == child.Resource && other.Ref != child.Ref && other.Content.GetDeletionTimestamp() == nil)
-		}
-		return n
+// isMended reports whether a frame shows that the operator has undone the step at an index.
+func isMended(r execute.Record, index int, f *execute.Frame) bool {
+	target := r.Frames[index].Target
+	alike := func(f *execute.Frame) []execute.Product {
+		return slices.DeleteFunc(slices.Clone(f.Products), func(p execute.Product) bool {
+			return p.Resource != target.Resource || p.Content.GetDeletionTimestamp() != nil
+		})
 	}
-	before := others()
-	p.Delete(child.Ref, metav1.DeletePropagationBackground)
-	return func() []finding.Problem {
-		if again := p.Get(child.Ref); again != nil && again.GetDeletionTimestamp() == nil || others() > before {
-			return nil
-		}
-		kind := child.Content.GetKind()
-		return []finding.Problem{{
-			Cause: kind + " deleted", Summary: fmt.Sprintf("a %s that is deleted does not come back", kind),
-			Details: []string{fmt.Sprintf("%s was deleted, and is still missing after %s", nameOf(child), p.Patience)},
-		}}
+	now := alike(f)
+	i := slices.IndexFunc(now, func(p execute.Product) bool { return p.Ref == target })
+	if r.Steps[index].Verb == history.Delete {
+		// A child with a generated name comes back under another.
+		return i >= 0 || len(now) >= len(alike(r.Frames[index-1]))
 	}
+	return i < 0 || !strings.Contains(fmt.Sprint(now[i].Content.Object["spec"], now[i].Content.Object["data"]), drifted)
 }
 
-func editChild(p *probe.Probe, child snapshot.Object) func() []finding.Problem {
-	field := p.Tamper(child.Ref)
-	return func() []finding.Problem {
-		if now := p.Get(child.Ref); field == nil || now == nil || !strings.Contains(fmt.Sprint(now.Object[field[0]]), probe.Drifted) {
-			return nil
-		}
-		kind, at := child.Content.GetKind(), strings.Join(field, ".")
-		return []finding.Problem{{
-			Level: reports.Advice, Cause: kind + " edited", Summary: fmt.Sprintf("an edit to %s of a %s is not undone", at, kind),
-			Details: []string{fmt.Sprintf("%s, %s: a value was changed to %q, and is still that after %s", nameOf(child), at, probe.Drifted, p.Patience)},
-		}}
+func driftProblem(step history.Step, child tap.Ref) Problem {
+	kind := step.Child.Kind
+	if step.Verb == history.Delete {
+		return newProblem(kind+" deleted", fmt.Sprintf("a %s that is deleted does not come back", kind),
+			fmt.Sprintf("%s %s was deleted, and is still missing", kind, child.Name)).asOmission()
 	}
+	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind),
+		fmt.Sprintf("%s %s was patched with %s, and still has that value", kind, child.Name, inputs.Show(step.Patch))).asAdvice()
 }

@@ -1,45 +1,101 @@
 package checks
 
 import (
-	"net/http"
+	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
-	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/reports"
 )
 
 var effectCheck = Check{
-	Name:        "effect",
-	Requirement: "A field changes something.",
-	// The aspect is the path of the field that the test's last update has set.
-	judge: func(p *probe.Probe, field string) []finding.Problem {
-		without := p.Fresh(p.Previous())
-		with := p.Fresh(p.Current())[0]
-		isDenied := slices.ContainsFunc(with.Complaints, func(c diagnose.Complaint) bool { return c.Code == http.StatusForbidden })
-		if !p.Need(with.Children > 0 && !isDenied && (!with.InTrouble() || without[0].InTrouble()), "the operator stops short of where the field might matter") {
-			return nil
+	Name:           "effect",
+	Requirement:    "A field changes something.",
+	JudgesVariants: true, AnyInput: true, MendedByRefusal: true,
+	twins: bothEnds,
+	judge: func(c *Case) Verdict {
+		if !c.Last().Is(history.Patch, history.Instance) {
+			return Verdict{}
 		}
-		instance := with.State.KeyOf(p.Instance, "")
-		// The instance differs by that very field, so of it only the status and the metadata count.
-		if slices.ContainsFunc(without.Differences(with), func(d snapshot.Difference) bool {
-			return d.Key != instance || strings.HasPrefix(d.Path, "status.") || strings.HasPrefix(d.Path, "metadata.")
-		}) {
-			return nil
+		effect, reason := effectOf(c)
+		verdict := Verdict{Judged: effect != reports.NotReached, Effect: effect, Reason: reason}
+		switch {
+		case c.Field == "":
+		case effect == reports.Judged:
+			verdict.Held = []string{SettingOf(c.Field)}
+		case effect == reports.NoEffect:
+			p := newProblem(SettingOf(c.Field), c.Field+" changes nothing",
+				"the operator makes the same objects, and the same status, with this value as without it")
+			p.Witness = c.Afresh().Updating(history.Instance, c.Before().Content(history.Instance))
+			verdict.Problems = []Problem{p.asAdvice().asLasting()}
 		}
-		return []finding.Problem{{
-			Level: reports.Advice, Cause: EffectCause(field), Summary: field + " changes nothing",
-			Details: []string{"the operator makes the same objects, and the same status, with this value as without it"},
-		}}
+		return verdict
 	},
 }
 
-// EffectCause is the same for the fields of one setting, such as those of an object below the spec's top.
-func EffectCause(field string) string {
-	names := strings.Split(difference.WithoutIndexes(field), ".")
-	return strings.Join(names[:min(len(names), 3)], ".")
+// effectOf says whether the two ends of an update differ in more than the instance's own spec, when each is created afresh.
+func effectOf(c *Case) (_ reports.Evidence, reason string) {
+	ends := bothEnds(c.History)
+	one, other := c.Twin(ends[0]), c.Twin(ends[1])
+	if reason := cmp.Or(whyUnusable(one, ends[0], freshCreate), whyUnusable(other, ends[1], freshCreate)); reason != "" {
+		return reports.NotReached, reason
+	}
+	// The end that has been created more often shows which values are random.
+	if len(other) > len(one) {
+		one, other = other, one
+	}
+	a, b := one[0].Now(), other[0].Now()
+	isEffect := func(d snapshot.Difference) bool {
+		if d.Key == b.InstanceKey() && !d.Path.Under("metadata") {
+			return d.Path.Under("status") && !c.Sample.Varies(d.Key, d.Path)
+		}
+		return c.noise(b).Label(d).Weight != noise.Ignored
+	}
+	fewer, more := a, b
+	if len(a.Children(history.Instance)) > len(b.Children(history.Instance)) {
+		fewer, more = b, a
+	}
+	// That the operator gives up on a value says nothing of what the value would do.
+	if reason := stopsShort(fewer, more); reason != "" && len(fewer.Products) < len(more.Products) {
+		return reports.NotReached, reason
+	}
+	if slices.ContainsFunc(statesOf(one).Differences(b.State), isEffect) {
+		return reports.Judged, ""
+	}
+	if len(rejections(a)) > 0 || len(a.Children(history.Instance)) == 0 {
+		return reports.NotReached, stopsShort(a)
+	}
+	// A field that names another object has an effect if the operator needs that object, even if it copies nothing from it.
+	for i, end := range ends {
+		bare, names := withoutReferents(end, ends[1-i])
+		if !names {
+			continue
+		}
+		for _, r := range c.Twin(bare) {
+			if r.Now().State != nil && slices.ContainsFunc(statesOf(one).Differences(r.Now().State), isEffect) {
+				return reports.Judged, ""
+			}
+		}
+	}
+	return reports.NoEffect, ""
+}
+
+// withoutReferents takes out of a creation the companions that its instance names and another's does not, and reports whether there are any.
+func withoutReferents(h, other history.History) (_ history.History, found bool) {
+	own := h.Values().Difference(other.Values())
+	bare := h.Without(func(s history.Step) bool {
+		o := h.Objects[s.Target]
+		return !s.Target.IsInstance() && o.GetKind() != "Namespace" && own.HasAny(o.GetName(), o.GetNamespace())
+	})
+	return bare, len(bare.Steps) < len(h.Steps)
+}
+
+// SettingOf is the same for the fields of one setting, such as those of an object below the spec's top.
+func SettingOf(field string) string {
+	keys := fieldpath.Path(field).Keys()
+	return strings.Join(keys[:min(len(keys), 3)], ".")
 }

@@ -2,125 +2,191 @@ package checks
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/reports"
 )
 
-// maxPoints bounds the faults of one kind that are tried on one input.
-const maxPoints = 24
-
 var faultsCheck = Check{
-	Name: "faults", Aspects: []string{"crash", "stale", "error", "watch", deletion}, narrows: []string{"crash", "error"},
+	Name:        "faults",
 	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
-	// An aspect is a kind of fault, and may go on with resources or with its one point, as in "error 500 services 2".
-	// The faults of the aspect "deletion" strike while the instance is deleted.
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		name, only, _ := strings.Cut(aspect, " ")
-		if name == deletion {
-			return injureDeletion(p, only)
+	Plan: func(in Input) []Planned {
+		plan := faultsOfWrites(in, in.Record.First(in.Birth()+1), "")
+		plan = append(plan, Planned{History: in.creation().With(deleteIt), Rank: 2, Then: func(clean execute.Record) []Planned {
+			return faultsOfWrites(in, clean, "deletion ")
+		}})
+		if in.Novel == nil {
+			// A missed event or an old view matters most if the name has been used before.
+			plan = append(plan, Planned{History: in.creation().With(deleteIt, createIt), Rank: 3, Then: faultsOfViews})
 		}
-		kind, known := replay.Catalog(fault.Kinds()).Find(name)
-		if !p.Need(known, "there is no such kind of fault") {
-			return nil
-		}
-		current := p.Current()
-		fresh, life := p.Fresh(current), func() { p.Create(current) }
-		// A missed event or an old view matters most if the name has been used before. The instance's
-		// second write is then its deletion, and its third is the new creation.
-		instance := snapshot.ResourceName(p.Instance, p.Sandbox.Namespace)
-		points := map[string][]fault.Point{"watch": {{Target: instance, Nth: 2}}, "stale": {{Target: instance, Nth: 3}, {Target: instance, Nth: 2}}}[name]
-		if points != nil {
-			life = func() { p.Create(current); p.Settle(); p.Clear(); p.Create(current) }
-		} else {
-			p.Clear()
-			mark := p.Sandbox.Trace.Len()
-			life()
-			p.Settle()
-			points = kind.PlanWrites(p.Sandbox.Trace.Since(mark), p.Sandbox.Namespace)
-		}
-		// client-go hides a 429 from the operator.
-		points = slices.DeleteFunc(points, func(at fault.Point) bool {
-			return only != "" && only != pointName(at) && !slices.Contains(strings.Split(only, ","), path.Base(strings.ReplaceAll(at.Target, ",", "/"))) || at.Variant == "429"
-		})
-		for _, at := range points[:min(len(points), maxPoints)] {
-			if problems := injure(p, kind, at, fresh, life); problems != nil {
-				problems[0].Aspect = name + " " + pointName(at)
-				return problems
+		return plan
+	},
+	Follow: func(in Input) (plan []Planned) {
+		for i, step := range in.Steps {
+			if !step.Is(history.Patch, history.Instance) || in.Frames[i].Refusal != nil {
+				continue
+			}
+			// Work can be lost only between two writes. Updates that bring the same writes are alike.
+			written := writtenBy(in.Frames[i])
+			if len(written) > 1 && in.IsNew("update writes "+strings.Join(written, ", ")) {
+				update := in.History.First(i).Afresh().With(step)
+				plan = append(plan, Planned{History: update, Rank: 2, Then: func(clean execute.Record) []Planned {
+					return faultsOfWrites(Input{}, clean, "update ")
+				}})
 			}
 		}
-		return nil
+		return plan
 	},
+	twins: func(h history.History) []history.History {
+		if h.Last().Verb != history.Recover {
+			return nil
+		}
+		return []history.History{withoutFault(h)}
+	},
+	judge: judgeFault,
 }
 
-func pointName(at fault.Point) string {
-	return strings.TrimSpace(fmt.Sprint(at.Variant, " ", at.Target, " ", at.Nth))
+var recoverFromIt = history.Step{Verb: history.Recover}
+
+func withoutFault(h history.History) history.History {
+	return h.Without(func(s history.Step) bool { return s.Verb == history.Inject || s.Verb == history.Recover })
 }
 
-func describe(injected fault.Fault) string {
-	return strings.Replace(injected.Describe(), "subject", "operator", 1)
+// writtenBy names the operator's changes in a step, without those to a status.
+func writtenBy(f *execute.Frame) []string {
+	written := sets.New[string]()
+	for _, w := range f.StepWrites() {
+		if w.BySubject() && w.Changed && !w.IsEvent() && w.Subresource == "" {
+			written.Insert(fmt.Sprint(w.Resource.GroupResource(), " ", w.Created, " ", w.Gone))
+		}
+	}
+	return sets.List(written)
+}
+
+// faultRanks puts the faults in the order of their yield. A 429 is left out, since client-go hides it from the operator.
+var faultRanks = map[string]int{"crash": 2, "error 500": 4, "error drop": 7, "error 409": 7, "stale": 4, "stale after": 4, "watch": 7}
+
+// faultsOfWrites plans a crash and the errors at each write of the operator in the last step of a clean run.
+func faultsOfWrites(in Input, clean execute.Record, prefix string) []Planned {
+	last := len(clean.Steps) - 1
+	return planFaults(clean, last, prefix, func(kind string, at fault.Point) bool {
+		resource, _, _ := strings.Cut(at.Target, "/")
+		isNovel := slices.ContainsFunc(in.Novel, func(p execute.Product) bool { return p.Key.Kind == resource })
+		return (kind == "crash" || kind == "error") && (in.Novel == nil || isNovel)
+	})
+}
+
+// faultsOfViews plans the missed events and the stale caches of the instance's deletion, and of the creation that follows.
+func faultsOfViews(clean execute.Record) []Planned {
+	return planFaults(clean, clean.Birth(), "", func(kind string, at fault.Point) bool {
+		return (kind == "stale" || kind == "watch") && at.Nth > 1
+	})
+}
+
+// planFaults plans a history for each wanted fault of a clean run, from the step at an index on.
+func planFaults(clean execute.Record, from int, prefix string, wanted func(kind string, at fault.Point) bool) (plan []Planned) {
+	if clean.Now().Refusal != nil || clean.Now().State == nil {
+		return nil
+	}
+	writes := clean.Now().Writes[clean.Frames[from].Start:]
+	for _, kind := range fault.Kinds() {
+		for _, at := range kind.PlanWrites(writes, clean.Now().State.Namespace()) {
+			sort := strings.TrimSpace(kind.Name + " " + at.Variant)
+			rank, isUseful := faultRanks[sort]
+			if !isUseful || !wanted(kind.Name, at) {
+				continue
+			}
+			id := replay.ID{Kind: kind.Name, Point: at}
+			inject := history.Step{Verb: history.Inject, Fault: strings.TrimPrefix(id.String(), ":")}
+			plan = append(plan, Planned{
+				History: clean.Inserting(from, inject).With(recoverFromIt), Rank: rank + int(at.Rank)/2, LastOnly: true,
+				Aspect: fmt.Sprintf("%s%s %s %d", prefix, sort, at.Target, at.Nth),
+			})
+		}
+	}
+	return plan
+}
+
+func judgeFault(c *Case) Verdict {
+	now := c.Now()
+	if c.Last().Verb != history.Recover {
+		return Verdict{}
+	}
+	if now.Fault == "" {
+		return notJudged("the moment for the fault never came")
+	}
+	k, reason := c.compare(withoutFault(c.History), "after the fault", "a run without it")
+	if k == nil {
+		return notJudged(reason)
+	}
+	var problems []Problem
+	switch {
+	case now.Instance() != nil && k.twin().Instance() == nil:
+		problems = []Problem{stuck(now.Instance(), "it")}
+	case len(k.differences) > 0:
+		problems = k.afterFault()
+	default:
+		problems = k.lostStatus()
+	}
+	if deletion, found := staleDeletion(c.Record); found {
+		problems = []Problem{deletion}
+	}
+	for i := range problems {
+		// A fault is no excuse for any difference: the operator could have created the object rightly.
+		problems[i].Level = reports.Bug
+		problems[i].Details = append([]string{now.Fault}, problems[i].Details...)
+	}
+	return judged(problems...)
+}
+
+func faultOf(h history.History) string {
+	return h.Steps[slices.IndexFunc(h.Steps, func(s history.Step) bool { return s.Verb == history.Inject })].Fault
+}
+
+// afterFault makes one problem of a failed create that is never repeated. An operator that overlooks one mostly overlooks them all.
+func (k *comparison) afterFault() []Problem {
+	parts := strings.Split(faultOf(k.History), ":")
+	first := k.differences[0]
+	if !strings.HasPrefix(parts[0], "error") || first.Type != snapshot.Missing || first.Key.Kind != parts[1] {
+		return k.problems()
+	}
+	p := k.asOne()
+	p.Explains = append(p.Explains, p.Cause)
+	p.Cause, p.Summary = "not retried", "a create that has failed once is not tried again"
+	return []Problem{p}
 }
 
 // lostStatus finds what the operator notes in the status only when it creates a child, and so never if it is cut off in between.
 // Any other difference in a status may rightly tell of the fault.
-func lostStatus(instance tap.Ref, fresh probe.Fresh, reached probe.Outcome) []finding.Problem {
-	for _, d := range fresh.Differences(reached) {
-		if d.Key == reached.State.KeyOf(instance, "") && d.Got == snapshot.Absent && strings.HasPrefix(d.Path, "status.") && !strings.HasPrefix(d.Path, "status.conditions") && !fresh[0].InTrouble() {
-			return []finding.Problem{{Cause: difference.Field(d.Path), Summary: "a part of " + difference.Field(d.Path) + " is lost after the fault", Details: []string{comparison{"after the fault", fresh, reached}.words().Detail(d)}}}
-		}
-	}
-	return nil
-}
-
-// injure lives the instance's life once more, with one fault.
-func injure(p *probe.Probe, kind fault.Kind, at fault.Point, fresh probe.Fresh, life func()) []finding.Problem {
-	p.Clear()
-	injected := kind.Inject(p.Sandbox, at, max(p.Patience, limits.Time.Hold))
-	var lost []trace.Write
-	differences, reached := p.Compare(fresh, func() {
-		defer p.Sandbox.Detach(injected)
-		life()
-		p.Settle()
-		mark := p.Sandbox.Trace.Len()
-		if p.Err() == nil {
-			injected.Finish(p.Context())
-		}
-		p.Settle()
-		lost = slices.DeleteFunc(p.Sandbox.Trace.Since(mark), func(w trace.Write) bool {
-			return kind.Name != "stale" || !w.BySubject() || w.Verb != "delete" || !w.Changed
-		})
-	})
-	if injected.Describe() == "" {
+func (k *comparison) lostStatus() (problems []Problem) {
+	if k.Now().Instance() == nil || len(rejections(k.twin())) > 0 {
 		return nil
 	}
-	problems := comparison{"after the fault", fresh, reached}.problems(differences)
-	// An operator that overlooks one failed write mostly overlooks them all.
-	if problems != nil && kind.Name == "error" && differences[0].Type == snapshot.Missing && differences[0].Key.Kind == at.Target {
-		problems[0].Cause, problems[0].Also, problems[0].Summary = "not retried", nil, "a create that has failed once is not tried again"
-	}
-	if differences == nil && lostStatus(p.Instance, fresh, reached) != nil {
-		problems = probe.Await(p, func() []finding.Problem { return lostStatus(p.Instance, fresh, p.Outcome()) })
-	}
-	if len(lost) > 0 {
-		problems = []finding.Problem{{
-			Cause: "stale deletion", Summary: "after a restart on an old view, the operator deletes the children of a new instance with the same name",
-			Details: []string{"delete of " + lost[0].String()},
-		}}
-	}
-	for i := range problems {
-		// A fault is no excuse for any difference: the operator could have created the object rightly.
-		problems[i].Level, problems[i].Details = reports.Bug, append([]string{describe(injected)}, problems[i].Details...)
+	for _, d := range statesOf(k.twins).Differences(k.Now().State) {
+		if d.Key == k.Now().InstanceKey() && d.Got == snapshot.Absent && d.Path.Under("status") && !d.Path.Under("status.conditions") {
+			setting := snapshot.Setting(d.Path)
+			problems = append(problems, newProblem(setting, "a part of "+setting+" is lost after the fault", k.detailOf(d)).asOmission())
+		}
 	}
 	return problems
+}
+
+// staleDeletion finds that the operator, restarted on an old view, has deleted something. It may have made it again, but its data is lost.
+func staleDeletion(r execute.Record) (_ Problem, found bool) {
+	writes := r.Now().StepWrites()
+	i := slices.IndexFunc(writes, func(w trace.Write) bool { return w.BySubject() && w.Verb == "delete" && w.Changed })
+	if i < 0 || !strings.HasPrefix(faultOf(r.History), "stale") {
+		return Problem{}, false
+	}
+	summary := "after a restart on an old view, the operator deletes the children of a new instance with the same name"
+	return newProblem("stale deletion", summary, "delete of "+writes[i].String()).asCertain(), true
 }

@@ -1,68 +1,95 @@
 package checks
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 )
 
-const neighbourName = "neighbour"
+const (
+	neighbourName      = "neighbour"
+	neighbourNamespace = "rc-nextdoor"
+)
 
 var neighboursCheck = Check{
-	Name: "neighbours", Aspects: []string{"namespace", "name"},
+	Name:        "neighbours",
 	Requirement: "Two instances, of one name in two namespaces or of two names in one, do not disturb each other, nor does deleting one.",
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		p.Settle()
-		spec, _ := p.Current().MarshalJSON() // It came from JSON.
-		// Two instances that ask for the same object by name are their user's mistake.
-		own := slices.DeleteFunc(p.Products(), func(o snapshot.Object) bool {
-			return o.Name != p.Instance.Name && bytes.Contains(spec, []byte(strconv.Quote(o.Name)))
-		})
-		neighbour, identity := p.Current(), p.Instance.Name
-		if aspect == "name" {
-			neighbour.SetName(neighbourName)
-		} else if identity = p.Instance.Namespace; p.Need(p.SeesAllNamespaces(), "the operator does not watch all namespaces") {
-			_, neighbour = p.CopyToNamespace()
-		}
-		if !p.Need(len(own) > 0, "the operator makes no children") {
+	Unplanned:   "the operator makes no children",
+	Plan: func(in Input) []Planned {
+		if len(in.created().Products) == 0 {
 			return nil
 		}
-		ref := p.Create(neighbour)
-		if problems := probe.Await(p, func() []finding.Problem { return losses(own, p.Products(), identity, "is created") }); problems != nil {
-			return problems
+		leave := history.Step{Verb: history.Delete, Target: history.Neighbour}
+		renamed := in.Objects[history.Instance].DeepCopy()
+		renamed.SetName(neighbourName)
+		plan := []Planned{{History: in.creation().Creating(history.Neighbour, renamed).With(leave), Aspect: "name", Rank: 2}}
+		if in.SeesAllNamespaces {
+			plan = append(plan, Planned{History: in.inNamespace(in.creation(), neighbourNamespace, history.Neighbour).With(leave), Aspect: "namespace"})
 		}
-		p.Delete(ref, metav1.DeletePropagationBackground)
-		return probe.Await(p, func() []finding.Problem { return losses(own, p.Products(), identity, "is deleted") })
+		return plan
+	},
+	judge: func(c *Case) Verdict {
+		if c.Last().Target != history.Neighbour {
+			return Verdict{}
+		}
+		if c.Now().Refusal != nil {
+			return inapplicable(fmt.Sprintf("a second instance is refused: %.200s", c.Now().Refusal))
+		}
+		first := c.Frames[c.Birth()]
+		identity := first.Target.Name
+		if c.Now().Target.Namespace != first.Target.Namespace {
+			identity = first.Target.Namespace
+		}
+		var problems []Problem
+		named := c.Values()
+		for _, own := range first.Products {
+			// Two instances that ask for the same object by name are their user's mistake.
+			if own.Of == history.Instance && (own.Name == first.Target.Name || !named.Has(own.Name)) {
+				problems = append(problems, loss(own, c.Now().Products, identity, "is "+string(c.Last().Verb)+"d")...)
+			}
+		}
+		return judged(problems...)
 	},
 }
 
-// losses finds the first of an instance's objects that is gone, or no longer names the instance where it did.
+// loss finds that an instance's object is gone, or no longer names the instance where it did.
 // An object that several instances share may change in any other way, as when it lists them all.
-func losses(before, now []snapshot.Object, identity, event string) []finding.Problem {
-	for _, old := range before {
-		kind := old.Content.GetKind()
-		i := slices.IndexFunc(now, func(o snapshot.Object) bool { return o.Ref == old.Ref })
-		if i < 0 && old.Content.GetGenerateName() == "" {
-			return []finding.Problem{{Cause: kind + " gone", Summary: fmt.Sprintf("it loses its %s when another instance %s", kind, event), Details: []string{nameOf(old) + " is gone"}}}
-		} else if i < 0 {
-			continue
-		}
-		had, has := difference.Mentions(old.Content.Object, identity), difference.Mentions(now[i].Content.Object, identity)
-		if lost := sets.List(had.Difference(has)); len(lost) > 0 {
-			return []finding.Problem{{
-				Cause: kind + " " + difference.Field(lost[0]), Summary: fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
-				Details: []string{fmt.Sprintf("%s, %s: it no longer names the first instance (%s)", nameOf(old), lost[0], identity)},
-			}}
-		}
+func loss(old execute.Product, now []execute.Product, identity, event string) []Problem {
+	kind := old.Content.GetKind()
+	i := slices.IndexFunc(now, func(p execute.Product) bool { return p.Ref == old.Ref })
+	if i < 0 && old.Content.GetGenerateName() != "" {
+		return nil
 	}
-	return nil
+	if i < 0 {
+		summary := fmt.Sprintf("it loses its %s when another instance %s", kind, event)
+		return []Problem{newProblem(kind+" gone", summary, nameOf(old.Object)+" is gone")}
+	}
+	lost := sets.List(mentions(old.Content, identity).Difference(mentions(now[i].Content, identity)))
+	if len(lost) == 0 {
+		return nil
+	}
+	return []Problem{newProblem(
+		kind+" "+snapshot.Setting(lost[0]), fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
+		fmt.Sprintf("%s, %s: it no longer names the first instance (%s)", nameOf(old.Object), lost[0], identity),
+	)}
+}
+
+// mentions lists the paths, without items, of the values that contain a text. Labels and annotations often only tell who wrote last.
+func mentions(o *unstructured.Unstructured, text string) sets.Set[fieldpath.Path] {
+	paths := sets.New[fieldpath.Path]()
+	fieldpath.Leaves(o.Object, nil, func(at fieldpath.Path, value any) {
+		isNote := at.Under("metadata", "status") && !at.Under("metadata.ownerReferences")
+		if !isNote && strings.Contains(fmt.Sprint(value), text) {
+			paths.Insert(fieldpath.Of(at.Keys()...))
+		}
+	})
+	return paths
 }

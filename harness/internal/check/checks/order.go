@@ -1,74 +1,120 @@
 package checks
 
 import (
+	"encoding/base64"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
-	"github.com/reconform/reconform/harness/internal/observe/snapshot"
-	"github.com/reconform/reconform/reports"
 )
 
 var orderCheck = Check{
-	Name: "order", Aspects: []string{"late", "changed"},
+	Name:        "order",
 	Requirement: "What the object refers to may be created after it, or changed.",
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		current := p.Current()
-		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
-		companions := slices.DeleteFunc(p.Companions(), func(o snapshot.Object) bool { return o.Namespace == "" || o.Resource.Resource == "serviceaccounts" })
-		if !p.Need(len(companions) > 0, "the object refers to nothing") {
+	AwaitsTimer: true,
+	Unplanned:   "no input refers to another object",
+	Plan:        planOrder,
+	Follow: func(in Input) []Planned {
+		plan := planOrder(in)
+		if plan == nil || !in.IsNew("refers by "+SettingOf(in.Field)) || !in.IsNew(fmt.Sprint("refers to ", in.creation().Companions())) {
 			return nil
 		}
-		fresh := p.Fresh(current)
-		if p.Memory == nil {
-			p.Patience *= TimerFactor
+		return plan
+	},
+	twins: func(h history.History) []history.History {
+		if isLateCompanion(h) {
+			return afresh(h)
 		}
-		if aspect == "changed" {
-			return changeLater(p, companions, fresh)
+		return nil
+	},
+	judge: func(c *Case) Verdict {
+		if !isLateCompanion(c.History) {
+			return Verdict{}
 		}
-		differences, reached := p.Compare(fresh, func() {
-			p.Clear()
-			for _, o := range companions {
-				p.Delete(o.Ref, metav1.DeletePropagationBackground)
-			}
-			p.Create(current)
-			p.Settle()
-			for _, o := range companions {
-				// This is refused if the operator has made one of its own, and then there is nothing to judge.
-				p.Create(probe.Input(o.Content))
-			}
-		})
-		after := fmt.Sprintf("when its %s is created later", companions[0].Content.GetKind())
-		if differences != nil {
-			return comparison{after, fresh, reached}.problems(differences)
+		if c.Now().Refusal != nil {
+			return inapplicable("the operator makes what the object refers to by itself")
 		}
-		complaints := probe.Await(p, func() []diagnose.Complaint {
-			return slices.DeleteFunc(p.Outcome().ComplaintsBeyond(fresh[0]), func(c diagnose.Complaint) bool { return c.Source != diagnose.BadCondition })
-		})
-		if complaints == nil {
-			return nil
+		isChange := c.Last().Verb == history.Patch
+		after := fmt.Sprintf("when its %s is %s", c.Objects[c.Last().Target].GetKind(), map[bool]string{true: "changed", false: "created later"}[isChange])
+		k, reason := c.compare(c.Afresh(), after, freshCreate)
+		if k == nil {
+			return notJudged(reason)
 		}
-		return []finding.Problem{{Cause: "status", Summary: "its status does not recover " + after, Details: quoted(complaints)}}
+		k.excuseWhatTheTwinLacks(stopsShort(k.twin(), c.Frames[c.Birth()]))
+		switch {
+		case len(k.differences) > 0 && isChange:
+			// An operator may mean to read a first password only once.
+			return judged(k.asOne().asAdvice())
+		case len(k.differences) > 0:
+			// Whatever is missing follows from the one reconcile that did not happen.
+			return judged(k.asOne())
+		}
+		said := slices.DeleteFunc(statements(c.Now(), k.twin()), func(c diagnose.Complaint) bool { return c.Source == diagnose.WarningEvent })
+		if isChange || len(said) == 0 {
+			return judged()
+		}
+		return judged(newProblem("status", "its status does not recover "+after, quoted(said)...).asOmission())
 	},
 }
 
-// changeLater gives the companions their data only after the instance has been created with other data.
-// A difference is advice, as an operator may mean to read a first password only once.
-func changeLater(p *probe.Probe, companions []snapshot.Object, fresh probe.Fresh) []finding.Problem {
-	differences, reached := p.Compare(fresh, func() {
-		p.Clear()
-		restore := p.ChangeData(companions)
-		p.Create(p.Current())
-		p.Settle()
-		restore()
-	})
-	problems := comparison{fmt.Sprintf("when its %s is changed", companions[0].Content.GetKind()), fresh, reached}.problems(differences)
-	for i := range problems {
-		problems[i].Level = reports.Advice
+func isLateCompanion(h history.History) bool {
+	step := h.Last()
+	return !step.Target.IsInstance() && (step.Verb == history.Create || step.Verb == history.Patch)
+}
+
+func planOrder(in Input) (plan []Planned) {
+	refs := in.namespacedCompanions()
+	isLate := func(name history.Name) bool {
+		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
+		ref, isNamespaced := refs[name]
+		return isNamespaced && !ref.Is("serviceaccounts")
 	}
-	return problems
+	late, changed := in.creation().Without(func(s history.Step) bool { return isLate(s.Target) }), in.creation()
+	for _, name := range in.creation().Companions() {
+		if !isLate(name) {
+			continue
+		}
+		late = late.With(history.Step{Verb: history.Create, Target: name})
+		if other := withOtherData(in.Objects[name]); other != nil {
+			changed = changed.WithObject(name, other).Updating(name, in.Objects[name])
+		}
+	}
+	if late.Last().Target != history.Instance {
+		plan = append(plan, Planned{History: late, Aspect: "late", LastOnly: true})
+	}
+	if changed.Last().Target != history.Instance {
+		plan = append(plan, Planned{History: changed, Aspect: "changed", LastOnly: true, Rank: 2})
+	}
+	return plan
+}
+
+// withOtherData returns a Secret or a ConfigMap in which each key has another value. It is nil for any other object.
+func withOtherData(o *unstructured.Unstructured) *unstructured.Unstructured {
+	if o.GetAPIVersion() != "v1" || o.Object["immutable"] == true {
+		return nil
+	}
+	other := o.DeepCopy()
+	for _, section := range []string{"data", "stringData"} {
+		data, _ := other.Object[section].(map[string]any)
+		for key, value := range data {
+			text := fmt.Sprint(value)
+			switch {
+			case strings.HasPrefix(key, ".docker"): // The apiserver wants JSON there.
+			case section == "data" && o.GetKind() == "Secret":
+				plain, _ := base64.StdEncoding.DecodeString(text) // The apiserver has accepted it.
+				data[key] = base64.StdEncoding.EncodeToString(append(plain, drifted...))
+			default:
+				data[key] = text + drifted
+			}
+		}
+	}
+	if reflect.DeepEqual(o, other) {
+		return nil
+	}
+	return other
 }

@@ -1,100 +1,90 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
-	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
-// reconciles is how often the operator is made to look again. A map of two keys comes out in one order that often once in ten tries or so.
+// reconciles is how often the operator is made to reconcile again. Go walks a small map in its usual order up to seven times in eight.
 const reconciles = 20
 
-// ReconcilesOnly is the aspect of the restart check that leaves the restart out.
-const ReconcilesOnly = "reconciles"
+var (
+	reconcileOften = history.Step{Verb: history.Reconcile, Target: history.Instance, Times: reconciles}
+	restartIt      = history.Step{Verb: history.Restart}
+)
 
 var restartCheck = Check{
-	Name: "restart", Aspects: []string{"restart"},
+	Name:        "restart",
 	Requirement: "A restart changes nothing, nor do twenty more reconciles.",
-	judge: func(p *probe.Probe, aspect string) []finding.Problem {
-		if !p.Need(p.Settle(), "the operator does not go quiet") {
+	Plan: func(in Input) []Planned {
+		if in.Aspect == "reconciles" {
+			return []Planned{{History: in.creation().With(reconcileOften), Aspect: in.Aspect}}
+		}
+		return []Planned{{History: in.creation().With(reconcileOften, restartIt), Aspect: "restart"}}
+	},
+	Follow: func(in Input) []Planned {
+		if !in.Unordered {
 			return nil
 		}
-		first := disturb(p, aspect)
-		if first == nil || p.Memory != nil {
-			return first
+		return []Planned{{History: in.creation().With(reconcileOften), Aspect: "reconciles"}}
+	},
+	judge: func(c *Case) Verdict {
+		step, before := c.Last(), c.Before()
+		if step.Verb != history.Reconcile && step.Verb != history.Restart {
+			return Verdict{}
+		}
+		if before.Now().Activity == sandbox.Looping {
+			return notJudged("the operator does not settle")
+		}
+		problems := unaskedChanges(c.Record)
+		if before.Last().Verb == step.Verb {
+			earlier := unaskedChanges(before)
+			return judged(slices.DeleteFunc(problems, func(p Problem) bool {
+				return !slices.ContainsFunc(earlier, func(other Problem) bool { return other.Cause == p.Cause })
+			})...)
 		}
 		// A change that comes once may be the late end of the creation.
-		return slices.DeleteFunc(disturb(p, aspect), func(again finding.Problem) bool { return again.Cause != first[0].Cause })
+		for i := range problems {
+			problems[i].Tentative, problems[i].Witness = true, c.History.First(c.Birth()+1).With(step, step)
+		}
+		return judged(problems...)
 	},
 }
 
-func disturb(p *probe.Probe, aspect string) []finding.Problem {
-	p.Settle()
-	mark, targets, after := p.Sandbox.Trace.Len(), []tap.Ref{p.Instance}, "when it only reconciles again"
-	// An operator may ignore a write to the instance that leaves its spec alone, and still heed one to a child.
-	for _, child := range p.Children() {
-		if len(targets) == 1 && child.Creator == tap.Subject && metav1.GetControllerOf(child.Content) != nil {
-			targets = append(targets, child.Ref)
-		}
-	}
-	changes := func() []finding.Problem { return unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, after) }
-	for i := range reconciles {
-		p.Nudge(targets[i%len(targets)])
-		if p.Sandbox.Gate.Settle(p.Context(), 0, limits.Time.Hold); changes() != nil {
-			break
-		}
-	}
-	if changes() == nil {
-		p.Settle()
-	}
-	if problems := changes(); problems != nil || aspect == ReconcilesOnly {
-		for i := range problems {
-			problems[i].Aspect = ReconcilesOnly
-		}
-		return problems
-	}
-	p.Restart()
-	p.Settle()
-	return unaskedChanges(p.Sandbox.Trace.Writes(), mark, p.IsInstance, "when it is restarted")
-}
-
-// unaskedChanges finds the operator's first change, from the write at mark on, to a child that it had made before.
-func unaskedChanges(writes []trace.Write, mark int, isInstance func(tap.Ref) bool, when string) []finding.Problem {
-	children := map[tap.Ref]bool{}
-	for i, w := range writes {
-		if i < mark && w.Created && w.BySubject() {
-			children[w.Unversioned()] = true
-		}
-		if i < mark || !w.BySubject() || !w.Changed || w.IsEvent() || isInstance(w.Ref) || !children[w.Unversioned()] && (!w.Created || len(w.Owners) == 0) {
+// unaskedChanges finds the operator's changes to its children in the last step of a record.
+func unaskedChanges(r execute.Record) (problems []Problem) {
+	when := map[history.Verb]string{history.Reconcile: "when it only reconciles again", history.Restart: "when it is restarted"}[r.Last().Verb]
+	now := r.Now()
+	children := slices.Concat(r.Before().Now().Children(history.Instance), now.Children(history.Instance))
+	for i := now.Start; i < len(now.Writes); i++ {
+		w := now.Writes[i]
+		isChild := slices.ContainsFunc(children, func(p execute.Product) bool { return p.Unversioned() == w.Unversioned() })
+		// What it creates with no owner at its start is its own, such as a webhook's certificate.
+		if !w.BySubject() || !w.Changed || !isChild || w.Created && len(w.Owners) == 0 {
 			continue
 		}
-		kind := w.Resource.Resource
+		resource := w.Resource.Resource
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
-			return []finding.Problem{{Cause: kind + " " + verb, Summary: fmt.Sprintf("the operator %s one of the %s %s", verb, kind, when), Details: []string{w.Verb + " of " + w.String()}}}
+			summary := fmt.Sprintf("the operator %s one of the %s %s", verb, resource, when)
+			return append(problems, newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String()).asLasting())
 		}
-		for _, change := range trace.Changes(writes, i) {
-			// A time in a Pod's template rolls the workload out. Anywhere else it is a note.
-			if strings.HasPrefix(change.Path, "status.") || snapshot.IsTime(change.To) && !strings.Contains(change.Path, "template.") {
-				continue
+		// The first field is named. The others mostly follow from it, as a checksum does.
+		if changes := oracle.UnaskedChanges(now.Writes, i); changes != nil {
+			d := changes[0]
+			detail := fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, d.Path, d.Want, d.Got)
+			if resource == "secrets" {
+				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, d.Path)
 			}
-			detail := fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, change.Path, cmp.Or(change.From, snapshot.Absent), cmp.Or(change.To, snapshot.Absent))
-			if kind == "secrets" {
-				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, change.Path)
-			}
-			return []finding.Problem{{Cause: kind + " " + difference.Field(change.Path), Summary: fmt.Sprintf("the operator changes %s of one of the %s %s", difference.Field(change.Path), kind, when), Details: []string{detail}}}
+			summary := fmt.Sprintf("the operator changes %s of one of the %s %s", snapshot.Setting(d.Path), resource, when)
+			problems = append(problems, newProblem(resource+" "+snapshot.Setting(d.Path), summary, detail).asLasting())
 		}
 	}
-	return nil
+	return problems
 }

@@ -1,54 +1,125 @@
 package checks
 
 import (
-	"net/http"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/reconform/reconform/harness/internal/check/checks/difference"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
-	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/reports"
 )
 
 var updateCheck = Check{
-	Name:        "update",
-	Requirement: "Updating to a spec gives the same objects as creating it, and so does going back.",
-	judge: func(p *probe.Probe, _ string) []finding.Problem {
-		p.NeedUnfinished()
-		current, previous, updated := p.Current(), p.Previous(), p.Outcome()
-		fresh := p.Fresh(current)
-		differences, usual := p.ChildDifferences(fresh, updated), fresh[0]
-		if differences != nil && p.Memory == nil {
-			// The updated objects are gone by now, so they are made again in order to give the operator its time.
-			differences, updated = p.Compare(fresh, func() {
-				// A complaint that the previous spec did not bring is a refusal, even if a fresh create brings it too.
-				before := p.Recreate(previous)
-				usual.Complaints = slices.DeleteFunc(slices.Clone(usual.Complaints), func(c diagnose.Complaint) bool { return !slices.Contains(before.Complaints, c) })
-				p.Update(previous, current)
-			})
+	Name:           "update",
+	Requirement:    "Updating to a spec gives the same objects as creating it, and so does going back.",
+	JudgesVariants: true, MendedByRefusal: true,
+	twins: bothEnds,
+	judge: func(c *Case) Verdict {
+		switch {
+		case !c.Last().Is(history.Patch, history.Instance):
+			return Verdict{}
+		case c.Now().Refusal != nil:
+			return unreached(fmt.Sprintf("the update was refused: %.200s", c.Now().Refusal))
+		case hasFinished(c.Before().Now()) || hasFinished(c.Now()):
+			verdict := inapplicable(hasFinishedReason)
+			verdict.Effect = reports.NotReached
+			return verdict
 		}
-		problems := comparison{"after the update", fresh, updated}.problems(differences)
-		if refusals := updated.ComplaintsBeyond(usual); problems != nil && refusals != nil {
-			if problems[0].Details = append(append(problems[0].Details, "the operator reported, or was told:"), quoted(refusals)...); saysSo(refusals) || isHeldUp(differences, refusals) {
-				problems[0].Level = reports.Advice
-			}
+		k, reason := c.compare(c.Afresh(), "after the update", freshCreate)
+		if k == nil {
+			return unreached(reason)
 		}
-		return problems
+		return judgeUpdate(k)
 	},
 }
 
-// saysSo reports whether any complaint reaches the user. A write that the apiserver rejects does not.
-func saysSo(complaints []diagnose.Complaint) bool {
-	return slices.ContainsFunc(complaints, func(c diagnose.Complaint) bool { return c.Source != diagnose.RejectedWrite })
+// bothEnds creates the instance afresh as it is after an update, and as it was before.
+func bothEnds(h history.History) []history.History {
+	if !h.Last().Is(history.Patch, history.Instance) {
+		return nil
+	}
+	return []history.History{h.Afresh(), h.First(len(h.Steps) - 1).Afresh()}
 }
 
-// isHeldUp reports whether Kubernetes has rejected a change to an immutable field. What else that write had in it is then missing too.
-func isHeldUp(differences []snapshot.Difference, complaints []diagnose.Complaint) bool {
-	return slices.ContainsFunc(differences, func(d snapshot.Difference) bool {
-		resource, _, _ := strings.Cut(d.Key.Kind, ".")
-		return difference.IsFixed(d) && slices.ContainsFunc(complaints, func(c diagnose.Complaint) bool { return c.Code == http.StatusUnprocessableEntity && c.Kind == resource })
-	})
+func unreached(reason string) Verdict { return Verdict{Reason: reason, Effect: reports.NotReached} }
+
+func judgeUpdate(k *comparison) Verdict {
+	earlier := k.Before().Afresh()
+	var usual []*execute.Frame
+	for _, r := range k.Twin(earlier) {
+		usual = append(usual, r.Now())
+	}
+	k.excuseWhatTheTwinLacks(stopsShort(k.twin(), usual...))
+	if len(k.differences) == 0 {
+		effect, reason := effectOf(k.Case)
+		if k.stoppedShort != "" || effect == reports.NotReached {
+			return unreached(cmp.Or(k.stoppedShort, reason))
+		}
+		verdict := Verdict{Judged: effect == reports.Judged, Effect: effect, Reason: "no update has changed anything"}
+		// An update that has changed no child may have been refused for all that shows.
+		if verdict.Judged && slices.ContainsFunc(k.Now().StepWrites(), k.changesChild) {
+			for _, said := range statements(k.Now(), k.twin()) {
+				verdict.Routine = append(verdict.Routine, said.Sort())
+			}
+		}
+		return verdict
+	}
+	problems := updateProblems(k, usual)
+	for i := range problems {
+		problems[i].Witness = earlier.With(k.Last())
+		if k.Caveat != "" {
+			problems[i].Level, problems[i].Waits = reports.Advice, ""
+			problems[i].Details = append(problems[i].Details, "the field's description says: "+k.Caveat)
+		}
+	}
+	return Verdict{Problems: problems, Effect: reports.Judged}
+}
+
+func (k *comparison) changesChild(w trace.Write) bool {
+	return w.BySubject() && w.Changed && !w.IsEvent() && w.Unversioned() != k.Now().Target.Unversioned()
+}
+
+// updateProblems tells a wedged instance, a refused update and a waiting operator from an update that is simply not carried out.
+func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
+	if wedge, found := k.wedge(); found {
+		return []Problem{wedge}
+	}
+	refusals := slices.DeleteFunc(statements(k.Now(), usual...), func(c diagnose.Complaint) bool { return k.Routine.Has(c.Sort()) })
+	isHeldUp := len(k.Now().Reaches) > 0 && WaitsFor(k.Record, false) != ""
+	if len(refusals) > 0 && !isHeldUp {
+		p := k.asOne().asAdvice()
+		p.Details = slices.Concat(p.Details, []string{"the operator reported:"}, quoted(refusals))
+		for _, refusal := range refusals {
+			p.Excuses = append(p.Excuses, refusal.Sort())
+		}
+		return []Problem{p}
+	}
+	problems := k.problems()
+	if operand := operandIn(k.Now()); operand != "" && WaitsFor(k.Record, k.Polls) == "" {
+		for i, p := range problems {
+			if p.Level != reports.Advice && !k.carriesOutReverse(p.Cause) {
+				problems[i].Waits = "it tries to reach " + operand
+			}
+		}
+	}
+	return problems
+}
+
+// carriesOutReverse is the experiment for an operator that calls the instance ready, and yet keeps trying to reach its operand.
+// If it brings that kind of child up to date for the reverse update, the operand does not hold it up.
+func (k *comparison) carriesOutReverse(cause string) bool {
+	earlier := k.Before().Afresh()
+	records := k.Twin(k.Afresh().Updating(history.Instance, earlier.Objects[history.Instance]))
+	if len(records) == 0 || records[0].Now().State == nil || records[0].Now().Refusal != nil {
+		return false
+	}
+	reverse := *k.Case
+	reverse.Record = records[0]
+	back, _ := reverse.compare(earlier, "", "")
+	kind, _, _ := strings.Cut(cause, " ")
+	return back != nil && !slices.ContainsFunc(back.problems(), func(p Problem) bool { return strings.HasPrefix(p.Cause, kind+" ") })
 }

@@ -2,135 +2,168 @@ package explore
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/checks"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
 	"github.com/reconform/reconform/harness/internal/check/history"
-	"github.com/reconform/reconform/harness/internal/check/probe"
-	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/reports"
 )
 
 const (
+	// confirmRuns is how often a problem may fail to show before it is left unconfirmed.
+	confirmRuns = 3
 	// slowTimerFactor makes the default patience outlast a timer of two minutes.
 	slowTimerFactor = 11
 )
 
 // shrinkTries bounds the runs that are spent on making one finding smaller.
-var shrinkTries = map[reports.FindingLevel]int{reports.Bug: 4, reports.Advice: 1}
+var shrinkTries = map[reports.FindingLevel]int{reports.Bug: 6, reports.Advice: 2}
 
-// confirm repeats a suspicion with nothing remembered, shrinks it, and repeats it once more on a restarted
-// operator and with patience. What is left is a finding. path is the field that its history has varied.
-func (e *explorer) confirm(ctx context.Context, k *kind, path string, suspected history.Suspicion) {
-	erred := false
-	defer func() { e.ledger.release(k, suspected.Problem, ctx.Err() != nil, erred) }()
-	// A repetition that has ended in an error refutes nothing.
-	decide := func(h history.History, cause string, run history.Run) (history.Suspicion, bool) {
-		s, found, ended := e.repeat(ctx, k, path, h, cause, run)
-		erred = erred || !ended && ctx.Err() == nil
-		return s, found
+// confirm shrinks the history of some suspicions, and runs it again on a restarted operator, with nothing remembered and with patience.
+// If the shrunk history does not show them, the whole one gets its turn.
+func (e *explorer) confirm(ctx context.Context, group []suspicion) {
+	first := group[0]
+	k, check := first.kind, e.check(first.Check)
+	var causes []cause
+	byCause := map[cause]suspicion{}
+	for _, s := range group {
+		if check.AnyInput && !k.lacksEffect(s.Cause) {
+			e.settle(s, finding.Refuted, nil)
+			continue
+		}
+		causes, byCause[s.cause] = append(causes, s.cause), s
 	}
-	if e.ledger.isRefuted(k, suspected.Problem) {
+	if causes == nil {
 		return
 	}
-	steady := k.pace()
-	steady.Quiet = max(steady.Quiet, limits.Time.ThrottledQuiet)
-	seen, ok := decide(suspected.History.Essence(), suspected.Cause, history.Run{Pace: steady, Hasty: true})
-	if !ok && suspected.Level == reports.Bug {
-		k.slowDown() // The likeliest reason is that the history looked too early.
+	histories := []history.History{e.shrink(ctx, group), first.witness(), first.History}
+	if first.Tentative {
+		histories[2] = first.Witness
 	}
-	if !ok || e.ledger.joinFinding(k, path, suspected.Problem, seen.Problem) {
-		return
-	}
-	candidates := []history.History{seen.History.Shrink(shrinkTries[seen.Level], func(h history.History) bool {
-		s, ok, _ := e.repeat(ctx, k, path, h, seen.Cause, history.Run{Pace: steady, Hasty: true})
-		return ok && s.Cause == seen.Cause && s.Level == seen.Level
-	})}
-	// An operator that is only slow would be waited for twice, so the whole history is tried again only where little waiting is involved.
-	if seen.History.Steps[len(seen.History.Steps)-1].Check.Passive {
-		candidates = append(candidates, seen.History)
-	}
-	patient := probe.Pace{Quiet: max(2*k.pace().Quiet, limits.Time.ConfirmQuiet), Patience: e.Patience}
-	longest := patient
-	awaitsTimer := seen.Level == reports.Bug && e.checks[seen.Check].AwaitsTimer()
-	if awaitsTimer {
-		// What the budget has left goes to outlasting a slower timer. The written case does not wait so long.
-		wait := slowTimerFactor * e.Patience
-		if !k.hasTimer.Load() {
-			wait = min(wait, time.Until(e.deadline))
+	var others []trial.Sighting
+	standings, err := finding.Confirm(ctx, causes, confirmRuns, func(completed int, open []cause) (map[cause]finding.Outcome, error) {
+		t := e.carefulTrial(first, histories[completed], open)
+		if err := e.try(ctx, k.name()+" "+first.cause.id, t); err != nil {
+			return nil, err
 		}
-		longest.Patience = max(e.Patience, wait/checks.TimerFactor).Round(time.Second / 10)
-	}
-	for _, h := range candidates {
-		if found, ok := decide(h, seen.Cause, history.Run{Pace: longest, Restart: true}); ok {
-			// The restart may have brought the problem forward, and the written case begins with none.
-			found.History.Steps = append(slices.Clone(h.Steps[:len(h.Steps)-1]), found.History.Steps[len(found.History.Steps)-1])
-			e.record(k, path, suspected.Problem, found, patient)
-			return
+		if t.Exit != nil {
+			return nil, t.Exit
 		}
-	}
-	k.hasTimer.CompareAndSwap(false, awaitsTimer && !erred)
-}
-
-// repeat runs a history that ends in a check, and returns that check's problem: the one with the given cause, or else its first.
-func (e *explorer) repeat(ctx context.Context, k *kind, path string, h history.History, cause string, run history.Run) (_ history.Suspicion, found, ended bool) {
-	check := h.Steps[len(h.Steps)-1].Check
-	if run.History, run.Children = h, k.expectedChildren(h); check.Passive {
-		run.Passive = []checks.Check{check}
-	}
-	if !e.attempt(ctx, k.name()+" "+check.Name+" "+cause, &run) {
-		return history.Suspicion{}, false, false
-	}
-	own := slices.DeleteFunc(run.Suspicions, func(s history.Suspicion) bool { return s.Check != check.Name })
-	if i := slices.IndexFunc(own, func(s history.Suspicion) bool { return s.Cause == cause }); i >= 0 {
-		return k.weigh(path, own[i]), true, true
-	} else if len(own) > 0 && !check.Passive {
-		return k.weigh(path, own[0]), true, true
-	}
-	return history.Suspicion{}, false, true
-}
-
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
-
-// idOf is the same from run to run. A panic and a missing rule are the operator's, whichever kind has shown them.
-func idOf(k *kind, p finding.Problem) string {
-	kind := k.name()
-	if p.Check == "panic" || p.Check == "permissions" {
-		kind = ""
-	}
-	cause := strings.NewReplacer(" spec.template.spec.", " ", " spec.template.metadata.", " pod ", " metadata.", " ", " spec.", " ").Replace(" " + p.Cause)
-	return strings.Trim(fmt.Sprintf("%.80s", notInID.ReplaceAllString(strings.ToLower(p.Check+" "+kind+cause), "-")), "-")
-}
-
-func (e *explorer) record(k *kind, path string, suspected finding.Problem, s history.Suspicion, pace probe.Pace) {
-	id := idOf(k, s.Problem)
-	f := reports.CheckFinding{
-		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Case: reports.CasesDir + "/" + id, Kind: k.name(),
-		Steps: s.History.Story(k.sampleFiles(e.Project.Dir)), Details: s.Details, Log: s.Log, Command: e.Command(id),
-	}
-	// The details of any other check name the field already.
-	if path != "" && e.checks[s.Check].Passive {
-		f.Details = append(slices.Clip(f.Details), "found by varying "+path)
-	}
-	if i := slices.IndexFunc(e.Project.File.KnownFindings, func(known project.KnownFinding) bool { return known.ID == id }); i >= 0 {
-		f.Known = e.Project.File.KnownFindings[i].Reason
-	}
-	added, err := e.ledger.addFinding(k, path, suspected, s.Problem, f, func() error {
-		_, err := s.Case(pace).Write(e.Out, id)
-		return err
+		outcomes, further := e.outcomes(t, byCause, open)
+		others = append(others, further...)
+		return outcomes, nil
 	})
-	if err != nil {
-		e.ledger.noteFatal(fmt.Errorf("writing the case of %s: %w", id, err))
-		e.stop(err)
-	} else if added {
-		if e.Found(f); e.FailFast && f.Fails() {
-			e.stop(errFailFast)
+	for _, c := range causes {
+		e.settle(byCause[c], standings[c], err)
+	}
+	if !first.isSecondHand {
+		e.suspectSecondHand(first, others)
+	}
+}
+
+// outcomes says what a careful trial has shown of the open causes, and records those that have recurred. It also returns its other sightings.
+func (e *explorer) outcomes(t *trial.Trial, byCause map[cause]suspicion, open []cause) (map[cause]finding.Outcome, []trial.Sighting) {
+	outcomes := map[cause]finding.Outcome{}
+	sightings := slices.DeleteFunc(slices.Clone(t.Sightings), func(s trial.Sighting) bool { return s.Tentative })
+	for _, c := range open {
+		s := byCause[c]
+		isAbout := func(p checks.Problem) bool { return p.HasCause(s.Cause) && p.Place == s.Place }
+		i := slices.IndexFunc(sightings, func(seen trial.Sighting) bool { return e.causeOf(s.kind, seen.Problem) == c })
+		switch {
+		case i >= 0:
+			outcomes[c] = finding.Recurred
+			s.Sighting = sightings[i]
+			e.record(s, t.Pace.Quiet)
+			sightings = slices.Delete(sightings, i, i+1)
+		case slices.ContainsFunc(sightings, func(seen trial.Sighting) bool { return isAbout(seen.Problem) }):
+			// It has turned out to follow from another problem, or to have another level. That one is followed up in its place.
+			outcomes[c] = finding.Explained
+		case slices.ContainsFunc(t.Explained, isAbout):
+			outcomes[c] = finding.Explained
+			s.kind.noteSlow(e.check(s.Check))
 		}
 	}
+	return outcomes, sightings
+}
+
+func (k *kind) noteSlow(c checks.Check) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.hasTimer = k.hasTimer || c.AwaitsTimer
+}
+
+func (e *explorer) suspectSecondHand(first suspicion, sightings []trial.Sighting) {
+	var all []suspicion
+	for _, sighting := range sightings {
+		if sighting.Waits != "" {
+			first.kind.addOmission(sighting)
+			continue
+		}
+		all = append(all, suspicion{
+			Sighting: sighting, cause: e.causeOf(first.kind, sighting.Problem), kind: first.kind, from: first.from, isSecondHand: true,
+		})
+	}
+	e.claim(all)
+}
+
+// settle ends a confirmation. If it has come to nothing, the other histories that have shown the cause meanwhile get their turn.
+func (e *explorer) settle(s suspicion, standing finding.Standing, err error) {
+	if standing == finding.Unconfirmed && s.Level == reports.Bug && !s.isEvidence() {
+		s.kind.slowDown(limits.Time.ThrottledQuiet) // The likeliest reason is that the history looked too early.
+	}
+	e.claim(e.findings.settle(&e.ledger, s, standing, err))
+}
+
+// shrink returns the smallest history that it finds to show all of some suspicions at a quick look.
+func (e *explorer) shrink(ctx context.Context, group []suspicion) history.History {
+	first := group[0]
+	k, witness := first.kind, first.witness()
+	shows := func(h history.History) bool {
+		t := k.quickTrial(h, max(k.quietPeriod(), limits.Time.ThrottledQuiet))
+		t.Checks, t.LastOnly = []checks.Check{e.check(first.Check)}, true
+		first.from.inform(k, t)
+		// A smaller history may fail in any way, and that is no error of the run.
+		if e.cluster.run(ctx, k.name()+" "+first.cause.id, t) != nil {
+			return false
+		}
+		return !slices.ContainsFunc(group, func(s suspicion) bool {
+			return !slices.ContainsFunc(t.Sightings, func(seen trial.Sighting) bool {
+				return e.causeOf(k, seen.Problem) == s.cause && !seen.Tentative
+			})
+		})
+	}
+	// Whatever is taken from an input that changes nothing, it still changes nothing.
+	if e.check(first.Check).AnyInput || !first.Certain && !shows(witness) {
+		return witness
+	}
+	return witness.Shrink(shrinkTries[first.Level], shows)
+}
+
+func (e *explorer) carefulTrial(s suspicion, h history.History, open []cause) *trial.Trial {
+	k, check := s.kind, e.check(s.Check)
+	t := trial.Careful(h, max(2*k.quietPeriod(), limits.Time.ConfirmQuiet), e.Patience)
+	t.Checks, t.Knowledge, t.Restart, t.Pace.Children = []checks.Check{check}, k.knowledge(), true, k.expectedChildren
+	s.from.inform(k, t)
+	patience := check.Patience(e.Patience)
+	if check.AwaitsTimer && s.Level == reports.Bug {
+		// What the budget has left goes to outlasting a slower timer. The written case does not wait so long.
+		longest := slowTimerFactor * e.Patience
+		k.mu.Lock()
+		if !k.hasTimer {
+			longest = min(longest, time.Until(e.deadline))
+		}
+		k.mu.Unlock()
+		patience = max(patience, longest.Round(time.Second))
+	}
+	t.Scrutiny = func(p checks.Problem) trial.Scrutiny {
+		if !slices.Contains(open, e.causeOf(k, p)) {
+			return trial.Scrutiny{}
+		}
+		return trial.Scrutiny{Patience: patience, FreshTwins: !check.AnyInput}
+	}
+	return t
 }

@@ -3,6 +3,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,12 +13,11 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/checks"
-	"github.com/reconform/reconform/harness/internal/check/explore/queue"
-	"github.com/reconform/reconform/harness/internal/engine/driver"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/engine/schedule"
 	"github.com/reconform/reconform/harness/internal/project"
-	"github.com/reconform/reconform/harness/internal/project/deploy"
-	"github.com/reconform/reconform/harness/internal/sandbox/pool"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -48,16 +48,17 @@ type Options struct {
 // explorer is one exploration.
 type explorer struct {
 	Options
-	runner *runner.Runner
-	checks map[string]checks.Check
-	queue  *queue.Queue
-	ledger *ledger
+	cluster  cluster
+	checks   []checks.Check
+	kinds    []*kind
+	queue    *schedule.Queue
+	ledger   finding.Ledger[cause]
+	findings findings
+	notes    notes
 	// deadline is the end of the budget.
 	deadline time.Time
 	// stop ends the run early, with the reason.
 	stop context.CancelCauseFunc
-	// lost says why no control plane was left at the end.
-	lost error
 }
 
 var errFailFast = errors.New("--fail-fast stopped it at the first bug")
@@ -65,46 +66,41 @@ var errFailFast = errors.New("--fail-fast stopped it at the first bug")
 // Run explores, and fills in the report, whose Started must be set. An error means that nothing was started.
 func Run(ctx context.Context, o Options, report *reports.Report) error {
 	defer func() { report.Seconds = time.Since(report.Started).Round(time.Millisecond).Seconds() }()
-	e := &explorer{Options: o, queue: queue.New((o.Runner.Parallel + 1) / 2), ledger: newLedger(), checks: map[string]checks.Check{}}
-	for _, c := range checks.All() {
-		if e.Checks == nil || slices.Contains(e.Checks, c.Name) {
-			e.checks[c.Name] = c
-		}
+	if !o.Project.Isolated {
+		o.Runner.Parallel = 1
 	}
-	kinds, err := kindsOf(e.Project, e.Kinds)
-	if err == nil {
-		// An earlier run's cases must not pass for this one's.
-		err = reports.RemoveCases(o.Out)
-	}
+	e, err := newExplorer(o)
 	if err != nil {
 		return err
 	}
-	if !o.Project.Isolated {
-		e.Runner.Parallel = 1
-	}
-	e.Runner.Setup = deploy.Setup{Project: o.Project, Options: deploy.Options{Log: o.Runner.Log}}
-	if e.runner, err = runner.Start(ctx, e.Runner); err != nil {
+	// An earlier run's cases must not pass for this one's.
+	if err := reports.RemoveCases(o.Out); err != nil {
 		return err
 	}
-	defer e.runner.Close(ctx)
-	planes := pool.New(e.runner.Env.Host, e.poolOptions())
-	defer planes.Close()
-	e.runner.Sandboxes = planes
-	// The survey mostly waits, so the cores are free for this now.
-	planes.Fill()
-
-	stopped := e.work(ctx, kinds)
-	report.Findings, report.Coverage, report.Permissions = e.ledger.findings(), e.coverage(kinds, stopped), planes.Permissions()
-	for _, err := range planes.Errors() {
-		report.Coverage.Errors = append(report.Coverage.Errors, err.Error())
+	planes, err := startPlanes(ctx, o.Runner, o.Project)
+	if err != nil {
+		return err
 	}
-	e.lost = planes.Err()
-	report.Incomplete, report.Log = e.whyIncomplete(kinds)
-	report.Versions.Kubernetes = e.runner.Env.Kubernetes
+	defer planes.close(ctx)
+	e.cluster = planes
+
+	stopped := e.work(ctx)
+	for _, err := range planes.pool.Errors() {
+		e.notes.addError(err.Error())
+	}
+	e.conclude(report, stopped)
+	report.Permissions, report.Versions.Kubernetes = planes.pool.Permissions(), planes.runner.Env.Kubernetes
 	if err := context.Cause(ctx); err != nil {
 		report.Incomplete = err.Error()
 	}
 	return nil
+}
+
+func newExplorer(o Options) (e *explorer, err error) {
+	e = &explorer{Options: o, queue: schedule.New((o.Runner.Parallel + 1) / 2)}
+	e.checks = slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return o.Checks != nil && !slices.Contains(o.Checks, c.Name) })
+	e.kinds, err = kindsOf(o.Project, o.Kinds)
+	return e, err
 }
 
 // CheckNames returns an error if any of the names is not that of a check.
@@ -117,22 +113,8 @@ func CheckNames(names []string) error {
 	return nil
 }
 
-func (e *explorer) poolOptions() pool.Options {
-	if !e.Project.Isolated {
-		return pool.Options{Size: 1}
-	}
-	further := runner.Options{Environment: e.Runner.Environment, Setup: deploy.Setup{Project: e.Project}}
-	return pool.Options{Size: e.Runner.Parallel, Start: func(ctx context.Context) (pool.Plane, error) {
-		r, err := runner.Start(ctx, further)
-		if err != nil {
-			return pool.Plane{}, err
-		}
-		return pool.Plane{Host: r.Env.Host, Close: r.Env.Close}, nil
-	}}
-}
-
 // work runs the queue's tasks until there are none or the time is up, and says why it stopped early, if it did.
-func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
+func (e *explorer) work(ctx context.Context) (stopped string) {
 	ctx, e.stop = context.WithCancelCause(ctx)
 	defer e.stop(nil)
 	spent := fmt.Errorf("the budget of %s ran out", e.Budget)
@@ -140,16 +122,17 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	exploring, cancel := context.WithDeadlineCause(ctx, e.deadline, spent)
 	defer cancel()
 	// A suspected bug is still followed up when the budget has run out, as dropping it would be a false pass.
-	confirming, cancel := context.WithTimeoutCause(ctx, e.Budget+limits.Time.Overtime+checks.TimerFactor*e.Patience, spent)
+	longestWait := checks.Check{AwaitsTimer: true}.Patience(e.Patience)
+	confirming, cancel := context.WithTimeoutCause(ctx, e.Budget+limits.Time.Overtime+longestWait, spent)
 	defer cancel()
 
-	for _, k := range kinds {
-		e.queue.Push(queue.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
+	for _, k := range e.kinds {
+		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
 	}
 	var workers sync.WaitGroup
 	for range e.Runner.Parallel {
 		workers.Go(func() {
-			e.queue.Serve(func(t queue.Task) {
+			e.queue.Serve(func(t schedule.Task) {
 				if t.Urgent && confirming.Err() == nil {
 					t.Run(confirming)
 				} else if exploring.Err() == nil {
@@ -163,7 +146,7 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	for tick := time.Tick(time.Second); ; {
 		select {
 		case <-tick:
-			e.Status(e.ledger.progress(time.Since(started), e.Budget))
+			e.Status(e.progress(time.Since(started)))
 		case <-done:
 			if cause := context.Cause(exploring); cause != nil {
 				return cause.Error()
@@ -173,19 +156,43 @@ func (e *explorer) work(ctx context.Context, kinds []*kind) (stopped string) {
 	}
 }
 
-// attempt runs a driver in a sandbox, and reports whether it got to its end.
-func (e *explorer) attempt(ctx context.Context, name string, run driver.Driver) bool {
-	outcome := e.runner.Attempt(ctx, runner.HostJob(name, run), runner.Hooks{})
-	if outcome.Error != "" && ctx.Err() == nil {
-		e.ledger.noteError(outcome.Error)
-	}
-	if err := e.runner.Err(); err != nil {
-		e.stop(err)
-	}
-	return outcome.Error == "" && ctx.Err() == nil
+func (e *explorer) progress(elapsed time.Duration) string {
+	planned, ran := e.counts()
+	return fmt.Sprintf("[%s of %s] %d of %d histories, %d found, %d to confirm",
+		elapsed.Round(time.Second), e.Budget, ran, planned, e.findings.count(), e.ledger.Count(finding.Suspected))
 }
 
-// passive returns those of the chosen checks that are asked after each step.
-func (e *explorer) passive() []checks.Check {
-	return slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return !c.Passive || e.checks[c.Name].Name == "" })
+func (e *explorer) counts() (planned, ran int) {
+	for _, k := range e.kinds {
+		k.mu.Lock()
+		planned, ran = planned+k.planned, ran+k.ran
+		k.mu.Unlock()
+	}
+	return planned, ran
 }
+
+// try runs a trial, and notes what went wrong with it. An error means that its result proves nothing either way.
+func (e *explorer) try(ctx context.Context, name string, t *trial.Trial) error {
+	err := e.cluster.run(ctx, name, t)
+	if lost := e.cluster.lost(); lost != nil {
+		e.stop(lost)
+	}
+	for _, text := range t.Errors {
+		e.notes.addError(text)
+	}
+	if err != nil && ctx.Err() == nil {
+		e.notes.addError(err.Error())
+	}
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+// chosen returns those of the selected checks that have a trait.
+func (e *explorer) chosen(has func(checks.Check) bool) []checks.Check {
+	return slices.DeleteFunc(slices.Clone(e.checks), func(c checks.Check) bool { return !has(c) })
+}
+
+func (e *explorer) check(name string) checks.Check {
+	return e.chosen(func(c checks.Check) bool { return c.Name == name })[0]
+}
+
+func isPassive(c checks.Check) bool { return c.Passive }

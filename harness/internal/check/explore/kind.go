@@ -1,175 +1,181 @@
 package explore
 
 import (
-	"errors"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/utils/ptr"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
-	"github.com/reconform/reconform/harness/internal/check/placement"
-	"github.com/reconform/reconform/harness/internal/check/probe"
-	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/project/samples"
 	"github.com/reconform/reconform/reports"
 )
 
-// maxSamples bounds the samples of one kind that are used.
-const maxSamples = 12
-
 // kind is one of the project's kinds, and what has been learnt of it.
 type kind struct {
 	crd *apiextensionsv1.CustomResourceDefinition
-	// samples end with the least object that the schema allows.
-	samples []samples.Sample
-	// generators are by version.
+	// samples has those that are given, and then least objects that the schemas allow.
+	samples              []samples.Sample
+	given, unusedSamples int
+	// generators and schemas are by version.
 	generators map[string]*inputs.Kind
-
+	schemas    map[string]*structural.Structural
 	// leastQuiet is the quiet period of the subject file.
 	leastQuiet time.Duration
 
 	// These are set by the survey, before any other history of the kind runs.
-	placement placement.Placement
-	// quiet is a time.Duration. It grows if the operator turns out to pause for longer.
-	quiet atomic.Int64
+	placer placer
+	facts  checks.Facts
+	// base is the sample that histories start from, and baseRun what came of creating it. base is nil if none could be tried.
+	base    *samples.Sample
+	baseRun execute.Record
+	// isActive says that the base makes the operator do something, and isIgnored that there was no reason to try.
+	isActive, isIgnored bool
+	note                string
+
+	memory trial.Memory
+
+	mu sync.Mutex
+	// quiet grows if the operator turns out to pause for longer.
+	quiet time.Duration
+	// sample, polls and routine are as in checks.Knowledge.
+	sample  snapshot.Baseline
+	polls   bool
+	routine sets.Set[string]
 	// hasTimer says that the operator has mended something only after a wait.
-	hasTimer atomic.Bool
-	memory   probe.Memory
-	// baseRun is the creation of the base, once it has been chosen.
-	baseRun atomic.Pointer[history.Run]
-	// base is the sample that histories start from. It is nil if none could be tried.
-	base *samples.Sample
-	// isActive says that the base makes the operator do something.
-	isActive bool
-	note     string
-	log      []string
+	hasTimer bool
+	// behaviours are those that the operator has shown, and held the causes for which a check with AnyInput has held.
+	behaviours, held sets.Set[string]
+	// postponed has what is to be done once more is known. A function returns true when it has done it.
+	postponed    []func() bool
+	planned, ran int
+	fields       map[string]*reports.FieldCoverage
+	// omissions has what the operator has failed to do while it was waiting, one of each cause.
+	omissions []trial.Sighting
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }
-
-// baseOutcome is what came of creating the base. It is empty until one has been chosen.
-func (k *kind) baseOutcome() probe.Outcome {
-	if run := k.baseRun.Load(); run != nil {
-		return run.Created
-	}
-	return probe.Outcome{}
-}
-
-func (k *kind) pace() probe.Pace {
-	quiet := max(time.Duration(k.quiet.Load()), k.leastQuiet)
-	return probe.Pace{Quiet: quiet, Patience: 2 * quiet}
-}
-
-// slowDown lengthens the quiet period to outlast the pauses of client-go's default rate limit.
-func (k *kind) slowDown() { k.quiet.Store(max(k.quiet.Load(), int64(limits.Time.ThrottledQuiet))) }
-
-func (k *kind) hasVersions() bool { return len(k.generators) > 1 }
 
 func (k *kind) generator(s samples.Sample) *inputs.Kind {
 	return k.generators[s.GroupVersionKind().Version]
 }
 
+// instance makes an input of a sample, or of a variant of it.
+func (k *kind) instance(content inputs.Content) *unstructured.Unstructured {
+	o := k.placer.Instance(content)
+	k.prune(o)
+	return o
+}
+
+// creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
+func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
+	return history.New(k.instance(contents[0]), k.placer.Companions(sample, contents...)...)
+}
+
+func (k *kind) quietPeriod() time.Duration {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return max(k.quiet, k.leastQuiet, limits.Time.ExploreQuiet)
+}
+
+// slowDown lengthens the quiet period.
+func (k *kind) slowDown(to time.Duration) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.quiet = max(k.quiet, to)
+}
+
+// quickTrial looks as early as it can, and remembers its twins. What it shows is only a suspicion.
+func (k *kind) quickTrial(h history.History, quiet time.Duration) *trial.Trial {
+	return &trial.Trial{History: h, Knowledge: k.knowledge(), Memory: &k.memory, Pace: execute.Options{
+		Quiet: quiet, LoopWindow: limits.Time.HotLoop, IgnoresRetries: true, Children: k.expectedChildren,
+	}}
+}
+
 // expectedChildren is the base's number for the base, and one for another input of a kind that has children.
-func (k *kind) expectedChildren(h history.History) int {
-	base := k.baseRun.Load()
-	if base == nil {
-		return 0
-	} else if reflect.DeepEqual(base.Instance(), h.Instance()) {
-		return base.Created.Children
+func (k *kind) expectedChildren(instance *unstructured.Unstructured) int {
+	children := len(k.baseRun.Now().Children(history.Instance))
+	if children > 0 && !reflect.DeepEqual(instance, k.baseRun.Objects[history.Instance]) {
+		return 1
 	}
-	return min(1, base.Created.Children)
+	return children
 }
 
-// weigh makes advice of a failed update that the description of the varied field announces.
-func (k *kind) weigh(path string, s history.Suspicion) history.Suspicion {
-	if s.Check != "update" {
-		return s
-	}
-	if caveat := k.generators[s.History.Instance().GroupVersionKind().Version].Caveat(path); caveat != "" {
-		s.Level, s.Details = reports.Advice, append(slices.Clip(s.Details), fmt.Sprintf("the description of %s says: %s", path, caveat))
-	}
-	return s
+func (k *kind) knowledge() checks.Knowledge {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return checks.Knowledge{Sample: k.sample, Polls: k.polls, Routine: k.routine.Clone()}
 }
 
-// sampleFiles has the first sample of each file, by the file's path within the project. The last sample has no file.
+// isNew notes a behaviour, and reports whether it has not been seen before.
+func (k *kind) isNew(behaviour string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	isNew := !k.behaviours.Has(behaviour)
+	k.behaviours.Insert(behaviour)
+	return isNew
+}
+
+// novelChildren notes the children of a creation, and returns those that no earlier one has had.
+func (k *kind) novelChildren(created *execute.Frame) (novel []execute.Product) {
+	for _, child := range created.Children(history.Instance) {
+		// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
+		name := strings.TrimRight(child.Key.Name, "0123456789")
+		asIs := k.isNew(child.Key.Kind + " " + name)
+		relative := k.isNew(child.Key.Kind + " after " + strings.Replace(name, created.Target.Name, "", 1))
+		if asIs && relative && child.Creator == tap.Subject {
+			novel = append(novel, child)
+		}
+	}
+	return novel
+}
+
+// postpone calls do now, and again whenever more is known, until it returns true.
+func (k *kind) postpone(do func() (done bool)) {
+	k.mu.Lock()
+	k.postponed = append(k.postponed, do)
+	k.mu.Unlock()
+	k.resume()
+}
+
+func (k *kind) resume() {
+	k.mu.Lock()
+	all := k.postponed
+	k.postponed = nil
+	k.mu.Unlock()
+	all = slices.DeleteFunc(all, func(do func() bool) bool { return do() })
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.postponed = append(k.postponed, all...)
+}
+
+// waits says what the operator waits for even with the base, or is empty.
+func (k *kind) waits() string {
+	if k.baseRun.Frames == nil {
+		return ""
+	}
+	return checks.WaitsFor(k.baseRun, k.knowledge().Polls)
+}
+
+// sampleFiles has the first sample of each file, by the file's path within the project.
 func (k *kind) sampleFiles(dir string) map[string]*unstructured.Unstructured {
 	files := map[string]*unstructured.Unstructured{}
-	for _, s := range slices.Backward(k.samples[:len(k.samples)-1]) {
+	for _, s := range slices.Backward(k.samples[:k.given]) {
 		files[strings.TrimPrefix(s.File, filepath.Clean(dir)+"/")] = s.Unstructured
 	}
 	return files
-}
-
-// kindsOf returns the project's kinds that are named, or all of them. It also checks the fields that the hints name.
-func kindsOf(p *project.Project, names []string) ([]*kind, error) {
-	var all []*kind
-	var known []string
-	for _, crd := range p.CRDs {
-		if k := newKind(crd, p); len(k.generators) > 0 {
-			all, known = append(all, k), append(known, k.name())
-		}
-	}
-	if all == nil {
-		return nil, errors.New("the project's manifests define no kind; name the folder of its CRDs with --crd-dir")
-	}
-	hints := p.File.Hints
-	for _, path := range slices.Concat(hints.Ignore, slices.Sorted(maps.Keys(hints.Values))) {
-		if !slices.ContainsFunc(all, func(k *kind) bool { return k.hasField(path) }) {
-			return nil, fmt.Errorf("%s: the hints name %s, which is no field of %s", p.FilePath, path, strings.Join(known, " or "))
-		}
-	}
-	for _, name := range names {
-		if !slices.ContainsFunc(known, func(kind string) bool { return strings.EqualFold(kind, name) }) {
-			return nil, fmt.Errorf("--kind: the project has no kind %q; it has %s", name, strings.Join(known, ", "))
-		}
-	}
-	return slices.DeleteFunc(all, func(k *kind) bool {
-		return names != nil && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(k.name(), name) })
-	}), nil
-}
-
-func (k *kind) hasField(path string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(k.generators)), func(g *inputs.Kind) bool { return g.Names(path) })
-}
-
-func newKind(crd *apiextensionsv1.CustomResourceDefinition, p *project.Project) *kind {
-	k := &kind{crd: crd, leastQuiet: p.File.Quiet, generators: map[string]*inputs.Kind{}}
-	var least []samples.Sample
-	for _, v := range crd.Spec.Versions {
-		if !v.Served {
-			continue
-		}
-		var contents []inputs.Content
-		for _, s := range p.Samples {
-			if s.GroupVersionKind() == (schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()}) {
-				contents = append(contents, s.Object.Object)
-			}
-		}
-		k.generators[v.Name] = inputs.NewKind(k.name(), ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema, inputs.Hints{Ignore: p.File.Hints.Ignore, Values: p.File.Hints.Values}, contents...)
-		if v.Storage || least == nil {
-			o := &unstructured.Unstructured{Object: k.generators[v.Name].Least()}
-			o.SetGroupVersionKind(schema.GroupVersionKind{Group: crd.Spec.Group, Version: v.Name, Kind: k.name()})
-			least = []samples.Sample{{Object: manifest.Object{File: "the least object that the schema allows", Unstructured: o}}}
-		}
-	}
-	for _, s := range p.Samples {
-		if s.GroupVersionKind().GroupKind() == (schema.GroupKind{Group: crd.Spec.Group, Kind: k.name()}) && k.generator(s) != nil && len(k.samples) < maxSamples {
-			k.samples = append(k.samples, s)
-		}
-	}
-	k.samples = append(k.samples, least...)
-	return k
 }

@@ -1,213 +1,181 @@
 package explore
 
 import (
-	"context"
+	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
-	"github.com/reconform/reconform/harness/internal/check/explore/queue"
+	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
-	"github.com/reconform/reconform/harness/internal/check/probe"
 	"github.com/reconform/reconform/harness/internal/project/samples"
-	"github.com/reconform/reconform/reports"
 )
 
 // The ranks of tasks. Those of variants begin a little below zero.
 const (
-	confirmRank = -100
-	surveyRank  = -50
-	standInRank = 2
+	confirmRank    = -100
+	surveyRank     = -50
+	substituteRank = 2
+	// doubtedRank is for a suspicion whose cause has come to nothing on other inputs.
+	doubtedRank = 50
 	// followUpDelay puts off the less fruitful checks on any input but the base.
 	followUpDelay = 2
-	// farther puts off the variants of any sample but one that makes the operator work.
-	farther = 4
+	// otherSampleDelay puts off the variants of the other samples, since the base is the one that is known to reconcile.
+	otherSampleDelay = 4
 	// samplesPerRank keeps a project with many samples from spending its budget on them alone.
 	samplesPerRank = 4
 )
-
-// aspectRanks puts the checks that act on a sample in the order of their yield for their cost. Any other has rank zero.
-var aspectRanks = map[string]int{
-	"cleanup foreground": 3, "cleanup namespace": 3, "drift edit": 3, "neighbours name": 2, "order changed": 2,
-	"faults crash": 2, "faults deletion": 2, "faults stale": 4, "faults error": 7, "faults watch": 7,
-}
 
 // planned is a history that is to be run.
 type planned struct {
 	rank int
 	// build makes it when its turn comes, as a plan may have many thousands.
 	build func() history.History
-	// path is the field that it varies, if any.
-	path string
-	// followUp says that the sample's checks are to be run on its first object too, if that makes the operator do something new.
-	followUp bool
-	// onRefusal, if set, is called when its first object is refused.
-	onRefusal func(context.Context)
+	// checks judge it, beside the passive ones.
+	checks   []checks.Check
+	lastOnly bool
+	// variant is set if it varies a field.
+	variant variant
+	// isInput says that it begins with an input of its own, for which the checks may plan further histories.
+	isInput bool
+	// then is as in a checks.Planned.
+	then func(execute.Record) []checks.Planned
 }
 
-// creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
-func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
-	return history.History{Companions: k.placement.Companions(sample, contents...), Steps: []history.Step{{Verb: history.Create, Object: k.placement.Instance(contents[0])}}}
+// variant is a change to a sample.
+type variant struct {
+	inputs.Variant
+	sample samples.Sample
+	// mayRepair says that a near relation is to be tried if it is refused.
+	mayRepair bool
+	// isForward says that the history only goes from From to To.
+	isForward bool
 }
+
+// field is empty for a history that varies none.
+func (p planned) field() string { return p.variant.Path.String() }
 
 // plan lists a kind's histories. The same project gives the same list.
 func (e *explorer) plan(k *kind) []planned {
 	base := *k.base
-	created := k.creation(base, base.Object.Object)
-	plan := e.planChecks(k, created, 0, nil)
+	plan := e.planChecks(k, checks.Input{Record: k.baseRun}, 0)
 	for _, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {
-		long := created.Instance().DeepCopy()
+		long := k.baseRun.Objects[history.Instance].DeepCopy()
 		long.SetName((long.GetName() + "-" + strings.Repeat("x", length))[:length])
-		h := history.History{Companions: created.Companions, Steps: []history.Step{{Verb: history.Create, Object: long}, {Verb: history.Delete}}}
-		plan = append(plan, planned{rank: 2, build: func() history.History { return h }})
+		plan = append(plan, planned{rank: 2, build: func() history.History { return k.baseRun.WithObject(history.Instance, long) }})
 	}
 	for _, v := range k.generator(base).Variants(base.Object.Object, nil) {
-		plan = append(plan, e.planRepairable(k, base, v))
+		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, mayRepair: true}))
 	}
 	// Each further sample lends its values to the fields that no earlier one sets.
 	covered := []inputs.Content{base.Object.Object}
+	versions := sets.New(k.generator(base))
 	for i, sample := range k.samples {
 		if sample.Unstructured == base.Unstructured {
 			continue
 		}
-		plan = append(plan, planned{rank: 1 + i/samplesPerRank, followUp: true, build: func() history.History {
-			return k.creation(sample, sample.Object.Object).With(e.check("conversion", "", k.hasVersions())...).With(history.Step{Verb: history.Delete})
-		}})
-		for _, v := range k.generator(sample).Variants(sample.Object.Object, covered) {
-			v.Rank += farther
-			plan = append(plan, e.planVariant(k, sample, v))
+		plan = append(plan, planned{
+			rank: 1 + i/samplesPerRank, isInput: true, checks: e.chosen(judgesVariants),
+			build: func() history.History { return e.ended(k, k.creation(sample, sample.Object.Object)) },
+		})
+		variants := k.generator(sample).Variants(sample.Object.Object, covered)
+		// The first sample of another version stands for all the fields that only that version has.
+		if !versions.Has(k.generator(sample)) {
+			isShared := func(v inputs.Variant) bool { return k.generator(base).Names(v.Path.String()) }
+			own := slices.DeleteFunc(k.generator(sample).Variants(sample.Object.Object, nil), isShared)
+			variants = append(slices.DeleteFunc(variants, func(v inputs.Variant) bool { return !isShared(v) }), own...)
+		}
+		for _, v := range variants {
+			v.Rank += otherSampleDelay
+			plan = append(plan, e.planVariant(k, variant{Variant: v, sample: sample}))
 		}
 		covered = append(covered, sample.Object.Object)
+		versions.Insert(k.generator(sample))
 	}
 	return plan
 }
 
-// planIdle only creates the variants of a sample for which the operator writes nothing. Its webhooks and its reconciles may still panic.
+func judgesVariants(c checks.Check) bool { return c.JudgesVariants }
+
+// planIdle only creates the variants of a sample for which the operator makes nothing. Its webhooks and its reconciles may still panic.
 func (k *kind) planIdle() (plan []planned) {
 	for _, v := range k.generator(*k.base).Variants(k.base.Object.Object, nil) {
-		plan = append(plan, planned{rank: v.Rank + farther, path: v.Path.String(), build: func() history.History { return k.creation(*k.base, v.To) }})
+		plan = append(plan, planned{
+			rank: v.Rank + otherSampleDelay, variant: variant{Variant: v, sample: *k.base},
+			build: func() history.History { return k.creation(*k.base, v.To) },
+		})
 	}
 	return plan
 }
 
-func (e *explorer) planVariant(k *kind, sample samples.Sample, v inputs.Variant) planned {
-	return planned{rank: v.Rank, path: v.Path.String(), followUp: true, build: func() history.History { return e.vary(k, sample, v) }}
+// planVariant creates the variant, goes to what it is a variant of, and comes back.
+// An operator that ignores the field is then back where it began, so the first update is judged too.
+func (e *explorer) planVariant(k *kind, v variant) planned {
+	return planned{rank: v.Rank, variant: v, isInput: !v.isForward, checks: e.chosen(judgesVariants), build: func() history.History {
+		h := k.creation(v.sample, v.To, v.From)
+		to, from := h.Objects[history.Instance], k.instance(v.From)
+		if v.isForward {
+			return e.ended(k, h.WithObject(history.Instance, from).Updating(history.Instance, to))
+		}
+		return e.ended(k, h.Updating(history.Instance, from).Updating(history.Instance, to))
+	}}
 }
 
-func (e *explorer) planRepairable(k *kind, sample samples.Sample, v inputs.Variant) planned {
-	p := e.planVariant(k, sample, v)
-	p.onRefusal = func(ctx context.Context) { e.repair(ctx, k, sample, v) }
-	return p
-}
-
-// check is the step for a check, if it has been chosen and applies.
-func (e *explorer) check(name, aspect string, applies bool) []history.Step {
-	if c, chosen := e.checks[name]; chosen && applies {
-		return []history.Step{{Verb: history.Check, Check: c, Aspect: aspect}}
+// ended adds what the checks want done to every input, and its deletion.
+func (e *explorer) ended(k *kind, h history.History) history.History {
+	for _, c := range e.chosen(func(c checks.Check) bool { return c.Extend != nil }) {
+		h = h.With(c.Extend(checks.Input{Record: execute.Record{History: h}, Facts: k.facts})...)
 	}
-	return nil
+	return h.With(history.Step{Verb: history.Delete, Target: history.Instance})
 }
 
-// planChecks lists a history for each way in which a check can act on an object that has been created.
-// If resources is not nil, the rest of what the operator makes has been checked before.
-func (e *explorer) planChecks(k *kind, created history.History, rank int, resources []schema.GroupResource) (plan []planned) {
-	for _, c := range checks.All() {
-		applies, listed := map[string]bool{"conversion": k.hasVersions(), "upgrade": e.Project.Older != nil, "order": len(created.Companions) > 0}[c.Name]
-		for _, aspect := range c.Aspects {
-			at, narrowed := rank+aspectRanks[c.Name+" "+aspect], c.Narrow(aspect, resources)
-			if narrowed != aspect {
-				at -= min(2, at-rank) // It is now as cheap as any.
-			} else if resources != nil && at > rank {
-				at += followUpDelay
+// planChecks lists the histories that the checks want for an input.
+func (e *explorer) planChecks(k *kind, in checks.Input, rank int) (plan []planned) {
+	in.Facts, in.IsNew = k.facts, k.isNew
+	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil }) {
+		for _, p := range e.adopt(c, c.Plan(in), rank) {
+			if in.Novel != nil && p.rank > rank {
+				p.rank += followUpDelay
 			}
-			if step := e.check(c.Name, narrowed, applies || !listed); step != nil {
-				plan = append(plan, planned{rank: at, build: func() history.History { return created.With(step...) }})
-			}
+			plan = append(plan, p)
 		}
 	}
 	return plan
 }
 
-// vary creates the variant, goes to what it is a variant of, and comes back. An operator that ignores the field is back where it began, so the first update is judged too.
-func (e *explorer) vary(k *kind, sample samples.Sample, v inputs.Variant) history.History {
-	h := k.creation(sample, v.To, v.From)
-	fromBase := sample.Unstructured == k.base.Unstructured && reflect.DeepEqual(v.From, sample.Object.Object)
-	return h.With(slices.Concat(
-		e.check("restart", checks.ReconcilesOnly, v.Unordered),
-		[]history.Step{{Verb: history.Update, Object: k.placement.Instance(v.From)}}, e.check("update", "", v.FromSample),
-		[]history.Step{{Verb: history.Update, Object: h.Instance()}}, e.check("update", "", true),
-		e.check("effect", v.Path.String(), v.Meaningful && fromBase), e.check("conversion", "", k.hasVersions()),
-		[]history.Step{{Verb: history.Delete}},
-	)...)
+// adopt makes a check's histories a part of the plan.
+func (e *explorer) adopt(c checks.Check, histories []checks.Planned, rank int) (plan []planned) {
+	for _, p := range histories {
+		e.notes.addPlanned(c.Name)
+		plan = append(plan, planned{
+			rank: rank + p.Rank, checks: []checks.Check{c}, lastOnly: p.LastOnly, then: p.Then,
+			build: func() history.History { return p.History },
+		})
+	}
+	return plan
 }
 
-// share shuffles a plan by the seed, and keeps this shard's part of it.
-func (e *explorer) share(plan []planned) (own []planned) {
+// share shuffles a plan by the seed, and keeps this shard's part of it. A history's shard depends on nothing but the history,
+// since shards may see the operator write in another order, and so plan other faults.
+func (e *explorer) share(plan []planned) []planned {
 	rand.New(rand.NewPCG(uint64(e.Seed), 0)).Shuffle(len(plan), func(i, j int) { plan[i], plan[j] = plan[j], plan[i] })
-	slices.SortStableFunc(plan, func(a, b planned) int { return a.rank - b.rank })
-	for i, p := range plan {
-		if e.Shards == 0 || i%e.Shards == e.Shard {
-			own = append(own, p)
-		}
-	}
-	return own
+	return slices.DeleteFunc(plan, func(p planned) bool {
+		return e.Shards > 1 && int(crc32.ChecksumIEEE([]byte(p.identity()))%uint32(e.Shards)) != e.Shard
+	})
 }
 
-func (e *explorer) newRun(k *kind, h history.History) *history.Run {
-	return &history.Run{History: h, Pace: k.pace(), Children: k.expectedChildren(h), Memory: &probe.Memory{Shared: &k.memory}, Passive: e.passive()}
-}
-
-func (e *explorer) schedule(k *kind, plan []planned) {
-	e.ledger.notePlanned(k, len(plan))
-	tasks := make([]queue.Task, len(plan))
-	for i, p := range plan {
-		tasks[i] = queue.Task{Group: k.name(), Rank: p.rank, Run: func(ctx context.Context) {
-			run := e.newRun(k, p.build())
-			if run.Hasty = true; e.attempt(ctx, k.name()+" "+p.path, run) {
-				if run.Refusal == nil {
-					e.ledger.noteRan(k, p.path)
-				} else if e.ledger.noteRan(k, ""); p.onRefusal != nil {
-					p.onRefusal(ctx)
-				}
-				e.review(k, p, run)
-			}
-		}}
+// identity leaves out the companions, whose keys are drawn anew by each run.
+func (p planned) identity() string {
+	if p.field() != "" {
+		return p.field() + inputs.Show(p.variant.To)
 	}
-	e.queue.Push(tasks...)
-}
-
-// review takes account of a run: it has its suspicions confirmed, and looks closer at an input that has made the operator do something new.
-func (e *explorer) review(k *kind, p planned, run *history.Run) {
-	e.ledger.noteJudged(k, p.path, run)
-	for _, s := range run.Suspicions {
-		if s = k.weigh(p.path, s); !e.ledger.claim(k, p.path, s.Problem) {
-			continue
-		}
-		t := queue.Task{Group: k.name(), Rank: confirmRank, Urgent: true, Run: func(ctx context.Context) { e.confirm(ctx, k, p.path, s) }}
-		if !e.checks[s.Check].Passive {
-			t.Rank++ // What a passive check has seen is surer, and quicker to confirm.
-		}
-		if s.Level == reports.Advice {
-			// The most promising inputs go first, and all advice together gets no more time than one kind.
-			t.Rank, t.Urgent, t.Group = max(1, p.rank-1), false, string(reports.Advice)
-		}
-		e.queue.Push(t)
-	}
-	if !p.followUp || merit(run) < soundMerit {
-		return
-	}
-	created := history.History{Companions: run.Companions, Steps: run.Steps[:1]}
-	if resources := e.ledger.newResources(k, run); resources != nil {
-		e.schedule(k, e.planChecks(k, created, max(1, p.rank), resources))
-	} else if len(run.Companions) > 0 && e.ledger.isNew(k, "refers by "+checks.EffectCause(p.path)) {
-		for _, aspect := range e.checks["order"].Aspects {
-			e.schedule(k, []planned{{rank: p.rank + 2 + aspectRanks["order "+aspect], build: func() history.History { return created.With(e.check("order", aspect, true)...) }}})
-		}
-	}
+	h := p.build()
+	steps := slices.DeleteFunc(slices.Clone(h.Steps), func(s history.Step) bool { return s.Patch != nil })
+	return fmt.Sprint(steps, len(h.Steps), inputs.Show(h.Objects[history.Instance].Object))
 }

@@ -8,130 +8,266 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/check/explore/queue"
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
-	"github.com/reconform/reconform/harness/internal/check/placement"
-	"github.com/reconform/reconform/harness/internal/check/probe"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/schedule"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
-	"github.com/reconform/reconform/reports"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
-// maxSurveyed is how many of a kind's samples are tried in the search for one to start from.
+// maxSurveyed is how many of a kind's samples are tried in the search for one to start from, once one of them has made the operator work.
 const maxSurveyed = 4
+
+// fitness says how well an input serves as the base of histories. The higher is the better.
+type fitness int
+
+const (
+	refused fitness = iota
+	// ignored inputs get a finalizer at most, or a status that says why the operator does not go on.
+	ignored
+	// childless inputs make the operator change something, and create nothing.
+	childless
+	// fatal inputs make it create something, and then panic or loop.
+	fatal
+	// troubled inputs make it create something, and report an error.
+	troubled
+	working
+)
+
+func fitnessOf(r execute.Record) fitness {
+	now := r.Now()
+	switch {
+	case now.Refusal != nil:
+		return refused
+	case len(now.Children(history.Instance)) == 0 && hasWorked(r):
+		return childless
+	case len(now.Children(history.Instance)) == 0:
+		return ignored
+	case now.Crashed() || now.Activity == sandbox.Looping:
+		return fatal
+	case checks.Trouble(now) != "":
+		return troubled
+	}
+	return working
+}
+
+// hasWorked reports whether the operator has changed another object, or has written a status that does not say that it is stuck.
+func hasWorked(r execute.Record) bool {
+	now := r.Now()
+	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool {
+		return w.BySubject() && w.Changed && !w.IsEvent() && w.Unversioned() != now.Target.Unversioned()
+	}) {
+		return true
+	}
+	if now.Instance() == nil || checks.Trouble(now) != "" || checks.WaitsFor(r, true) != "" {
+		return false
+	}
+	return slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool { return w.BySubject() && w.Changed && w.Subresource == "status" })
+}
+
+// kindsMade counts the resources of which an input has made the operator create something.
+func kindsMade(r execute.Record) int {
+	resources := sets.New[string]()
+	for _, child := range r.Now().Children(history.Instance) {
+		resources.Insert(child.Key.Kind)
+	}
+	return resources.Len()
+}
 
 // survey finds a sample that makes the operator work, learns its pace and its noise from that, and plans the kind's histories.
 func (e *explorer) survey(ctx context.Context, k *kind) {
 	var watched bool
-	k.placement, watched = placement.Learn(ctx, e.runner.Env.Main().Direct, k.crd, e.runner.Env.Shared()[0], e.Project.Deployment.Namespace, k.samples)
-	if !watched && len(k.samples) == 1 {
-		k.note = "the operator does not watch it, and it has no sample"
+	k.placer, k.facts, watched = e.cluster.learn(ctx, k)
+	if !watched && k.given == 0 {
+		k.isIgnored, k.note = true, "the operator does not watch it, and it has no sample"
 		return
 	}
-	var best *history.Run
-	var tried []*history.Run
-	for i, sample := range k.samples {
-		if i >= maxSurveyed && i < len(k.samples)-1 {
-			continue
-		}
-		run := e.newRun(k, k.creation(sample, sample.Object.Object))
-		run.Pace = probe.Pace{Quiet: limits.Time.SurveyQuiet, Patience: limits.Time.SurveyQuiet}
-		// The first sample shows how long the operator keeps trying.
-		if run.Hasty = i > 0; !e.attempt(ctx, k.name(), run) {
-			continue
-		}
-		if tried = append(tried, run); best == nil || cmp.Or(merit(run)-merit(best), len(run.Created.Kinds)-len(best.Created.Kinds)) > 0 {
-			best, k.base = run, &k.samples[i]
-		}
-		// If two samples bring complaints, the others probably will too.
-		// A sample with an empty spec is mostly the scaffold's, and a later one may ask for more.
-		if spec, _ := sample.Object.Object["spec"].(inputs.Content); merit(run) == bestMerit && len(spec) > 0 || merit(best) == soundMerit && len(tried) > 1 {
-			break
-		}
-	}
-	k.quiet.Store(int64(limits.Time.ExploreQuiet))
-	for _, run := range tried {
-		e.review(k, planned{}, run)
-	}
-	if best == nil || best.Created.Children > 0 || !watched {
+	e.noteUnusedInput(k)
+	best, tried := e.trySamples(ctx, k)
+	begin := func(ctx context.Context) {
 		e.begin(ctx, k, best)
+		for _, t := range tried {
+			e.review(k, planned{}, t)
+		}
+	}
+	if k.base == nil || fitnessOf(best) > childless || !watched || best.Now().Crashed() {
+		begin(ctx)
 		return
 	}
-	k.note = "the budget ran out before an input was found that makes the operator create anything"
 	// The search is long and often in vain, so the kinds that work already get their best histories first.
-	e.queue.Push(queue.Task{Group: k.name(), Rank: standInRank, Run: func(ctx context.Context) {
-		k.note = ""
-		if standIn, run, field := e.findStandIn(ctx, k, *k.base); standIn != nil {
-			best, k.base = run, standIn
+	k.note = "the budget ran out before an input was found that makes the operator create anything"
+	k.plan(1)
+	e.queue.Push(schedule.Task{Group: k.name(), Rank: substituteRank, Run: func(ctx context.Context) {
+		substitute, t, field := e.findSubstitute(ctx, k, *k.base)
+		if ctx.Err() == nil {
+			k.plan(-1)
+			k.note = ""
+		}
+		if substitute != nil {
+			k.base, best, tried = substitute, t.Record, append(tried, t)
 			k.note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
 		}
-		e.begin(ctx, k, best)
+		begin(ctx)
 	}})
 }
 
-// begin plans a kind's histories, given the run of its base. That is nil if there is none.
-func (e *explorer) begin(ctx context.Context, k *kind, best *history.Run) {
-	if k.isActive = best != nil && merit(best) > 0; !k.isActive {
-		k.note, k.log = whyIdle(best, k), e.runner.Env.Shared()[0].Log(logLines)
-		if best != nil && best.Refusal == nil {
+// noteUnusedInput says what of the samples is left out.
+func (e *explorer) noteUnusedInput(k *kind) {
+	if k.unusedSamples > 0 {
+		e.notes.addLimit(fmt.Sprintf("%s has %d samples, of which the first %d are used; --sample chooses others",
+			k.name(), k.given+k.unusedSamples, k.given))
+	}
+	for _, sample := range k.samples[:k.given] {
+		if unknown := k.prune(k.placer.Instance(sample.Object.Object)); len(unknown) > 0 {
+			e.notes.addLimit(fmt.Sprintf("%s:%d: the schema of %s has no %s, so that is left out",
+				sample.File, sample.Line, k.name(), strings.Join(unknown, ", ")))
+		}
+	}
+}
+
+// trySamples sets the kind's base, and returns what came of creating it.
+func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record, tried []*trial.Trial) {
+	for i, sample := range k.samples {
+		if k.base != nil && fitnessOf(best) > childless && i >= maxSurveyed {
+			break
+		}
+		// The first sample shows how long the operator keeps trying.
+		t, err := e.tryTwice(ctx, k.name(), func() *trial.Trial {
+			t := k.quickTrial(k.creation(sample, sample.Object.Object), max(limits.Time.SurveyQuiet, k.leastQuiet))
+			t.Checks, t.Pace.IgnoresRetries = e.chosen(isPassive), i > 0
+			if i == 0 {
+				t.Pace.FirstWrite = limits.Time.SurveyQuiet
+			}
+			return t
+		})
+		if err != nil {
+			continue
+		}
+		tried = append(tried, t)
+		fit := fitnessOf(t.Record)
+		if k.base == nil || cmp.Or(cmp.Compare(fit, fitnessOf(best)), cmp.Compare(kindsMade(t.Record), kindsMade(best))) > 0 {
+			best, k.base = t.Record, &k.samples[i]
+		}
+		// A sample with an empty spec is mostly the scaffold's, and a later one may ask for more.
+		// If two samples bring complaints, the others probably will too.
+		spec, _ := sample.Object.Object["spec"].(inputs.Content)
+		if fit == working && len(spec) > 0 || fitnessOf(best) == troubled && len(tried) > 1 {
+			break
+		}
+	}
+	return best, tried
+}
+
+// tryTwice gives a trial that has ended in an error a second run, as the error may have been its control plane's.
+func (e *explorer) tryTwice(ctx context.Context, name string, build func() *trial.Trial) (*trial.Trial, error) {
+	t := build()
+	err := e.try(ctx, name, t)
+	if err != nil && ctx.Err() == nil {
+		t = build()
+		err = e.try(ctx, name, t)
+	}
+	return t, err
+}
+
+// begin plans a kind's histories, given what came of creating its base.
+func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
+	k.baseRun = base
+	k.isActive = k.base != nil && fitnessOf(base) > ignored && base.Now().Exit == nil
+	if !k.isActive {
+		k.note = cmp.Or(k.note, whyIdle(k))
+		if k.base != nil && base.Now().Refusal == nil {
 			e.schedule(k, e.share(k.planIdle()))
 		}
 		return
 	}
-	k.quiet.Store(int64(quietFor(best.Writes)))
-	k.baseRun.Store(best)
-	again := e.newRun(k, best.History)
-	if k.memory.Learn(best.Memory); e.attempt(ctx, k.name(), again) {
-		k.memory.Learn(again.Memory)
+	k.memory.Keep(base)
+	quiet, states := quietFor(base.Now().Writes), snapshot.Baseline{base.Now().State}
+	again, err := e.tryTwice(ctx, k.name(), func() *trial.Trial {
+		return k.quickTrial(base.History, max(quiet, k.leastQuiet, limits.Time.ThrottledQuiet))
+	})
+	if err == nil && again.Record.Now().State != nil && fitnessOf(again.Record) > ignored {
+		k.memory.Keep(again.Record)
 		// A pause that only one of the two has was the machine's.
-		k.quiet.Store(int64(min(quietFor(best.Writes), quietFor(again.Writes))))
+		quiet, states = min(quiet, quietFor(again.Record.Now().Writes)), append(states, again.Record.Now().State)
 	}
-	if len(best.Created.Complaints) > 0 {
-		k.note = "the operator may stop short of its work, as for the sample it reports: " + best.Created.Complaints[0].String()
+	k.mu.Lock()
+	k.quiet, k.sample = quiet, states
+	k.mu.Unlock()
+	k.novelChildren(base.Now())
+	if checks.WaitsFor(base, true) != checks.WaitsFor(base, false) {
+		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.awaitReturn(ctx, k) }})
 	}
-	e.ledger.newResources(k, best)
 	e.schedule(k, e.share(e.plan(k)))
 }
 
-const (
-	// soundMerit is that of an input for which the operator makes something, and neither panics nor loops.
-	soundMerit = 3
-	bestMerit  = 4
-	logLines   = 30
-)
-
-// merit says how well an input serves as the base of histories. It is negative if it was refused, and zero if the operator ignored it.
-func merit(run *history.Run) int {
-	switch {
-	case run.Refusal != nil:
-		return -1
-	case !slices.ContainsFunc(run.Writes, func(w trace.Write) bool { return w.BySubject() && w.Changed }):
-		return 0
-	case run.Created.Children == 0:
-		return 1
-	case slices.ContainsFunc(run.Suspicions, func(s history.Suspicion) bool {
-		return s.Check == "panic" || s.Check == "settles" && s.Level == reports.Bug
-	}):
-		return 2
-	case len(run.Created.Complaints) > 0:
-		return soundMerit
+// awaitReturn finds out whether the operator comes back by itself to a base that it does not call ready.
+func (e *explorer) awaitReturn(ctx context.Context, k *kind) {
+	wait := history.Step{Verb: history.Wait, Duration: metav1.Duration{Duration: min(e.Patience, limits.Time.ConfirmPatience)}}
+	t := k.quickTrial(k.baseRun.With(wait), max(k.quietPeriod(), limits.Time.ConfirmQuiet))
+	if e.try(ctx, k.name(), t) == nil && checks.WaitsFor(t.Record, false) != "" {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.polls = true
 	}
-	return bestMerit
 }
 
-func whyIdle(best *history.Run, k *kind) string {
+func whyIdle(k *kind) string {
+	now := k.baseRun.Now()
 	switch {
-	case best == nil:
+	case k.base == nil:
 		return "no sample could be tried"
-	case best.Refusal != nil:
-		return fmt.Sprintf("every sample was refused, such as %s: %v", k.base.File, best.Refusal)
-	case len(best.Suspicions) > 0:
-		return "on its samples, " + best.Suspicions[0].Summary
+	case now.Refusal != nil:
+		return fmt.Sprintf("every sample was refused, such as %s: %v", k.base.File, now.Refusal)
+	case now.Crashed():
+		return "the operator panics or exits on its samples"
 	}
-	return fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
+	did := fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
+	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool { return w.BySubject() && w.Changed }) {
+		did = "the operator writes no more than a finalizer or a status for " + k.base.File
+	}
+	return strings.TrimSuffix(did+"; "+whatIdleAwaits(k.baseRun), "; ")
+}
+
+// whatIdleAwaits is the best guess at what an operator that makes nothing is waiting for. It may be empty.
+func whatIdleAwaits(r execute.Record) string {
+	now := r.Now()
+	var missing []string
+	for _, ref := range now.Misses {
+		if ref.Unversioned() != now.Target.Unversioned() {
+			missing = append(missing, ref.String())
+		}
+	}
+	if missing != nil {
+		return "it asks for " + strings.Join(missing[:min(len(missing), finding.MaxDetails)], ", ") + ", which is not there"
+	}
+	if trouble := checks.Trouble(now); trouble != "" {
+		return "it reports " + trouble
+	}
+	if waits := checks.WaitsFor(r, true); waits != "" || now.Instance() == nil {
+		return waits
+	}
+	// A read from an informer's cache cannot be seen, but the fields that name another object can.
+	var names []string
+	fieldpath.Leaves(r.Objects[history.Instance].Object["spec"], nil, func(at fieldpath.Path, value any) {
+		if strings.HasSuffix(at.Last(), "Name") || strings.Contains(at.String(), "Ref.name") {
+			names = append(names, fmt.Sprintf("%v (spec.%s)", value, at))
+		}
+	})
+	if names == nil {
+		return ""
+	}
+	slices.Sort(names)
+	return "it may be waiting for an object that the sample names: " + strings.Join(names[:min(len(names), finding.MaxDetails)], ", ")
 }
 
 // quietFor is a period longer than any pause that the operator took before it created something.
@@ -143,20 +279,4 @@ func quietFor(writes []trace.Write) time.Duration {
 		}
 	}
 	return min(quiet, limits.Time.SurveyQuiet).Round(10 * time.Millisecond)
-}
-
-// newResources notes what the operator made when the instance was created, and returns the resources of which it made something new.
-func (l *ledger) newResources(k *kind, run *history.Run) (resources []schema.GroupResource) {
-	for _, w := range run.Writes {
-		if w.BySubject() && w.Created && !w.IsEvent() && run.Created.State != nil {
-			key := run.Created.State.KeyOf(w.Ref, w.GenerateName)
-			// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
-			name := strings.TrimRight(key.Name, "0123456789")
-			asIs, relative := l.isNew(k, key.Kind+" "+name), l.isNew(k, key.Kind+" after "+strings.Replace(name, run.Instance().GetName(), "", 1))
-			if asIs && relative && !slices.Contains(resources, w.Resource.GroupResource()) {
-				resources = append(resources, w.Resource.GroupResource())
-			}
-		}
-	}
-	return resources
 }

@@ -1,57 +1,102 @@
-// Package history drives a sandbox with a short list of writes and checks, and writes such a list as a kuttl case.
+// Package history has the generated tests of `reconform check` as plain data: named objects, and steps that each have a target.
+// It runs nothing, so a history can be stored, combined, shrunk and told in words.
 package history
 
 import (
-	"context"
-	"errors"
-	"regexp"
+	"fmt"
+	"maps"
+	"path"
 	"slices"
-	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/reconform/reconform/harness/internal/base/apiclient"
-	"github.com/reconform/reconform/harness/internal/check/checks"
-	"github.com/reconform/reconform/harness/internal/check/checks/finding"
-	"github.com/reconform/reconform/harness/internal/check/probe"
-	"github.com/reconform/reconform/harness/internal/engine/driver"
-	"github.com/reconform/reconform/harness/internal/observe/gate"
-	"github.com/reconform/reconform/harness/internal/observe/trace"
-	"github.com/reconform/reconform/harness/internal/sandbox"
-	"github.com/reconform/reconform/reports"
 )
 
-// Verb is what a Step does to the instance.
-type Verb int
+// Name names an object within a history.
+type Name string
 
-// The verbs.
 const (
-	Create Verb = iota
-	Update
-	Delete
-	Check
+	// Instance is the custom resource under test.
+	Instance Name = "instance"
+	// Neighbour is a second one. Any other object is a companion, such as a Secret that the instance refers to.
+	Neighbour Name = "neighbour"
 )
 
-// Step is one step of a History.
+// IsInstance reports whether the operator is expected to make children for the object.
+func (n Name) IsInstance() bool { return n == Instance || n == Neighbour }
+
+// Verb is what a Step does.
+type Verb string
+
+const (
+	// Create creates the target, with all the patches that it has had so far.
+	Create Verb = "create"
+	// Patch changes the target by a merge patch. On a child, it is another manager's write, and a strategic merge patch.
+	Patch Verb = "patch"
+	// Delete deletes the target, or its child.
+	Delete Verb = "delete"
+	// Rewrite reads the target in another version of its API, and writes it back unchanged.
+	Rewrite Verb = "rewrite"
+	// Reconcile makes the operator reconcile the target again, up to Times times, and changes nothing that it can see.
+	Reconcile Verb = "reconcile"
+	// Restart kills the operator and starts it again.
+	Restart Verb = "restart"
+	// Downgrade replaces the operator with its older release, and Upgrade brings the present one back.
+	Downgrade Verb = "downgrade"
+	Upgrade   Verb = "upgrade"
+	// Inject prepares a fault, which strikes during the steps that follow. Recover ends it.
+	Inject  Verb = "inject"
+	Recover Verb = "recover"
+	// Wait lets time pass.
+	Wait Verb = "wait"
+)
+
+// Step is one step of a History. Beside the verb and the target, it has the fields that its verb needs.
 type Step struct {
-	Verb Verb
-	// Object is the whole instance, for Create and Update.
-	Object *unstructured.Unstructured
-	// Check and Aspect are for Check.
-	Check  checks.Check
-	Aspect string
+	Verb   Verb `json:"verb"`
+	Target Name `json:"target,omitempty"`
+	// Child, if set, makes a Patch or a Delete act on that child of the target.
+	Child       Child                      `json:"child,omitzero"`
+	Patch       map[string]any             `json:"patch,omitempty"`
+	Propagation metav1.DeletionPropagation `json:"propagation,omitempty"`
+	Version     string                     `json:"version,omitempty"`
+	Times       int                        `json:"times,omitempty"`
+	// Fault is the end of a replay's ID, as in "crash:configmaps:1".
+	Fault    string          `json:"fault,omitempty"`
+	Duration metav1.Duration `json:"duration,omitzero"`
 }
 
-// History is what happens to one instance. Its first step creates it. Its objects must not be changed.
+// Child names a child in a way that holds from run to run: $NAMESPACE stands for the namespace, and * for a generated suffix.
+type Child struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// Is reports whether the step does something to a named object itself, and not to its child.
+func (s Step) Is(verb Verb, target Name) bool {
+	return s.Verb == verb && s.Target == target && s.Child == Child{}
+}
+
+// History is a generated test. Its objects and patches may be shared, and must not be changed.
 type History struct {
-	// Companions are created first. An object that names no namespace goes into the sandbox's.
-	Companions []*unstructured.Unstructured
-	Steps      []Step
+	// Objects has each object as it is first created. One that names no namespace goes into the sandbox's.
+	Objects map[Name]*unstructured.Unstructured `json:"objects"`
+	Steps   []Step                              `json:"steps"`
 }
 
-// Instance is the object as it is created.
-func (h History) Instance() *unstructured.Unstructured { return h.Steps[0].Object }
+// New is the history that creates the companions, and then the instance.
+func New(instance *unstructured.Unstructured, companions ...*unstructured.Unstructured) (h History) {
+	for _, o := range companions {
+		h = h.Creating(CompanionName(o), o)
+	}
+	return h.Creating(Instance, instance)
+}
+
+// CompanionName reads as "Secret shop/password".
+func CompanionName(o *unstructured.Unstructured) Name {
+	return Name(o.GetKind() + " " + path.Join(o.GetNamespace(), o.GetName()))
+}
 
 // With returns a History that has further steps.
 func (h History) With(steps ...Step) History {
@@ -59,147 +104,98 @@ func (h History) With(steps ...Step) History {
 	return h
 }
 
-// Suspicion is a problem, with a History whose last step is the check that found it.
-type Suspicion struct {
-	finding.Problem
-	History History
-	// Log is the operator's last lines.
-	Log []string
+// WithObject returns a History in which an object is created with the given content.
+func (h History) WithObject(name Name, o *unstructured.Unstructured) History {
+	objects := map[Name]*unstructured.Unstructured{}
+	maps.Copy(objects, h.Objects)
+	objects[name] = o
+	h.Objects = objects
+	return h
 }
 
-// Run is a driver.Driver for one run of a History. Drive fills in its results.
-type Run struct {
-	History
-	Pace probe.Pace
-	// Memory is as in a probe. What the history creates is added to it.
-	Memory *probe.Memory
-	// Children is how many the creation is expected to make. Without that, a slow operator would pass any check that looks at them.
-	Children int
-	// Passive are checks to ask after each step.
-	Passive []checks.Check
-	// Hasty does not wait for an operator that only repeats what has failed.
-	Hasty bool
-	// Restart gives the history an operator that remembers no earlier one.
-	Restart bool
-
-	Suspicions []Suspicion
-	// Judged names the checks that have come to a verdict, and Skipped says why others have not.
-	Judged  sets.Set[string]
-	Skipped map[string]string
-	// Refusal is set if the instance could not be created.
-	Refusal error
-	// Created is what came of its creation, and Writes are all that were made until then.
-	Created probe.Outcome
-	Writes  []trace.Write
+// Creating returns a History that goes on to create a further object.
+func (h History) Creating(name Name, o *unstructured.Unstructured) History {
+	return h.WithObject(name, o).With(Step{Verb: Create, Target: name})
 }
 
-// Drive goes on until a write is refused, or the operator has panicked or is in a loop. It gives no verdict of its own.
-func (r *Run) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer) (*reports.Failure, error) {
-	r.Judged, r.Skipped = sets.New[string](), map[string]string{}
-	s.Gate.BeginStep(gate.Step{IgnoresRetries: r.Hasty})
-	var previous, written *unstructured.Unstructured
-	newProbe := func(ctx context.Context) *probe.Probe {
-		p := probe.New(ctx, s, r.Instance(), r.Pace)
-		if p.Memory = r.Memory; p.Memory != nil {
-			p.Assume(previous, written)
-		}
-		return p
-	}
-	setUp := newProbe(ctx)
-	if r.Restart {
-		setUp.Restart()
-		s.AwaitReady(ctx)
-	}
-	setUp.Provide(apiclient.Namespace(s.Namespace))
-	r.Companions = setUp.Provide(r.Companions...)
-	for i, step := range r.Steps {
-		p, before := newProbe(ctx), s.Trace.Len()
-		switch step.Verb {
-		case Create:
-			p.Create(step.Object)
-			p.AwaitChildren(r.Children)
-		case Update:
-			p.Update(written, step.Object)
-		case Delete:
-			p.Clear()
-		case Check:
-			r.judge(p, step, r.Steps[:i])
-		}
-		if step.Object != nil {
-			previous, written = written, step.Object
-			p.Settle()
-		}
-		refusal, refused := errors.AsType[*probe.RefusedError](p.Err())
-		if i == 0 && refused {
-			r.Refusal = refusal.Err
-		} else if i == 0 && p.Err() == nil {
-			r.remember(newProbe(ctx))
-		}
-		// An exit ends ctx, and has to be judged all the same.
-		if stop := r.judgePassively(func() *probe.Probe { return newProbe(ctx) }, r.Steps[:i+1]); stop || ctx.Err() != nil || refused && step.Verb != Check {
-			break
-		} else if err := p.Err(); err != nil && !refused && !errors.Is(err, probe.ErrDoesNotApply) {
-			return nil, err
-		} else if err != nil && p.Sandbox.Trace.Len() > before {
-			break // The check has given up halfway, so the instance may be in any state.
-		}
-	}
-	return nil, nil
+// Updating returns a History that goes on to give an object another content.
+func (h History) Updating(name Name, to *unstructured.Unstructured) History {
+	return h.With(Step{Verb: Patch, Target: name, Patch: mergePatch(h.Content(name), to)})
 }
 
-func (r *Run) remember(p *probe.Probe) {
-	r.Created, r.Writes = p.Outcome(), p.Sandbox.Trace.Writes()
-	if input := p.Current(); r.Memory != nil && p.Err() == nil {
-		r.Memory.Add(input, r.Created)
-	}
+// Inserting returns a History with further steps before the one at an index.
+func (h History) Inserting(at int, steps ...Step) History {
+	h.Steps = slices.Concat(h.Steps[:at], steps, h.Steps[at:])
+	return h
 }
 
-// judgePassively reports whether the operator is in no state to go on.
-func (r *Run) judgePassively(newProbe func() *probe.Probe, done []Step) (stop bool) {
-	injured := slices.ContainsFunc(done, func(s Step) bool { return s.Check.Name == "faults" })
-	for _, check := range r.Passive {
-		// An operator that is shown an old status cannot know when a condition last changed.
-		if injured && check.Name == "status" {
-			continue
-		}
-		for _, problem := range r.judge(newProbe(), Step{Verb: Check, Check: check}, done) {
-			stop = stop || problem.Level == reports.Bug && (check.Name == "panic" || check.Name == "settles")
-		}
-		if stop {
-			break
-		}
-	}
-	return stop
+// First returns the History of the first n steps.
+func (h History) First(n int) History {
+	h.Steps = h.Steps[:n:n]
+	return h
 }
 
-func (r *Run) judge(p *probe.Probe, step Step, done []Step) []finding.Problem {
-	problems, err := step.Check.Run(p, step.Aspect)
-	if err == nil {
-		r.Judged.Insert(step.Check.Name)
-	} else if why, ok := strings.CutPrefix(err.Error(), probe.ErrDoesNotApply.Error()+": "); ok {
-		r.Skipped[step.Check.Name] = why
-	}
-	// An earlier check leaves the instance as it has found it, so only a passive one can owe anything to it.
-	// One with no aspects has only compared, if Memory has spared it the creations.
-	done = slices.DeleteFunc(slices.Clone(done), func(s Step) bool {
-		return s.Verb == Check && (!step.Check.Passive || s.Check.Aspects == nil && r.Memory != nil)
-	})
-	redact := func(lines []string) (clean []string) {
-		for _, line := range lines {
-			clean = append(clean, padding.ReplaceAllString(p.Sandbox.Redactor.String(line), "xxx…"))
-		}
-		return clean
-	}
-	for _, problem := range problems {
-		if !slices.ContainsFunc(r.Suspicions, func(s Suspicion) bool { return s.Check == problem.Check && s.Cause == problem.Cause }) {
-			step.Aspect, problem.Details = problem.Aspect, redact(problem.Details)
-			r.Suspicions = append(r.Suspicions, Suspicion{problem, History{r.Companions, done}.With(step), redact(p.Sandbox.Log(logLines))})
-		}
-	}
-	return problems
+// Without returns a History that lacks some of the steps.
+func (h History) Without(drop func(Step) bool) History {
+	h.Steps = slices.DeleteFunc(slices.Clone(h.Steps), drop)
+	return h
 }
 
-const logLines = 30
+// Last is the last step.
+func (h History) Last() Step { return h.Steps[len(h.Steps)-1] }
 
-// padding matches what makes a name as long as it may be.
-var padding = regexp.MustCompile(`x{20,}`)
+// Has reports whether any step has a verb.
+func (h History) Has(verb Verb) bool {
+	return slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Verb == verb })
+}
+
+// Birth is the index of the step that first creates the instance, or -1.
+func (h History) Birth() int {
+	return slices.IndexFunc(h.Steps, func(s Step) bool { return s.Is(Create, Instance) })
+}
+
+// Companions lists those that the history creates, in that order.
+func (h History) Companions() (names []Name) {
+	for _, s := range h.Steps {
+		if s.Verb == Create && !s.Target.IsInstance() && !slices.Contains(names, s.Target) {
+			names = append(names, s.Target)
+		}
+	}
+	return names
+}
+
+// Afresh is the history that reaches the same end directly: it creates the companions and the instance as they are at the end of h.
+func (h History) Afresh() (fresh History) {
+	for _, name := range append(h.Companions(), Instance) {
+		fresh = fresh.Creating(name, h.Content(name))
+	}
+	return fresh
+}
+
+// Validate returns an error if the history cannot be run.
+func (h History) Validate() error {
+	created, injected := sets.New[Name](), false
+	for i, s := range h.Steps {
+		needsTarget := slices.Contains([]Verb{Create, Patch, Delete, Rewrite, Reconcile}, s.Verb)
+		switch {
+		case !needsTarget && !slices.Contains([]Verb{Restart, Downgrade, Upgrade, Inject, Recover, Wait}, s.Verb):
+			return fmt.Errorf("steps[%d]: there is no verb %q", i, s.Verb)
+		case needsTarget && h.Objects[s.Target] == nil:
+			return fmt.Errorf("steps[%d]: there is no object %q", i, s.Target)
+		case needsTarget && created.Has(s.Target) == (s.Verb == Create):
+			return fmt.Errorf("steps[%d]: cannot %s %s here; an object is created once, and again only after its deletion", i, s.Verb, s.Target)
+		case s.Verb == Inject && injected, s.Verb == Recover && !injected:
+			return fmt.Errorf("steps[%d]: each inject needs one recover", i)
+		case s.Verb == Create:
+			created.Insert(s.Target)
+		case s.Is(Delete, s.Target):
+			created.Delete(s.Target)
+		case s.Verb == Inject, s.Verb == Recover:
+			injected = !injected
+		}
+	}
+	if h.Birth() < 0 {
+		return fmt.Errorf("no step creates the object %q", Instance)
+	}
+	return nil
+}

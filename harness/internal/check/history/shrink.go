@@ -2,109 +2,131 @@ package history
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Shrink returns the smallest History that it finds for which shows is still true. It asks that at most tries times.
+// It takes out steps, then the fields of the instance that no patch touches, and then the companions.
 func (h History) Shrink(tries int, shows func(History) bool) History {
-	attempt := func(smaller History) bool {
-		if tries--; tries < 0 || !shows(smaller) {
-			return false
-		}
-		h = smaller
-		return true
-	}
-	for _, fewer := range h.withFewerSteps() {
-		if attempt(fewer) {
-			break
-		}
-	}
-	// A field that all writes have in common is no part of the change. At first all of them go at once, and then one by one.
-	if common := h.commonFields(); len(common) > 0 && !attempt(h.without(common...)) && len(common) > 1 {
-		for _, field := range common {
-			attempt(h.without(field))
-		}
-	}
-	if len(h.Companions) > 0 {
-		tries = max(tries, 1)
-		attempt(History{Steps: h.Steps})
-	}
-	return h
+	s := &shrinker{best: h, tries: tries, shows: shows, tried: sets.New(h.Digest())}
+	s.foldPatches()
+	s.dropSteps(func(step Step) bool { return step.Verb != Create && step.Child == Child{} })
+	// One try is kept for the companions, which mostly go all at once.
+	s.tries--
+	s.dropFields("spec")
+	s.tries++
+	s.dropSteps(func(step Step) bool { return step.Verb == Create && !step.Target.IsInstance() })
+	return s.best.Trimmed()
 }
 
-// Essence leaves out the steps that cannot matter to its last check.
-func (h History) Essence() History {
-	if h.Steps[len(h.Steps)-1].Check.ComparesLastTwo() {
-		return append(h.withFewerSteps(), h)[0]
-	}
-	return h
+type shrinker struct {
+	best  History
+	tries int
+	shows func(History) bool
+	tried sets.Set[Digest]
 }
 
-// withFewerSteps lists shorter histories that end in the same check, the shortest first.
-func (h History) withFewerSteps() (candidates []History) {
-	last := len(h.Steps) - 1
-	var writes []*unstructured.Unstructured
-	var tail []Step
-	for _, step := range h.Steps[:last] {
-		if step.Object != nil {
-			writes, tail = append(writes, step.Object), nil
-		} else {
-			tail = []Step{step}
+// try keeps a smaller history if it still shows the problem.
+func (s *shrinker) try(h History) bool {
+	if s.tries <= 0 || h.Validate() != nil || s.tried.Has(h.Digest()) {
+		return false
+	}
+	s.tries--
+	s.tried.Insert(h.Digest())
+	if !s.shows(h) {
+		return false
+	}
+	s.best = h
+	return true
+}
+
+// foldPatches creates the instance with its first patches in it already: all of them, or else all but the last.
+func (s *shrinker) foldPatches() {
+	h := s.best
+	var patches []int
+	for i, step := range h.Steps {
+		if step.Is(Patch, Instance) {
+			patches = append(patches, i)
 		}
 	}
-	final := []Step{{Verb: Create, Object: writes[len(writes)-1]}}
-	starts := [][]Step{final}
-	if len(writes) > 1 {
-		starts = append(starts, []Step{{Verb: Create, Object: writes[len(writes)-2]}, {Verb: Update, Object: writes[len(writes)-1]}})
+	for n := len(patches); n >= max(1, len(patches)-1); n-- {
+		content := h.First(patches[n-1] + 1).Content(Instance)
+		if s.try(h.withoutSteps(patches[:n]).WithObject(Instance, content)) {
+			return
+		}
 	}
-	check := h.Steps[last].Check
-	if check.ComparesLastTwo() {
-		starts = starts[len(starts)-1:]
+}
+
+func (h History) withoutSteps(indexes []int) History {
+	i := -1
+	return h.Without(func(Step) bool { i++; return slices.Contains(indexes, i) })
+}
+
+// dropSteps leaves the last step alone, as that is the one that is judged.
+func (s *shrinker) dropSteps(may func(Step) bool) {
+	h := s.best
+	var candidates, dropped []int
+	for i, step := range h.Steps[:len(h.Steps)-1] {
+		if may(step) {
+			candidates = append(candidates, i)
+		}
 	}
-	// A passive check may have seen what the step before it has caused, such as a panic at the deletion.
-	tails := [][]Step{nil}
-	if check.Passive && tail != nil {
-		tails = append(tails, tail)
+	bisect(candidates, func(part []int) bool {
+		ok := s.try(h.withoutSteps(slices.Concat(dropped, part)))
+		if ok {
+			dropped = append(dropped, part...)
+		}
+		return ok
+	})
+}
+
+// dropFields takes out the fields of the object at a path, and then looks inside those that have to stay.
+func (s *shrinker) dropFields(at ...string) {
+	fields := func() []string {
+		object, _, _ := unstructured.NestedFieldNoCopy(s.best.Objects[Instance].Object, at...)
+		content, _ := object.(map[string]any)
+		return slices.Sorted(maps.Keys(content))
 	}
-	for _, start := range starts {
-		for _, tail := range tails {
-			if steps := slices.Concat(start, tail, h.Steps[last:]); len(steps) < len(h.Steps) {
-				candidates = append(candidates, History{h.Companions, steps})
+	untouched := slices.DeleteFunc(fields(), func(field string) bool { return s.best.patches(append(slices.Clip(at), field)) })
+	bisect(untouched, func(part []string) bool {
+		smaller := s.best.Objects[Instance].DeepCopy()
+		for _, field := range part {
+			unstructured.RemoveNestedField(smaller.Object, append(slices.Clip(at), field)...)
+		}
+		return s.try(s.best.WithObject(Instance, smaller))
+	})
+	for _, field := range fields() {
+		s.dropFields(append(slices.Clip(at), field)...)
+	}
+}
+
+// patches reports whether a patch of the instance sets or removes the field at a path, something inside it, or something around it.
+func (h History) patches(path []string) bool {
+	return slices.ContainsFunc(h.Steps, func(s Step) bool {
+		var value any = s.Patch
+		for _, key := range path {
+			object, isObject := value.(map[string]any)
+			if !isObject {
+				break
 			}
-		}
-	}
-	return candidates
-}
-
-// commonFields lists the fields of the spec that are the same in all writes.
-func (h History) commonFields() (names []string) {
-	spec, _ := h.Instance().Object["spec"].(map[string]any)
-	for _, name := range slices.Sorted(maps.Keys(spec)) {
-		if !slices.ContainsFunc(h.Steps, func(step Step) bool {
-			if step.Object == nil {
+			inner, found := object[key]
+			if !found {
 				return false
 			}
-			other, _, _ := unstructured.NestedFieldNoCopy(step.Object.Object, "spec", name)
-			return !reflect.DeepEqual(other, spec[name])
-		}) {
-			names = append(names, name)
+			value = inner
 		}
-	}
-	return names
+		return s.Is(Patch, Instance)
+	})
 }
 
-func (h History) without(fields ...string) History {
-	h.Steps = slices.Clone(h.Steps)
-	for i, step := range h.Steps {
-		if step.Object != nil {
-			h.Steps[i].Object = step.Object.DeepCopy()
-			for _, name := range fields {
-				unstructured.RemoveNestedField(h.Steps[i].Object.Object, "spec", name)
-			}
-		}
+// bisect is delta debugging: it asks to drop all the items and, where that fails, each half of them in the same way.
+func bisect[T any](items []T, drop func([]T) bool) {
+	if len(items) == 0 || drop(items) || len(items) == 1 {
+		return
 	}
-	return h
+	bisect(items[:len(items)/2], drop)
+	bisect(items[len(items)/2:], drop)
 }

@@ -1,45 +1,83 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 )
 
-// Story says what the history does, in a sentence for each step. The last check is left to the finding.
+// maxSentence cuts a step with a very large object.
+const maxSentence = 400
+
+// Story says what the history does, in a sentence for each step. Companions that are created one after another share a sentence.
 // A long object is told as a change to the nearest of the samples, which are given by the names of their files.
 func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences []string) {
-	var names []string
-	for _, o := range h.Companions {
-		names = append(names, o.GetKind()+" "+o.GetName())
-	}
-	if names != nil {
-		sentences = append(sentences, "create "+strings.Join(names, ", "))
-	}
-	var written *unstructured.Unstructured
+	createsCompanion := func(s Step) bool { return s.Verb == Create && !s.Target.IsInstance() }
 	for i, step := range h.Steps {
-		switch {
-		case step.Verb == Create:
-			sentences = append(sentences, strings.TrimSpace(fmt.Sprintf("create %s %s %.400s", step.Object.GetKind(), nameOf(step.Object), describe(step.Object, samples))))
-		case step.Verb == Update:
-			sentences = append(sentences, fmt.Sprintf("%.400s", strings.Join(edits("", written.Object, step.Object.Object), "; ")))
-		case step.Verb == Delete:
-			sentences = append(sentences, "delete it")
-		case i < len(h.Steps)-1:
-			sentences = append(sentences, strings.TrimSuffix(fmt.Sprintf("run the check %s: %s", step.Check.Name, step.Aspect), ": "))
+		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).tellLast(samples))
+		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
+			sentences[len(sentences)-1] += "," + strings.TrimPrefix(sentence, string(Create))
+		} else if sentence != "" {
+			sentences = append(sentences, sentence)
 		}
-		written = cmp.Or(step.Object, written)
 	}
 	return sentences
+}
+
+func (h History) tellLast(samples map[string]*unstructured.Unstructured) string {
+	step, before := h.Last(), h.First(len(h.Steps)-1)
+	switch step.Verb {
+	case Create:
+		if step.Target == Instance && before.Birth() < 0 {
+			return strings.TrimSpace("create " + h.call(step) + " " + describe(h.Content(Instance), samples))
+		}
+		return "create " + h.call(step) + map[Name]string{Instance: " again", Neighbour: " with the same spec"}[step.Target]
+	case Patch:
+		if step.Is(Patch, Instance) {
+			return strings.Join(edits("", before.Content(Instance).Object, h.Content(Instance).Object), "; ")
+		}
+		return "edit " + h.call(step)
+	case Delete:
+		return "delete " + h.call(step) + map[metav1.DeletionPropagation]string{metav1.DeletePropagationForeground: " in the foreground"}[step.Propagation]
+	case Rewrite:
+		return "read it as " + step.Version + ", and write it back"
+	case Reconcile:
+		return "make the operator reconcile it again"
+	case Restart:
+		return "restart the operator"
+	case Downgrade:
+		return "run the older release"
+	case Upgrade:
+		return "upgrade the operator"
+	case Inject:
+		return "prepare the fault " + step.Fault
+	case Wait:
+		return "wait for " + step.Duration.Duration.String()
+	}
+	return ""
+}
+
+// call names the object on which a step acts.
+func (h History) call(step Step) string {
+	if step.Child != (Child{}) {
+		return "its " + step.Child.Kind + " " + path.Base(step.Child.Name)
+	}
+	o := h.Objects[step.Target]
+	if step.Target == Neighbour && o.GetNamespace() != h.Objects[Instance].GetNamespace() {
+		return o.GetKind() + " " + nameOf(o) + " in namespace " + o.GetNamespace()
+	}
+	return o.GetKind() + " " + nameOf(o)
 }
 
 // nameOf spares the reader a name that has been made long on purpose.
@@ -61,7 +99,8 @@ func describe(o *unstructured.Unstructured, samples map[string]*unstructured.Uns
 		return text
 	}
 	for _, file := range slices.Sorted(maps.Keys(samples)) {
-		relative := strings.TrimSuffix("as in "+file+", but "+strings.Join(edits("", contentOf(samples[file]).Object, contentOf(o).Object), "; "), ", but ")
+		changes := edits("", contentOf(samples[file]).Object, contentOf(o).Object)
+		relative := strings.TrimSuffix("as in "+file+", but "+strings.Join(changes, "; "), ", but ")
 		if len(relative) < len(text) {
 			text = relative
 		}
@@ -77,22 +116,21 @@ func contentOf(o *unstructured.Unstructured) *unstructured.Unstructured {
 }
 
 // fieldsOf gives each value with its path. It enters the objects at the top, and those with one field.
-func fieldsOf(at string, content map[string]any) (fields []string) {
+func fieldsOf(at fieldpath.Path, content map[string]any) (fields []string) {
 	for _, name := range slices.Sorted(maps.Keys(content)) {
-		path := below(at, name)
-		if inner, isObject := content[name].(map[string]any); isObject && (len(inner) == 1 || at == "" && len(inner) > 0) {
-			fields = append(fields, fieldsOf(path, inner)...)
+		here := at.Key(name)
+		inner, _ := content[name].(map[string]any)
+		if len(inner) == 1 || at == "" && len(inner) > 0 {
+			fields = append(fields, fieldsOf(here, inner)...)
 		} else {
-			fields = append(fields, path+": "+inputs.Show(content[name]))
+			fields = append(fields, here.String()+": "+inputs.Show(content[name]))
 		}
 	}
 	return fields
 }
 
-func below(at, name string) string { return strings.TrimPrefix(at+"."+name, ".") }
-
 // edits says how one value becomes another. It names the place within a list, so that a long list does not hide the change.
-func edits(at string, from, to any) (sentences []string) {
+func edits(at fieldpath.Path, from, to any) (sentences []string) {
 	oldObject, _ := from.(map[string]any)
 	newObject, _ := to.(map[string]any)
 	oldList, _ := from.([]any)
@@ -101,14 +139,14 @@ func edits(at string, from, to any) (sentences []string) {
 	switch {
 	case reflect.DeepEqual(from, to):
 	case to == nil:
-		return []string{"remove " + at}
+		return []string{"remove " + at.String()}
 	case oldObject != nil && newObject != nil || len(newObject) == 1:
 		for _, name := range sets.List(sets.KeySet(oldObject).Union(sets.KeySet(newObject))) {
-			sentences = append(sentences, edits(below(at, name), oldObject[name], newObject[name])...)
+			sentences = append(sentences, edits(at.Key(name), oldObject[name], newObject[name])...)
 		}
 	case shared > 0 && (len(oldList) == len(newList) || reflect.DeepEqual(oldList[:shared], newList[:shared])):
 		for i := range max(len(oldList), len(newList)) {
-			sentences = append(sentences, edits(fmt.Sprintf("%s[%d]", at, i), itemAt(oldList, i), itemAt(newList, i))...)
+			sentences = append(sentences, edits(at.Index(i), itemAt(oldList, i), itemAt(newList, i))...)
 		}
 	default:
 		return []string{fmt.Sprintf("set %s to %s", at, inputs.Show(to))}

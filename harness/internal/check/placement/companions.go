@@ -14,6 +14,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/project/samples"
 )
@@ -76,7 +77,7 @@ func (p Placement) given(sample samples.Sample, contents []inputs.Content) (all 
 			places.Insert(namedPlaces(companion.GetName(), original, contents)...)
 		}
 		for _, namespace := range sets.List(places) {
-			o := input(companion.Unstructured)
+			o := history.AsInput(companion.Unstructured)
 			o.SetNamespace(namespace)
 			all = append(all, o)
 		}
@@ -210,5 +211,5 @@ func (p Placement) beside(companion *unstructured.Unstructured) string {
 	case p.crd.Spec.Scope != apiextensionsv1.ClusterScoped:
 		return p.namespace
 	}
-	return cmp.Or(append(p.watchedNamespaces(resource), p.home)...)
+	return cmp.Or(append(p.operator.WatchedNamespaces(resource), p.home)...)
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/project/samples"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
@@ -53,40 +54,17 @@ func Learn(
 			p.namespaced[kind.GroupKind()] = resource.GroupResource()
 		}
 	}
-	watched := p.watchedNamespaces(schema.GroupResource{Group: crd.Spec.Group, Resource: crd.Spec.Names.Plural})
+	watched := p.operator.WatchedNamespaces(schema.GroupResource{Group: crd.Spec.Group, Resource: crd.Spec.Names.Plural})
 	if len(watched) > 0 && !slices.Contains(watched, "") {
 		p.namespace = watched[0]
 	}
 	return p, len(watched) > 0
 }
 
-// watchedNamespaces lists where the operator watches a resource. The empty name stands for all namespaces.
-func (p Placement) watchedNamespaces(resource schema.GroupResource) (namespaces []string) {
-	_, reads := p.operator.Summary.Lists()
-	for _, r := range reads {
-		if r.Verb == "watch" && r.Group == resource.Group && r.Resource == resource.Resource {
-			namespaces = append(namespaces, r.Namespace)
-		}
-	}
-	return namespaces
-}
-
 // Instance makes an input of a sample, or of a variant of it.
 func (p Placement) Instance(content inputs.Content) *unstructured.Unstructured {
-	o := input(&unstructured.Unstructured{Object: content})
+	o := history.AsInput(&unstructured.Unstructured{Object: content})
 	o.SetName(cmp.Or(o.GetName(), "demo"))
 	o.SetNamespace(p.namespace)
 	return o
-}
-
-// input copies an object without its status and the metadata that only an apiserver sets.
-func input(o *unstructured.Unstructured) *unstructured.Unstructured {
-	copied := o.DeepCopy()
-	delete(copied.Object, "status")
-	delete(copied.Object, "metadata")
-	copied.SetName(o.GetName())
-	copied.SetNamespace(o.GetNamespace())
-	copied.SetLabels(o.GetLabels())
-	copied.SetAnnotations(o.GetAnnotations())
-	return copied
 }

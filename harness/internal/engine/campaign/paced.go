@@ -12,6 +12,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
@@ -23,12 +25,6 @@ import (
 func (t *trial) isPaced() bool {
 	_, paced := t.job.Driver.(driver.Paced)
 	return paced
-}
-
-// isChurn reports whether a difference is only in how often an object came and went, with nothing lost. A test's own deletions bring that about:
-// a sound subject may delete a child before the garbage collector does, or make it again for an owner that it does not yet know to be gone.
-func isChurn(d snapshot.Difference) bool {
-	return d.Type == snapshot.Created || d.Type == snapshot.Deleted && !d.Remade
 }
 
 // reproduce makes clean runs until they account for the states of the original run, before its deletions and at its end.
@@ -46,15 +42,15 @@ func (t *trial) reproduce(ctx context.Context, r *runner.Runner) error {
 		if problems := t.unreproduced(pace.peaks); problems == nil && (runs > 1 || len(t.sameState(0, fault.Point{}).Clean) > 1) {
 			return nil
 		} else if runs == cleanRuns {
-			return fmt.Errorf("%s. In that run:\n%s", failed, r.Env.Redactor.String(oracle.Text(problems)))
+			return fmt.Errorf("%s. In that run:\n%s", failed, r.Env.Redactor.String(finding.Text(problems...)))
 		}
 	}
 }
 
 // unreproduced says how the original run differs from the clean runs, at the first of the pauses where it does.
-func (t *trial) unreproduced(pauses []int) []oracle.Problem {
+func (t *trial) unreproduced(pauses []int) []finding.Problem {
 	for _, pause := range pauses {
-		same := oracle.SameState{Clean: t.baseline(pause), Excuse: isChurn}
+		same := oracle.SameState{Clean: t.baseline(pause), Comparison: noise.Recorded}
 		if problems := same.Judge(oracle.Observation{State: t.job.Driver.(driver.Paced).Original(pause)}); problems != nil {
 			return problems
 		}

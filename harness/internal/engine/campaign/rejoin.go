@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -71,5 +72,5 @@ func (j *judge) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next string
 		clean = append(clean, r.starts[next])
 	}
 	state := j.stateBetweenSteps(ctx, s)
-	return state != nil && j.injected.Describe() != "" && len(clean.Differences(state)) == 0
+	return state != nil && j.injected.Describe() != "" && len(oracle.SameState{Clean: clean}.Differences(state)) == 0
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
@@ -89,7 +90,7 @@ type judge struct {
 	place *sandbox.Sandbox
 	// panics is empty if a clean run panics too, for which the fault is not to blame.
 	panics   oracle.All
-	problems []oracle.Problem
+	problems []finding.Problem
 	// differing is set if the state is all that is wrong.
 	differing *suspect
 	slow      bool
@@ -111,7 +112,7 @@ func (j *judge) run(ctx context.Context, r *runner.Runner) (verdict, error) {
 		Begin:   func(s *sandbox.Sandbox) { j.place = s; j.inject(j.id.Point) },
 		Proceed: j.proceed, Judge: j.finish,
 		// A fault may strike as late as in the cleanup.
-		Passed: func(s *sandbox.Sandbox) []oracle.Problem { return j.panics.Judge(oracle.Observe(s)) },
+		Passed: func(s *sandbox.Sandbox) []finding.Problem { return j.panics.Judge(oracle.Observe(s)) },
 	})
 	if outcome.Error != "" {
 		return verdict{id: j.id}, errors.New(outcome.Error)
@@ -154,7 +155,7 @@ func (j *judge) strikes() []strike {
 }
 
 // finish judges the state in which the steps have ended. A paced run, and one that has rejoined, has been judged already.
-func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []oracle.Problem, err error) {
+func (j *judge) finish(ctx context.Context, s *sandbox.Sandbox) (_ []finding.Problem, err error) {
 	if !j.isPaced() && !j.rejoined {
 		if j.injected.Finish(ctx); j.strikes() != nil {
 			err = j.look(ctx, s, 0, patience{j.wait.recover, j.wait.heal, j.injected.Overdue})
@@ -197,16 +198,10 @@ func (j *judge) weigh(ctx context.Context, r *runner.Runner, v verdict) (_ verdi
 	if v.fault == "" {
 		return verdict{id: v.id}, nil // The subject took another course before the fault's moment, so this replay has not run.
 	}
-	text := func(problems []oracle.Problem) string { return j.place.Redactor.String(oracle.Text(problems)) }
+	text := func(problems []finding.Problem) string { return j.place.Redactor.String(finding.Text(problems...)) }
 	left := j.sameState(s.pause, s.fault).Judge(oracle.Observation{State: s.state})
 	v.failure.Message = strings.Replace(v.failure.Message, text(j.problems), text(left), 1)
 	return v, nil
-}
-
-// isHistory reports whether a difference may rightly come of a state that the subject never saw, as a revision in a status or a Job for each change does.
-// What is left is a setting of an object that both runs have.
-func isHistory(d snapshot.Difference) bool {
-	return d.Type != snapshot.Field || strings.HasPrefix(d.Path, "status.") || strings.Contains(d.Path, "metadata.")
 }
 
 // awaitState looks again, whenever the subject has acted, for as long as the state is not right and patience lasts.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
@@ -50,7 +52,7 @@ type recording struct {
 // recorder keeps a run as a clean one, if it passes.
 func (t *trial) recorder() runner.Hooks {
 	r := &recording{states: make([]*snapshot.State, 1)}
-	return runner.Hooks{Passed: t.keep(r), Proceed: t.noteStart(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]oracle.Problem, error) {
+	return runner.Hooks{Passed: t.keep(r), Proceed: t.noteStart(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]finding.Problem, error) {
 		if t.job.NeverSettles != "" {
 			return nil, nil
 		}
@@ -61,8 +63,8 @@ func (t *trial) recorder() runner.Hooks {
 }
 
 // keep returns the hook that completes a recording, and adds it to the clean runs.
-func (t *trial) keep(r *recording) func(*sandbox.Sandbox) []oracle.Problem {
-	return func(s *sandbox.Sandbox) []oracle.Problem {
+func (t *trial) keep(r *recording) func(*sandbox.Sandbox) []finding.Problem {
+	return func(s *sandbox.Sandbox) []finding.Problem {
 		r.panicked, r.host, r.points = len(s.Panics()) > 0, s.Host, map[string][]fault.Point{}
 		for _, kind := range t.kinds {
 			r.points[kind.Name] = kind.Plan(s)
@@ -105,12 +107,13 @@ func (t *trial) baseline(pause int) (b snapshot.Baseline) {
 func (t *trial) sameState(pause int, at fault.Point) oracle.SameState {
 	same := oracle.SameState{Clean: t.baseline(pause)}
 	if paced, ok := t.job.Driver.(driver.Paced); ok {
-		if same.Excuse = isChurn; paced.Original(pause) != nil {
+		same.Comparison = noise.Recorded
+		if paced.Original(pause) != nil {
 			same.Clean = append(same.Clean, paced.Original(pause))
 		}
 	}
 	if at.Unchecked != "" {
-		same.Excuse = isHistory
+		same.Comparison |= noise.Unseen
 	}
 	return same
 }

@@ -1,67 +1,73 @@
 package oracle
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
-const (
-	// suspectRewrites of one object in a row make it worth waiting to see whether they end.
-	suspectRewrites = 5
-	// LoopRewrites make a hot loop. A controller with client-go's usual rate limit gets that far in about a second.
-	LoopRewrites = 20
-)
-
-// Rewriting is a subject's changes to one object since anyone else last changed anything.
-type Rewriting struct {
-	// Last is the index of the latest of them among the writes.
-	Last, Count int
-}
-
-// MostRewritten finds the object that the subject has changed most often of its own accord.
-func MostRewritten(writes []trace.Write) (most Rewriting) {
-	found := map[tap.Ref]Rewriting{}
-	for i, w := range slices.Backward(writes) {
-		if w.Changed && w.Role.IsScenario() {
-			break
-		}
-		if !w.Changed || !w.BySubject() || w.IsEvent() {
-			continue
-		}
-		key := w.Unversioned()
-		key.Name = cmp.Or(w.GenerateName, key.Name)
-		r := found[key]
-		r.Last, r.Count = max(r.Last, i), r.Count+1
-		if found[key] = r; r.Count > most.Count {
-			most = r
-		}
-	}
-	return most
-}
+// suspectRewrites of one object in a row make it worth waiting to see whether they end.
+const suspectRewrites = 5
 
 // MayBeLooping reports whether a subject has just been changing one object again and again.
 func (o Observation) MayBeLooping() bool {
-	most := MostRewritten(o.Writes)
+	most := trace.MostRewritten(o.Writes)
 	return most.Count >= suspectRewrites && (o.Dropped > 0 || o.Time.Sub(o.Writes[most.Last].Time) < limits.Time.Sync)
 }
 
 // HotLoop finds that the subject goes on changing an object although its inputs have stopped.
 type HotLoop struct{}
 
-// Judge names the object, and the fields that the latest write changed.
-func (HotLoop) Judge(o Observation) []Problem {
-	most := MostRewritten(o.Writes)
-	if !o.Restless || !o.MayBeLooping() || most.Count < LoopRewrites {
+// Judge names the object, and the field that the latest write changed.
+func (HotLoop) Judge(o Observation) []finding.Problem {
+	if !o.Restless || !o.MayBeLooping() {
 		return nil
 	}
-	message := fmt.Sprintf("the subject does not stop changing %s: %d times since the test's last write", o.Writes[most.Last].Ref, most.Count)
-	if changes := trace.Changes(o.Writes, most.Last); changes != nil {
-		message += ", the last time in " + changes[0].Path
+	return Loop(o.Writes, 0, trace.LoopRewrites, "since the test's last write")
+}
+
+// Loop finds that the subject has made at least so many changes from the write at an index on, some of them to one object again.
+// A client's rate limit may spread a loop thinly over many objects. during says when that was, as in "in 2s".
+func Loop(all []trace.Write, from, enough int, during string) []finding.Problem {
+	writes := all[from:]
+	most := trace.MostRewritten(writes)
+	if most.Count < enough && (most.Count < 2 || from == 0 || Rewrites(all, from) < enough) {
+		return nil
 	}
-	return []Problem{{"hot-loop", message}}
+	last := writes[most.Last]
+	problem := finding.Problem{
+		Check: "hot-loop", Cause: last.Resource.Resource,
+		Summary: fmt.Sprintf("the subject does not stop changing %s: %d times %s", last.Ref, most.Count, during),
+	}
+	if slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Gone && w.Ref == last.Ref }) {
+		problem.Summary += ", by deleting and creating it"
+	} else if changes := trace.Changes(writes, most.Last); changes != nil {
+		problem.Cause += " " + snapshot.Setting(changes[0].Path)
+		problem.Summary += fmt.Sprint(", the last time in ", changes[0].Path)
+	}
+	return []finding.Problem{problem}
+}
+
+// Rewrites counts the subject's writes, from an index on, that change more than a status or a time.
+func Rewrites(writes []trace.Write, from int) (n int) {
+	for i := from; i < len(writes); i++ {
+		if w := writes[i]; w.BySubject() && w.Changed && !w.IsEvent() && UnaskedChanges(writes, i) != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// UnaskedChanges lists what the write at an index did to its object, noise aside.
+func UnaskedChanges(writes []trace.Write, i int) []noise.Labelled {
+	var differences []snapshot.Difference
+	for _, change := range trace.Changes(writes, i) {
+		differences = append(differences, snapshot.Changed(snapshot.Key{Kind: writes[i].Resource.GroupResource().String()}, change))
+	}
+	return noise.Context{Comparison: noise.Rewrite}.Weigh(differences)
 }

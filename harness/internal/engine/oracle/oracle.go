@@ -3,10 +3,10 @@ package oracle
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -33,44 +33,28 @@ func Observe(s *sandbox.Sandbox) Observation {
 
 // ObserveSettled waits for quiet, and reads the State if it comes. The time for which a fault may hold the gate does not count against the subject.
 func ObserveSettled(ctx context.Context, s *sandbox.Sandbox, held time.Duration) (o Observation, err error) {
-	s.AwaitReady(ctx)
-	settled := s.Gate.Settle(ctx, limits.Time.Settled, held+limits.Time.SettleLimit)
+	activity := s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Settled, Limit: held + limits.Time.SettleLimit})
 	o = Observe(s)
-	if o.Restless = !settled; o.Restless {
+	o.Restless = activity != sandbox.Quiet
+	if o.Restless {
 		return o, ctx.Err()
 	}
 	o.State, err = s.Snapshot(ctx)
 	return o, err
 }
 
-// Problem is something that an oracle has found.
-type Problem struct {
-	// Kind names the oracle, as in "panic".
-	Kind    string
-	Message string
-}
-
 // An Oracle finds problems in an Observation.
 type Oracle interface {
-	Judge(Observation) []Problem
+	Judge(Observation) []finding.Problem
 }
 
 // All is an Oracle that asks each of several.
 type All []Oracle
 
 // Judge returns the problems of all, in their order.
-func (all All) Judge(o Observation) (problems []Problem) {
+func (all All) Judge(o Observation) (problems []finding.Problem) {
 	for _, one := range all {
 		problems = append(problems, one.Judge(o)...)
 	}
 	return problems
-}
-
-// Text has the message of each problem on a line of its own.
-func Text(problems []Problem) string {
-	lines := make([]string, len(problems))
-	for i, p := range problems {
-		lines[i] = p.Message
-	}
-	return strings.Join(lines, "\n")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/objects"
@@ -29,9 +30,9 @@ type Hooks struct {
 	// Proceed decides whether the driver goes on to its next step, or to its cleanup.
 	Proceed func(_ context.Context, _ *sandbox.Sandbox, next string) bool
 	// Judge is called when every step has passed, before anything is cleaned up. What it finds fails the attempt.
-	Judge func(context.Context, *sandbox.Sandbox) ([]oracle.Problem, error)
+	Judge func(context.Context, *sandbox.Sandbox) ([]finding.Problem, error)
 	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
-	Passed func(*sandbox.Sandbox) []oracle.Problem
+	Passed func(*sandbox.Sandbox) []finding.Problem
 
 	working func()
 }
@@ -53,7 +54,7 @@ type attempt struct {
 	hooks     Hooks
 	sandbox   *sandbox.Sandbox
 	driverLog proc.Log
-	warnings  []oracle.Problem
+	warnings  []finding.Problem
 }
 
 // Attempt leases a sandbox, lets the job's driver act in it, and judges what came of it.
@@ -106,7 +107,7 @@ func (a *attempt) Finished(ctx context.Context) (problems []string, err error) {
 		o.Restless = true
 		a.warnings = oracle.HotLoop{}.Judge(o)
 	}
-	var found []oracle.Problem
+	var found []finding.Problem
 	if a.hooks.Judge != nil {
 		if found, err = a.hooks.Judge(ctx, s); err != nil {
 			return nil, err
@@ -115,7 +116,7 @@ func (a *attempt) Finished(ctx context.Context) (problems []string, err error) {
 	// The caller may have let the subject go on, so the Invariants are asked last.
 	problems, err = objects.Of(s).BrokenInvariants(ctx)
 	for _, p := range found {
-		problems = append(problems, p.Message)
+		problems = append(problems, finding.Text(p))
 	}
 	return problems, err
 }
@@ -140,7 +141,7 @@ func (a *attempt) conclude(ctx context.Context, failure *reports.Failure, err er
 	}
 
 	warnings := append(oracle.All{oracle.Panic{}, oracle.Dropped{}}.Judge(oracle.Observe(s)), a.warnings...)
-	var problems []oracle.Problem
+	var problems []finding.Problem
 	if failure == nil && a.hooks.Passed != nil {
 		problems = a.hooks.Passed(s)
 	}
@@ -148,11 +149,11 @@ func (a *attempt) conclude(ctx context.Context, failure *reports.Failure, err er
 		problems, warnings = warnings, nil
 	}
 	if problems != nil {
-		failure = &reports.Failure{Message: oracle.Text(problems)}
+		failure = &reports.Failure{Message: finding.Text(problems...)}
 	}
 	outcome := Outcome{Failure: a.complete(failure)}
 	for _, w := range warnings {
-		outcome.Warnings = append(outcome.Warnings, reports.Warning{Kind: w.Kind, Message: s.Redactor.String(w.Message)})
+		outcome.Warnings = append(outcome.Warnings, reports.Warning{Kind: w.Check, Message: s.Redactor.String(finding.Text(w))})
 	}
 	return outcome
 }

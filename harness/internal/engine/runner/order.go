@@ -1,8 +1,6 @@
 package runner
 
-import (
-	"k8s.io/apimachinery/pkg/util/sets"
-)
+import "k8s.io/apimachinery/pkg/util/sets"
 
 // slowSeconds is the time from which a job is slow. Most of that time is waiting, which costs nothing while others work.
 const slowSeconds = 5

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
@@ -123,9 +124,9 @@ func (r *Runner) warnOfStrayPanics(report *reports.Report) {
 	}
 	for _, p := range r.Env.Shared() {
 		for _, problem := range (oracle.Panic{}).Judge(oracle.Observation{Panics: p.Panics(report.Started)}) {
-			if report.Warnings = append(report.Warnings, reports.Warning{Kind: problem.Kind, Message: problem.Message}); r.Strict {
+			if report.Warnings = append(report.Warnings, reports.Warning{Kind: problem.Check, Message: finding.Text(problem)}); r.Strict {
 				report.Scenarios = append(report.Scenarios, reports.Scenario{
-					Profile: "subject", Name: r.Env.Redactor.String(p.Name), Result: reports.Fail, Failure: &reports.Failure{Message: problem.Message},
+					Profile: "subject", Name: r.Env.Redactor.String(p.Name), Result: reports.Fail, Failure: &reports.Failure{Message: finding.Text(problem)},
 				})
 			}
 		}

@@ -24,6 +24,7 @@ const (
 	RejectedWrite Source = iota
 	WarningEvent
 	BadCondition
+	BadStatus
 )
 
 // Complaint is one of them.
@@ -40,6 +41,18 @@ type Complaint struct {
 func (c Complaint) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%s, on %s %s: %s", c.what, c.Kind, c.Name, c.message), ": ")
 }
+
+// Sort is the same for complaints that differ only in their object's name and their message.
+func (c Complaint) Sort() string {
+	// A status has no reason to go by.
+	if c.Source == BadStatus && c.what == "status" {
+		return c.Kind + " " + c.message
+	}
+	return c.Kind + " " + c.what
+}
+
+// Message is the controller's or the apiserver's text.
+func (c Complaint) Message() string { return c.message }
 
 func (c *Complaints) withdraw(from Source, kind, name string) {
 	c.list = slices.DeleteFunc(c.list, func(old Complaint) bool { return old.Source == from && old.Kind == kind && old.Name == name })
@@ -66,14 +79,17 @@ func (c *Complaints) Event(e *corev1.Event) {
 	c.list = append(slices.DeleteFunc(c.list, func(old Complaint) bool { return old == added }), added)
 }
 
-// Object takes an object as the controller has written it. Its conditions replace its earlier ones.
+// Object takes an object as the controller has written it. Its status replaces the earlier one.
 func (c *Complaints) Object(o *unstructured.Unstructured) {
 	c.withdraw(BadCondition, o.GetKind(), o.GetName())
 	for _, one := range Conditions(o) {
 		if one.isBad() {
-			what := strings.TrimSpace(fmt.Sprintf("condition %s=%s %s", one.Type, one.Status, one.Reason))
-			c.list = append(c.list, Complaint{BadCondition, 0, o.GetKind(), o.GetName(), what, one.Message})
+			c.list = append(c.list, Complaint{BadCondition, 0, o.GetKind(), o.GetName(), one.what(), one.Message})
 		}
+	}
+	c.withdraw(BadStatus, o.GetKind(), o.GetName())
+	if complaint, found := statusComplaint(o); found {
+		c.list = append(c.list, complaint)
 	}
 }
 

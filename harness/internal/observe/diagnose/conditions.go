@@ -1,7 +1,9 @@
 package diagnose
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -26,16 +28,39 @@ func Conditions(o *unstructured.Unstructured) (all []Condition) {
 	return all
 }
 
+func (c Condition) String() string {
+	return strings.TrimSuffix(c.what()+": "+c.Message, ": ")
+}
+
+func (c Condition) what() string {
+	return strings.TrimSpace(fmt.Sprintf("condition %s=%s %s", c.Type, c.Status, c.Reason))
+}
+
 var (
 	// badIfTrue matches the types of condition that name a problem.
-	badIfTrue = regexp.MustCompile(`Degraded|Error|Fail|Stalled|Invalid|Conflict|Rejected|Exhausted|Exceeded|Blocked|Denied|Unavailable`)
-	// neverBad matches those that name a phase, and are False when all is well.
-	neverBad = regexp.MustCompile(`(ing|Paused|Suspended|Disabled|Cordoned|Frozen|Hibernated|Finished|Expired|Deprecated|Pressure|Warnings?)$`)
+	badIfTrue = regexp.MustCompile(
+		`^(Not[A-Z]|Un(healthy|available|ready))|(Degraded|Errors?|Failed|Failure|Stalled|Invalid|Conflict(ed)?|Rejected|Blocked|Denied)$`)
+	// badIfFalse matches those that name a success.
+	badIfFalse = regexp.MustCompile(`(Ready|Available|Healthy|Synced|Reconciled|Accepted|Valid|Validated|Programmed|Success|Resolved(Refs)?)$`)
+	// negated matches the types that turn a word round, such as NoErrors.
+	negated = regexp.MustCompile(`^No[A-Z]`)
+	// failure matches a reason or a message that tells of one.
+	failure = regexp.MustCompile(
+		`(?i)invalid|fail(ed|ure)|error|reject|refus|denied|forbidden|degraded|exceeded|immutable|unsupported|not ?(supported|allowed)|cannot|can't`)
+	// absence matches the reasons with which a condition says that there is no failure.
+	absence = regexp.MustCompile(`(?i)^no ?(error|fail)|without|not ?(degraded|failed|exceeded)`)
 )
 
+// isBad goes by the polarity of the known types. Any other may have either, so only its reason can tell.
 func (c Condition) isBad() bool {
-	if badIfTrue.MatchString(c.Type) {
+	switch {
+	case negated.MatchString(c.Type):
+		return c.Status == "False" && badIfTrue.MatchString(c.Type)
+	case badIfTrue.MatchString(c.Type):
 		return c.Status == "True"
+	case badIfFalse.MatchString(c.Type):
+		return c.Status == "False"
 	}
-	return c.Status == "False" && !neverBad.MatchString(c.Type)
+	text := c.Reason + " " + c.Message
+	return failure.MatchString(text) && !absence.MatchString(c.Reason) && !absence.MatchString(c.Message)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -110,6 +111,18 @@ func (all *Watches) IgnoreDelivery(write *tap.Exchange) {
 
 // Cover reports whether a watch would show a write.
 func (all *Watches) Cover(write *tap.Exchange) bool { return all.each(write, func(*watch) {}) }
+
+// IsOpen reports whether there is a watch on a resource, in any namespace.
+func (all *Watches) IsOpen(resource schema.GroupResource) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for w := range all.open {
+		if w.request.GroupResource() == resource {
+			return true
+		}
+	}
+	return false
+}
 
 // Cut ends the watches that would show a write, and reports whether there were any.
 func (all *Watches) Cut(write *tap.Exchange) bool {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // Baseline is the states in which a scenario's clean runs ended. What differs among them is noise.
@@ -80,6 +82,12 @@ func (b Baseline) compare(s *State) []Difference {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Key.String(), b.Key.String()), cmp.Compare(a.Path, b.Path))
 	})
 	return found
+}
+
+// Varies reports whether the states disagree on the value of a field that all of them have.
+func (b Baseline) Varies(key Key, path fieldpath.Path) bool {
+	lacks := func(s *State) bool { return s.Items[key][path] == nil }
+	return !slices.ContainsFunc(b, lacks) && !agree(b, func(s *State) string { return strings.Join(s.Items[key][path], ", ") })
 }
 
 func agree[T comparable](b Baseline, on func(*State) T) bool {

@@ -26,7 +26,7 @@ func end(t *testing.T, n int, documents ...string) *State {
 		if err != nil {
 			t.Fatal(err)
 		}
-		ref := tap.Ref{Resource: schema.GroupVersionResource{Resource: parsed[0].GetKind()}, Name: parsed[0].GetName()}
+		ref := tap.Ref{Resource: schema.ParseGroupResource(parsed[0].GetKind()).WithVersion(""), Name: parsed[0].GetName()}
 		objects = append(objects, Object{trace.Entry{Ref: ref, Created: !older, Tested: !byFake}, parsed[0].Unstructured})
 		if !byFake && !older {
 			writes = append(writes, trace.Write{Ref: ref, Role: tap.Subject, Created: true})
@@ -67,8 +67,8 @@ func TestDifferences(t *testing.T) {
 		"so do its empty objects":         {[]string{applied}, []string{strings.Replace(applied, `,"a":{}`, "", 1)}, "annotations.last is"},
 		"what only a fake wrote is there": {[]string{"kind: claims, metadata: {name: c}"}, []string{"FAKE kind: claims, metadata: {name: c}"}, ""},
 		"and its fields count":            {[]string{"kind: claims, metadata: {name: c}, spec: {size: 2}"}, []string{"FAKE kind: claims, metadata: {name: c}, spec: {size: 1}"}, `spec.size is "1"`},
-		"an old ReplicaSet does not":      {[]string{plain}, []string{plain, "FAKE kind: replicasets, metadata: {name: old}"}, ""},
-		"nor does an aggregated role":     {[]string{plain}, []string{plain, "FAKE OLDER kind: clusterroles, metadata: {name: admin}, aggregationRule: {}"}, ""},
+		"an old ReplicaSet does not":      {[]string{plain}, []string{plain, "FAKE kind: replicasets.apps, metadata: {name: old}"}, ""},
+		"nor does an aggregated role":     {[]string{plain}, []string{plain, "FAKE OLDER kind: clusterroles.rbac.authorization.k8s.io, metadata: {name: admin}, aggregationRule: {}"}, ""},
 		"an older object left alone":      {[]string{"OLDER " + plain}, []string{}, "A a was left as it was"},
 		"the order of ports is free":      {[]string{plain + ", spec: {ports: [{name: a, port: 1}, {name: b, port: 2}]}"}, []string{plain + ", spec: {ports: [{name: b, port: 2}, {name: a, port: 1}]}"}, ""},
 		"a missing object":                {[]string{plain}, []string{}, "A a is missing"},

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 // Absent is the value of a field that is not set.
@@ -29,7 +32,7 @@ type Difference struct {
 	Key  Key
 	Type Type
 	// Path is set for a Field.
-	Path string
+	Path fieldpath.Path
 	// Got is the state's value or count, and Want the baseline's.
 	Got, Want string
 	// Inherited says that an Extra or Missing object was there before the run, so that it is its change that is extra or missing.
@@ -40,43 +43,52 @@ type Difference struct {
 
 // rank puts a field of the status last, as it mostly follows from another difference.
 func (d Difference) rank() Type {
-	if strings.HasPrefix(d.Path, "status.") {
+	if d.Path.Under("status") {
 		return Field + 1
 	}
 	return d.Type
 }
 
-// excess ends a sentence on what the subject has done too often.
-func (d Difference) excess() string {
-	if d.Want == "0" {
-		return ", which it does not in a clean run"
-	}
-	times := func(n string) string { return cmp.Or(map[string]string{"1": "once", "2": "twice"}[n], n+" times") }
-	return fmt.Sprintf(" %s, and only %s in a clean run", times(d.Got), times(d.Want))
-}
-
 // Lasts reports whether nothing that the subject goes on to do can mend the difference.
 func (d Difference) Lasts() bool { return d.Type == Deleted || d.Type == Created }
 
+// Changed describes what a write did to an object as a difference from the object's earlier revision.
+func Changed(key Key, c trace.Change) Difference {
+	return Difference{Key: key, Type: Field, Path: c.Path, Got: cmp.Or(c.To, Absent), Want: cmp.Or(c.From, Absent)}
+}
+
 func (d Difference) String() string {
-	what := strings.TrimSpace(d.Key.String())
+	return d.Describe(strings.TrimSpace(d.Key.String()), "a clean run")
+}
+
+// Describe words the difference, given what to call its object and its baseline, such as "Service demo" and "a fresh create".
+func (d Difference) Describe(object, baseline string) string {
 	switch {
 	case d.Type == Extra && d.Inherited:
-		return what + " was changed, and is not in a clean run"
+		return fmt.Sprintf("%s was changed, and is not in %s", object, baseline)
 	case d.Type == Missing && d.Inherited:
-		return what + " was left as it was, and is changed in a clean run"
+		return fmt.Sprintf("%s was left as it was, and is changed in %s", object, baseline)
 	case d.Type == Extra:
-		return what + " is there, and is not after a clean run"
+		return fmt.Sprintf("%s is there, and is not after %s", object, baseline)
 	case d.Type == Missing:
-		return what + " is missing"
+		return object + " is missing"
 	case d.Type == Number:
-		return fmt.Sprintf("there are %s %s, and %s after a clean run", d.Got, what, d.Want)
+		return fmt.Sprintf("there are %s %s, and %s after %s", d.Got, object, d.Want, baseline)
 	case d.Type == Created:
-		return fmt.Sprintf("the subject created %s%s", what, d.excess())
+		return fmt.Sprintf("the subject created %s%s", object, d.excess(baseline))
 	case d.Type == Deleted && d.Remade:
-		return fmt.Sprintf("%s was deleted and made again: the subject deleted it%s", what, d.excess())
+		return fmt.Sprintf("%s was deleted and made again: the subject deleted it%s", object, d.excess(baseline))
 	case d.Type == Deleted:
-		return fmt.Sprintf("the subject deleted %s%s", what, d.excess())
+		return fmt.Sprintf("the subject deleted %s%s", object, d.excess(baseline))
 	}
-	return fmt.Sprintf("%s: %s is %s, and %s after a clean run", what, d.Path, d.Got, d.Want)
+	return fmt.Sprintf("%s: %s is %s, and %s after %s", object, d.Path, d.Got, d.Want, baseline)
+}
+
+// excess ends a sentence on what the subject has done too often.
+func (d Difference) excess(baseline string) string {
+	if d.Want == "0" {
+		return ", which it does not in " + baseline
+	}
+	times := func(n string) string { return cmp.Or(map[string]string{"1": "once", "2": "twice"}[n], n+" times") }
+	return fmt.Sprintf(" %s, and only %s in %s", times(d.Got), times(d.Want), baseline)
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
@@ -19,20 +20,20 @@ import (
 // NamespaceMask stands for the sandbox's namespace.
 const NamespaceMask = "$NAMESPACE"
 
+// TimeMask stands for a timestamp.
+const TimeMask = "<time>"
+
 var (
 	uuid      = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)`)
 	hash      = regexp.MustCompile(`[0-9a-f]{8,}`)
 	// tokenVolume is the name that admission draws for a Pod's token mount.
-	tokenVolume = regexp.MustCompile(`^kube-api-access-\w{5}$`)
+	tokenVolume = regexp.MustCompile(`\bkube-api-access-\w{5}\b`)
 )
 
 // byproducts are what Kubernetes' own controllers make for their bookkeeping. How many there are, and what they are called,
 // depends on the states that a workload has passed through, and not on where it has ended.
-var byproducts = []string{"replicasets", "controllerrevisions", "endpoints", "endpointslices", "persistentvolumes"}
-
-// revisionCounters are annotations that count those states.
-var revisionCounters = []string{"deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation"}
+var byproducts = []string{"replicasets.apps", "controllerrevisions.apps", "endpoints", "endpointslices.discovery.k8s.io", "persistentvolumes"}
 
 // Key names an object, or an entity of a dependency, in a way that holds from run to run.
 type Key struct{ Kind, Name string }
@@ -40,7 +41,7 @@ type Key struct{ Kind, Name string }
 func (k Key) String() string { return k.Kind + " " + k.Name }
 
 // Fields has the values at each path. A path has several if several objects come to one Key.
-type Fields map[string][]string
+type Fields map[fieldpath.Path][]string
 
 // Object is an object that was found in a sandbox.
 type Object struct {
@@ -58,6 +59,8 @@ type State struct {
 	Alternatives []*State
 
 	namespace string
+	// kinds has the kind of each resource.
+	kinds map[string]string
 	// inherited marks the objects that were there before the run, and that it changed.
 	inherited map[Key]bool
 	// created and deleted count what the subject did.
@@ -69,18 +72,16 @@ type Source interface {
 	AddTo(*State) (*State, error)
 }
 
-// New describes the objects in the sandbox with the given namespace. It changes their contents.
+// New describes the objects in the sandbox with the given namespace.
 func New(namespace string, objects []Object) *State {
-	s := &State{namespace: namespace, Items: map[Key]Fields{}, inherited: map[Key]bool{}, created: map[Key]int{}, deleted: map[Key]int{}}
+	s := &State{
+		namespace: namespace, Items: map[Key]Fields{}, kinds: map[string]string{},
+		inherited: map[Key]bool{}, created: map[Key]int{}, deleted: map[Key]int{},
+	}
 	for _, o := range objects {
 		// Each control plane publishes an authority of its own.
-		isByproduct := slices.Contains(byproducts, o.Resource.Resource) || o.Name == "kube-root-ca.crt"
-		// An aggregated ClusterRole only repeats the rules of others.
-		if o.Resource.Resource == "clusterroles" && o.Content.Object["aggregationRule"] != nil {
-			delete(o.Content.Object, "rules")
-			isByproduct = true
-		}
-		if o.Tested || !isByproduct {
+		isByproduct := slices.ContainsFunc(byproducts, o.Is) || o.Name == "kube-root-ca.crt"
+		if o.Tested || !isByproduct && !isAggregated(o) {
 			s.addObject(o)
 		}
 	}
@@ -142,7 +143,7 @@ func (s *State) maskValue(text string) string {
 		return text
 	}
 	text = tokenVolume.ReplaceAllString(text, "kube-api-access-*")
-	return timestamp.ReplaceAllString(uuid.ReplaceAllString(text, "<uid>"), "<time>")
+	return timestamp.ReplaceAllString(uuid.ReplaceAllString(text, "<uid>"), TimeMask)
 }
 
 // maskName also masks hashes, which in a name often stand for the namespace.
@@ -150,33 +151,49 @@ func (s *State) maskName(text string) string {
 	return hash.ReplaceAllString(s.maskValue(text), "<hash>")
 }
 
+// isAggregated is true of a ClusterRole whose rules only repeat those of others.
+func isAggregated(o Object) bool {
+	return o.Is("clusterroles.rbac.authorization.k8s.io") && o.Content.Object["aggregationRule"] != nil
+}
+
 func (s *State) addObject(o Object) {
-	object := o.Content
-	key := s.KeyOf(o.Ref, object.GetGenerateName())
-	s.inherited[key] = !o.Created
-	f := flattener{State: s, generation: object.GetGeneration(), secret: object.GetKind() == "Secret"}
-	if !o.Tested && o.Resource.Resource == "pods" {
-		// A workload's Pod repeats its template, which is compared there. The rest is the fakes' doing.
-		if owner := metav1.GetControllerOf(object); owner != nil && owner.Kind == "ReplicaSet" {
-			key.Name = strings.TrimSuffix(key.Name, s.maskName(object.GetLabels()["pod-template-hash"])+"-*") + "*"
-		}
-		f.add(key, map[string]any{"kind": "Pod"})
+	key := s.KeyOf(o.Ref, o.Content.GetGenerateName())
+	s.inherited[key], s.kinds[key.Kind] = !o.Created, o.Content.GetKind()
+	isSecret := func(at fieldpath.Path) bool {
+		return o.Content.GetKind() == "Secret" && at.Under("data", "stringData", "metadata.annotations")
+	}
+	if o.Tested || !o.Is("pods") {
+		s.flatten(key, normalized(o), keysOf(o.Content), isSecret)
 		return
 	}
+	// A workload's Pod repeats its template, which is compared there. The rest is the fakes' doing.
+	if owner := metav1.GetControllerOf(o.Content); owner != nil && owner.Kind == "ReplicaSet" {
+		key.Name = strings.TrimSuffix(key.Name, s.maskName(o.Content.GetLabels()["pod-template-hash"])+"-*") + "*"
+	}
+	s.flatten(key, map[string]any{"kind": "Pod"}, nil, isSecret)
+}
+
+// normalized is a copy of an object's content, without what the apiserver keeps for itself.
+func normalized(o Object) map[string]any {
+	object := &unstructured.Unstructured{Object: relateGenerations(o.Content.Object, o.Content.GetGeneration()).(map[string]any)}
 	object.SetFinalizers(slices.Sorted(slices.Values(object.GetFinalizers())))
 	if annotations := object.GetAnnotations(); annotations != nil {
 		for name, value := range annotations {
-			if annotations[name] = canonical(value); slices.Contains(revisionCounters, name) {
-				delete(annotations, name)
-			}
+			annotations[name] = canonical(value)
 		}
 		object.SetAnnotations(annotations)
 	}
-	for _, bookkeeping := range []string{"name", "namespace", "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"} {
-		unstructured.RemoveNestedField(object.Object, "metadata", bookkeeping)
+	for _, field := range []string{"name", "namespace", "uid", "resourceVersion", "creationTimestamp", "generation", "managedFields"} {
+		unstructured.RemoveNestedField(object.Object, "metadata", field)
 	}
-	f.add(key, object.Object)
+	if isAggregated(o) {
+		delete(object.Object, "rules")
+	}
+	return object.Object
 }
+
+// Kind is the kind of a resource of which the State has an object, and is otherwise empty.
+func (s *State) Kind(resource string) string { return s.kinds[resource] }
 
 // canonical gives a JSON object one spelling. A controller's create and patch may encode the same manifest differently.
 func canonical(text string) string {
@@ -190,8 +207,11 @@ func canonical(text string) string {
 
 // AddEntity adds something that a dependency holds. If it is secret, only digests of its values are kept.
 func (s *State) AddEntity(kind, name string, content map[string]any, secret bool) {
-	flattener{State: s, secret: secret}.add(Key{kind, s.maskName(name)}, content)
+	s.flatten(Key{kind, s.maskName(name)}, content, nil, func(fieldpath.Path) bool { return secret })
 }
 
 // IsTime reports whether a text has a timestamp in it.
 func IsTime(text string) bool { return timestamp.MatchString(text) }
+
+// Namespace is that of the sandbox.
+func (s *State) Namespace() string { return s.namespace }

@@ -2,23 +2,25 @@ package trace
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
 
 // Change is a field that a write has set, altered or removed.
 type Change struct {
-	// Path reads as "spec.ports[0].name".
-	Path string
+	Path fieldpath.Path
 	// From and To are empty where the field is absent.
 	From, To string
 }
 
-// bookkeeping is what the apiserver changes with any write.
-var bookkeeping = []string{"metadata.resourceVersion", "metadata.generation", "metadata.managedFields"}
+// bookkeeping is the metadata that the apiserver changes with any write.
+var bookkeeping = []string{"resourceVersion", "generation", "managedFields"}
 
 // Changes returns what the write at index i did to its object. It is nil if the earlier or the later state has not been kept.
 func Changes(writes []Write, i int) []Change {
@@ -35,9 +37,7 @@ func Compare(before, after *unstructured.Unstructured) []Change {
 	if before == nil || after == nil {
 		return nil
 	}
-	from, to := map[string]string{}, map[string]string{}
-	flatten("", before.Object, from)
-	flatten("", after.Object, to)
+	from, to := values(before), values(after)
 	var changes []Change
 	for _, at := range sets.List(sets.KeySet(from).Union(sets.KeySet(to))) {
 		if from[at] != to[at] {
@@ -47,21 +47,14 @@ func Compare(before, after *unstructured.Unstructured) []Change {
 	return changes
 }
 
-func flatten(at string, value any, into map[string]string) {
-	if slices.Contains(bookkeeping, at) {
-		return
+func values(o *unstructured.Unstructured) map[fieldpath.Path]string {
+	content := maps.Clone(o.Object)
+	if metadata, ok := content["metadata"].(map[string]any); ok {
+		metadata = maps.Clone(metadata)
+		maps.DeleteFunc(metadata, func(field string, _ any) bool { return slices.Contains(bookkeeping, field) })
+		content["metadata"] = metadata
 	}
-	switch v := value.(type) {
-	case nil:
-	case map[string]any:
-		for key, item := range v {
-			flatten(strings.TrimPrefix(at+"."+key, "."), item, into)
-		}
-	case []any:
-		for i, item := range v {
-			flatten(fmt.Sprintf("%s[%d]", at, i), item, into)
-		}
-	default:
-		into[at] = fmt.Sprintf("%q", fmt.Sprint(v))
-	}
+	all := map[fieldpath.Path]string{}
+	fieldpath.Leaves(content, nil, func(at fieldpath.Path, value any) { all[at] = strconv.Quote(fmt.Sprint(value)) })
+	return all
 }

@@ -98,7 +98,7 @@ var _ = Describe("The record of a subject", func() {
 		latestChanges := func() []trace.Change {
 			writes := subjectWrites()
 			changes := trace.Changes(writes, len(writes)-1)
-			return slices.DeleteFunc(changes, func(c trace.Change) bool { return strings.HasPrefix(c.Path, "status") })
+			return slices.DeleteFunc(changes, func(c trace.Change) bool { return strings.HasPrefix(c.Path.String(), "status") })
 		}
 		partial := got(metadata.NewForConfig(s.subjectConfig())).Resource(appsv1.SchemeGroupVersion.WithResource("statefulsets"))
 		label := []byte(`{"metadata": {"labels": {"tier": "db"}}}`)

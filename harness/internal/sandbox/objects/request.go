@@ -76,6 +76,10 @@ func (s requestSender) prepare(ctx context.Context, request v1alpha1.Request) (*
 	if request.FieldManager != "" || request.Verb == "apply" {
 		r = r.Param("fieldManager", cmp.Or(request.FieldManager, apiclient.FieldManager))
 	}
+	// A field that the apiserver drops in silence would make the request test nothing.
+	if request.MayBeRefused {
+		r = r.Param("fieldValidation", metav1.FieldValidationStrict)
+	}
 	if request.Force {
 		r = r.Param("force", "true")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
 )
 
 // write carries out a Write object.
@@ -30,6 +31,9 @@ func (w *write) Apply(ctx context.Context, spec v1alpha1.WriteSpec) error {
 			return fmt.Errorf("requests[%d]: %w", i, err)
 		}
 		w.answers = append(w.answers, answer)
+		if r.MayBeRefused && apiclient.IsUnknownField(answer.Message) {
+			return fmt.Errorf("requests[%d] is out of date, as the schema lacks one of its fields: %s", i, answer.Message)
+		}
 		if accepted := answer.Code/100 == 2; accepted && r.Refused {
 			return fmt.Errorf("requests[%d] was meant to be refused, but was accepted", i)
 		} else if !accepted && !r.Refused && (!r.MayBeRefused || answer.Code/100 != 4) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/proc"
@@ -33,8 +34,8 @@ type output struct {
 	mu     sync.Mutex
 	panics []Panic
 	race   []string
-	// lastError is when it last logged an error.
-	lastError time.Time
+	// lines counts all that it has logged.
+	lines atomic.Uint64
 	// fatal is the start of the report with which Go's runtime ends a process.
 	fatal []string
 }
@@ -42,9 +43,7 @@ type output struct {
 func (o *output) read(line string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if isError(line) {
-		o.lastError = time.Now()
-	}
+	o.lines.Add(1)
 	// Older versions of controller-runtime announce a panic in one line, and then panic again for the stack.
 	announced := diagnose.IsFatal(line) && len(o.panics) > 0 && len(o.panics[len(o.panics)-1].Lines) == 1
 	if o.fatal != nil && len(o.fatal) < reportLines || o.fatal == nil && diagnose.IsFatal(line) {
@@ -100,17 +99,5 @@ func (p *Process) Panics(since time.Time) []Panic {
 	return slices.DeleteFunc(slices.Clone(p.output.panics), func(found Panic) bool { return found.Time.Before(since) })
 }
 
-// isError knows how zap, slog, logrus and klog mark an error. A lost race for an object is none that matters.
-func isError(line string) bool {
-	head := line[:min(len(line), 80)]
-	marked := len(head) > 1 && head[0] == 'E' && head[1] >= '0' && head[1] <= '1' ||
-		strings.Contains(head, "ERROR") || strings.Contains(head, `"level":"error"`) || strings.Contains(head, "level=error")
-	return marked && !strings.Contains(line, "the object has been modified") && !strings.Contains(line, "already exists")
-}
-
-// LastError is when the process last logged an error, or zero.
-func (p *Process) LastError() time.Time {
-	p.output.mu.Lock()
-	defer p.output.mu.Unlock()
-	return p.output.lastError
-}
+// Lines counts the lines that it has ever logged.
+func (p *Process) Lines() uint64 { return p.output.lines.Load() }

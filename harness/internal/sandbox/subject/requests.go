@@ -3,6 +3,8 @@ package subject
 import (
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
@@ -92,4 +94,15 @@ func (p *Process) awaitResumption(r *run, limit time.Duration) {
 			return
 		}
 	}
+}
+
+// WatchedNamespaces lists where it watches a resource. The empty name stands for all namespaces.
+func (p *Process) WatchedNamespaces(resource schema.GroupResource) (namespaces []string) {
+	_, reads := p.Summary.Lists()
+	for _, r := range reads {
+		if r.Verb == "watch" && r.Group == resource.Group && r.Resource == resource.Resource {
+			namespaces = append(namespaces, r.Namespace)
+		}
+	}
+	return namespaces
 }

@@ -1,6 +1,9 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
 // Check waits until the operator is quiet, and then runs one of the checks of "reconform check" on an object that the case has written.
 //
@@ -20,6 +23,12 @@ type CheckSpec struct {
 	Object Instance `json:"object"`
 	// Aspect narrows the check, as to one kind of deletion or one fault.
 	Aspect string `json:"aspect,omitempty"`
+	// History, if set, is run and judged in place of what the case has written. "reconform check" writes it.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	History *runtime.RawExtension `json:"history,omitempty"`
+	// Control is an object that was accepted when the History was found. Refusing the History's instance is a fix only if this is still accepted.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Control *runtime.RawExtension `json:"control,omitempty"`
 	// Cause, if set, is the only one of the check's problems that counts.
 	Cause string `json:"cause,omitempty"`
 	// Quiet is the silence after which the operator is taken to have finished.

@@ -52,6 +52,17 @@ spec:
                 description: Clear deletes the object and its children, by force if
                   need be, once the check has held.
                 type: boolean
+              control:
+                description: Control is an object that was accepted when the History
+                  was found. Refusing the History's instance is a fix only if this
+                  is still accepted.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              history:
+                description: History, if set, is run and judged in place of what the
+                  case has written. "reconform check" writes it.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               name:
                 description: Name is the check's, as in "update". Without one, the
                   Check only waits.

@@ -1,0 +1,138 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/reports"
+)
+
+// Case is what a check judges: the last step of a record, beside its twins.
+type Case struct {
+	execute.Record
+	// Twin returns what came of another history, each time that it was run. If that is nil, the case is judged again once it has been.
+	Twin func(history.History) []execute.Record
+	// Field is the one that the history varies, if its value asks for something.
+	Field string
+	Knowledge
+}
+
+// Knowledge is what other histories of the kind have shown. Its zero value knows nothing.
+type Knowledge struct {
+	// Sample has the states after the creations of the sample.
+	Sample snapshot.Baseline
+	// Polls says that the operator comes back by itself to an instance that is not ready.
+	Polls bool
+	// Routine has the sorts of complaint that the operator has made of updates that it carried out.
+	Routine sets.Set[string]
+	// Caveat is the sentence in which the varied field's description says that a change to it is not carried out.
+	Caveat string
+}
+
+// Verdict is a check's word on one step.
+type Verdict struct {
+	Problems []Problem
+	// Judged says that the check could have failed. Otherwise Reason may say what kept it from that.
+	Judged bool
+	Reason string
+	// Inapplicable says that the reason lies in the nature of the operator, so that nothing was missed.
+	Inapplicable bool
+	// Effect says whether the changed field makes a difference, if the check can tell.
+	Effect reports.Evidence
+	// Held has the causes for which a check with AnyInput has held.
+	Held []string
+	// Routine adds to Knowledge.Routine.
+	Routine []string
+}
+
+// Problem is a finding.Problem, with what its confirmation needs to know.
+type Problem struct {
+	finding.Problem
+	// Witness, if it has steps, is a better history to show the problem by.
+	Witness history.History
+	// Tentative says that the problem counts only if the Witness shows it too.
+	Tentative bool
+	// Lasting says that nothing the operator goes on to do can mend it. Certain adds that seeing it once is evidence, as of a panic.
+	Lasting, Certain bool
+	// Explains has the causes of the differences that follow from this problem.
+	Explains []string
+	// Excuses are the sorts of complaint by which the operator has refused an update. If all turn out to be routine, it is a bug.
+	Excuses []string
+	// Waits says what the operator waits for, if that makes the problem unproven.
+	Waits string
+	// omission says that the operator has failed to do something, as opposed to doing something wrong.
+	omission bool
+}
+
+func newProblem(cause, summary string, details ...string) Problem {
+	return Problem{Problem: finding.Problem{Cause: cause, Summary: summary, Details: firstFew(details)}}
+}
+
+// HasCause reports whether the problem has a cause, or explains it.
+func (p Problem) HasCause(cause string) bool {
+	return p.Cause == cause || slices.Contains(p.Explains, cause)
+}
+
+func (p Problem) asAdvice() Problem {
+	p.Level = reports.Advice
+	return p
+}
+
+func (p Problem) asOmission() Problem {
+	p.omission = true
+	return p
+}
+
+func (p Problem) asLasting() Problem {
+	p.Lasting = true
+	return p
+}
+
+func (p Problem) asCertain() Problem {
+	p.Lasting, p.Certain = true, true
+	return p
+}
+
+// joined makes one problem of those that share a cause.
+func joined(problems []Problem) (all []Problem) {
+	for _, p := range problems {
+		i := slices.IndexFunc(all, func(other Problem) bool { return other.Cause == p.Cause })
+		if i < 0 {
+			all = append(all, p)
+			continue
+		}
+		for _, detail := range p.Details {
+			// Objects of one name in several namespaces read alike.
+			if len(all[i].Details) < finding.MaxDetails && !slices.Contains(all[i].Details, detail) {
+				all[i].Details = append(slices.Clip(all[i].Details), detail)
+			}
+		}
+	}
+	return all
+}
+
+func judged(problems ...Problem) Verdict { return Verdict{Judged: true, Problems: joined(problems)} }
+
+func notJudged(reason string) Verdict { return Verdict{Reason: reason} }
+
+func inapplicable(reason string) Verdict { return Verdict{Reason: reason, Inapplicable: true} }
+
+func firstFew[T any](list []T) []T { return slices.Clip(list[:min(len(list), finding.MaxDetails)]) }
+
+// nameOf reads as "Service demo".
+func nameOf(o snapshot.Object) string { return o.Content.GetKind() + " " + o.Name }
+
+// quoted makes details of the first few complaints.
+func quoted(complaints []diagnose.Complaint) (details []string) {
+	for _, c := range firstFew(complaints) {
+		details = append(details, fmt.Sprintf("  %.400s", c))
+	}
+	return details
+}

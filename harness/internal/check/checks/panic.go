@@ -1,0 +1,51 @@
+package checks
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/oracle"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+)
+
+var panicCheck = Check{
+	Name: "panic",
+	Requirement: "No accepted input makes the operator exit, panic or stop watching, at creation, update or deletion. " +
+		"A recovered panic counts, in a webhook too.",
+	Passive: true, OfOperator: true, MendedByRefusal: true, AnyCause: true,
+	judge: func(c *Case) Verdict {
+		now := c.Now()
+		var problems []Problem
+		for _, found := range (oracle.Panic{}).Judge(oracle.Observation{Panics: now.Panics}) {
+			p := Problem{Problem: found}
+			p.Summary = "the operator panics"
+			if function, _, _ := strings.Cut(p.Cause, " "); p.Place != "" {
+				p.Summary += fmt.Sprintf(" in %s (%s)", function, p.Place)
+			}
+			if now.Exit != nil {
+				p.Summary += ", and exits"
+			}
+			// The second line names the operator's own code, and the rest is the stack.
+			p.Details = []string{strings.TrimPrefix(found.Summary, "the subject panicked: ")}
+			if p.Place != "" {
+				p.Details = append(p.Details, strings.TrimSpace(found.Details[0]))
+			}
+			problems = append(problems, p.asCertain())
+		}
+		switch {
+		case problems == nil && now.Exit != nil:
+			instance := c.Frames[c.Birth()].Target
+			p := newProblem("exit "+diagnose.ExitIdentity(now.Log, instance.Name, instance.Namespace), "the operator exits")
+			p.Details = append([]string{now.Exit.Message}, now.Log[max(0, len(now.Log)-finding.MaxDetails):]...)
+			problems = []Problem{p.asCertain()}
+		case problems == nil && now.StoppedWatching:
+			kind := c.Objects[history.Instance].GetKind()
+			problems = []Problem{newProblem(kind+" unreadable", "the operator stops watching this kind",
+				append([]string{"its informer has given up, as it does on an object that it cannot decode, so no " + kind + " is reconciled"},
+					now.Log[max(0, len(now.Log)-1):]...)...)}
+		}
+		return Verdict{Judged: now.Refusal == nil, Problems: problems}
+	},
+}

@@ -1,0 +1,47 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+)
+
+var permissionsCheck = Check{
+	Name:        "permissions",
+	Requirement: "The operator's shipped roles allow all that it tries. The refusal of a terminating namespace is no denial.",
+	Passive:     true, OfOperator: true, MendedByRefusal: true,
+	judge: func(c *Case) Verdict {
+		now := c.Now()
+		// An operator's Role goes with its namespace, whenever Kubernetes gets to it.
+		if slices.ContainsFunc(now.Writes, func(w trace.Write) bool { return w.Verb == "delete" && w.Is("namespaces") }) {
+			return Verdict{}
+		}
+		// Events about a cluster-scoped object go to the default namespace.
+		namespace := cmp.Or(now.Named[history.Instance].Namespace, c.Frames[c.Birth()].Target.Namespace, metav1.NamespaceDefault)
+		tellsUser := slices.ContainsFunc(now.Writes, func(w trace.Write) bool { return w.BySubject() && w.IsEvent() && w.Namespace == namespace })
+		var problems []Problem
+		for _, rule := range now.Denied {
+			p := newProblem(rule.Name(), fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
+				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
+			// An Event about the operator itself, such as that of its election, tells a user nothing.
+			if rule.Resource == "events" && !tellsUser {
+				problems = append(problems, p.asAdvice().asLasting())
+			} else {
+				problems = append(problems, p.asCertain())
+			}
+		}
+		for _, w := range now.StepWrites() {
+			if w.BySubject() && strings.Contains(w.Refusal, "attempting to grant RBAC permissions not currently held") {
+				summary := fmt.Sprintf("the operator may not %s one of its %s, which grants more than it has itself", w.Verb, w.Resource.Resource)
+				problems = append(problems, newProblem(w.Resource.Resource+" escalation", summary, strings.Split(w.Refusal, "\n")...).asCertain())
+			}
+		}
+		return Verdict{Judged: now.Refusal == nil, Problems: joined(problems)}
+	},
+}

@@ -1,0 +1,46 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/engine/oracle"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+)
+
+// loopRate is the number of writes a second that no timer explains.
+const loopRate = 3
+
+var settlesCheck = Check{
+	Name:        "settles",
+	Requirement: "The operator stops changing things once the inputs stop. A periodic timestamp is no hot loop.",
+	Passive:     true, MendedByRefusal: true,
+	judge: func(c *Case) Verdict {
+		now := c.Now()
+		if now.Watched == 0 || now.Crashed() {
+			return Verdict{Judged: now.Refusal == nil && !now.Crashed()}
+		}
+		enough, during := int(loopRate*now.Watched.Seconds()), fmt.Sprintf("in %s with no input", now.Watched)
+		if loops := oracle.Loop(now.Writes, now.WatchedFrom, enough, during); loops != nil {
+			loop := loops[0]
+			resource, _, _ := strings.Cut(loop.Cause, " ")
+			detail := strings.Replace(loop.Summary, "the subject", "it", 1)
+			return judged(newProblem(loop.Cause, "the operator never stops changing one of the "+resource, detail).asCertain())
+		}
+		futile := map[tap.Ref]int{}
+		for _, w := range now.Writes[now.WatchedFrom:] {
+			if !w.BySubject() || w.Changed || w.IsEvent() {
+				continue
+			}
+			futile[w.Ref]++
+			if futile[w.Ref] >= enough {
+				return judged(newProblem(
+					w.Resource.Resource+" futile", fmt.Sprintf("the operator never stops writing to one of the %s in vain", w.Resource.Resource),
+					fmt.Sprintf("%s of %s was sent %d times or more %s: %s", w.Verb, w.Ref, enough, during, cmp.Or(w.Refusal, "it changes nothing")),
+				).asAdvice().asLasting())
+			}
+		}
+		return judged()
+	},
+}

@@ -1,0 +1,95 @@
+package checks
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+)
+
+// WaitsFor says what the operator waits for after the last step of a record, or is empty if it has finished its work.
+// polls says that it is known to come back to an instance that is not ready.
+func WaitsFor(r execute.Record, polls bool) string {
+	now := r.Now()
+	readiness, quote := readinessOf(now)
+	reaches := now.Reaches
+	if readiness == diagnose.NotReady {
+		// It may be asleep between two attempts.
+		for _, f := range r.Before().Frames {
+			reaches = slices.Concat(reaches, f.Reaches)
+		}
+	}
+	switch {
+	case len(reaches) > 0 && readiness != diagnose.Ready:
+		return "it tries to reach " + reaches[0]
+	case readiness == diagnose.NotReady && (now.Returned || polls):
+		return fmt.Sprintf("it keeps coming back to an instance that is not ready (%.200s)", quote)
+	case operandIn(now) != "" && !slices.ContainsFunc(r.Before().Frames, func(f *execute.Frame) bool { return operandIn(f) != "" }):
+		// An operator that is ready may well send telemetry all the time. Here the step itself has sent it to its operand.
+		return "it tries to reach " + operandIn(now)
+	}
+	return ""
+}
+
+// readinessOf does not believe the status of an instance that is being deleted, as nobody keeps that up to date.
+func readinessOf(f *execute.Frame) (_ diagnose.Readiness, quote string) {
+	instance := f.Instance()
+	if instance == nil || instance.GetDeletionTimestamp() != nil {
+		return diagnose.Unstated, ""
+	}
+	return diagnose.ReadinessOf(instance)
+}
+
+// operandIn returns the first Pod or Service that the operator has tried to reach in a step.
+func operandIn(f *execute.Frame) string {
+	for _, target := range f.Reaches {
+		host, isHost := strings.CutPrefix(target, "the host ")
+		isChild := func(p execute.Product) bool { return slices.Contains(strings.Split(host, "."), p.Name) }
+		if !isHost || strings.Contains(host+".", ".svc.") || slices.ContainsFunc(f.Products, isChild) {
+			return target
+		}
+	}
+	return ""
+}
+
+// hasFinished is true of an instance that stands for a batch of work. That ends at once here, and it is then rightly left alone.
+func hasFinished(f *execute.Frame) bool {
+	isWork := func(p execute.Product) bool { return p.Is("jobs.batch") || p.Is("pods") }
+	return f.Instance() != nil && diagnose.SaysFinished(f.Instance()) && slices.ContainsFunc(f.Children(history.Instance), isWork)
+}
+
+const hasFinishedReason = "the instance has run to its end"
+
+// rejections returns the operator's writes to other objects that Kubernetes has refused, and not accepted since.
+func rejections(f *execute.Frame) []diagnose.Complaint {
+	instance := f.Named[history.Instance].Resource.GroupResource().String()
+	return slices.DeleteFunc(slices.Clone(f.Complaints), func(c diagnose.Complaint) bool {
+		isFinal := slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity}, c.Code)
+		return !isFinal || c.Kind == instance || strings.HasPrefix(c.Kind+".", "events.")
+	})
+}
+
+// statements returns what the operator has told the user is wrong, unless it has said the like in another frame.
+func statements(f *execute.Frame, usual ...*execute.Frame) []diagnose.Complaint {
+	return slices.DeleteFunc(slices.Clone(f.Complaints), func(c diagnose.Complaint) bool {
+		isLike := func(other diagnose.Complaint) bool { return other.Sort() == c.Sort() }
+		isUsual := slices.ContainsFunc(usual, func(u *execute.Frame) bool { return slices.ContainsFunc(u.Complaints, isLike) })
+		// A lost race for an object says nothing about the input.
+		return c.Source == diagnose.RejectedWrite || isUsual || strings.Contains(c.Message(), "the object has been modified")
+	})
+}
+
+// Trouble quotes a write that Kubernetes has rejected, or what the operator has said is wrong. It is empty if there is neither.
+func Trouble(f *execute.Frame) string {
+	if all := slices.Concat(rejections(f), statements(f)); len(all) > 0 {
+		return fmt.Sprintf("%.300s", all[0])
+	}
+	return ""
+}
+
+// ReachesOperand reports whether the operator has tried to reach a Pod or a Service in a step. Some of its work may lie behind that.
+func ReachesOperand(f *execute.Frame) bool { return operandIn(f) != "" }

@@ -1,0 +1,180 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/util/retry"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+)
+
+// impossible says why a step could not be taken, although nothing is broken.
+type impossible string
+
+func (i impossible) Error() string { return string(i) }
+
+// isRefusal tells an answer about the input from a failure to give one, as of a webhook that times out or panics.
+func isRefusal(err error) bool {
+	if _, ok := errors.AsType[impossible](err); ok {
+		return true
+	}
+	isDenial := apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) || apierrors.IsAlreadyExists(err)
+	return isDenial || err != nil && strings.Contains(err.Error(), "denied the request") && !apierrors.IsInternalError(err)
+}
+
+func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (err error) {
+	if step.Target != "" {
+		if frame.Target, err = x.find(ctx, step); err != nil {
+			return err
+		}
+	}
+	switch step.Verb {
+	case history.Create:
+		return x.create(ctx, step.Target, frame.Target)
+	case history.Patch:
+		return x.patch(ctx, step, frame.Target)
+	case history.Delete:
+		return x.delete(ctx, frame.Target, cmp.Or(step.Propagation, metav1.DeletePropagationBackground))
+	case history.Rewrite:
+		return x.rewrite(ctx, frame.Target, step.Version)
+	case history.Reconcile:
+		return x.reconcile(ctx, frame.Target, max(1, step.Times))
+	case history.Restart:
+		x.Restart(ctx)
+	case history.Downgrade, history.Upgrade:
+		return x.useRelease(step.Verb == history.Downgrade)
+	case history.Inject:
+		return x.inject(step.Fault)
+	case history.Recover:
+		x.fault.Finish(ctx)
+	case history.Wait:
+		select {
+		case <-time.After(step.Duration.Duration):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// locate gives an object that names no namespace the sandbox's, if its kind has one.
+func (x *Executor) locate(ctx context.Context, o *unstructured.Unstructured) (tap.Ref, error) {
+	resource, namespace, err := x.client.Locate(ctx, o.GroupVersionKind(), cmp.Or(o.GetNamespace(), x.sandbox.Namespace))
+	return tap.Ref{Resource: resource, Namespace: namespace, Name: o.GetName()}, err
+}
+
+// find returns the object on which a step acts.
+func (x *Executor) find(ctx context.Context, step history.Step) (tap.Ref, error) {
+	if step.Child == (history.Child{}) {
+		ref, err := x.locate(ctx, x.plan.Objects[step.Target])
+		if err != nil && ctx.Err() == nil && x.sandbox.Host.Err() == nil {
+			return ref, impossible(err.Error())
+		}
+		return ref, err
+	}
+	for _, child := range x.record.Now().Children(step.Target) {
+		if child.AsChild() == step.Child {
+			return child.Ref, nil
+		}
+	}
+	return tap.Ref{}, impossible(fmt.Sprintf("the operator has made no %s %s", step.Child.Kind, step.Child.Name))
+}
+
+func (x *Executor) resource(ref tap.Ref) dynamic.ResourceInterface {
+	return x.client.Resource(ref.Resource).Namespace(ref.Namespace)
+}
+
+// validationOf is strict for an instance, since a field that the apiserver drops in silence would test nothing.
+func validationOf(name history.Name) string {
+	if name.IsInstance() {
+		return metav1.FieldValidationStrict
+	}
+	return metav1.FieldValidationIgnore
+}
+
+func (x *Executor) create(ctx context.Context, name history.Name, ref tap.Ref) error {
+	if _, again := x.refs[name]; again && x.record.History.First(len(x.record.Frames)).Birth() >= 0 {
+		isGone := func() bool { return !x.sandbox.Trace.Inventory.Created(ref) }
+		if !x.awaitTrue(ctx, max(x.Recovery, limits.Time.Recovery), isGone) {
+			return impossible(fmt.Sprintf("the deletion of %s has not finished", ref))
+		}
+	}
+	o := x.record.Content(name).DeepCopy()
+	o.SetNamespace(ref.Namespace)
+	x.refs[name] = ref
+	_, err := x.resource(ref).Create(ctx, o, metav1.CreateOptions{FieldValidation: validationOf(name)})
+	// A companion may be a part of the cluster or of the operator's installation.
+	if apierrors.IsAlreadyExists(err) && x.record.Birth() < 0 {
+		return nil
+	}
+	return err
+}
+
+func (x *Executor) patch(ctx context.Context, step history.Step, ref tap.Ref) error {
+	patch, err := json.Marshal(step.Patch)
+	if err != nil {
+		return err
+	}
+	patchType, options := types.MergePatchType, metav1.PatchOptions{FieldValidation: validationOf(step.Target)}
+	if step.Child != (history.Child{}) {
+		patchType, options = types.StrategicMergePatchType, metav1.PatchOptions{FieldManager: "another-manager"}
+	}
+	_, err = x.resource(ref).Patch(ctx, ref.Name, patchType, patch, options)
+	return unlessGone(err, ref)
+}
+
+// unlessGone makes a refusal of the news that an object has gone. An operator may delete an instance whose work is done.
+func unlessGone(err error, ref tap.Ref) error {
+	if apierrors.IsNotFound(err) {
+		return impossible(ref.String() + " is gone")
+	}
+	return err
+}
+
+func (x *Executor) delete(ctx context.Context, ref tap.Ref, policy metav1.DeletionPropagation) error {
+	err := x.resource(ref).Delete(ctx, ref.Name, metav1.DeleteOptions{PropagationPolicy: &policy})
+	if apierrors.IsNotFound(err) {
+		x.sandbox.Trace.Inventory.Add(trace.Write{Ref: ref, Changed: true, Gone: true})
+		return nil
+	}
+	return err
+}
+
+func (x *Executor) rewrite(ctx context.Context, ref tap.Ref, version string) error {
+	ref.Resource.Version = version
+	// The operator may write a status in between.
+	return unlessGone(retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		converted, err := x.resource(ref).Get(ctx, ref.Name, metav1.GetOptions{})
+		if err == nil {
+			_, err = x.resource(ref).Update(ctx, converted, metav1.UpdateOptions{})
+		}
+		return err
+	}), ref)
+}
+
+// DryRun returns the refusal that the creation of an instance would meet, or nil. err is for any other failure.
+func (x *Executor) DryRun(ctx context.Context, instance *unstructured.Unstructured) (refusal, err error) {
+	ref, err := x.locate(ctx, instance)
+	if err == nil {
+		options := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict}
+		_, err = x.resource(ref).Create(ctx, instance, options)
+	}
+	if isRefusal(err) {
+		return err, nil
+	}
+	return nil, err
+}

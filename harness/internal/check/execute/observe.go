@@ -1,0 +1,102 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
+	"github.com/reconform/reconform/reports"
+)
+
+const logLines = 30
+
+// isChild is true of what the operator has created, and of the claims that Kubernetes has created for its workloads.
+func isChild(e trace.Entry) bool {
+	return e.Created && (e.Creator == tap.Subject || e.Creator == tap.Bystander && IsClaim(e.Ref))
+}
+
+// observe fills in what can be seen now. After the operator's exit, that is only what the process has left.
+func (x *Executor) observe(ctx context.Context, f *Frame) error {
+	x.progress = x.sandbox.Gate.Progress()
+	f.Writes = x.sandbox.Trace.Since(x.first)
+	err := x.observeObjects(ctx, f)
+	x.observeProcess(f)
+	if x.sandbox.Trace.Dropped() > 0 && f.Activity == sandbox.Quiet {
+		return errors.New("the operator has made more writes than the trace keeps")
+	}
+	return err
+}
+
+func (x *Executor) observeProcess(f *Frame) {
+	f.Exit, _ = errors.AsType[*subject.Error](x.sandbox.Err())
+	f.Panics, f.Log, f.IsOlder = x.operator.Panics(x.stepBegan), x.sandbox.Log(logLines), x.isOlder
+	for _, logged := range f.Panics {
+		x.sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
+	}
+	f.Returned = f.Activity != sandbox.Quiet || x.countSigns() > x.signs
+	f.Reaches, f.Misses = nil, nil
+	for _, reach := range x.operator.Reaches(x.stepBegan) {
+		f.Reaches = append(f.Reaches, reach.Target)
+	}
+	for _, miss := range x.operator.Misses(x.stepBegan) {
+		f.Misses = append(f.Misses, miss.Ref)
+	}
+	f.Denied = slices.DeleteFunc(x.sandbox.Denied(), func(p reports.Permission) bool {
+		return slices.ContainsFunc(x.deniedBefore, func(old reports.Permission) bool { return reflect.DeepEqual(old, p) })
+	})
+	if x.fault != nil {
+		f.Fault = strings.Replace(x.fault.Describe(), "subject", "operator", 1)
+	}
+	resource := x.refs[history.Instance].Resource.GroupResource()
+	f.StoppedWatching = x.wasWatching && f.Exit == nil && x.fault == nil && !x.operator.Watches.IsOpen(resource)
+}
+
+func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
+	names := map[tap.Ref]history.Name{}
+	for name, ref := range x.refs {
+		names[ref.Unversioned()] = name
+	}
+	objects, err := x.sandbox.Read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
+		name, isNamed := names[e.Unversioned()]
+		return !name.IsInstance() && (isNamed || !isChild(e) && (e.Created || !e.Tested))
+	}))
+	f.Named, f.Products = map[history.Name]snapshot.Object{}, nil
+	keys := snapshot.New(x.sandbox.Namespace, nil)
+	for _, o := range objects {
+		if name, isNamed := names[o.Unversioned()]; isNamed {
+			f.Named[name] = o
+		} else {
+			f.Products = append(f.Products, Product{Object: o, Key: keys.KeyOf(o.Ref, o.Content.GetGenerateName())})
+		}
+	}
+	attribute(x.record)
+
+	var own []snapshot.Object
+	complaints := diagnose.ComplaintsIn(f.StepWrites())
+	if instance, exists := f.Named[history.Instance]; exists {
+		own = append(own, instance)
+		complaints.Object(instance.Content)
+	}
+	for _, p := range f.Products {
+		if p.Of == history.Instance {
+			own = append(own, p.Object)
+		}
+	}
+	f.State = snapshot.New(x.sandbox.Namespace, own)
+	// A child's conditions are the doing of Kubernetes, although the operator's write has carried them along.
+	f.Complaints = slices.DeleteFunc(complaints.Ranked(), func(c diagnose.Complaint) bool {
+		isStatus := c.Source == diagnose.BadCondition || c.Source == diagnose.BadStatus
+		return isStatus && (f.Instance() == nil || c.Kind != f.Instance().GetKind() || c.Name != f.Instance().GetName())
+	})
+	return err
+}

@@ -1,0 +1,117 @@
+package execute
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
+	"github.com/reconform/reconform/reports"
+)
+
+// Record is what came of a history, with a Frame for each step that has been taken.
+type Record struct {
+	// History has those steps.
+	history.History
+	Frames []*Frame
+}
+
+// First returns the Record of the first n steps.
+func (r Record) First(n int) Record { return Record{r.History.First(n), r.Frames[:n:n]} }
+
+// Before returns the Record without its last step.
+func (r Record) Before() Record { return r.First(len(r.Frames) - 1) }
+
+// Now is the Frame of the last step. It is empty if there is none.
+func (r Record) Now() *Frame {
+	if len(r.Frames) == 0 {
+		return &Frame{}
+	}
+	return r.Frames[len(r.Frames)-1]
+}
+
+// Frame is what could be seen after one step.
+type Frame struct {
+	// Writes are all that were made since the history began. Those from index Start on belong to this step.
+	Writes []trace.Write
+	Start  int
+	// Refusal is set if the apiserver or a webhook has refused the step's write, or if its target was not there.
+	Refusal error
+	// Target is the object on which the step has acted.
+	Target tap.Ref
+
+	// Named has the history's own objects that exist. Products has what the operator has created, and the older objects that it has changed.
+	Named    map[history.Name]snapshot.Object
+	Products []Product
+	// State has the instance and its products.
+	State *snapshot.State
+	// Complaints are the errors that the operator has met or reported in this step, and that still stand.
+	Complaints []diagnose.Complaint
+
+	// Activity is what the operator was doing when the wait for it ended.
+	Activity sandbox.Activity
+	// Watched is for how long an operator that did not go quiet was then watched, from the write at index WatchedFrom on.
+	Watched     time.Duration
+	WatchedFrom int
+	// Returned says that the operator had gone quiet, and has come back by itself.
+	Returned bool
+	// Reaches are the Pods, Services and hosts that it has tried to reach in this step, and Misses the objects that it has not found.
+	Reaches []string
+	Misses  []tap.Ref
+
+	Panics []subject.Panic
+	Exit   *subject.Error
+	// StoppedWatching says that the operator watched the instance's kind when the history began, and no longer does.
+	StoppedWatching bool
+	// Denied lists the rules that it has lacked since the history began.
+	Denied []reports.Permission
+	// Fault says what an injected fault has done. It is empty unless its moment has come.
+	Fault string
+	// IsOlder says that the operator's older release runs.
+	IsOlder bool
+	Log     []string
+}
+
+// Product is an object of the operator's.
+type Product struct {
+	snapshot.Object
+	Key snapshot.Key
+	// Of is the instance that it belongs to: its owner or, if it has none, the one that the latest step before its creation was about.
+	// It is empty for what the operator makes whether or not there is an instance.
+	Of history.Name
+}
+
+// AsChild names the product for a step.
+func (p Product) AsChild() history.Child {
+	return history.Child{Kind: p.Content.GetKind(), Name: p.Key.Name}
+}
+
+// Instance is the live instance, or nil.
+func (f *Frame) Instance() *unstructured.Unstructured { return f.Named[history.Instance].Content }
+
+// InstanceKey finds the instance in the State.
+func (f *Frame) InstanceKey() snapshot.Key { return f.State.KeyOf(f.Named[history.Instance].Ref, "") }
+
+// Children returns the products that have been created for an instance.
+func (f *Frame) Children(of history.Name) []Product {
+	return slices.DeleteFunc(slices.Clone(f.Products), func(p Product) bool { return !p.Created || p.Of != of })
+}
+
+// StepWrites returns the writes of this step.
+func (f *Frame) StepWrites() []trace.Write { return f.Writes[f.Start:] }
+
+// Crashed reports whether the operator has panicked or exited in this step.
+func (f *Frame) Crashed() bool { return f.Exit != nil || len(f.Panics) > 0 }
+
+// IsClaim reports whether an object is a PersistentVolumeClaim.
+func IsClaim(ref tap.Ref) bool {
+	return ref.Resource.GroupResource() == corev1.Resource("persistentvolumeclaims")
+}

@@ -1,0 +1,136 @@
+package explore
+
+import (
+	"context"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/check/placement"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/engine/driver"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/project/deploy"
+	"github.com/reconform/reconform/harness/internal/project/samples"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
+	"github.com/reconform/reconform/harness/internal/sandbox/pool"
+	"github.com/reconform/reconform/reports"
+)
+
+// cluster is where an exploration's histories run.
+type cluster interface {
+	// learn finds out where a kind's instances go, and what the checks need to know of it.
+	learn(context.Context, *kind) (_ placer, _ checks.Facts, watched bool)
+	// run fills in a trial's result.
+	run(_ context.Context, name string, _ *trial.Trial) error
+	// dryRun lends use a function that reports whether an instance would be accepted.
+	dryRun(_ context.Context, use func(accepts func(*unstructured.Unstructured) bool)) error
+	// lost says why no history can run any more, or is nil.
+	lost() error
+}
+
+// placer is what the plan needs of a placement.Placement.
+type placer interface {
+	Instance(inputs.Content) *unstructured.Unstructured
+	Companions(samples.Sample, ...inputs.Content) []*unstructured.Unstructured
+}
+
+// namespace is that of every history, on every control plane. An operator may well put it into a checksum, and twins must agree on that.
+const namespace = "rc-checking"
+
+// planes is a cluster of control planes, each with a copy of the operator.
+type planes struct {
+	project *project.Project
+	runner  *runner.Runner
+	pool    *pool.Pool
+}
+
+// setup is a runner.Setup.
+type setup struct{ deploy.Setup }
+
+func (s setup) Start(ctx context.Context, e *env.Env) error {
+	namespaces := e.Direct(tap.Ref{Resource: corev1.SchemeGroupVersion.WithResource("namespaces")})
+	if _, err := namespaces.Create(ctx, apiclient.Namespace(namespace), metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	return s.Setup.Start(ctx, e)
+}
+
+func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
+	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
+	first, err := runner.Start(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	options := pool.Options{Size: o.Parallel}
+	if p.Isolated {
+		options.Start = func(ctx context.Context) (pool.Plane, error) {
+			r, err := runner.Start(ctx, runner.Options{Environment: o.Environment, Setup: setup{deploy.Setup{Project: p}}})
+			if err != nil {
+				return pool.Plane{}, err
+			}
+			return pool.Plane{Host: r.Env.Host, Close: r.Env.Close}, nil
+		}
+	}
+	all := pool.New(first.Env.Host, options)
+	first.Sandboxes = all
+	// The survey mostly waits, so the cores are free for this now.
+	all.Fill()
+	return &planes{project: p, runner: first, pool: all}, nil
+}
+
+func (p *planes) close(ctx context.Context) {
+	// Whatever went wrong on a control plane has been reported with its histories.
+	_ = p.pool.Close()
+	_ = p.runner.Close(ctx)
+}
+
+func (p *planes) lost() error { return p.pool.Err() }
+
+func (p *planes) learn(ctx context.Context, k *kind) (_ placer, _ checks.Facts, watched bool) {
+	operator := p.runner.Env.Shared()[0]
+	where, watched := placement.Learn(ctx, p.runner.Env.Main().Direct, k.crd, operator, p.project.Deployment.Namespace, k.samples)
+	return where, checks.FactsOf(k.crd, operator), watched
+}
+
+func (p *planes) run(ctx context.Context, name string, t *trial.Trial) error {
+	return p.drive(ctx, name, t)
+}
+
+func (p *planes) drive(ctx context.Context, name string, d driver.Driver) error {
+	job := runner.HostJob(name, d)
+	job.Sandbox.Namespace = namespace
+	if outcome := p.runner.Attempt(ctx, job, runner.Hooks{}); outcome.Error != "" {
+		return errors.New(outcome.Error)
+	}
+	return nil
+}
+
+func (p *planes) dryRun(ctx context.Context, use func(func(*unstructured.Unstructured) bool)) error {
+	return p.drive(ctx, "dry runs", dryRuns(use))
+}
+
+// dryRuns is a driver.Driver that creates nothing.
+type dryRuns func(accepts func(*unstructured.Unstructured) bool)
+
+func (use dryRuns) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer) (*reports.Failure, error) {
+	x, err := execute.New(s, execute.Options{})
+	if err != nil {
+		return nil, err
+	}
+	use(func(instance *unstructured.Unstructured) bool {
+		refusal, err := x.DryRun(ctx, instance)
+		// An input on which a webhook fails is worth a history, which then reports that.
+		return refusal == nil && (err == nil || ctx.Err() == nil)
+	})
+	return nil, nil
+}

@@ -1,0 +1,154 @@
+package explore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/reports"
+)
+
+// conclude fills in the report. The workers have ended.
+func (e *explorer) conclude(report *reports.Report, stopped string) {
+	undecided := e.closeOpenSuspicions(stopped)
+	report.Findings = e.allFindings()
+	report.Coverage = e.coverage(stopped)
+	report.Incomplete, report.Log = e.whyIncomplete(report, undecided)
+}
+
+// closeOpenSuspicions accounts for what the run has not got round to confirming, and returns the bugs that are left undecided.
+func (e *explorer) closeOpenSuspicions(stopped string) (undecided []unproven) {
+	f := &e.findings
+	f.init()
+	advice := 0
+	for c, s := range f.open {
+		if s.Level == reports.Advice {
+			advice++
+		} else {
+			f.unproven[c] = unproven{s, errors.New(stopped)}
+		}
+	}
+	if advice > 0 && stopped != errFailFast.Error() {
+		e.notes.addLimit(fmt.Sprintf("suspicions that could at most be advice were not confirmed, as %s: %d", stopped, advice))
+	}
+	for c, u := range f.unproven {
+		_, isConfirmed := f.ids[c]
+		// Whoever asks for the first bug wants no other. A cause that has twice come to nothing is no reason for a finding either.
+		isMoot := u.err != nil && (u.err.Error() == errFailFast.Error() || e.isDoubted(u.suspicion) && !u.isEvidence() && u.err.Error() == stopped)
+		if isConfirmed || isMoot {
+			delete(f.unproven, c)
+		} else if u.err != nil {
+			undecided = append(undecided, u)
+		}
+	}
+	slices.SortFunc(undecided, func(a, b unproven) int { return strings.Compare(a.cause.id, b.cause.id) })
+	return undecided
+}
+
+func (e *explorer) allFindings() (all []reports.CheckFinding) {
+	f := &e.findings
+	for c, id := range f.ids {
+		found := f.confirmed[id]
+		for _, o := range f.occurrences[c] {
+			found.Occurrences++
+			if field := o.kind.fields[o.field]; field != nil && !e.isWithdrawn(found) {
+				field.Findings = append(field.Findings, id)
+			}
+		}
+		f.confirmed[id] = found
+	}
+	for _, found := range f.confirmed {
+		if e.isWithdrawn(found) {
+			continue
+		}
+		if found.Level == reports.Advice {
+			e.publish(found)
+		}
+		all = append(all, found.CheckFinding)
+	}
+	for c, u := range f.unproven {
+		id := f.idFor(c)
+		u.Level, u.Details = reports.Unproven, append(slices.Clip(u.Details), "it was seen once, and did not come again")
+		if u.err != nil {
+			u.Details[len(u.Details)-1] = fmt.Sprintf("it could not be tried again: %.300s", u.err)
+		}
+		all = append(all, e.describe(u.suspicion, id))
+		f.confirmed[id] = confirmed{CheckFinding: all[len(all)-1], suspicion: u.suspicion}
+	}
+	for _, k := range e.kinds {
+		if k.omissions != nil {
+			all = append(all, e.describeWaiting(k))
+		}
+	}
+	return all
+}
+
+// isWithdrawn is true of advice that later histories have shown to be wrong.
+func (e *explorer) isWithdrawn(found confirmed) bool {
+	s := found.suspicion
+	return e.check(s.Check).AnyInput && !s.kind.lacksEffect(s.Cause) || s.Excuses != nil && s.kind.routine.HasAll(s.Excuses...)
+}
+
+// coverage says what was judged, of how much.
+func (e *explorer) coverage(stopped string) *reports.Coverage {
+	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project)}
+	c.Planned, c.Ran = e.counts()
+	if c.Ran < c.Planned {
+		c.Stopped = cmp.Or(stopped, fmt.Sprintf("%d ended in an error", c.Planned-c.Ran))
+	}
+	for _, k := range e.kinds {
+		c.Kinds = append(c.Kinds, k.coverage(c.Stopped))
+	}
+	for _, check := range checks.All() {
+		own := e.notes.of(check.Name)
+		one := reports.Check{Name: check.Name, Requirement: check.Requirement, Histories: own.judged}
+		switch {
+		case own.judged > 0:
+		case !slices.ContainsFunc(e.checks, func(chosen checks.Check) bool { return chosen.Name == check.Name }):
+			one.Skipped = "it was not selected"
+		case !own.planned && check.Unplanned != "":
+			one.Skipped = check.Unplanned
+		default:
+			one.Skipped = own.inapplicable
+		}
+		c.Checks = append(c.Checks, one)
+		for _, reason := range slices.Sorted(maps.Keys(own.missed)) {
+			e.notes.addLimit(fmt.Sprintf("%s could not judge %d of its histories: %s", check.Name, own.missed[reason], reason))
+		}
+	}
+	c.Errors, c.Limits = e.notes.errors, e.notes.limits
+	return c
+}
+
+// whyIncomplete says why the run has decided nothing, with the operator's log, or is empty. A bug that was found is a decision.
+func (e *explorer) whyIncomplete(report *reports.Report, undecided []unproven) (reason string, log []string) {
+	c := report.Coverage
+	switch {
+	case e.findings.fatal != nil:
+		return e.findings.fatal.Error(), nil
+	case slices.ContainsFunc(report.Findings, reports.CheckFinding.Fails):
+		return "", nil
+	case e.cluster.lost() != nil:
+		return e.cluster.lost().Error(), nil
+	case undecided != nil:
+		return fmt.Sprintf("the suspected bug %s was neither confirmed nor refuted: %s", undecided[0].cause.id, undecided[0].err), nil
+	case !slices.ContainsFunc(e.kinds, func(k *kind) bool { return k.isActive }):
+		reason = "no sample makes the operator do anything; give one with --sample, or what it needs with --install, --env or --arg"
+		for _, k := range e.kinds {
+			reason += "\n" + k.name() + ": " + k.note
+			if last := k.baseRun.Now().Log; last != nil {
+				log = last
+			}
+		}
+		return reason, log
+	case e.notes.failures > c.Ran && len(c.Errors) > 0:
+		return "more histories ended in an error than ran, the first: " + c.Errors[0], nil
+	case c.Ran == 0 && e.Shards < 2:
+		return fmt.Sprintf("no history ran within the budget of %s", e.Budget), nil
+	}
+	return "", nil
+}

@@ -1,0 +1,113 @@
+package explore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/trial"
+	"github.com/reconform/reconform/harness/internal/engine/schedule"
+)
+
+func (k *kind) plan(histories int) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.planned += histories
+}
+
+func (e *explorer) schedule(k *kind, plan []planned) {
+	k.plan(len(plan))
+	tasks := make([]schedule.Task, len(plan))
+	for i, p := range plan {
+		tasks[i] = schedule.Task{Group: k.name(), Rank: p.rank, Run: func(ctx context.Context) { e.explore(ctx, k, p) }}
+	}
+	e.queue.Push(tasks...)
+}
+
+// explore runs a planned history, and takes account of it.
+func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
+	t, err := e.tryTwice(ctx, k.name()+" "+p.field(), func() *trial.Trial {
+		t := k.quickTrial(p.build(), k.quietPeriod())
+		t.Checks = e.chosen(func(c checks.Check) bool {
+			return c.Passive || p.then == nil && slices.ContainsFunc(p.checks, func(own checks.Check) bool { return own.Name == c.Name })
+		})
+		t.LastOnly, t.Scrutiny = p.lastOnly, func(problem checks.Problem) trial.Scrutiny { return e.scrutiny(k, problem) }
+		p.inform(k, t)
+		return t
+	})
+	if err != nil {
+		// What it has seen before the error is still worth a confirmation.
+		e.suspect(k, p, t.Sightings)
+		return
+	}
+	e.review(k, p, t)
+	if refusal := t.Record.Now().Refusal; refusal != nil && p.variant.mayRepair && t.Record.Last().Is(history.Create, history.Instance) {
+		e.repair(ctx, k, p.variant)
+	}
+	e.schedule(k, e.followUps(k, p, t))
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.ran++
+}
+
+// inform tells a trial of the field that its history varies.
+func (p planned) inform(k *kind, t *trial.Trial) {
+	if p.field() == "" {
+		return
+	}
+	t.Knowledge.Caveat = k.generator(p.variant.sample).Caveat(p.field())
+	if p.variant.Meaningful {
+		t.Field = p.field()
+	}
+}
+
+// review takes account of what a trial has judged, and has what it has seen confirmed.
+func (e *explorer) review(k *kind, p planned, t *trial.Trial) {
+	if t.Exit != nil {
+		e.notes.addError("the operator failed, and no check has judged that: " + t.Exit.Message)
+	}
+	e.notes.addVerdicts(t.Verdicts)
+	k.addEvidence(p.field(), t.Result)
+	e.suspect(k, p, t.Sightings)
+	k.resume()
+}
+
+// followUps looks closer at an input that has made the operator do something new, and tries what a history did not get to.
+func (e *explorer) followUps(k *kind, p planned, t *trial.Trial) (plan []planned) {
+	r := t.Record
+	if r.Birth() < 0 {
+		return nil
+	}
+	if p.then != nil {
+		return e.adopt(p.checks[0], p.then(r), max(0, p.rank-followUpDelay))
+	}
+	if v := p.variant; p.isInput && p.field() != "" && missedForward(t) {
+		v.isForward, v.mayRepair = true, false
+		plan = append(plan, e.planVariant(k, v))
+	}
+	if !p.isInput && !p.variant.isForward || fitnessOf(r.First(r.Birth()+1)) < troubled {
+		return plan
+	}
+	in := checks.Input{Record: r, Field: p.field(), Unordered: p.variant.Unordered && p.isInput, IsNew: k.isNew, Facts: k.facts}
+	rank := max(1, p.rank)
+	for _, c := range e.chosen(func(c checks.Check) bool { return c.Follow != nil }) {
+		plan = append(plan, e.adopt(c, c.Follow(in), rank+1)...)
+	}
+	if in.Novel = k.novelChildren(r.Frames[r.Birth()]); in.Novel != nil {
+		plan = append(plan, e.planChecks(k, in, rank)...)
+	}
+	return plan
+}
+
+// missedForward reports whether a variant's way to the sample was refused, so that the way from the sample has not been tried.
+// A rule such as self >= oldSelf allows only one of the two.
+func missedForward(t *trial.Trial) bool {
+	r := t.Record
+	back := r.Birth() + 1
+	if len(r.Frames) <= back {
+		return false
+	}
+	isExcused := func(s trial.Sighting) bool { return s.Excuses != nil && len(s.History.Steps) == back+1 }
+	return r.Frames[back].Refusal != nil || slices.ContainsFunc(t.Sightings, isExcused)
+}

@@ -1,0 +1,104 @@
+package history
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/sets"
+	strictjson "sigs.k8s.io/json"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+)
+
+// Content is an object as the steps have left it: as it was created, with its patches.
+func (h History) Content(name Name) *unstructured.Unstructured {
+	content := h.Objects[name]
+	for _, s := range h.Steps {
+		if s.Is(Patch, name) {
+			content = patched(content, s.Patch)
+		}
+	}
+	return content
+}
+
+// What came from JSON encodes, and a merge patch applies to any object. So the errors of these two functions cannot happen.
+
+func patched(o *unstructured.Unstructured, patch map[string]any) *unstructured.Unstructured {
+	before, _ := json.Marshal(o.Object)
+	change, _ := json.Marshal(patch)
+	after, _ := jsonpatch.MergePatch(before, change)
+	result := &unstructured.Unstructured{}
+	_ = utiljson.Unmarshal(after, &result.Object)
+	return result
+}
+
+func mergePatch(from, to *unstructured.Unstructured) (patch map[string]any) {
+	before, _ := json.Marshal(from.Object)
+	after, _ := json.Marshal(to.Object)
+	change, _ := jsonpatch.CreateMergePatch(before, after)
+	_ = utiljson.Unmarshal(change, &patch)
+	// Whoever writes a history to a file finds the values of Secrets by their kind.
+	if to.GetKind() == "Secret" {
+		patch["apiVersion"], patch["kind"] = to.GetAPIVersion(), to.GetKind()
+	}
+	return patch
+}
+
+// Digest is the same for histories that do the same.
+type Digest [sha256.Size]byte
+
+// Digest leaves out the objects that no step creates.
+func (h History) Digest() Digest {
+	encoded, _ := json.Marshal(h.Trimmed()) // It came from JSON.
+	return sha256.Sum256(encoded)
+}
+
+// Trimmed returns the History without the objects that no step creates.
+func (h History) Trimmed() History {
+	h.Objects = maps.Clone(h.Objects)
+	maps.DeleteFunc(h.Objects, func(name Name, _ *unstructured.Unstructured) bool {
+		return !slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Is(Create, name) })
+	})
+	return h
+}
+
+// Values has every value that the instance has had, as text.
+func (h History) Values() sets.Set[string] {
+	values := sets.New[string]()
+	add := func(_ fieldpath.Path, value any) { values.Insert(fmt.Sprint(value)) }
+	fieldpath.Leaves(h.Objects[Instance].Object, nil, add)
+	for _, s := range h.Steps {
+		if s.Is(Patch, Instance) {
+			fieldpath.Leaves(s.Patch, nil, add)
+		}
+	}
+	return values
+}
+
+// Parse reads a History from JSON, strictly.
+func Parse(text []byte) (h History, _ error) {
+	unknown, err := strictjson.UnmarshalStrict(text, &h)
+	if err := errors.Join(append(unknown, err)...); err != nil {
+		return h, err
+	}
+	return h, h.Validate()
+}
+
+// AsInput is a live object as a user would write it to create it again.
+func AsInput(live *unstructured.Unstructured) *unstructured.Unstructured {
+	input := live.DeepCopy()
+	delete(input.Object, "status")
+	delete(input.Object, "metadata")
+	input.SetName(live.GetName())
+	input.SetNamespace(live.GetNamespace())
+	input.SetLabels(live.GetLabels())
+	input.SetAnnotations(live.GetAnnotations())
+	return input
+}

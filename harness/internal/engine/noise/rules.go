@@ -1,0 +1,136 @@
+package noise
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+)
+
+var rules = []rule{
+	{"workload revision", Replay | Twin, Ignored, isWorkloadRevision},
+	{"lease term", Replay | Twin | Rewrite, Ignored, isLeaseTerm},
+	{"churn", Recorded, Ignored, isChurn},
+	{"unseen state", Unseen, Ignored, followsFromUnseenState},
+	{"status", Twin | Rewrite | RoundTrip, Ignored, func(d snapshot.Difference, _ Context) bool { return d.Path.Under("status") }},
+	{"older object", Twin, Ignored, func(d snapshot.Difference, _ Context) bool { return d.Inherited }},
+	{"revision record", Twin, Ignored, isRevisionRecord},
+	{"random value", Twin, Ignored, isRandom},
+	{"allocated", Twin, Ignored, isAllocated},
+	{"bookkeeping", Twin, Ignored, isBookkeeping},
+	{"note", Twin, Ignored, isNote},
+	{"sticky default", Twin, Ignored, isStickyDefault},
+	{"timestamp", Rewrite, Ignored, isTimestamp},
+	{"same meaning", RoundTrip, Ignored, meansTheSame},
+	{"volume", Twin, Advice, func(d snapshot.Difference, _ Context) bool { return d.Key.Kind == "persistentvolumeclaims" }},
+	{"immutable", Twin, Advice, isImmutable},
+}
+
+// plain is a value without its quotes.
+func plain(value string) string { return strings.Trim(value, `"`) }
+
+// isWorkloadRevision knows the annotations in which Kubernetes counts the templates that a workload has had.
+func isWorkloadRevision(d snapshot.Difference, _ Context) bool {
+	return d.Path.Under(
+		fieldpath.Of("metadata", "annotations", "deployment.kubernetes.io/revision"),
+		fieldpath.Of("metadata", "annotations", "deprecated.daemonset.template.generation"),
+	)
+}
+
+// isLeaseTerm knows the fields of a Lease that say which process holds it, and since when.
+func isLeaseTerm(d snapshot.Difference, _ Context) bool {
+	return d.Key.Kind == "leases.coordination.k8s.io" &&
+		d.Path.Under("spec.holderIdentity", "spec.acquireTime", "spec.renewTime", "spec.leaseTransitions")
+}
+
+// isChurn is true if an object only came and went more often, with nothing lost. A test's own deletions bring that about:
+// a sound subject may delete a child before the garbage collector does, or make it again for an owner that it does not yet know to be gone.
+func isChurn(d snapshot.Difference, _ Context) bool {
+	return d.Type == snapshot.Created || d.Type == snapshot.Deleted && !d.Remade
+}
+
+// followsFromUnseenState is true of what may rightly depend on the states that the subject has seen, as a revision in a status
+// or a Job for each change does. What is left is a setting of an object that both runs have.
+func followsFromUnseenState(d snapshot.Difference, _ Context) bool {
+	return d.Type != snapshot.Field || d.Path.Under("status", "**.metadata")
+}
+
+// isRevisionRecord knows the objects that exist to remember earlier specs: ControllerRevisions and Helm's release Secrets.
+func isRevisionRecord(d snapshot.Difference, _ Context) bool {
+	isRelease := d.Key.Kind == "secrets" && strings.HasPrefix(path.Base(d.Key.Name), "sh.helm.release.v1.")
+	return isRelease || d.Key.Kind == "controllerrevisions.apps"
+}
+
+func isRandom(d snapshot.Difference, c Context) bool {
+	return d.Type == snapshot.Field && d.Got != snapshot.Absent && d.Want != snapshot.Absent && c.Sample.Varies(d.Key, d.Path)
+}
+
+// isAllocated knows the fields that Kubernetes fills in as it pleases, unless the input has asked for the value.
+func isAllocated(d snapshot.Difference, c Context) bool {
+	if d.Path.Under("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports.nodePort") {
+		isHeadless := plain(d.Want) == corev1.ClusterIPNone || plain(d.Got) == corev1.ClusterIPNone
+		return !isHeadless && !c.Inputs.Has(plain(d.Want))
+	}
+	return d.Path.Under("spec.volumeName", "spec.nodeName") && !c.Inputs.Has(plain(d.Want)) ||
+		d.Path.Under("metadata.annotations") && volumeBinding.MatchString(d.Path.Last())
+}
+
+var (
+	volumeBinding = regexp.MustCompile(`^(pv|volume)(\.beta)?\.kubernetes\.io/`)
+	pastState     = regexp.MustCompile(`(?i)last-?applied|hash|checksum|generation|revision|resource-?version|observed|previous`)
+	counter       = regexp.MustCompile(`(?i)generation|revision|resource-?version`)
+	number        = regexp.MustCompile(`^"\d+"$`)
+)
+
+// isBookkeeping knows the labels and annotations in which an operator keeps track of an object's past.
+// In a Pod template only a counter is that: a checksum there is what restarts the Pods when their configuration changes.
+func isBookkeeping(d snapshot.Difference, _ Context) bool {
+	if d.Path.Under("metadata.annotations", "metadata.labels") {
+		return pastState.MatchString(d.Path.Last())
+	}
+	isCount := number.MatchString(d.Got) && number.MatchString(d.Want)
+	return isCount && d.Path.Under("**.metadata.annotations", "**.metadata.labels") && counter.MatchString(d.Path.Last())
+}
+
+// isNote is true of an annotation that holds a time, or that the operator has emptied rather than removed.
+func isNote(d snapshot.Difference, _ Context) bool {
+	isTime := func(value string) bool { return plain(value) == snapshot.TimeMask }
+	return d.Path.Under("**.metadata.annotations") && (isTime(d.Got) || isTime(d.Want) || d.Got == `""` && d.Want == snapshot.Absent)
+}
+
+// isStickyDefault knows that a pull policy is defaulted from the image's tag at the creation, and not again when the image changes.
+func isStickyDefault(d snapshot.Difference, c Context) bool {
+	isDefaulted := func(value string) bool {
+		policy := corev1.PullPolicy(plain(value))
+		return (policy == corev1.PullAlways || policy == corev1.PullIfNotPresent) && !c.Inputs.Has(string(policy))
+	}
+	return d.Path.Last() == "imagePullPolicy" && isDefaulted(d.Got) && isDefaulted(d.Want)
+}
+
+// isTimestamp is false in a Pod template, where a new time rolls the workload out.
+func isTimestamp(d snapshot.Difference, _ Context) bool {
+	return snapshot.IsTime(d.Got) && !d.Path.Under("**.template")
+}
+
+// meansTheSame is true of metadata, and of a value that is added, respelled, or zero and then left out.
+func meansTheSame(d snapshot.Difference, _ Context) bool {
+	isZero := slices.Contains([]string{"", "0", "false"}, plain(d.Want))
+	if d.Path.Under("metadata") || d.Want == snapshot.Absent || isZero && d.Got == snapshot.Absent {
+		return true
+	}
+	got, gotErr := resource.ParseQuantity(plain(d.Got))
+	want, wantErr := resource.ParseQuantity(plain(d.Want))
+	if gotErr == nil && wantErr == nil {
+		return got.Cmp(want) == 0
+	}
+	gotTime, gotErr := time.ParseDuration(plain(d.Got))
+	wantTime, wantErr := time.ParseDuration(plain(d.Want))
+	return gotErr == nil && wantErr == nil && gotTime == wantTime
+}

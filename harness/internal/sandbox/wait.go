@@ -1,0 +1,86 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+)
+
+// Activity is what the subjects were doing when a wait for them ended.
+type Activity int
+
+const (
+	// Quiet subjects have finished, as far as can be seen.
+	Quiet Activity = iota
+	// Looping subjects keep changing one object.
+	Looping
+	// Busy subjects keep sending requests, or computing.
+	Busy
+)
+
+// Pace says how to wait for the subjects.
+type Pace struct {
+	// Silence is the time without a request after which they count as quiet.
+	Silence time.Duration
+	// Limit bounds the wait. By default it is limits.Time.SettleLimit.
+	Limit time.Duration
+	// GivesUp ends the wait as soon as they are seen to be in a loop, or to be busy without changing anything.
+	GivesUp bool
+}
+
+// maxIdleLooks is how often in a row busy subjects may have changed nothing before a wait gives up on them.
+const maxIdleLooks = 3
+
+// AwaitQuiet waits until the subjects have started and gone quiet, and says what they were doing when the wait ended.
+func (s *Sandbox) AwaitQuiet(ctx context.Context, pace Pace) Activity {
+	s.AwaitReady(ctx)
+	first, idleLooks := s.Trace.Len(), 0
+	deadline := time.Now().Add(cmp.Or(pace.Limit, limits.Time.SettleLimit))
+	for {
+		mark, left := s.Trace.Len(), time.Until(deadline)
+		if pace.GivesUp {
+			left = min(left, pace.Silence+limits.Time.Look)
+		}
+		if s.Gate.Settle(ctx, pace.Silence, left) {
+			return Quiet
+		}
+		if trace.MostRewritten(s.Trace.Since(first)).Count >= trace.LoopRewrites {
+			return Looping
+		}
+		writes := s.Trace.Since(mark)
+		switch {
+		case slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Changed && !w.IsEvent() }):
+			idleLooks = 0
+		case len(writes) > 0 || !s.busy(): // One that computes in silence, as for a key, is still at work.
+			idleLooks++
+		}
+		if idleLooks == maxIdleLooks || ctx.Err() != nil || !time.Now().Before(deadline) {
+			return Busy
+		}
+	}
+}
+
+// Until calls done whenever the subjects have acted and gone quiet again, until it returns true or patience has run out.
+// The caller has looked already, so the first call comes after the next activity. The last comes at the end of the patience.
+// since is a channel from Gate.Progress, taken before that first look.
+func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, since <-chan struct{}, done func(Activity) bool) bool {
+	deadline := time.Now().Add(patience)
+	for time.Now().Before(deadline) {
+		select {
+		case <-since:
+		case <-time.After(time.Until(deadline)):
+		case <-ctx.Done():
+			return false
+		}
+		activity := s.AwaitQuiet(ctx, pace)
+		since = s.Gate.Progress()
+		if done(activity) {
+			return true
+		}
+	}
+	return false
+}
