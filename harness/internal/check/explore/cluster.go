@@ -54,7 +54,7 @@ type planes struct {
 	pool    *pool.Pool
 }
 
-// setup is a runner.Setup.
+// setup is a runner.Setup and a runner.Copier.
 type setup struct{ deploy.Setup }
 
 func (s setup) Start(ctx context.Context, e *env.Env) error {
@@ -65,23 +65,16 @@ func (s setup) Start(ctx context.Context, e *env.Env) error {
 	return s.Setup.Start(ctx, e)
 }
 
+func (s setup) CanCopy() bool      { return s.Project.Isolated }
+func (s setup) Copy() runner.Setup { return setup{deploy.Setup{Project: s.Project}} }
+
 func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
 	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
 	first, err := runner.Start(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	options := pool.Options{Size: o.Parallel}
-	if p.Isolated {
-		options.Start = func(ctx context.Context) (pool.Plane, error) {
-			r, err := runner.Start(ctx, runner.Options{Environment: o.Environment, Setup: setup{deploy.Setup{Project: p}}})
-			if err != nil {
-				return pool.Plane{}, err
-			}
-			return pool.Plane{Host: r.Env.Host, Close: r.Env.Close}, nil
-		}
-	}
-	all := pool.New(first.Env.Host, options)
+	all := first.NewPool(o.Parallel)
 	first.Sandboxes = all
 	// The survey mostly waits, so the cores are free for this now.
 	all.Fill()

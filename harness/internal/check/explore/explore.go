@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -97,7 +96,8 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 }
 
 func newExplorer(o Options) (e *explorer, err error) {
-	e = &explorer{Options: o, queue: schedule.New((o.Runner.Parallel + 1) / 2)}
+	workers := o.Runner.Parallel
+	e = &explorer{Options: o, queue: schedule.New(schedule.Options{Workers: workers, MaxUrgent: (workers + 1) / 2, ShareTime: true})}
 	e.checks = slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return o.Checks != nil && !slices.Contains(o.Checks, c.Name) })
 	e.kinds, err = kindsOf(o.Project, o.Kinds)
 	return e, err
@@ -129,20 +129,17 @@ func (e *explorer) work(ctx context.Context) (stopped string) {
 	for _, k := range e.kinds {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
 	}
-	var workers sync.WaitGroup
-	for range e.Runner.Parallel {
-		workers.Go(func() {
-			e.queue.Serve(func(t schedule.Task) {
-				if t.Urgent && confirming.Err() == nil {
-					t.Run(confirming)
-				} else if exploring.Err() == nil {
-					t.Run(exploring)
-				}
-			})
-		})
-	}
 	done, started := make(chan struct{}), time.Now()
-	go func() { workers.Wait(); close(done) }()
+	go func() {
+		defer close(done)
+		e.queue.Serve(func(t schedule.Task) {
+			if t.Urgent && confirming.Err() == nil {
+				t.Run(confirming)
+			} else if exploring.Err() == nil {
+				t.Run(exploring)
+			}
+		})
+	}()
 	for tick := time.Tick(time.Second); ; {
 		select {
 		case <-tick:

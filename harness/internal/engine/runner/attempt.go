@@ -34,7 +34,8 @@ type Hooks struct {
 	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
 	Passed func(*sandbox.Sandbox) []finding.Problem
 
-	working func()
+	// logged is called for each line of the driver's log.
+	logged func()
 }
 
 // Outcome is the result of an attempt. At most one of Failure, Error and Skip is set; none means that it passed.
@@ -88,8 +89,8 @@ func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 // Logged keeps the driver's log for --verbose.
 func (a *attempt) Logged(line string) {
 	fmt.Fprintln(&a.driverLog, line)
-	if a.hooks.working != nil {
-		a.hooks.working()
+	if a.hooks.logged != nil {
+		a.hooks.logged()
 	}
 }
 

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -9,26 +10,32 @@ import (
 func TestWhenTheNextCaseStarts(t *testing.T) {
 	const ms = time.Millisecond
 	for name, c := range map[string]struct {
-		cores int
-		first func(*turn)
-		want  time.Duration
+		options Options
+		// The first case logs a line every 300 ms until logsFor, and ends at lasts.
+		logsFor, lasts, want time.Duration
 	}{
-		"at once with a core to spare":   {2, func(*turn) {}, 0},
-		"at once if cores are unlimited": {0, func(*turn) {}, 0},
-		"when the first ends":            {1, func(t *turn) { time.AfterFunc(100*ms, t.end) }, 100 * ms},
-		"when the first only waits":      {1, func(t *turn) { time.AfterFunc(200*ms, t.working) }, 200*ms + waitingAfter},
-		"even if the first keeps logging": {1, func(t *turn) {
-			for at := 300 * ms; at < maxTurn; at += 300 * ms {
-				time.AfterFunc(at, t.working)
-			}
-		}, maxTurn},
+		"at once with a core to spare":      {Options{Parallel: 2, Cores: 2}, 0, time.Minute, 0},
+		"at once if cores are unlimited":    {Options{Parallel: 2}, 0, time.Minute, 0},
+		"when the first ends":               {Options{Parallel: 2, Cores: 1}, 0, 100 * ms, 100 * ms},
+		"when the first only waits":         {Options{Parallel: 2, Cores: 1}, 300 * ms, time.Minute, 300*ms + waitingAfter},
+		"even if the first keeps logging":   {Options{Parallel: 2, Cores: 1}, time.Minute, time.Minute, maxTurn},
+		"never beyond the number asked for": {Options{Parallel: 1, Cores: 2}, 0, time.Minute, time.Minute},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				cores, began := newCores(c.cores), time.Now()
-				c.first(cores.take())
-				cores.take()
-				if got := time.Since(began); got != c.want {
+				queue, began := c.options.jobQueue(), time.Now()
+				var got time.Duration
+				first := func(ctx context.Context) {
+					logged := stepAsideWhenWaiting(ctx)
+					for time.Since(began) < c.logsFor {
+						time.Sleep(300 * ms)
+						logged()
+					}
+					time.Sleep(c.lasts - time.Since(began))
+				}
+				queue.Push(task(false, first), task(false, func(context.Context) { got = time.Since(began) }))
+				queue.Run(t.Context())
+				if got != c.want {
 					t.Errorf("it started after %s, want %s", got, c.want)
 				}
 			})

@@ -80,7 +80,8 @@ func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Rep
 	replayer.Strict, replayer.Sandboxes = false, sandbox.Namespaces{Host: r.Env.Host}
 	// Cases that share a subject or a namespace see one another, so their clean runs are made afterwards, each with a control plane to itself.
 	if len(r.Env.Shared()) > 0 || slices.ContainsFunc(p.Jobs, func(j Job) bool { return j.Sandbox.Namespace != "" }) {
-		planes, parallel, spare := r.planes(p.Jobs)
+		parallel, spare := r.replayWorkers(p.Jobs)
+		planes := r.NewPool(parallel + spare)
 		defer func() {
 			report.Permissions = append(report.Permissions, planes.Permissions()...)
 			for _, err := range planes.Errors() {

@@ -21,28 +21,37 @@ type Copier interface {
 // SpareReplays is the default for Options.Spare. Each may need a control plane, which takes about 500 MB.
 const SpareReplays = 3
 
-// planes makes a pool that begins with the runner's control plane, and returns the options that suit its size.
-func (r *Runner) planes(jobs []Job) (_ *pool.Pool, parallel, spare int) {
-	copier, ok := r.Setup.(Copier)
-	if !ok || !copier.CanCopy() {
-		return pool.New(r.Env.Host, pool.Options{Size: 1}), 1, 0
+// NewPool makes a pool that begins with the runner's control plane, and may grow to size if the Setup can be copied.
+// The caller closes it.
+func (r *Runner) NewPool(size int) *pool.Pool {
+	copier, ok := r.copier()
+	if !ok {
+		return pool.New(r.Env.Host, pool.Options{Size: 1})
 	}
-	parallel = max(1, min(r.Parallel, SideBySide()))
-	if worthSparePlanes(jobs) {
-		spare = r.Spare
-	}
-	return pool.New(r.Env.Host, pool.Options{Size: parallel + spare, Start: func(ctx context.Context) (pool.Plane, error) {
+	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
 		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
 		if err != nil {
 			return pool.Plane{}, err
 		}
 		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
-	}}), parallel, spare
+	}})
 }
 
-// worthSparePlanes is true if a confirmation may wait so long that it pays to start another control plane meanwhile.
-func worthSparePlanes(jobs []Job) bool {
-	return slices.ContainsFunc(jobs, func(j Job) bool { return j.Timeout >= time.Minute })
+func (r *Runner) copier() (_ Copier, canCopy bool) {
+	copier, ok := r.Setup.(Copier)
+	return copier, ok && copier.CanCopy()
+}
+
+// replayWorkers returns Parallel and Spare for replays that each need a whole control plane.
+func (r *Runner) replayWorkers(jobs []Job) (parallel, spare int) {
+	if _, canCopy := r.copier(); !canCopy {
+		return 1, 0
+	}
+	// A spare plane pays for its start only if a confirmation may wait for long.
+	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Timeout >= time.Minute }) {
+		spare = r.Spare
+	}
+	return max(1, min(r.Parallel, SideBySide())), spare
 }
 
 // Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.

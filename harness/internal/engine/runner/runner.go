@@ -9,8 +9,6 @@ import (
 	"io"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
@@ -124,38 +122,22 @@ func (r *Runner) Close(ctx context.Context) error {
 // Run runs the jobs and returns their results in the same order. It calls done, concurrently, with each.
 func (r *Runner) Run(ctx context.Context, jobs []Job, hooksFor func(Job) Hooks, done func(reports.Scenario)) []reports.Scenario {
 	results := make([]reports.Scenario, len(jobs))
-	cores, order := newCores(r.Cores), r.startingOrder(jobs)
-	r.Each(len(jobs), func(n int) bool { return jobs[order[n]].Exclusive != "" }, func(n int) {
-		i, turn := order[n], cores.take()
-		defer turn.end()
-		started, hooks := time.Now(), hooksFor(jobs[i])
-		hooks.working = turn.working
-		results[i] = jobs[i].result(r.Attempt(ctx, jobs[i], hooks))
-		results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
-		if ctx.Err() == nil {
-			r.Setup.Explain(ctx, results[i].Failure)
-			done(results[i])
-		}
-	})
+	queue := r.jobQueue()
+	for _, i := range r.startingOrder(jobs) {
+		queue.Push(task(jobs[i].Exclusive != "", func(ctx context.Context) {
+			started, hooks := time.Now(), hooksFor(jobs[i])
+			hooks.logged = stepAsideWhenWaiting(ctx)
+			results[i] = jobs[i].result(r.Attempt(ctx, jobs[i], hooks))
+			results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
+			if ctx.Err() == nil {
+				r.Setup.Explain(ctx, results[i].Failure)
+				done(results[i])
+			}
+		}))
+	}
+	queue.Run(ctx)
 	return results
 }
 
 // NoHooks is for Run.
 func NoHooks(Job) Hooks { return Hooks{} }
-
-// Each calls do for 0 to n-1: in parallel, and then one at a time for those that run alone.
-func (r *Runner) Each(n int, alone func(int) bool, do func(int)) {
-	var group errgroup.Group
-	group.SetLimit(max(1, r.Parallel))
-	for i := range n {
-		if !alone(i) {
-			group.Go(func() error { do(i); return nil })
-		}
-	}
-	_ = group.Wait() // Nothing returns an error.
-	for i := range n {
-		if alone(i) {
-			do(i)
-		}
-	}
-}
