@@ -102,7 +102,7 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 	if operand := operandIn(k.Now()); operand != "" && WaitsFor(k.Record, k.Polls) == "" {
 		for i, p := range problems {
 			if p.Level != reports.Advice && !k.carriesOutReverse(p.Cause) {
-				problems[i].Waits = "it tries to reach " + operand
+				problems[i].Waits = reachedFor(operand)
 			}
 		}
 	}

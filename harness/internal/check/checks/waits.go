@@ -25,15 +25,17 @@ func WaitsFor(r execute.Record, polls bool) string {
 	}
 	switch {
 	case len(reaches) > 0 && readiness != diagnose.Ready:
-		return "it tries to reach " + reaches[0]
+		return reachedFor(reaches[0])
 	case readiness == diagnose.NotReady && (now.Returned || polls):
-		return fmt.Sprintf("it keeps coming back to an instance that is not ready (%.200s)", quote)
+		return fmt.Sprintf("the instance to become ready, as it keeps coming back to it (%.200s)", quote)
 	case operandIn(now) != "" && !slices.ContainsFunc(r.Before().Frames, func(f *execute.Frame) bool { return operandIn(f) != "" }):
 		// An operator that is ready may well send telemetry all the time. Here the step itself has sent it to its operand.
-		return "it tries to reach " + operandIn(now)
+		return reachedFor(operandIn(now))
 	}
 	return ""
 }
+
+func reachedFor(target string) string { return target + ", which it tries to reach" }
 
 // readinessOf does not believe the status of an instance that is being deleted, as nobody keeps that up to date.
 func readinessOf(f *execute.Frame) (_ diagnose.Readiness, quote string) {

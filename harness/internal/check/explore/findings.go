@@ -196,7 +196,7 @@ func (e *explorer) describeWaiting(k *kind) reports.CheckFinding {
 		return cmp.Or(strings.Compare(b.Check, a.Check), strings.Compare(a.Cause, b.Cause))
 	})
 	s := suspicion{Sighting: omissions[0], kind: k}
-	s.Summary = "the operator waits for something that is not there: " + cmp.Or(k.waits(), s.Waits)
+	s.Summary = "the operator waits for " + cmp.Or(k.waits(), s.Waits)
 	s.Details = []string{"so it cannot be told whether these are bugs:"}
 	for _, o := range omissions[:min(len(omissions), maxOmissions)] {
 		s.Details = append(s.Details, fmt.Sprintf("  %s: %s", o.Check, o.Summary))

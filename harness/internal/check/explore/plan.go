@@ -44,6 +44,8 @@ type planned struct {
 	variant variant
 	// isInput says that it begins with an input of its own, for which the checks may plan further histories.
 	isInput bool
+	// given is the file and the line of the project's sample that it creates as it is, if it does.
+	given string
 	// then is as in a checks.Planned.
 	then func(execute.Record) []checks.Planned
 }
@@ -80,10 +82,14 @@ func (e *explorer) plan(k *kind) []planned {
 		if sample.Unstructured == base.Unstructured {
 			continue
 		}
-		plan = append(plan, planned{
+		asItIs := planned{
 			rank: 1 + i/samplesPerRank, isInput: true, checks: e.chosen(judgesVariants),
 			build: func() history.History { return e.ended(k, k.creation(sample, sample.Object.Object)) },
-		})
+		}
+		if i < k.given {
+			asItIs.given = fmt.Sprint(sample.File, ":", sample.Line)
+		}
+		plan = append(plan, asItIs)
 		variants := k.generator(sample).Variants(sample.Object.Object, covered)
 		// The first sample of another version stands for all the fields that only that version has.
 		if !versions.Has(k.generator(sample)) {

@@ -140,6 +140,9 @@ func (e *explorer) whyIncomplete(report *reports.Report, undecided []unproven) (
 		reason = "no sample makes the operator do anything; give one with --sample, or what it needs with --install, --env or --arg"
 		for _, k := range e.kinds {
 			reason += "\n" + k.name() + ": " + k.note
+			if waits := whatIdleAwaits(k.baseRun); waits != "" {
+				reason += "; it waits for " + waits
+			}
 			if last := k.baseRun.Now().Log; last != nil {
 				log = last
 			}

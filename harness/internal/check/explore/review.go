@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
@@ -42,8 +43,13 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 		return
 	}
 	e.review(k, p, t)
-	if refusal := t.Record.Now().Refusal; refusal != nil && p.variant.mayRepair && t.Record.Last().Is(history.Create, history.Instance) {
-		e.repair(ctx, k, p.variant)
+	if refusal := t.Record.Now().Refusal; refusal != nil && t.Record.Last().Is(history.Create, history.Instance) {
+		if p.variant.mayRepair {
+			e.repair(ctx, k, p.variant)
+		}
+		if p.given != "" {
+			e.notes.addLimit(fmt.Sprintf("%s: the sample was refused: %.300s", p.given, refusal))
+		}
 	}
 	e.schedule(k, e.followUps(k, p, t))
 	k.mu.Lock()

@@ -231,11 +231,13 @@ func whyIdle(k *kind) string {
 	case now.Crashed():
 		return "the operator panics or exits on its samples"
 	}
-	did := fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
-	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool { return w.BySubject() && w.Changed }) {
-		did = "the operator writes no more than a finalizer or a status for " + k.base.File
+	if trouble := checks.Trouble(now); trouble != "" {
+		return fmt.Sprintf("the operator makes nothing for %s, and reports %s", k.base.File, trouble)
 	}
-	return strings.TrimSuffix(did+"; "+whatIdleAwaits(k.baseRun), "; ")
+	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool { return w.BySubject() && w.Changed }) {
+		return "the operator writes no more than a finalizer or a status for " + k.base.File
+	}
+	return fmt.Sprintf("the operator wrote nothing within %s of the creation of %s", limits.Time.SurveyQuiet, k.base.File)
 }
 
 // whatIdleAwaits is the best guess at what an operator that makes nothing is waiting for. It may be empty.
@@ -248,10 +250,7 @@ func whatIdleAwaits(r execute.Record) string {
 		}
 	}
 	if missing != nil {
-		return "it asks for " + strings.Join(missing[:min(len(missing), finding.MaxDetails)], ", ") + ", which is not there"
-	}
-	if trouble := checks.Trouble(now); trouble != "" {
-		return "it reports " + trouble
+		return strings.Join(missing[:min(len(missing), finding.MaxDetails)], ", ") + ", which it asks for in vain"
 	}
 	if waits := checks.WaitsFor(r, true); waits != "" || now.Instance() == nil {
 		return waits
@@ -267,7 +266,7 @@ func whatIdleAwaits(r execute.Record) string {
 		return ""
 	}
 	slices.Sort(names)
-	return "it may be waiting for an object that the sample names: " + strings.Join(names[:min(len(names), finding.MaxDetails)], ", ")
+	return "perhaps an object that the sample names, " + strings.Join(names[:min(len(names), finding.MaxDetails)], ", ")
 }
 
 // quietFor is a period longer than any pause that the operator took before it created something.

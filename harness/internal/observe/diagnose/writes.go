@@ -1,8 +1,6 @@
 package diagnose
 
-import (
-	"github.com/reconform/reconform/harness/internal/observe/trace"
-)
+import "github.com/reconform/reconform/harness/internal/observe/trace"
 
 // ComplaintsIn collects the subject's complaints from a trace's writes.
 func ComplaintsIn(writes []trace.Write) *Complaints {

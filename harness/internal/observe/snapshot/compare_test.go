@@ -89,6 +89,32 @@ func TestDifferences(t *testing.T) {
 	}
 }
 
+func TestTheOrderOfAListCountsUnlessItHasKeys(t *testing.T) {
+	const keyed = `managedFields: [{fieldsV1: {"f:spec": {"f:pools": {'k:{"id":1}': {}}, "f:zones": {'v:"a"': {}},` +
+		` "f:env": {'k:{"name":"A"}': {}}, "f:initContainers": {'k:{"name":"a"}': {}}}}}]`
+	for _, c := range []struct {
+		field, first, second string
+		counts               bool
+	}{
+		{"volumes", "{name: a}", "{name: b}", false},
+		{"subjects", "{kind: User, name: a}", "{kind: Group, name: a}", false},
+		{"pools", "{id: 1}", "{id: 2}", false},
+		{"zones", "a", "b", false},
+		{"env", "{name: A, value: a}", "{name: B, value: b}", false},
+		{"env", "{name: A, value: a}", "{name: B, value: $(A)}", true},
+		{"initContainers", "{name: a}", "{name: b}", true},
+		{"args", "a", "b", true},
+		{"volumes", "{name: a, size: 1}", "{name: a, size: 2}", true},
+	} {
+		with := func(first, second string) *State {
+			return end(t, 1, fmt.Sprintf("kind: A, metadata: {name: a, %s}, spec: {%s: [%s, %s]}", keyed, c.field, first, second))
+		}
+		if got := (Baseline{with(c.first, c.second)}).Differences(with(c.second, c.first)); (got != nil) != c.counts {
+			t.Errorf("%s [%s, %s]: got %v", c.field, c.first, c.second, got)
+		}
+	}
+}
+
 func TestAnObjectThatWasMadeAgainIsOneDifference(t *testing.T) {
 	const a = "kind: A, metadata: {name: a}"
 	remade, ref := end(t, 2, a), tap.Ref{Resource: schema.GroupVersionResource{Resource: "A"}, Name: "a"}

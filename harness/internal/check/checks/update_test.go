@@ -1,0 +1,119 @@
+package checks
+
+import (
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+)
+
+func TestUpdate(t *testing.T) {
+	const (
+		one, two = "Deployment a, spec: {replicas: 1}", "Deployment a, spec: {replicas: 2}"
+		role     = "Role a"
+		ready    = `conditions: [{type: Ready, status: "True"}]`
+		pending  = "phase: Pending"
+		operand  = "the host demo.shop.svc"
+		vendor   = "the host telemetry.example.test"
+		ignored  = "Deployment spec.replicas"
+	)
+	has := func(children ...string) []string { return children }
+	for name, c := range map[string]struct {
+		// before and fresh are the creations of the two ends. By default they make one and two replicas.
+		before, fresh, updated seen
+		// reverse is the update back, if it is known.
+		reverse *seen
+		known   Knowledge
+		want    string
+	}{
+		"carried out":                {updated: seen{children: has(two)}, want: "held"},
+		"a field that has no effect": {fresh: seen{children: has(one)}, updated: seen{children: has(one)}, want: "not judged"},
+		"ignored":                    {updated: seen{children: has(one)}, want: "bug: " + ignored},
+		"each cause stands alone":    {updated: seen{children: has(one, role)}, want: "bug: Role stays; bug: " + ignored},
+		"a label lowers only its own": {
+			updated: seen{children: has(one, "PersistentVolumeClaim a")}, want: "bug: " + ignored + "; advice: PersistentVolumeClaim stays",
+		},
+		"announced by the description": {updated: seen{children: has(one)}, known: Knowledge{Caveat: "It is immutable"}, want: "advice: " + ignored},
+
+		"refused by an Event": {updated: seen{children: has(one), warning: "NoScaling"}, want: "advice: " + ignored},
+		"refused by a phase":  {updated: seen{children: has(one), status: "phase: Failed"}, want: "advice: " + ignored},
+		"an Event that every creation brings": {
+			before: seen{children: has(one), warning: "Old"}, updated: seen{children: has(one), warning: "Old"}, want: "bug: " + ignored,
+		},
+		"an Event that every update brings": {
+			updated: seen{children: has(one), warning: "Old"}, known: Knowledge{Routine: sets.New(" Warning Event Old")}, want: "bug: " + ignored,
+		},
+		"a False condition of an unknown type": {
+			updated: seen{children: has(one), status: `conditions: [{type: UpdateInProgress, status: "False"}]`}, want: "bug: " + ignored,
+		},
+		"wedged, although it says so": {
+			updated: seen{children: has(one), rejected: "deployments.apps", status: "phase: Failed"}, want: "bug: Deployment rejected spec.selector",
+		},
+		"a spec that Kubernetes rejects in a fresh create too": {
+			fresh: seen{children: has(role), rejected: "deployments.apps"}, updated: seen{children: has(one, role), rejected: "deployments.apps"},
+			want: "not judged",
+		},
+		"what both have still counts there": {
+			fresh: seen{children: has(two), rejected: "roles"}, updated: seen{children: has(one, role), rejected: "roles"}, want: "bug: " + ignored,
+		},
+
+		"it reaches for its operand":        {updated: seen{children: has(one), reaches: operand}, want: "unproven: " + ignored},
+		"it keeps coming back, never ready": {updated: seen{children: has(one), status: pending, returned: true}, want: "unproven: " + ignored},
+		"it is not ready, and gives up":     {updated: seen{children: has(one), status: pending}, want: "bug: " + ignored},
+		"it keeps coming back, but is ready": {
+			updated: seen{children: has(one), status: ready, returned: true, reaches: vendor}, want: "bug: " + ignored,
+		},
+		"it is ready, and the update sends it to its operand": {
+			updated: seen{children: has(one), status: ready, reaches: operand}, want: "unproven: " + ignored,
+		},
+		"it always reaches for its operand, and carries out no update": {
+			before: seen{children: has(one), status: ready, reaches: operand}, updated: seen{children: has(one), status: ready, reaches: operand},
+			reverse: &seen{children: has(two)}, want: "unproven: " + ignored,
+		},
+		"it always reaches for its operand, and carries out the reverse": {
+			before: seen{children: has(one), status: ready, reaches: operand}, updated: seen{children: has(one), status: ready, reaches: operand},
+			reverse: &seen{children: has(one)}, want: "bug: " + ignored,
+		},
+
+		"a batch that has run":       {updated: seen{children: has(one, "Pod a"), status: "state: Succeeded"}, want: "not judged"},
+		"a rollout that is complete": {updated: seen{children: has(one), status: "state: Succeeded"}, want: "bug: " + ignored},
+	} {
+		if c.before.children == nil {
+			c.before.children = has(one)
+		}
+		if c.fresh.children == nil {
+			c.fresh.children = has(two)
+		}
+		from, to := cache(t, "size: 1"), cache(t, "size: 2")
+		twins := []execute.Record{recordOf(t, history.New(from), c.before), recordOf(t, history.New(to), c.fresh)}
+		if c.reverse != nil {
+			twins = append(twins, recordOf(t, history.New(to).Updating(history.Instance, from), c.fresh, *c.reverse))
+		}
+		in := caseOf(recordOf(t, history.New(from).Updating(history.Instance, to), c.before, c.updated), twins...)
+		in.Knowledge = c.known
+		expect(t, name, updateCheck.Judge(in), c.want)
+	}
+}
+
+func TestEffect(t *testing.T) {
+	licence := parse(t, "kind: Secret, metadata: {name: licence}")
+	without, with := cache(t, ""), cache(t, "secretName: licence")
+	plain := seen{children: []string{"Service a"}}
+	for name, c := range map[string]struct {
+		with, withoutSecret seen
+		want                string
+	}{
+		"nothing changes":     {plain, plain, "advice: spec.secretName"},
+		"a child changes":     {seen{children: []string{"Service a, spec: {a: b}"}}, plain, "held"},
+		"the status changes":  {seen{children: plain.children, status: "licensed: true"}, plain, "held"},
+		"it needs the Secret": {plain, seen{}, "held"},
+		"it gives up":         {seen{}, seen{}, "not judged"},
+	} {
+		in := caseOf(recordOf(t, history.New(without, licence).Updating(history.Instance, with), plain),
+			recordOf(t, history.New(without, licence), plain), recordOf(t, history.New(with, licence), c.with), recordOf(t, history.New(with), c.withoutSecret))
+		in.Field = "spec.secretName"
+		expect(t, name, effectCheck.Judge(in), c.want)
+	}
+}
