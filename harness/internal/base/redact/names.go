@@ -91,6 +91,8 @@ var (
 // isName reports whether s[at:end] is, or is part of, a kept name. A match that is
 // all of a name could as well be the secret itself, so what stands around it decides.
 func (r *Redactor) isName(s string, at, end int) bool {
+	// A piece of a long value may begin with the space before a name.
+	at = end - len(strings.TrimLeft(s[at:end], " "))
 	before, match, after := s[max(0, at-reach):at], s[at:end], s[end:min(len(s), end+reach)]
 	head, tail := wordBefore.FindString(before), wordAfter.FindString(after)
 	words := strings.FieldsFunc(head+match+tail, partsWords)

@@ -37,7 +37,9 @@ type Redactor struct {
 
 // New returns a Redactor that knows no secret.
 func New() *Redactor {
-	return &Redactor{known: newFilter(), added: exactSet{}, names: exactSet{}, kinds: exactSet{}}
+	r := &Redactor{known: newFilter(), added: exactSet{}, names: exactSet{}, kinds: exactSet{}}
+	r.Keep("svc.cluster.local") // These end the name of a Service, which an operand's configuration may well hold.
+	return r
 }
 
 // Add makes the values known: plain, quoted, URL-escaped, in base64 and line by

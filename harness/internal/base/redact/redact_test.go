@@ -216,3 +216,15 @@ func TestReportLosesEverySecretOnce(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestTheNameOfAServiceStaysThoughAConfigurationHoldsIt(t *testing.T) {
+	const text = "the host cache-sample-headless.shop.svc.cluster.local, which it tries to reach"
+	for _, key := range []string{"address:", "host:", "server:", "socket_address:"} {
+		r := New()
+		r.Keep("cache-sample-headless", "shop")
+		r.Add("admin: on\n" + key + " cache-sample-headless.shop.svc.cluster.local\npassword: swordfish")
+		if got := r.String(text); got != text {
+			t.Errorf("%s: got %s", key, got)
+		}
+	}
+}

@@ -108,6 +108,7 @@ func joined(problems []Problem) (all []Problem) {
 			all = append(all, p)
 			continue
 		}
+		all[i].Explains = sets.List(sets.New(all[i].Explains...).Insert(p.Explains...))
 		for _, detail := range p.Details {
 			// Objects of one name in several namespaces read alike.
 			if len(all[i].Details) < finding.MaxDetails && !slices.Contains(all[i].Details, detail) {

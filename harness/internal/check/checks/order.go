@@ -45,7 +45,7 @@ var orderCheck = Check{
 		if k == nil {
 			return notJudged(reason)
 		}
-		k.excuseWhatTheTwinLacks(stopsShort(k.twin(), c.Frames[c.Birth()]))
+		k.excuseWhatTheTwinLacks(c.Frames[c.Birth()])
 		switch {
 		case len(k.differences) > 0 && isChange:
 			// An operator may mean to read a first password only once.

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -19,6 +20,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 // These tests give the judgements what they would read. `make defects-check verdicts-check` runs the checks on a real operator.
@@ -51,7 +53,8 @@ type seen struct {
 	children []string
 	// warning is the reason of a Warning Event, and rejected the resource of a write that Kubernetes has refused.
 	warning, rejected string
-	reaches           string
+	reaches, retries  string
+	recovered         bool
 	returned, gone    bool
 	fault             string
 }
@@ -77,6 +80,12 @@ func (s seen) frame(t *testing.T) *execute.Frame {
 	}
 	if s.rejected != "" {
 		complaints.Answer("update", s.rejected, "a", http.StatusUnprocessableEntity, `"a" is invalid: spec.selector: field is immutable`)
+	}
+	if s.retries != "" {
+		f.Retries = sets.New(s.retries)
+	}
+	if s.recovered {
+		f.Panics, f.Recovered = []subject.Panic{{}}, true
 	}
 	if s.reaches != "" {
 		f.Reaches = []string{s.reaches}

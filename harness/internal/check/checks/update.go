@@ -53,7 +53,7 @@ func judgeUpdate(k *comparison) Verdict {
 	for _, r := range k.Twin(earlier) {
 		usual = append(usual, r.Now())
 	}
-	k.excuseWhatTheTwinLacks(stopsShort(k.twin(), usual...))
+	k.excuseWhatTheTwinLacks(usual...)
 	if len(k.differences) == 0 {
 		effect, reason := effectOf(k.Case)
 		if k.stoppedShort != "" || effect == reports.NotReached {

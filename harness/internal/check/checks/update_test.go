@@ -3,6 +3,7 @@ package checks
 import (
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -55,6 +56,23 @@ func TestUpdate(t *testing.T) {
 			fresh: seen{children: has(role), rejected: "deployments.apps"}, updated: seen{children: has(one, role), rejected: "deployments.apps"},
 			want: "not judged",
 		},
+		"a spec on which a fresh create keeps failing": {
+			fresh: seen{children: has(two), retries: "no such Secret"}, updated: seen{children: has(two, role)}, want: "not judged",
+		},
+		"an operator that keeps failing on any spec": {
+			before: seen{children: has(one), retries: "no licence"}, fresh: seen{children: has(two), retries: "no licence"},
+			updated: seen{children: has(two, role), retries: "no licence"}, want: "unproven: Role stays",
+		},
+		"unless it calls the instance ready": {
+			before: seen{children: has(one), retries: "no licence"}, fresh: seen{children: has(two), retries: "no licence"},
+			updated: seen{children: has(two, role), retries: "no licence", status: ready}, want: "bug: Role stays",
+		},
+		"an update on which it keeps failing": {updated: seen{children: has(one), retries: "no way"}, want: "bug: " + ignored},
+		"a container is one cause": {
+			fresh:   seen{children: has("Pool a, spec: {containers: [{name: a}, {name: b, image: b, args: [b]}]}")},
+			updated: seen{children: has("Pool a, spec: {containers: [{name: a}]}")}, want: "bug: Pool spec.containers",
+		},
+		"a panic that it has got over hides nothing": {updated: seen{children: has(one), recovered: true}, want: "bug: " + ignored},
 		"what both have still counts there": {
 			fresh: seen{children: has(two), rejected: "roles"}, updated: seen{children: has(one, role), rejected: "roles"}, want: "bug: " + ignored,
 		},
@@ -115,5 +133,20 @@ func TestEffect(t *testing.T) {
 			recordOf(t, history.New(without, licence), plain), recordOf(t, history.New(with, licence), c.with), recordOf(t, history.New(with), c.withoutSecret))
 		in.Field = "spec.secretName"
 		expect(t, name, effectCheck.Judge(in), c.want)
+	}
+}
+
+func TestWhatIsMadeFromAStaleChildIsNoSecondFinding(t *testing.T) {
+	with := func(pool, service string) execute.Record {
+		r := recordOf(t, history.New(cache(t, "size: 2")), seen{children: []string{"Pool a, spec: " + pool, "Service a, spec: " + service}})
+		products := r.Now().Products
+		products[0].Content.SetUID("pool")
+		products[1].Content.SetOwnerReferences([]metav1.OwnerReference{{UID: "pool", Controller: new(true)}})
+		return r
+	}
+	for pool, want := range map[string]string{"{size: 1}": "bug: Pool spec.size", "{size: 2}": "bug: Service spec.port"} {
+		updated := recordOf(t, history.New(cache(t, "size: 1")).Updating(history.Instance, cache(t, "size: 2")), seen{})
+		updated.Frames[1] = with(pool, "{port: 1}").Now()
+		expect(t, pool, updateCheck.Judge(caseOf(updated, with("{size: 2}", "{port: 2}"))), want)
 	}
 }

@@ -35,7 +35,7 @@ var upgradeCheck = Check{
 		if k == nil {
 			return notJudged(reason)
 		}
-		k.excuseWhatTheTwinLacks(stopsShort(k.twin(), c.Before().Now()))
+		k.excuseWhatTheTwinLacks(c.Before().Now())
 		problems := k.problems()
 		if wedge, found := k.wedge(); found {
 			problems = []Problem{wedge}

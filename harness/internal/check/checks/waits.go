@@ -28,6 +28,9 @@ func WaitsFor(r execute.Record, polls bool) string {
 		return reachedFor(reaches[0])
 	case readiness == diagnose.NotReady && (now.Returned || polls):
 		return fmt.Sprintf("the instance to become ready, as it keeps coming back to it (%.200s)", quote)
+	case readiness == diagnose.Unstated && now.Instance() != nil && now.Retries.HasAny(r.Before().Now().Retries.UnsortedList()...):
+		// An operator that merely polls does not repeat itself within the moment for which an earlier step was watched.
+		return "the cause of an error to go away, as it retries before and after this step alike"
 	case operandIn(now) != "" && !slices.ContainsFunc(r.Before().Frames, func(f *execute.Frame) bool { return operandIn(f) != "" }):
 		// An operator that is ready may well send telemetry all the time. Here the step itself has sent it to its operand.
 		return reachedFor(operandIn(now))

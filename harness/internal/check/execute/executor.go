@@ -190,17 +190,23 @@ func (x *Executor) settle(ctx context.Context, frame *Frame) {
 // awaitStart waits until the operator has begun on an instance whose creation is the write at an index.
 func (x *Executor) awaitStart(ctx context.Context, creation int) {
 	hasPanicked := func() bool { return len(x.operator.Panics(x.stepBegan)) > 0 }
-	x.awaitTrue(ctx, x.FirstWrite, func() bool {
-		return slices.ContainsFunc(x.sandbox.Trace.Since(creation), trace.Write.BySubject) || hasPanicked()
-	})
+	hasWritten := func() bool { return slices.ContainsFunc(x.sandbox.Trace.Since(creation), trace.Write.BySubject) }
+	x.awaitTrue(ctx, x.FirstWrite, func() bool { return hasWritten() || hasPanicked() })
 	if x.Children == nil {
 		return
 	}
 	expected := x.Children(x.record.Content(history.Instance))
-	x.awaitTrue(ctx, limits.Time.SurveyQuiet, func() bool {
+	hasChildren := func() bool {
 		children := slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool { return !isChild(e) })
 		return len(children) >= expected || hasPanicked()
-	})
+	}
+	signs := x.countSigns()
+	// Its only worker may be asleep in the reconcile of an earlier history's instance, waiting for a Pod that has gone.
+	isFirst := x.record.Birth() == len(x.record.Frames) && x.fault == nil
+	if !x.awaitTrue(ctx, limits.Time.SurveyQuiet, hasChildren) && isFirst && !hasWritten() && x.countSigns() == signs {
+		x.Restart(ctx)
+		x.awaitTrue(ctx, limits.Time.SurveyQuiet, hasChildren)
+	}
 }
 
 // awaitTrue asks after each request until the answer is yes, and reports whether it came within the limit.

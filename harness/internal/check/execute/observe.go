@@ -7,6 +7,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -45,9 +48,20 @@ func (x *Executor) observeProcess(f *Frame) {
 	}
 	f.Returned = f.Activity != sandbox.Quiet || x.countSigns() > x.signs
 	f.Reaches, f.Misses = nil, nil
-	for _, reach := range x.operator.Reaches(x.stepBegan) {
-		f.Reaches = append(f.Reaches, reach.Target)
+	var lastWork, lastChange time.Time
+	for _, w := range f.StepWrites() {
+		if w.BySubject() && !w.IsEvent() {
+			lastWork = w.Time
+		}
+		if w.Changed && !w.IsEvent() {
+			lastChange = w.Time
+		}
 	}
+	for _, reach := range x.operator.Reaches(x.stepBegan) {
+		f.Reaches, lastWork = append(f.Reaches, reach.Target), later(lastWork, reach.Time)
+	}
+	f.Recovered = len(f.Panics) > 0 && lastWork.After(f.Panics[len(f.Panics)-1].Time)
+	f.Retries = x.retriesSince(later(lastChange, x.stepBegan))
 	for _, miss := range x.operator.Misses(x.stepBegan) {
 		f.Misses = append(f.Misses, miss.Ref)
 	}
@@ -59,6 +73,32 @@ func (x *Executor) observeProcess(f *Frame) {
 	}
 	resource := x.refs[history.Instance].Resource.GroupResource()
 	f.StoppedWatching = x.wasWatching && f.Exit == nil && x.fault == nil && !x.operator.Watches.IsOpen(resource)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// The events of the last change may bring two more reconciles at once. More, and later ones, are requeues.
+const (
+	eventPasses = 2
+	eventLag    = 100 * time.Millisecond
+)
+
+func (x *Executor) retriesSince(lastChange time.Time) sets.Set[string] {
+	counts, retries := map[string]int{}, sets.New[string]()
+	for _, line := range x.operator.LogSince(lastChange) {
+		counts[diagnose.LineShape(line)]++
+	}
+	for _, line := range x.operator.LogSince(lastChange.Add(eventLag)) {
+		if shape := diagnose.LineShape(line); counts[shape] > eventPasses {
+			retries.Insert(shape)
+		}
+	}
+	return retries
 }
 
 func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {

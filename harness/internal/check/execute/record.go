@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -63,12 +64,16 @@ type Frame struct {
 	WatchedFrom int
 	// Returned says that the operator had gone quiet, and has come back by itself.
 	Returned bool
+	// Retries has the shapes of the log lines that it has kept repeating after the last change, as it does when a reconcile fails each time.
+	Retries sets.Set[string]
 	// Reaches are the Pods, Services and hosts that it has tried to reach in this step, and Misses the objects that it has not found.
 	Reaches []string
 	Misses  []tap.Ref
 
 	Panics []subject.Panic
-	Exit   *subject.Error
+	// Recovered says that the operator has gone on with its work after the last of them.
+	Recovered bool
+	Exit      *subject.Error
 	// StoppedWatching says that the operator watched the instance's kind when the history began, and no longer does.
 	StoppedWatching bool
 	// Denied lists the rules that it has lacked since the history began.
@@ -108,8 +113,8 @@ func (f *Frame) Children(of history.Name) []Product {
 // StepWrites returns the writes of this step.
 func (f *Frame) StepWrites() []trace.Write { return f.Writes[f.Start:] }
 
-// Crashed reports whether the operator has panicked or exited in this step.
-func (f *Frame) Crashed() bool { return f.Exit != nil || len(f.Panics) > 0 }
+// Crashed reports whether the operator's work in this step has ended in a panic or an exit.
+func (f *Frame) Crashed() bool { return f.Exit != nil || len(f.Panics) > 0 && !f.Recovered }
 
 // IsClaim reports whether an object is a PersistentVolumeClaim.
 func IsClaim(ref tap.Ref) bool {

@@ -39,7 +39,7 @@ const (
 	childless
 	// fatal inputs make it create something, and then panic or loop.
 	fatal
-	// troubled inputs make it create something, and report an error.
+	// troubled inputs make it create something, and then report an error or wait.
 	troubled
 	working
 )
@@ -55,7 +55,7 @@ func fitnessOf(r execute.Record) fitness {
 		return ignored
 	case now.Crashed() || now.Activity == sandbox.Looping:
 		return fatal
-	case checks.Trouble(now) != "":
+	case checks.Trouble(now) != "" || checks.WaitsFor(r, true) != "" || now.Retries.Len() > 0:
 		return troubled
 	}
 	return working
@@ -159,9 +159,9 @@ func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record
 			best, k.base = t.Record, &k.samples[i]
 		}
 		// A sample with an empty spec is mostly the scaffold's, and a later one may ask for more.
-		// If two samples bring complaints, the others probably will too.
+
 		spec, _ := sample.Object.Object["spec"].(inputs.Content)
-		if fit == working && len(spec) > 0 || fitnessOf(best) == troubled && len(tried) > 1 {
+		if fit == working && len(spec) > 0 {
 			break
 		}
 	}

@@ -66,6 +66,11 @@ func ExitIdentity(log []string, names ...string) string {
 			text = regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).ReplaceAllString(text, "")
 		}
 	}
-	text = strings.Join(words.FindAllString(variable.ReplaceAllString(text, ""), -1), " ")
+	text = LineShape(text)
 	return fmt.Sprintf("%.3x", sha256.Sum256([]byte(text)))
+}
+
+// LineShape is the same for the lines that one statement of a program logs about one object.
+func LineShape(line string) string {
+	return strings.Join(words.FindAllString(variable.ReplaceAllString(line, ""), -1), " ")
 }

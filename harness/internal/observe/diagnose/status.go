@@ -49,6 +49,12 @@ func ReadinessOf(o *unstructured.Unstructured) (_ Readiness, quote string) {
 			}
 		}
 	}
+	isUnderWay := func(c Condition) bool {
+		return (c.Type == "Progressing" || c.Type == "Reconciling") && c.Status == "True"
+	}
+	if i := slices.IndexFunc(conditions, isUnderWay); i >= 0 {
+		return NotReady, conditions[i].String()
+	}
 	if ready, found, _ := unstructured.NestedBool(o.Object, "status", "ready"); found {
 		return readiness[ready], fmt.Sprint("ready: ", ready)
 	}

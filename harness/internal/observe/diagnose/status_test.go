@@ -51,7 +51,8 @@ func TestReadiness(t *testing.T) {
 	for status, want := range map[string]Readiness{
 		"": Unstated, conditionIs("UpdateInProgress False"): Unstated, conditionIs("NotReady False"): Unstated, "phase: Blue": Unstated,
 		conditionIs("AllReplicasReady True"): Ready, "ready: true": Ready, "phase: Running": Ready,
-		conditionIs("Ready Unknown"): NotReady, "ready: false": NotReady, "phase: Pending": NotReady,
+		conditionIs("Ready Unknown"): NotReady, conditionIs("Progressing True"): NotReady,
+		"ready: false": NotReady, "phase: Pending": NotReady,
 		`conditions: [{type: PodsReady, status: "True"}, {type: Ready, status: "False"}]`: NotReady,
 	} {
 		if got, _ := ReadinessOf(withStatus(t, status)); got != want {

@@ -18,6 +18,8 @@ const (
 	reportLines = 60
 	// maxPanics bounds the panics that are remembered. The oldest go first.
 	maxPanics = 100
+	// maxTimes bounds the lines whose times are remembered.
+	maxTimes = 200
 )
 
 // Panic is a panic that a subject has logged, whether or not it recovered.
@@ -36,6 +38,8 @@ type output struct {
 	race   []string
 	// lines counts all that it has logged.
 	lines atomic.Uint64
+	// times has the times of the latest of them.
+	times []time.Time
 	// fatal is the start of the report with which Go's runtime ends a process.
 	fatal []string
 }
@@ -44,6 +48,7 @@ func (o *output) read(line string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.lines.Add(1)
+	o.times = append(o.times[max(0, len(o.times)+1-maxTimes):], time.Now())
 	// Older versions of controller-runtime announce a panic in one line, and then panic again for the stack.
 	announced := diagnose.IsFatal(line) && len(o.panics) > 0 && len(o.panics[len(o.panics)-1].Lines) == 1
 	if o.fatal != nil && len(o.fatal) < reportLines || o.fatal == nil && diagnose.IsFatal(line) {
@@ -88,6 +93,14 @@ func exitError(name string, state *os.ProcessState, fatal *diagnose.Panic) *Erro
 
 // Log returns up to n of the process's last lines.
 func (p *Process) Log(n int) []string { return p.output.log.Last(n) }
+
+// LogSince returns those of its last lines that it has logged after a time.
+func (p *Process) LogSince(since time.Time) []string {
+	p.output.mu.Lock()
+	defer p.output.mu.Unlock()
+	first, _ := slices.BinarySearchFunc(p.output.times, since, time.Time.Compare)
+	return p.Log(len(p.output.times) - first)
+}
 
 // ClearLog forgets the lines so far.
 func (p *Process) ClearLog() { p.output.log.Clear() }
