@@ -10,8 +10,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	checkobject "github.com/reconform/reconform/harness/internal/check/object"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
-	"github.com/reconform/reconform/harness/internal/engine/campaign"
-	replayobject "github.com/reconform/reconform/harness/internal/engine/campaign/object"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
@@ -38,7 +36,7 @@ func runnerOptions(cmd *cobra.Command, verbose bool) runner.Options {
 func equip(cmd *cobra.Command, o *env.Options, backend kong.Backend) {
 	o.Progress, o.Objects.Dependencies = cmd.ErrOrStderr(), []objects.Dependency{&kong.Dependency{Backend: backend}}
 	o.Redactor = newRedactor(cmd)
-	o.Objects.Kinds = []objects.Kind{checkobject.Kind, replayobject.Kind}
+	o.Objects.Kinds = []objects.Kind{checkobject.Kind, replay.Object}
 }
 
 // faultKinds are those of --perturb.
@@ -50,7 +48,7 @@ func (f *perturbFlags) execute(cmd *cobra.Command, plan runner.Plan, report *rep
 	plan.Done = printer.Scenario
 	if f.asked() {
 		f.options.Found, f.options.Progress = printer.Finding, printer.Replays
-		plan.Replays = campaign.New(f.options)
+		plan.Replays = replay.New(f.options)
 	}
 	return conclude(report, plan.Execute(cmd.Context(), report), plan.Environment.Redactor, out, printer)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/reconform/reconform/harness/internal/engine/campaign"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
@@ -18,7 +17,7 @@ import (
 type perturbFlags struct {
 	kinds   []string
 	replay  string
-	options campaign.Options
+	options replay.Options
 }
 
 func (f *perturbFlags) addPerturbFlags(flags *pflag.FlagSet) {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/driver/command"
 	"github.com/reconform/reconform/harness/internal/engine/recorded"
@@ -46,7 +45,7 @@ func newCommandReplays(c *command.Command, out string, patience time.Duration) (
 	return r, nil
 }
 
-// plan runs the command beside a project's operator. The caller adds the campaign.
+// plan runs the command beside a project's operator. The caller adds the replays.
 func (r *commandReplays) plan(o runner.Options, setup deploy.Setup) runner.Plan {
 	setup.KeepAlive = false // An exit is a failure here.
 	o.Setup, o.Parallel = operator{setup}, min(maxPlanes, runtime.GOMAXPROCS(0)+1)
@@ -106,7 +105,7 @@ func (o operator) Start(ctx context.Context, e *env.Env) error {
 	}
 	defer s.Close()
 	s.Gate.NoteActivity()
-	s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.SyncLimit)
+	s.AwaitQuiet(ctx, sandbox.AfterStart())
 	return nil
 }
 

@@ -177,7 +177,7 @@ func (r *run) beforeCleanup(ctx context.Context, result result) (err error) {
 		// kuttl has not waited for the subject's answer to a last step with no asserts. Nor does it know of Invariants.
 		last := r.steps[len(r.steps)-1]
 		if len(last.Assert)+len(last.Errors) == 0 && last.TestAssert == nil || r.CleanUp && r.applies("Invariant") {
-			s.Gate.Settle(ctx, limits.Time.Unchecked, limits.Time.Unchecked+limits.Time.Hold)
+			s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Unchecked, Limit: limits.Time.Unchecked + limits.Time.Hold, SkipReadiness: true})
 		}
 		r.problems, err = r.observer.Finished(ctx)
 		r.endedEarly = r.CleanUp && !r.observer.Proceed(ctx, trace.Cleanup)

@@ -69,24 +69,18 @@ func (h *Host) Watched() bool {
 // It reports whether it gave up on subjects that still run and do not watch.
 func (s *Sandbox) AwaitControllers(ctx context.Context) (gaveUp bool) {
 	h := s.Host
-	waiting, stop := context.WithCancel(ctx)
-	defer stop()
-	go func() {
-		defer stop()
-		s.Gate.Settle(waiting, limits.Time.IdleCommand, limits.Time.BusyCommand)
-	}()
+	failed := func() bool { return !h.SharedRunning() || s.Err() != nil || ctx.Err() != nil }
 	var called time.Time
-	for tick := time.Tick(pollInterval); !h.Watched(); <-tick {
-		if !h.SharedRunning() || s.Err() != nil || ctx.Err() != nil {
-			return false
-		}
+	pace := Pace{Silence: limits.Time.IdleCommand, Limit: limits.Time.BusyCommand, SkipReadiness: true}
+	s.PollUntilQuiet(ctx, pace, pollInterval, func() bool {
 		if called.IsZero() && len(h.Permissions()) > 0 {
 			called = time.Now()
 		}
-		if waiting.Err() != nil || !called.IsZero() && time.Since(called) > limits.Time.FirstWatch {
-			return true
-		}
+		return h.Watched() || failed() || !called.IsZero() && time.Since(called) > limits.Time.FirstWatch
+	})
+	if !h.Watched() {
+		return !failed()
 	}
-	s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.SyncLimit)
+	s.AwaitQuiet(ctx, AfterStart())
 	return false
 }

@@ -30,6 +30,13 @@ type Pace struct {
 	Limit time.Duration
 	// GivesUp ends the wait as soon as they are seen to be in a loop, or to be busy without changing anything.
 	GivesUp bool
+	// SkipReadiness leaves out the wait for subjects that are still starting, which Limit does not bound.
+	SkipReadiness bool
+}
+
+// AfterStart is the Pace of a wait for the work that follows a start, such as the filling of informers' caches.
+func AfterStart() Pace {
+	return Pace{Silence: limits.Time.Sync, Limit: limits.Time.SyncLimit, SkipReadiness: true}
 }
 
 // maxIdleLooks is how often in a row busy subjects may have changed nothing before a wait gives up on them.
@@ -37,7 +44,9 @@ const maxIdleLooks = 3
 
 // AwaitQuiet waits until the subjects have started and gone quiet, and says what they were doing when the wait ended.
 func (s *Sandbox) AwaitQuiet(ctx context.Context, pace Pace) Activity {
-	s.AwaitReady(ctx)
+	if !pace.SkipReadiness {
+		s.AwaitReady(ctx)
+	}
 	first, idleLooks := s.Trace.Len(), 0
 	deadline := time.Now().Add(cmp.Or(pace.Limit, limits.Time.SettleLimit))
 	for {
@@ -79,6 +88,30 @@ func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, 
 		activity := s.AwaitQuiet(ctx, pace)
 		since = s.Gate.Progress()
 		if done(activity) {
+			return true
+		}
+	}
+	return false
+}
+
+// PollUntilQuiet calls done at an interval while the subjects are at work, and reports whether it has returned true.
+// It gives up, after one last call, when AwaitQuiet would return. Unlike Until, it need not wait for a silence to succeed.
+func (s *Sandbox) PollUntilQuiet(ctx context.Context, pace Pace, interval time.Duration, done func() bool) bool {
+	if done() {
+		return true
+	}
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		defer stop()
+		s.AwaitQuiet(waiting, pace)
+	}()
+	for tick := time.Tick(interval); waiting.Err() == nil; {
+		select {
+		case <-tick:
+		case <-waiting.Done():
+		}
+		if done() {
 			return true
 		}
 	}

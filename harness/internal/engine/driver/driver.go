@@ -49,8 +49,9 @@ type Pause struct {
 	Index int
 	// Took is how long it lasted when the writes were recorded.
 	Took time.Duration
-	// Peak says that deletions begin after it, or that it is the last. Cleared says that deletions have ended before it.
-	Peak, Cleared bool
+	// BeforeTeardown says that a series of deletions begins after it, or that it is the last.
+	// AfterTeardown says that such a series has ended before it.
+	BeforeTeardown, AfterTeardown bool
 }
 
 // Observer follows a Driver.

@@ -27,7 +27,8 @@ func planErrors(writes []trace.Write, namespace string) (points []Point) {
 		for _, p.Variant = range errorVariants {
 			// Most controllers try again after an error, and client-go does so for them after a 429.
 			// The controller's logic then never learns of it, so what comes before and after makes no other class.
-			if p.Rank, p.Class = rank+1, class; p.Variant == "429" {
+			p.Rank, p.Class = rank+1, class
+			if p.Variant == "429" {
 				p.Rank, p.Class = rank+late, action(w, namespace)
 			}
 			if p.Variant != "409" || canConflict {

@@ -48,11 +48,14 @@ func TestPlans(t *testing.T) {
 		want string
 	}{
 		{"a crash follows each change", planCrashes(writes, "rc-x"), "configmaps/status 1; configmaps 1; configmaps 2; configmaps 3"},
-		{"several subjects are named by their programs", planCrashes([]trace.Write{writes[5], rival}, "rc-x"), "s,configmaps 1; rival,configmaps 1"},
+		{"several subjects are named by their programs", planCrashes([]trace.Write{writes[5], rival}, "rc-x"),
+			"s,configmaps 1; rival,configmaps 1"},
 		{"a conflict needs a precondition or a name", conflicts, "409 configmaps 1; 409 configmaps 2"},
-		{"other errors need nothing", planErrors(writes[:5], "rc-x"), "429 configmaps/status 1; 500 configmaps/status 1; drop configmaps/status 1"},
+		{"other errors need nothing", planErrors(writes[:5], "rc-x"),
+			"429 configmaps/status 1; 500 configmaps/status 1; drop configmaps/status 1"},
 		{"each step's first watched change can be missed", planGaps(writes, "rc-x"), "configmaps 2"},
-		{"a list can be from after a change that the subject answers", planStaleLists(slices.Delete(slices.Clone(writes), 2, 3), "rc-x"), "configmaps 2; after configmaps 2"},
+		{"a list can be from after a change that the subject answers", planStaleLists(slices.Delete(slices.Clone(writes), 2, 3), "rc-x"),
+			"configmaps 2; after configmaps 2"},
 		{"but not from after one that it leaves alone", planStaleLists(writes[:4], "rc-x"), "configmaps 2"},
 	} {
 		if got := describe(c.got, place); got != c.want {

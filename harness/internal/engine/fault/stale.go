@@ -6,19 +6,23 @@ import (
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
-// after is the variant whose list has the point's change, but not the subject's answer to it, such as a deletion that a finalizer still holds.
+// after is the variant whose list has the point's change, but not the subject's answer to it,
+// such as a deletion that a finalizer still holds.
 const after = "after"
 
 func planStaleLists(writes []trace.Write, namespace string) (points []Point) {
 	for p, i := range missableChanges(writes, namespace) {
 		points = append(points, p)
-		if w := writes[i]; !w.Gone && slices.ContainsFunc(responses(writes, i), func(r trace.Write) bool { return r.Unversioned() == w.Unversioned() }) {
+		sameObject := func(r trace.Write) bool { return r.Unversioned() == writes[i].Unversioned() }
+		if !writes[i].Gone && slices.ContainsFunc(responses(writes, i), sameObject) {
 			p.Variant = after
 			points = append(points, p)
 		}
@@ -105,7 +109,10 @@ func (f *staleList) Finish(ctx context.Context) {
 		return
 	}
 	s := f.Sandbox
-	s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.SettleLimit)
+	awaitQuiet := func(silence, limit time.Duration) {
+		s.AwaitQuiet(ctx, sandbox.Pace{Silence: silence, Limit: limit, SkipReadiness: true})
+	}
+	awaitQuiet(limits.Time.Settled, limits.Time.SettleLimit)
 	caughtUp := make(chan struct{})
 	f.caughtUp.Store(&caughtUp)
 	for _, p := range s.Processes() {
@@ -117,11 +124,11 @@ func (f *staleList) Finish(ctx context.Context) {
 	s.AwaitReady(ready)
 	if f.Describe() == "" {
 		// It may begin some of its watches only once it is at work.
-		s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.Hold)
+		awaitQuiet(limits.Time.Sync, limits.Time.Hold)
 	}
 	if f.Describe() != "" {
 		// Nothing shows that a subject has asked to be requeued, so the view lasts for a silence that outlasts the usual requeue.
-		s.Gate.Settle(ctx, limits.Time.StaleView, limits.Time.StaleLimit)
+		awaitQuiet(limits.Time.StaleView, limits.Time.StaleLimit)
 	} else if f.declined.Load() {
 		f.Struck("Later, the subject restarted. It could have been given an old list of %s, but asked for the present one.", f.Target)
 	}

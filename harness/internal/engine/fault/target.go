@@ -62,7 +62,8 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 				countsInStep[[2]string{w.Step, target}]++
 				next = next[1:]
 				p := Point{Target: target, Nth: counts[target], Moment: responseMoment(w, input, next, finalizers[w.Unversioned()], namespace)}
-				if p.Earlier = p.Nth - countsInStep[[2]string{w.Step, target}]; !yield(p, w) {
+				p.Earlier = p.Nth - countsInStep[[2]string{w.Step, target}]
+				if !yield(p, w) {
 					return
 				}
 			}

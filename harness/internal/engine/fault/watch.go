@@ -26,7 +26,8 @@ func planGaps(writes []trace.Write, namespace string) (points []Point) {
 	return points
 }
 
-// isOverwritten reports whether the write at index i is an edit, and its step's last, and the scenario's next one edits all the same fields again.
+// isOverwritten reports whether the write at index i is an edit, and its step's last,
+// and the scenario's next one edits all the same fields again.
 func isOverwritten(writes []trace.Write, i int) bool {
 	next := i + 1 + slices.IndexFunc(writes[i+1:], isInput)
 	if next == i || writes[i].Created || writes[next].Step == writes[i].Step || writes[next].Unversioned() != writes[i].Unversioned() {
@@ -93,13 +94,15 @@ func (f *watchGap) scenarioWrites(x *tap.Exchange) {
 	pause := limits.Time.WatchGap
 	if f.Variant == span {
 		pause = limits.Time.Step // The scenario's next write shortens it.
-		f.Struck("The subject's watch of %s was down from the %s until the next step had overwritten that change, so it never saw it.", f.Target, x)
+		f.Struck("The subject's watch of %s was down from the %s until the next step had overwritten that change, so it never saw it.",
+			f.Target, x)
 	} else {
 		f.Struck("The subject's watch of %s missed the changes from the %s on, then expired with 410 Gone.", f.Target, x)
 	}
 	f.over = make(chan struct{})
 	f.timer = time.AfterFunc(pause, func() { f.AwaitRecovery(); close(f.over) })
-	if f.firstMissed = x.Fetch().Revision; f.firstMissed == 0 {
+	f.firstMissed = x.Fetch().Revision
+	if f.firstMissed == 0 {
 		// The answer to a deletion may have no revision. The deletion is later than all that the tap has seen.
 		cluster, _ := f.Sandbox.Host.Cluster(x.Cluster) // The request came through its tap.
 		f.firstMissed = cluster.Tap.Revision() + 1
@@ -124,7 +127,8 @@ func (f *watchGap) subjectReads(x *tap.Exchange) (answered bool) {
 	from, _ := strconv.ParseUint(query.Get("resourceVersion"), 10, 64) // Without one, the watch begins with the current state.
 	tooOld := x.Verb == "watch" && query.Get("sendInitialEvents") != "true" && from != 0 && from < firstMissed
 	f.gapMu.Lock()
-	if f.behind[x.Sender] = caughtUp; tooOld {
+	f.behind[x.Sender] = caughtUp
+	if tooOld {
 		f.behind[x.Sender] = expired
 	}
 	f.gapMu.Unlock()

@@ -102,7 +102,10 @@ func (s Script) describe(i int) string {
 func (s Script) pause(i int) driver.Pause {
 	last, deleted := i == len(s.Requests)-1, isDeletion(s.Requests[i])
 	deletes := !last && isDeletion(s.Requests[i+1])
-	return driver.Pause{Index: i, Took: s.Requests[i].Wait.Duration, Peak: last || deletes && !deleted, Cleared: deleted && !deletes}
+	return driver.Pause{
+		Index: i, Took: s.Requests[i].Wait.Duration,
+		BeforeTeardown: last || deletes && !deleted, AfterTeardown: deleted && !deletes,
+	}
 }
 
 func pathOf(r v1alpha1.RecordedRequest) string {

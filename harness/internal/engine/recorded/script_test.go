@@ -18,9 +18,11 @@ func TestPausesMarkEachRoundOfDeletions(t *testing.T) {
 	}}
 	var got []string
 	for i := range s.Requests {
-		got = append(got, fmt.Sprint(s.tracedStep(i), map[bool]string{true: " peak"}[s.pause(i).Peak], map[bool]string{true: " cleared"}[s.pause(i).Cleared]))
+		before := map[bool]string{true: " before"}[s.pause(i).BeforeTeardown]
+		after := map[bool]string{true: " after"}[s.pause(i).AfterTeardown]
+		got = append(got, fmt.Sprint(s.tracedStep(i), before, after))
 	}
-	if want := []string{"1-post", "2-patch peak", "3-delete", "4-post cleared", "5-post peak", "cleanup", "cleanup peak cleared"}; !slices.Equal(got, want) {
+	if want := []string{"1-post", "2-patch before", "3-delete", "4-post after", "5-post before", "cleanup", "cleanup before after"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

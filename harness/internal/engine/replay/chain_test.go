@@ -13,11 +13,12 @@ import (
 
 func TestACommonClassSharesTheRunOfARareOne(t *testing.T) {
 	at := func(scenario, class string, step int) ID {
-		return ID{Scenario: scenario, Kind: "crash", Point: fault.Point{Target: class, Moment: fault.Moment{Class: class, Step: fmt.Sprint(step), Index: step}}}
+		moment := fault.Moment{Class: class, Step: fmt.Sprint(step), Index: step}
+		return ID{Scenario: scenario, Kind: "crash", Point: fault.Point{Target: class, Moment: moment}}
 	}
 	ids := []ID{at("a", "common", 1), at("b", "common", 1), at("b", "rare", 2)}
 	for seed := range int64(20) {
-		if firsts, _ := Order(ids, seed); len(firsts) != 1 || !slices.Equal(firsts[0], ids[1:]) {
+		if firsts, _ := order(ids, seed); len(firsts) != 1 || !slices.Equal(firsts[0], ids[1:]) {
 			t.Errorf("seed %d gave %v", seed, firsts)
 		}
 	}
@@ -34,7 +35,7 @@ func TestChainsHoldEachReplayOnce(t *testing.T) {
 		}
 		classes.Insert(ids[n].ClassName())
 	}
-	firsts, rest := Order(ids, 1)
+	firsts, rest := order(ids, 1)
 	if all := join(firsts, rest); len(all) != len(ids) || !sets.New(all...).HasAll(ids...) {
 		t.Errorf("%d replays became %d", len(ids), len(all))
 	}

@@ -1,4 +1,4 @@
-// Package replay names, plans and orders replays. It runs nothing.
+// Package replay runs passing scenarios again with one fault at a time, and compares each such replay with the clean runs.
 //
 // An ID names the case, the fault, and the request that it strikes: tests/resize:error-500:statefulsets.apps:3.
 // If several subjects write, the resource follows the name of one, as in rival,configmaps.

@@ -37,7 +37,8 @@ func (c Catalog) Select(names []string) (Catalog, error) {
 			return nil, fmt.Errorf("unknown kind of fault %q; there are %s and all", name, strings.Join(c.Names(), ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(c), func(k fault.Kind) bool { return !slices.Contains(names, k.Name) && !slices.Contains(names, "all") }), nil
+	all := slices.Contains(names, "all")
+	return slices.DeleteFunc(slices.Clone(c), func(k fault.Kind) bool { return !all && !slices.Contains(names, k.Name) }), nil
 }
 
 // ID names a replay, as in "applyset/prune:error-409:configmaps:2".

@@ -9,7 +9,10 @@ import (
 )
 
 func TestIDsReadBack(t *testing.T) {
-	for _, text := range []string{"p/s:crash:s,configmaps/status:1", "p/s:error-409:a_b,secrets@kcp:12", "odd:dir/s:watch:configmaps:2", "p/s:none::0", "p/s:stale-after:configmaps:1"} {
+	for _, text := range []string{
+		"p/s:crash:s,configmaps/status:1", "p/s:error-409:a_b,secrets@kcp:12", "odd:dir/s:watch:configmaps:2",
+		"p/s:none::0", "p/s:stale-after:configmaps:1",
+	} {
 		if id, err := Catalog(fault.Kinds()).ParseID(text); err != nil || id.String() != text {
 			t.Errorf("%s reads back as %s, %v", text, id, err)
 		}
@@ -35,18 +38,19 @@ func TestTheSeedAloneDecidesTheOrder(t *testing.T) {
 	for n := range 20 {
 		ids = append(ids, ID{Scenario: "p/s", Kind: "crash", Point: fault.Point{Target: "s,configmaps", Nth: n}})
 	}
-	order := func(seed int64) []ID { return join(Order(ids, seed)) }
-	first := order(1)
+	ordered := func(seed int64) []ID { return join(order(ids, seed)) }
+	first := ordered(1)
 	slices.Reverse(ids)
-	if !slices.Equal(first, order(1)) || slices.Equal(first, order(2)) {
-		t.Errorf("seed 1 gave %v and %v, and seed 2 gave %v", first, order(1), order(2))
+	if !slices.Equal(first, ordered(1)) || slices.Equal(first, ordered(2)) {
+		t.Errorf("seed 1 gave %v and %v, and seed 2 gave %v", first, ordered(1), ordered(2))
 	}
 }
 
 func TestOneOfEachClassGoesFirst(t *testing.T) {
 	var ids []ID
 	for i, class := range "ccccbba" {
-		ids = append(ids, ID{Scenario: fmt.Sprint(i), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: string(class), Rank: fault.Rank(class)}}})
+		moment := fault.Moment{Class: string(class), Rank: fault.Rank(class)}
+		ids = append(ids, ID{Scenario: fmt.Sprint(i), Kind: "crash", Point: fault.Point{Moment: moment}})
 	}
 	classes := func(chains []Chain) (all string) {
 		for _, id := range slices.Concat(chains...) {
@@ -55,7 +59,7 @@ func TestOneOfEachClassGoesFirst(t *testing.T) {
 		return all
 	}
 	for seed := range int64(20) {
-		if firsts, rest := Order(ids, seed); classes(firsts) != "abc" || classes(rest) != "bccc" {
+		if firsts, rest := order(ids, seed); classes(firsts) != "abc" || classes(rest) != "bccc" {
 			t.Errorf("seed %d gave %s, then %s", seed, classes(firsts), classes(rest))
 		}
 	}
@@ -64,10 +68,11 @@ func TestOneOfEachClassGoesFirst(t *testing.T) {
 func TestTheQuickestReplayStandsForItsClass(t *testing.T) {
 	var ids []ID
 	for _, changes := range []int{5, 2, 9} {
-		ids = append(ids, ID{Scenario: fmt.Sprint(changes), Kind: "crash", Point: fault.Point{Moment: fault.Moment{Class: "a", Changes: changes}}})
+		moment := fault.Moment{Class: "a", Changes: changes}
+		ids = append(ids, ID{Scenario: fmt.Sprint(changes), Kind: "crash", Point: fault.Point{Moment: moment}})
 	}
 	for seed := range int64(20) {
-		if firsts, _ := Order(ids, seed); len(firsts) != 1 || firsts[0][0].Changes != 2 {
+		if firsts, _ := order(ids, seed); len(firsts) != 1 || firsts[0][0].Changes != 2 {
 			t.Errorf("seed %d gave %v", seed, firsts)
 		}
 	}
@@ -76,11 +81,12 @@ func TestTheQuickestReplayStandsForItsClass(t *testing.T) {
 func TestTheFirstReplayOfEachKindInEachStepGoesToTheEnd(t *testing.T) {
 	var ids []ID
 	for n, place := range [][3]string{
-		{"a", "1", "crash"}, {"a", "1", "crash"}, {"a", "1", "error"}, {"a", "2", "crash"}, {"b", "1", "crash"}, {"a", "1", "error"}, {"a", "", "watch"}, {"a", "", "watch"},
+		{"a", "1", "crash"}, {"a", "1", "crash"}, {"a", "1", "error"}, {"a", "2", "crash"},
+		{"b", "1", "crash"}, {"a", "1", "error"}, {"a", "", "watch"}, {"a", "", "watch"},
 	} {
 		ids = append(ids, ID{Scenario: place[0], Kind: place[2], Point: fault.Point{Nth: n, Moment: fault.Moment{Step: place[1]}}})
 	}
-	if short := Short(ids); short.Len() != 2 || !short.HasAll(ids[1], ids[5]) {
+	if short := shortOnes(ids); short.Len() != 2 || !short.HasAll(ids[1], ids[5]) {
 		t.Errorf("the short ones are %v", short.UnsortedList())
 	}
 }

@@ -29,8 +29,8 @@ type Hooks struct {
 	Begin func(*sandbox.Sandbox)
 	// Proceed decides whether the driver goes on to its next step, or to its cleanup.
 	Proceed func(_ context.Context, _ *sandbox.Sandbox, next string) bool
-	// Judge is called when every step has passed, before anything is cleaned up. What it finds fails the attempt.
-	Judge func(context.Context, *sandbox.Sandbox) ([]finding.Problem, error)
+	// Verify is called when every step has passed, before anything is cleaned up. What it finds fails the attempt.
+	Verify func(context.Context, *sandbox.Sandbox) ([]finding.Problem, error)
 	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
 	Passed func(*sandbox.Sandbox) []finding.Problem
 
@@ -58,7 +58,7 @@ type attempt struct {
 	warnings  []finding.Problem
 }
 
-// Attempt leases a sandbox, lets the job's driver act in it, and judges what came of it.
+// Attempt leases a sandbox, lets the job's driver act in it, and checks what came of it.
 func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 	if job.Skip != "" {
 		return Outcome{Skip: job.Skip}
@@ -103,14 +103,15 @@ func (a *attempt) Proceed(ctx context.Context, next string) bool {
 func (a *attempt) Finished(ctx context.Context) (problems []string, err error) {
 	s := a.sandbox
 	s.AwaitReady(ctx)
-	if a.job.NeverSettles == "" && oracle.Observe(s).MayBeLooping() && !s.Gate.Settle(ctx, limits.Time.Sync, limits.Time.HotLoop) {
+	pace := sandbox.Pace{Silence: limits.Time.Sync, Limit: limits.Time.HotLoop}
+	if a.job.NeverSettles == "" && oracle.Observe(s).MayBeLooping() && s.AwaitQuiet(ctx, pace) != sandbox.Quiet {
 		o := oracle.Observe(s)
 		o.Restless = true
 		a.warnings = oracle.HotLoop{}.Judge(o)
 	}
 	var found []finding.Problem
-	if a.hooks.Judge != nil {
-		if found, err = a.hooks.Judge(ctx, s); err != nil {
+	if a.hooks.Verify != nil {
+		if found, err = a.hooks.Verify(ctx, s); err != nil {
 			return nil, err
 		}
 	}

@@ -33,7 +33,8 @@ func (a *attempt) complete(f *reports.Failure) *reports.Failure {
 		f.Message += podLimitNote(s.Trace.Writes())
 	}
 	for _, p := range s.Denied() {
-		f.Message += fmt.Sprintf("\nthe subject was denied; it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", p.Group, p.Resource, strings.Join(p.Verbs, ", "))
+		f.Message += fmt.Sprintf("\nthe subject was denied; it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
+			p.Group, p.Resource, strings.Join(p.Verbs, ", "))
 	}
 	for i, file := range f.Files {
 		f.Files[i] = a.Shorten(file)
@@ -71,7 +72,8 @@ func (a *attempt) leadWithPanic(f *reports.Failure) {
 		return
 	}
 	p := diagnose.FindPanic(logged[0].Lines)
-	if f.Cause = p.Cause(); !strings.Contains(f.Message, p.String()) {
+	f.Cause = p.Cause()
+	if !strings.Contains(f.Message, p.String()) {
 		f.Message = p.String() + "\n" + f.Message
 	}
 }

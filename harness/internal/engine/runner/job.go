@@ -48,7 +48,8 @@ func (j Job) KnownFailure() *subject.KnownFailure {
 // result turns an outcome into a result, in the light of the subject's known failures.
 func (j Job) result(o Outcome) reports.Scenario {
 	s := reports.Scenario{
-		Name: j.Name, Profile: j.Profile, Description: j.Description, Level: j.Level, Requirements: j.Requirements, Failure: o.Failure, Warnings: o.Warnings,
+		Name: j.Name, Profile: j.Profile, Description: j.Description, Level: j.Level, Requirements: j.Requirements,
+		Failure: o.Failure, Warnings: o.Warnings,
 	}
 	known := j.KnownFailure()
 	switch {
@@ -60,7 +61,8 @@ func (j Job) result(o Outcome) reports.Scenario {
 		s.Result = reports.Pass
 	case o.Failure == nil:
 		s.Result, s.Failure = reports.Fail, &reports.Failure{
-			Message: fmt.Sprintf("it passed, but the subject file lists it as a known failure at step %s (%s): remove that entry", known.Step, known.Reason),
+			Message: fmt.Sprintf("it passed, but the subject file lists it as a known failure at step %s (%s): remove that entry",
+				known.Step, known.Reason),
 		}
 	case known == nil:
 		s.Result = reports.Fail

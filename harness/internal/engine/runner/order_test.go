@@ -10,7 +10,8 @@ import (
 func TestJobsThatWereSlowStartFirst(t *testing.T) {
 	jobs := []Job{HostJob("a", nil), HostJob("b", nil), HostJob("c", nil), HostJob("new", nil)}
 	earlier := &reports.Report{Scenarios: []reports.Scenario{
-		{Profile: "a", Name: "a", Seconds: 1}, {Profile: "b", Name: "b", Seconds: 4}, {Profile: "c", Name: "c", Seconds: 11}, {Profile: "gone", Name: "b", Seconds: 11},
+		{Profile: "a", Name: "a", Seconds: 1}, {Profile: "b", Name: "b", Seconds: 4},
+		{Profile: "c", Name: "c", Seconds: 11}, {Profile: "gone", Name: "b", Seconds: 11},
 	}}
 	for name, c := range map[string]struct {
 		Options

@@ -113,21 +113,26 @@ func (p Plan) runWithReplays(ctx context.Context, r *Runner, report *reports.Rep
 
 // shows reports whether a failure or a finding has a text.
 func shows(report *reports.Report, text string) bool {
-	return slices.ContainsFunc(report.Scenarios, func(s reports.Scenario) bool { return s.Failure != nil && strings.Contains(s.Failure.Message, text) }) ||
-		report.Perturbation != nil && slices.ContainsFunc(report.Perturbation.Findings, func(f reports.Finding) bool { return strings.Contains(f.Failure.Message, text) })
+	inScenario := func(s reports.Scenario) bool { return s.Failure != nil && strings.Contains(s.Failure.Message, text) }
+	inFinding := func(f reports.Finding) bool { return strings.Contains(f.Failure.Message, text) }
+	return slices.ContainsFunc(report.Scenarios, inScenario) ||
+		report.Perturbation != nil && slices.ContainsFunc(report.Perturbation.Findings, inFinding)
 }
 
 // warnOfStrayPanics is for a shared subject that has panicked while no case ran, as at its start.
 func (r *Runner) warnOfStrayPanics(report *reports.Report) {
 	isPanic := func(w reports.Warning) bool { return w.Kind == "panic" }
-	if shows(report, "panic") || slices.ContainsFunc(report.Scenarios, func(s reports.Scenario) bool { return slices.ContainsFunc(s.Warnings, isPanic) }) {
+	warnsOfPanic := func(s reports.Scenario) bool { return slices.ContainsFunc(s.Warnings, isPanic) }
+	if shows(report, "panic") || slices.ContainsFunc(report.Scenarios, warnsOfPanic) {
 		return
 	}
 	for _, p := range r.Env.Shared() {
 		for _, problem := range (oracle.Panic{}).Judge(oracle.Observation{Panics: p.Panics(report.Started)}) {
-			if report.Warnings = append(report.Warnings, reports.Warning{Kind: problem.Check, Message: finding.Text(problem)}); r.Strict {
+			report.Warnings = append(report.Warnings, reports.Warning{Kind: problem.Check, Message: finding.Text(problem)})
+			if r.Strict {
 				report.Scenarios = append(report.Scenarios, reports.Scenario{
-					Profile: "subject", Name: r.Env.Redactor.String(p.Name), Result: reports.Fail, Failure: &reports.Failure{Message: finding.Text(problem)},
+					Profile: "subject", Name: r.Env.Redactor.String(p.Name), Result: reports.Fail,
+					Failure: &reports.Failure{Message: finding.Text(problem)},
 				})
 			}
 		}

@@ -10,7 +10,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox/pool"
 )
 
-// A Copier is a Setup that can also fill further environments, so that runs that each need a whole control plane can go side by side.
+// A Copier is a Setup that can also fill further environments,
+// so that runs that each need a whole control plane can go side by side.
 type Copier interface {
 	// CanCopy is false if the copies would get in one another's way, as by binding the same ports.
 	CanCopy() bool

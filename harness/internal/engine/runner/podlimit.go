@@ -17,8 +17,10 @@ func podLimitNote(writes []trace.Write) string {
 		case w.Gone:
 			pods[w.Namespace]--
 		case w.Created && w.Subresource == "":
-			if pods[w.Namespace]++; pods[w.Namespace] >= cluster.PodLimit {
-				return fmt.Sprintf("\nnamespace %s reached %d Pods, and the cluster fakes create no more than that; --cluster real has no such limit", w.Namespace, cluster.PodLimit)
+			pods[w.Namespace]++
+			if pods[w.Namespace] >= cluster.PodLimit {
+				return fmt.Sprintf("\nnamespace %s reached %d Pods, and the cluster fakes create no more than that; "+
+					"--cluster real has no such limit", w.Namespace, cluster.PodLimit)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ import (
 type testCase struct {
 	// testDir is its parent, as the user wrote it.
 	testDir, name string
-	// content is what could be read, for a stand-in namespace; loadErr says why it cannot run.
+	// content is what could be read, with a placeholder for the namespace; loadErr says why it cannot run.
 	content *steps.Case
 	loadErr error
 }

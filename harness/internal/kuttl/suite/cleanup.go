@@ -97,16 +97,14 @@ func (r *Run) cleanUp(ctx context.Context) {
 	for _, name := range remaining() {
 		_ = namespaces.Delete(ctx, name, metav1.DeleteOptions{}) // What stays goes with the control plane.
 	}
-	deadline := time.Now().Add(time.Duration(r.Timeout) * time.Second)
-	for silent := false; len(remaining()) > 0; silent = watcher.Gate.Settle(ctx, time.Second, 50*time.Millisecond) {
-		if silent || time.Now().After(deadline) {
-			names := remaining()
-			for _, h := range r.held(ctx) {
-				if slices.Contains(names, h.Namespace) {
-					r.warn("after the last case: %s", h)
-				}
-			}
-			return
+	pace := sandbox.Pace{Silence: time.Second, Limit: time.Duration(r.Timeout) * time.Second, SkipReadiness: true}
+	if watcher.PollUntilQuiet(ctx, pace, 50*time.Millisecond, func() bool { return len(remaining()) == 0 }) {
+		return
+	}
+	names := remaining()
+	for _, h := range r.held(ctx) {
+		if slices.Contains(names, h.Namespace) {
+			r.warn("after the last case: %s", h)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/reconform/reconform/fakes/reference"
 	"github.com/reconform/reconform/harness/internal/base/printable"
-	"github.com/reconform/reconform/harness/internal/engine/campaign"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
@@ -95,7 +94,7 @@ func (t target) defective() runner.Job {
 
 func (t target) hunt(ctx context.Context, r *runner.Runner) (caught bool, how string) {
 	job, hooks := t.defective(), runner.Hooks{}
-	replays := campaign.New(campaign.Options{Kinds: t.kinds, UntilFound: true})
+	replays := replay.New(replay.Options{Kinds: t.kinds, UntilFound: true})
 	if t.Perturb != "" {
 		hooks = replays.Record(job)
 	}
@@ -116,7 +115,7 @@ func (t target) hunt(ctx context.Context, r *runner.Runner) (caught bool, how st
 }
 
 // huntByReplay counts only a finding that the sound controller does not give too.
-func (t target) huntByReplay(ctx context.Context, r runner.Runner, replays *campaign.Campaign) (caught bool, how string) {
+func (t target) huntByReplay(ctx context.Context, r runner.Runner, replays *replay.Replayer) (caught bool, how string) {
 	r.Parallel = 2
 	result, err := replays.Run(ctx, &r, []runner.Job{t.defective()})
 	if err != nil {
@@ -131,7 +130,7 @@ func (t target) huntByReplay(ctx context.Context, r runner.Runner, replays *camp
 	if err != nil {
 		return false, err.Error()
 	}
-	control, err := campaign.New(campaign.Options{Kinds: t.kinds, Only: &id}).Run(ctx, &r, []runner.Job{t.sound})
+	control, err := replay.New(replay.Options{Kinds: t.kinds, Only: &id}).Run(ctx, &r, []runner.Job{t.sound})
 	return judge(finding, control, err)
 }
 

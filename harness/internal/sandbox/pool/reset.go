@@ -120,11 +120,8 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 	// A subject that only repeats what has failed is not waited for.
 	s.Gate.BeginStep(gate.Step{IgnoresRetries: true})
 	s.Gate.NoteActivity()
-	for deadline := time.Now().Add(limits.Time.Finalize); slices.ContainsFunc(m.created(), held) && time.Now().Before(deadline) && s.Err() == nil && ctx.Err() == nil; {
-		if s.Gate.Settle(ctx, limits.Time.Unchecked, pollInterval) {
-			break
-		}
-	}
+	pace := sandbox.Pace{Silence: limits.Time.Unchecked, Limit: limits.Time.Finalize, SkipReadiness: true}
+	s.PollUntilQuiet(ctx, pace, pollInterval, func() bool { return !slices.ContainsFunc(m.created(), held) || s.Err() != nil })
 	// What is inside a namespace goes with it. What is outside goes last, as it may belong to something inside.
 	for round := 0; ; round++ {
 		// What a subject or a fake makes again and again is part of the plane.
@@ -159,11 +156,8 @@ func (m *member) empty(ctx context.Context) (forced bool, err error) {
 // awaitProgress returns when nothing is left, or when the deletions so far have run their course.
 func (m *member) awaitProgress(ctx context.Context, s *sandbox.Sandbox) error {
 	s.Gate.NoteActivity()
-	for deadline := time.Now().Add(limits.Time.Hold); len(m.created()) > 0 && time.Now().Before(deadline); {
-		if s.Gate.Settle(ctx, limits.Time.Settled, pollInterval) || ctx.Err() != nil {
-			break
-		}
-	}
+	pace := sandbox.Pace{Silence: limits.Time.Settled, Limit: limits.Time.Hold, SkipReadiness: true}
+	s.PollUntilQuiet(ctx, pace, pollInterval, func() bool { return len(m.created()) == 0 })
 	return context.Cause(ctx)
 }
 

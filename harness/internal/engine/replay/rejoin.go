@@ -1,4 +1,4 @@
-package campaign
+package replay
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
-	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -18,11 +17,14 @@ import (
 // A state that differs there is no finding: the replay just goes on.
 
 // canRejoin is false for a case with commands, as a later one may undo what an earlier one has left outside the cluster.
-func (t *trial) canRejoin() bool { return t.job.NeverSettles == "" && !t.runsCommands && !t.isPaced() }
+func (sc *scenario) canRejoin() bool {
+	return sc.job.NeverSettles == "" && !sc.runsCommands && !sc.isPaced()
+}
 
 // stateBetweenSteps is nil if the subject is not quiet there.
-func (t *trial) stateBetweenSteps(ctx context.Context, s *sandbox.Sandbox) *snapshot.State {
-	if !t.canRejoin() || !s.Gate.Settle(ctx, limits.Time.Settled, limits.Time.Hold) {
+func (sc *scenario) stateBetweenSteps(ctx context.Context, s *sandbox.Sandbox) *snapshot.State {
+	pace := sandbox.Pace{Silence: limits.Time.Settled, Limit: limits.Time.Hold, SkipReadiness: true}
+	if !sc.canRejoin() || s.AwaitQuiet(ctx, pace) != sandbox.Quiet {
 		return nil
 	}
 	state, _ := s.Snapshot(ctx) // Without a state, the run goes on to its end, where the error counts.
@@ -30,47 +32,48 @@ func (t *trial) stateBetweenSteps(ctx context.Context, s *sandbox.Sandbox) *snap
 }
 
 // noteStart is the hook by which a clean run records the state in which each step begins.
-func (t *trial) noteStart(r *recording) func(context.Context, *sandbox.Sandbox, string) bool {
+func (sc *scenario) noteStart(r *recording) func(context.Context, *sandbox.Sandbox, string) bool {
 	r.starts = map[string]*snapshot.State{}
 	return func(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
 		if next != trace.Cleanup {
-			r.starts[next] = t.stateBetweenSteps(ctx, s)
+			r.starts[next] = sc.stateBetweenSteps(ctx, s)
 		}
 		return true
 	}
 }
 
 // proceed is the hook that injects the chain's fault for the next step, or ends a short run.
-func (j *judge) proceed(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
-	i := slices.IndexFunc(j.waiting, func(id replay.ID) bool { return id.Step == next })
+func (f *faultRun) proceed(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
+	i := slices.IndexFunc(f.waiting, func(id ID) bool { return id.Step == next })
 	if i < 0 {
-		if j.short && len(j.waiting) == 0 && j.injected.Describe() != "" && j.hasRejoined(ctx, s, next) {
+		if f.short && len(f.waiting) == 0 && f.injected.Describe() != "" && f.hasRejoined(ctx, s, next) {
 			// An Invariant that is still pending may be met by a later step.
 			unmet, err := objects.Of(s).BrokenInvariants(ctx)
-			j.rejoined = unmet == nil && err == nil
+			f.rejoined = unmet == nil && err == nil
 		}
-		return !j.rejoined
+		return !f.rejoined
 	}
-	due := j.waiting[i]
-	if j.waiting = j.waiting[i+1:]; j.hasRejoined(ctx, s, next) {
-		s.Detach(j.injected)
-		j.earlier, j.id = j.strikes(), due
-		j.inject(due.WithinStep())
+	due := f.waiting[i]
+	f.waiting = f.waiting[i+1:]
+	if f.hasRejoined(ctx, s, next) {
+		s.Detach(f.injected)
+		f.earlier, f.id = f.injections(), due
+		f.inject(due.WithinStep())
 	}
 	return true
 }
 
-func (j *judge) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next string) bool {
+func (f *faultRun) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next string) bool {
 	if next == trace.Cleanup {
-		return j.injected.Describe() != "" && j.problems == nil // The end state has just been judged.
+		return f.injected.Describe() != "" && f.problems == nil // The end state has just been checked.
 	}
 	var clean snapshot.Baseline
-	for _, r := range j.recordings() {
+	for _, r := range f.recordings() {
 		if r.starts[next] == nil {
 			return false
 		}
 		clean = append(clean, r.starts[next])
 	}
-	state := j.stateBetweenSteps(ctx, s)
-	return state != nil && j.injected.Describe() != "" && len(oracle.SameState{Clean: clean}.Differences(state)) == 0
+	state := f.stateBetweenSteps(ctx, s)
+	return state != nil && f.injected.Describe() != "" && len(oracle.SameState{Clean: clean}.Differences(state)) == 0
 }

@@ -1,10 +1,11 @@
-package campaign
+package replay
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
@@ -13,12 +14,12 @@ import (
 // A cause is a guess at why a replay has failed. Failures that share one are reported as one finding.
 type cause struct{ fault, place, symptom string }
 
-// causes lists those of a replay that has failed. A symptom alone is none, since two bugs may well delete the same object.
-// It has to come of a like fault, and in the same scenario or at a like write of another.
-func (v verdict) causes() []cause {
+// causes lists those of a replay that has failed. The symptom alone is not enough, since two bugs may well delete the same object.
+// The kind of fault has to match too, and either the scenario or the sort of write.
+func (v runResult) causes() []cause {
 	id, kind := v.id, v.id.Kind
 	if kind == "error" {
-		kind = "crash" // Both cut a pass short.
+		kind = "crash" // Both cut a reconcile short.
 	}
 	firstLine, _, _ := strings.Cut(v.failure.Message, "\n")
 	symptom := v.failure.Step + " " + sandbox.GeneratedNamespace.ReplaceAllString(firstLine, snapshot.NamespaceMask)
@@ -34,7 +35,9 @@ func (v verdict) causes() []cause {
 // groups holds the findings so far, one for each cause.
 type groups struct {
 	findings []reports.Finding
-	byCause  map[cause]int
+	// byCause has the index of a finding, which is also its key in the ledger.
+	byCause map[cause]int
+	ledger  finding.Ledger[int]
 }
 
 // find returns the index of the finding that has any of the causes, or -1.
@@ -48,22 +51,25 @@ func (g *groups) find(causes []cause) int {
 }
 
 func (g *groups) isConfirmed(causes []cause) bool {
-	i := g.find(causes)
-	return i >= 0 && g.findings[i].Confirmed
+	standing, _ := g.ledger.Standing(g.find(causes))
+	return standing == finding.Confirmed
 }
 
 // add reports whether a finding is news: the first of its cause, or the first that is confirmed.
-func (g *groups) add(f reports.Finding, causes []cause) (news bool) {
+func (g *groups) add(f reports.Finding, standing finding.Standing, causes []cause) (news bool) {
 	i := g.find(causes)
-	switch news = i < 0 || f.Confirmed && !g.findings[i].Confirmed; {
+	news = i < 0 || standing == finding.Confirmed && !g.isConfirmed(causes)
+	switch {
 	case i < 0:
-		i, g.findings = len(g.findings), append(g.findings, f)
+		i = len(g.findings)
+		g.findings = append(g.findings, f)
 	case news:
 		f.SameCause = append(g.findings[i].SameCause, g.findings[i].ID)
 		g.findings[i] = f
 	default:
 		g.findings[i].SameCause = append(g.findings[i].SameCause, f.ID)
 	}
+	g.ledger.Settle(i, standing)
 	slices.Sort(g.findings[i].SameCause)
 	if g.byCause == nil {
 		g.byCause = map[cause]int{}

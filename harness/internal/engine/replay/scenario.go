@@ -1,4 +1,4 @@
-package campaign
+package replay
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
-	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -20,17 +19,17 @@ import (
 // cleanRuns is how many clean runs must agree on a value before a replay is blamed for another.
 const cleanRuns = 4
 
-// trial is one scenario with its clean runs.
-type trial struct {
+// scenario is a job with its clean runs, which are the baseline for its replays.
+type scenario struct {
 	job   runner.Job
-	kinds replay.Catalog
+	kinds Catalog
 	// runsCommands says that the scenario runs programs of the user's.
 	runsCommands bool
 
-	// widening is held while clean runs are added.
-	widening sync.Mutex
-	// lingered maps a pause to the *sync.Once of the clean run that waits there for the subject's timers.
-	lingered sync.Map
+	// addingRuns is held while clean runs are added.
+	addingRuns sync.Mutex
+	// timerRuns maps a pause to the *sync.Once of the clean run that waits there for the subject's timers.
+	timerRuns sync.Map
 
 	mu    sync.Mutex
 	clean []recording
@@ -50,51 +49,52 @@ type recording struct {
 }
 
 // recorder keeps a run as a clean one, if it passes.
-func (t *trial) recorder() runner.Hooks {
+func (sc *scenario) recorder() runner.Hooks {
 	r := &recording{states: make([]*snapshot.State, 1)}
-	return runner.Hooks{Passed: t.keep(r), Proceed: t.noteStart(r), Judge: func(ctx context.Context, s *sandbox.Sandbox) ([]finding.Problem, error) {
-		if t.job.NeverSettles != "" {
+	noteEnd := func(ctx context.Context, s *sandbox.Sandbox) ([]finding.Problem, error) {
+		if sc.job.NeverSettles != "" {
 			return nil, nil
 		}
 		o, err := oracle.ObserveSettled(ctx, s, 0)
 		r.states[0] = o.State
 		return nil, err
-	}}
+	}
+	return runner.Hooks{Proceed: sc.noteStart(r), Verify: noteEnd, Passed: sc.keep(r)}
 }
 
 // keep returns the hook that completes a recording, and adds it to the clean runs.
-func (t *trial) keep(r *recording) func(*sandbox.Sandbox) []finding.Problem {
+func (sc *scenario) keep(r *recording) func(*sandbox.Sandbox) []finding.Problem {
 	return func(s *sandbox.Sandbox) []finding.Problem {
 		r.panicked, r.host, r.points = len(s.Panics()) > 0, s.Host, map[string][]fault.Point{}
-		for _, kind := range t.kinds {
+		for _, kind := range sc.kinds {
 			r.points[kind.Name] = kind.Plan(s)
 		}
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.clean = append(t.clean, *r)
+		sc.mu.Lock()
+		defer sc.mu.Unlock()
+		sc.clean = append(sc.clean, *r)
 		return nil
 	}
 }
 
 // runClean adds a clean run, if it passes.
-func (t *trial) runClean(ctx context.Context, r *runner.Runner) runner.Outcome {
-	if t.isPaced() {
-		return t.runPaced(ctx, r, &cleanPace{trial: t})
+func (sc *scenario) runClean(ctx context.Context, r *runner.Runner) runner.Outcome {
+	if sc.isPaced() {
+		return sc.runPaced(ctx, r, &pacedCleanRun{scenario: sc})
 	}
-	return r.Attempt(ctx, t.job, t.recorder())
+	return r.Attempt(ctx, sc.job, sc.recorder())
 }
 
-func (t *trial) recordings() []recording {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.clean)
+func (sc *scenario) recordings() []recording {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	return slices.Clone(sc.clean)
 }
 
 // baseline has the clean runs' states at a pause. It is empty for a scenario that is judged by its asserts alone.
-func (t *trial) baseline(pause int) (b snapshot.Baseline) {
-	for _, r := range t.recordings() {
+func (sc *scenario) baseline(pause int) (b snapshot.Baseline) {
+	for _, r := range sc.recordings() {
 		if pause >= len(r.states) {
-			continue // It lingered at an earlier pause, and ended there.
+			continue // It waited for timers at an earlier pause, and ended there.
 		} else if r.states[pause] == nil {
 			return nil
 		}
@@ -104,9 +104,9 @@ func (t *trial) baseline(pause int) (b snapshot.Baseline) {
 }
 
 // sameState is the oracle for the state at a pause, by all that is known so far. The point is that of the run's fault, if it has one.
-func (t *trial) sameState(pause int, at fault.Point) oracle.SameState {
-	same := oracle.SameState{Clean: t.baseline(pause)}
-	if paced, ok := t.job.Driver.(driver.Paced); ok {
+func (sc *scenario) sameState(pause int, at fault.Point) oracle.SameState {
+	same := oracle.SameState{Clean: sc.baseline(pause)}
+	if paced, ok := sc.job.Driver.(driver.Paced); ok {
 		same.Comparison = noise.Recorded
 		if paced.Original(pause) != nil {
 			same.Clean = append(same.Clean, paced.Original(pause))
@@ -119,56 +119,56 @@ func (t *trial) sameState(pause int, at fault.Point) oracle.SameState {
 }
 
 // failsWithoutFault reports whether the clean run itself panicked or, undeclared, did not go quiet.
-func (t *trial) failsWithoutFault() bool {
-	r := t.recordings()[0]
-	return r.panicked || slices.Contains(r.states, nil) && t.job.NeverSettles == ""
+func (sc *scenario) failsWithoutFault() bool {
+	r := sc.recordings()[0]
+	return r.panicked || slices.Contains(r.states, nil) && sc.job.NeverSettles == ""
 }
 
-// suspect is a state of a replay that differs from those of the clean runs so far.
-type suspect struct {
+// mismatch is a state of a replay that differs from those of the clean runs so far.
+type mismatch struct {
 	state *snapshot.State
 	pause int
 	fault fault.Point
 	host  *sandbox.Host
 }
 
-// gravest returns the gravest difference that no clean run so far accounts for.
-func (t *trial) gravest(s suspect) *snapshot.Difference {
-	if left := t.sameState(s.pause, s.fault).Differences(s.state); len(left) > 0 {
+// worstDifference returns the most serious difference that no clean run so far accounts for.
+func (sc *scenario) worstDifference(s mismatch) *snapshot.Difference {
+	if left := sc.sameState(s.pause, s.fault).Differences(s.state); len(left) > 0 {
 		return &left[0]
 	}
 	return nil
 }
 
-// unexplained is gravest, after adding the clean runs that might account for it. If one ends in an error, nothing is decided.
-func (t *trial) unexplained(ctx context.Context, r *runner.Runner, s suspect) (*snapshot.Difference, error) {
+// unexplained is worstDifference, after adding the clean runs that might account for it. If one ends in an error, nothing is decided.
+func (sc *scenario) unexplained(ctx context.Context, r *runner.Runner, s mismatch) (*snapshot.Difference, error) {
 	var last runner.Outcome
-	t.widening.Lock()
+	sc.addingRuns.Lock()
 	// One of the runs has to be on the state's own control plane, as a value may differ only between planes.
-	for tries := 0; tries < cleanRuns && last.Error == "" && t.gravest(s) != nil; tries++ {
-		if len(t.sameState(s.pause, s.fault).Clean) >= cleanRuns && t.hasRunOn(s.host, s.pause) {
+	for tries := 0; tries < cleanRuns && last.Error == "" && sc.worstDifference(s) != nil; tries++ {
+		if len(sc.sameState(s.pause, s.fault).Clean) >= cleanRuns && sc.hasRunOn(s.host, s.pause) {
 			break
 		}
-		last = t.runClean(ctx, r)
+		last = sc.runClean(ctx, r)
 	}
-	t.widening.Unlock()
-	if last.Error == "" && t.isPaced() && t.gravest(s) != nil {
-		once, _ := t.lingered.LoadOrStore(s.pause, &sync.Once{})
-		once.(*sync.Once).Do(func() { last = t.runPaced(ctx, r, &cleanPace{trial: t, lingerFor: &s}) })
+	sc.addingRuns.Unlock()
+	if last.Error == "" && sc.isPaced() && sc.worstDifference(s) != nil {
+		once, _ := sc.timerRuns.LoadOrStore(s.pause, &sync.Once{})
+		once.(*sync.Once).Do(func() { last = sc.runPaced(ctx, r, &pacedCleanRun{scenario: sc, awaitsTimers: &s}) })
 	}
 	if last.Error != "" {
 		return nil, errors.New(last.Error)
 	}
-	return t.gravest(s), nil
+	return sc.worstDifference(s), nil
 }
 
-func (t *trial) hasRunOn(host *sandbox.Host, pause int) bool {
-	return slices.ContainsFunc(t.recordings(), func(r recording) bool { return r.host == host && pause < len(r.states) })
+func (sc *scenario) hasRunOn(host *sandbox.Host, pause int) bool {
+	return slices.ContainsFunc(sc.recordings(), func(r recording) bool { return r.host == host && pause < len(r.states) })
 }
 
 // jobFor returns the job that a replay runs, if the scenario's driver can do what the fault needs.
-func (t *trial) jobFor(at fault.Point) (_ runner.Job, ok bool) {
-	job := t.job
+func (sc *scenario) jobFor(at fault.Point) (_ runner.Job, ok bool) {
+	job := sc.job
 	if at.Unchecked == "" {
 		return job, true
 	}
