@@ -125,7 +125,7 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 	DescribeTable("shows a second clean run that fails", func(flag string) {
 		Expect(test(widgetSuite("once", readyWidget), 1, flag, short).output()).To(And(
 			ContainSubstring("failed when it was run again"), ContainSubstring("status")))
-	}, Entry("in a campaign", "--perturb=all"), Entry("before one replay", "--replay=cases/widget:crash:s,configmaps:1"))
+	}, Entry("before all replays", "--perturb=all"), Entry("before one replay", "--replay=cases/widget:crash:s,configmaps:1"))
 
 	It("decides nothing if the budget lets no replay run", func() {
 		r := test(widgetSuite("plain", readyWidget), 2, "--perturb=all", "--budget=1ns")
@@ -147,8 +147,7 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 	)
 
 	It("gives a controller that backs off its time", func() {
-		name := fmt.Sprintf("'%s' subject widgets backoff", program("subject"))
-		r := test(widgetSuite("backoff", widgetChild), 0, "--skip-delete", "--replay=cases/widget:error-500:"+name+",widgets.shop.example.test/status:1")
+		r := test(widgetSuite("backoff", widgetChild), 0, "--skip-delete", "--replay=cases/widget:error-500:widgets.shop.example.test/status:1")
 		Expect(r.report().Perturbation.Ran).To(Equal(1))
 	})
 
