@@ -64,6 +64,9 @@ var hiddenBugs = []row{{
 	sample:  sampleWith("service: {type: NodePort}, nodePort: 30080"),
 	want:    oneBug("update", "nodePort"),
 }, {
+	name: "behind-a-recovered-panic", defects: "first-pass-panic,fixed-replicas", checks: "update", vary: "replicas",
+	want: scalingIgnored,
+}, {
 	name: "child-lease", defects: "unwatched-lease", checks: "drift",
 	want: oneBug("drift", "lease"),
 }, {
@@ -120,6 +123,13 @@ var falseAlarms = []row{{
 	want: outcome{
 		verdict: "failure", findings: []finding{{"bug", "update", `\.args`}, {"bug", "update", `\.env`}},
 	}.notBlaming("volumes"),
+}, {
+	// Its twin is leftover-with-logged-error.
+	name: "failing-fresh-create", quirks: "uninstalled-exporter", checks: "update", vary: "metrics,replicas",
+	want: nothing,
+}, {
+	name: "blocked-worker", quirks: "blocked-worker", checks: "update", vary: "replicas,evictionPolicy",
+	want: nothing,
 }, {
 	name: "default-pull-policy", quirks: "kept-pull-policy", checks: "update", vary: "image",
 	sample: sampleWith("image: valkey/valkey"),

@@ -121,3 +121,15 @@ func failingWebhook(s *steps, sound steps) {
 		return sound.Register(mgr, b, r)
 	}
 }
+
+// firstPassPanic panics once for each Cache, and gets over it in the next reconcile.
+func firstPassPanic(s *steps, sound steps) {
+	seen := sets.New[types.UID]()
+	s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
+		if !seen.Has(cache.UID) {
+			seen.Insert(cache.UID)
+			panic("the first pass has gone wrong")
+		}
+		sound.ConfigMap(cache, config)
+	}
+}

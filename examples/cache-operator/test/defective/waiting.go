@@ -136,3 +136,27 @@ func endQuietlyOn(s *steps, signal error, requeueAfter time.Duration) {
 		}))
 	}
 }
+
+// uninstalledExporter fails on a Cache with metrics before it makes the Deployment, and says so only in its log.
+// An update to such a Cache leaves children that a fresh create never gets to.
+func uninstalledExporter(s *steps, sound steps) {
+	s.Keep = func(ctx context.Context, r *reconciler, cache *cachev1.Cache, child client.Object, shape func()) error {
+		if _, isConfig := child.(*corev1.ConfigMap); !isConfig && cache.Spec.Metrics != nil && cache.Spec.Metrics.Enabled {
+			return errors.New("no exporter is installed")
+		}
+		return sound.Keep(ctx, r, cache, child, shape)
+	}
+}
+
+// blockedWorker does not return from the reconcile of a Cache that is gone, if that had no replicas.
+func blockedWorker(s *steps, sound steps) {
+	var wasEmpty bool
+	s.Fetch = func(ctx context.Context, r *reconciler, key client.ObjectKey) (*cachev1.Cache, error) {
+		cache, err := sound.Fetch(ctx, r, key)
+		if apierrors.IsNotFound(err) && wasEmpty {
+			<-ctx.Done()
+		}
+		wasEmpty = err == nil && *cache.Spec.Replicas == 0
+		return cache, err
+	}
+}

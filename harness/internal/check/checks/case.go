@@ -59,7 +59,7 @@ type Problem struct {
 	Witness history.History
 	// Tentative says that the problem counts only if the Witness shows it too.
 	Tentative bool
-	// Lasting says that nothing the operator goes on to do can mend it. Certain adds that seeing it once is evidence, as of a panic.
+	// Lasting says that nothing the operator goes on to do can fix it. Certain adds that seeing it once is evidence, as of a panic.
 	Lasting, Certain bool
 	// Explains has the causes of the differences that follow from this problem.
 	Explains []string

@@ -27,8 +27,8 @@ type Check struct {
 	AwaitsTimer bool
 	// AnyInput says that a cause is no finding if the check has held for it on any input.
 	AnyInput bool
-	// MendedByRefusal says that it finds inputs that the operator cannot handle, so that refusing the input is a fix.
-	MendedByRefusal bool
+	// FixedByRefusal says that it finds inputs that the operator cannot handle, so that refusing the input is a fix.
+	FixedByRefusal bool
 	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.
 	AnyCause bool
 	// Unplanned says why the check does not apply if it never gets a history.

@@ -49,7 +49,7 @@ var driftCheck = Check{
 		if hasFinished(c.Frames[c.Birth()]) {
 			return inapplicable(hasFinishedReason)
 		}
-		// The reconcile that one disturbance brings about mends the earlier ones too. So each is judged by what followed it at once,
+		// The reconcile that one disturbance brings about repairs the earlier ones too. So each is judged by what followed it at once,
 		// and those that were not seen to are tried again without the others.
 		var problems []Problem
 		witness := c.Without(func(s history.Step) bool { return s.Child != history.Child{} })
@@ -58,9 +58,9 @@ var driftCheck = Check{
 			if step.Child == (history.Child{}) || c.Frames[i].Refusal != nil {
 				continue
 			}
-			if isMended(c.Record, i, c.Frames[i]) {
+			if isUndone(c.Record, i, c.Frames[i]) {
 				reacted = true
-			} else if reacted || !isMended(c.Record, i, c.Now()) {
+			} else if reacted || !isUndone(c.Record, i, c.Now()) {
 				p := driftProblem(step, c.Frames[i].Target)
 				p.Tentative = reacted
 				problems, witness = append(problems, p), witness.With(step)
@@ -117,8 +117,8 @@ func editOf(child *unstructured.Unstructured) map[string]any {
 	return patch
 }
 
-// isMended reports whether a frame shows that the operator has undone the step at an index.
-func isMended(r execute.Record, index int, f *execute.Frame) bool {
+// isUndone reports whether a frame shows that the operator has undone the step at an index.
+func isUndone(r execute.Record, index int, f *execute.Frame) bool {
 	target := r.Frames[index].Target
 	alike := func(f *execute.Frame) []execute.Product {
 		return slices.DeleteFunc(slices.Clone(f.Products), func(p execute.Product) bool {

@@ -15,7 +15,7 @@ import (
 var effectCheck = Check{
 	Name:           "effect",
 	Requirement:    "A field changes something.",
-	JudgesVariants: true, AnyInput: true, MendedByRefusal: true,
+	JudgesVariants: true, AnyInput: true, FixedByRefusal: true,
 	twins: bothEnds,
 	judge: func(c *Case) Verdict {
 		if !c.Last().Is(history.Patch, history.Instance) {
@@ -84,7 +84,7 @@ func effectOf(c *Case) (_ reports.Evidence, reason string) {
 	return reports.NoEffect, ""
 }
 
-// withoutReferents takes out of a creation the companions that its instance names and another's does not, and reports whether there are any.
+// withoutReferents takes out of a creation the companions that its instance names and another's does not.
 func withoutReferents(h, other history.History) (_ history.History, found bool) {
 	own := h.Values().Difference(other.Values())
 	bare := h.Without(func(s history.Step) bool {

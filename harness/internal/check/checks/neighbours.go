@@ -32,7 +32,8 @@ var neighboursCheck = Check{
 		renamed.SetName(neighbourName)
 		plan := []Planned{{History: in.creation().Creating(history.Neighbour, renamed).With(leave), Aspect: "name", Rank: 2}}
 		if in.SeesAllNamespaces {
-			plan = append(plan, Planned{History: in.inNamespace(in.creation(), neighbourNamespace, history.Neighbour).With(leave), Aspect: "namespace"})
+			h := in.inNamespace(in.creation(), neighbourNamespace, history.Neighbour)
+			plan = append(plan, Planned{History: h.With(leave), Aspect: "namespace"})
 		}
 		return plan
 	},

@@ -40,7 +40,8 @@ var orderCheck = Check{
 			return inapplicable("the operator makes what the object refers to by itself")
 		}
 		isChange := c.Last().Verb == history.Patch
-		after := fmt.Sprintf("when its %s is %s", c.Objects[c.Last().Target].GetKind(), map[bool]string{true: "changed", false: "created later"}[isChange])
+		event := map[history.Verb]string{history.Create: "created later", history.Patch: "changed"}[c.Last().Verb]
+		after := fmt.Sprintf("when its %s is %s", c.Objects[c.Last().Target].GetKind(), event)
 		k, reason := c.compare(c.Afresh(), after, freshCreate)
 		if k == nil {
 			return notJudged(reason)

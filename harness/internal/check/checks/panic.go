@@ -14,7 +14,7 @@ var panicCheck = Check{
 	Name: "panic",
 	Requirement: "No accepted input makes the operator exit, panic or stop watching, at creation, update or deletion. " +
 		"A recovered panic counts, in a webhook too.",
-	Passive: true, OfOperator: true, MendedByRefusal: true, AnyCause: true,
+	Passive: true, OfOperator: true, FixedByRefusal: true, AnyCause: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		var problems []Problem

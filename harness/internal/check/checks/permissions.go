@@ -15,7 +15,7 @@ import (
 var permissionsCheck = Check{
 	Name:        "permissions",
 	Requirement: "The operator's shipped roles allow all that it tries. The refusal of a terminating namespace is no denial.",
-	Passive:     true, OfOperator: true, MendedByRefusal: true,
+	Passive:     true, OfOperator: true, FixedByRefusal: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		// An operator's Role goes with its namespace, whenever Kubernetes gets to it.
@@ -28,7 +28,8 @@ var permissionsCheck = Check{
 		var problems []Problem
 		for _, rule := range now.Denied {
 			p := newProblem(rule.Name(), fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
-				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}", rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
+				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
+					rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
 			// An Event about the operator itself, such as that of its election, tells a user nothing.
 			if rule.Resource == "events" && !tellsUser {
 				problems = append(problems, p.asAdvice().asLasting())

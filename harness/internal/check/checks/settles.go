@@ -15,7 +15,7 @@ const loopRate = 3
 var settlesCheck = Check{
 	Name:        "settles",
 	Requirement: "The operator stops changing things once the inputs stop. A periodic timestamp is no hot loop.",
-	Passive:     true, MendedByRefusal: true,
+	Passive:     true, FixedByRefusal: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		if now.Watched == 0 || now.Crashed() {

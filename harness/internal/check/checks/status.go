@@ -29,7 +29,7 @@ var statusCheck = Check{
 	Name: "status",
 	Requirement: "observedGeneration catches up, a transition time moves only with a transition, " +
 		"and a child that Kubernetes rejects shows in the status or an Event.",
-	Passive: true, MendedByRefusal: true,
+	Passive: true, FixedByRefusal: true,
 	Plan: func(in Input) []Planned {
 		if in.Novel != nil {
 			return nil

@@ -16,7 +16,7 @@ import (
 var updateCheck = Check{
 	Name:           "update",
 	Requirement:    "Updating to a spec gives the same objects as creating it, and so does going back.",
-	JudgesVariants: true, MendedByRefusal: true,
+	JudgesVariants: true, FixedByRefusal: true,
 	twins: bothEnds,
 	judge: func(c *Case) Verdict {
 		switch {

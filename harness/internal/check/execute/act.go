@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,7 +107,7 @@ func validationOf(name history.Name) string {
 }
 
 func (x *Executor) create(ctx context.Context, name history.Name, ref tap.Ref) error {
-	if _, again := x.refs[name]; again && x.record.History.First(len(x.record.Frames)).Birth() >= 0 {
+	if slices.ContainsFunc(x.record.Steps, func(s history.Step) bool { return s.Is(history.Delete, name) }) {
 		isGone := func() bool { return !x.sandbox.Trace.Inventory.Created(ref) }
 		if !x.awaitTrue(ctx, max(x.Recovery, limits.Time.Recovery), isGone) {
 			return impossible(fmt.Sprintf("the deletion of %s has not finished", ref))
@@ -117,7 +118,7 @@ func (x *Executor) create(ctx context.Context, name history.Name, ref tap.Ref) e
 	x.refs[name] = ref
 	_, err := x.resource(ref).Create(ctx, o, metav1.CreateOptions{FieldValidation: validationOf(name)})
 	// A companion may be a part of the cluster or of the operator's installation.
-	if apierrors.IsAlreadyExists(err) && x.record.Birth() < 0 {
+	if apierrors.IsAlreadyExists(err) && (x.record.Birth() < 0 || ref.Is("namespaces")) {
 		return nil
 	}
 	return err

@@ -132,7 +132,10 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 			own = append(own, p.Object)
 		}
 	}
-	f.State = snapshot.New(x.sandbox.Namespace, own)
+	f.State = nil
+	if err == nil {
+		f.State = snapshot.New(x.sandbox.Namespace, own)
+	}
 	// A child's conditions are the doing of Kubernetes, although the operator's write has carried them along.
 	f.Complaints = slices.DeleteFunc(complaints.Ranked(), func(c diagnose.Complaint) bool {
 		isStatus := c.Source == diagnose.BadCondition || c.Source == diagnose.BadStatus

@@ -18,7 +18,8 @@ import (
 )
 
 // reconcile gives the instance and its children new resourceVersions, and stops at the operator's first change to a child.
-// An operator may filter such events out, as GenerationChangedPredicate does. If it shows no sign of having had them, it is restarted instead.
+// An operator may filter such events out, as GenerationChangedPredicate does.
+// If it shows no sign of having had them, it is restarted instead.
 func (x *Executor) reconcile(ctx context.Context, instance tap.Ref, times int) error {
 	targets := []tap.Ref{instance}
 	for _, child := range x.record.Now().Children(history.Instance) {

@@ -52,7 +52,7 @@ type Frame struct {
 	// Named has the history's own objects that exist. Products has what the operator has created, and the older objects that it has changed.
 	Named    map[history.Name]snapshot.Object
 	Products []Product
-	// State has the instance and its products.
+	// State has the instance and its products. It is nil if they could not be read.
 	State *snapshot.State
 	// Complaints are the errors that the operator has met or reported in this step, and that still stand.
 	Complaints []diagnose.Complaint

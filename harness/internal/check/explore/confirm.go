@@ -65,7 +65,8 @@ func (e *explorer) confirm(ctx context.Context, group []suspicion) {
 	}
 }
 
-// outcomes says what a careful trial has shown of the open causes, and records those that have recurred. It also returns its other sightings.
+// outcomes says what a careful trial has shown of the open causes, and records those that have recurred.
+// It also returns its other sightings.
 func (e *explorer) outcomes(t *trial.Trial, byCause map[cause]suspicion, open []cause) (map[cause]finding.Outcome, []trial.Sighting) {
 	outcomes := map[cause]finding.Outcome{}
 	sightings := slices.DeleteFunc(slices.Clone(t.Sightings), func(s trial.Sighting) bool { return s.Tentative })
@@ -99,13 +100,12 @@ func (k *kind) noteSlow(c checks.Check) {
 func (e *explorer) suspectSecondHand(first suspicion, sightings []trial.Sighting) {
 	var all []suspicion
 	for _, sighting := range sightings {
-		if sighting.Waits != "" {
-			first.kind.addOmission(sighting)
-			continue
+		s := suspicion{Sighting: sighting, cause: e.causeOf(first.kind, sighting.Problem), kind: first.kind, from: first.from, isSecondHand: true}
+		if s.Waits != "" {
+			s.kind.addOmission(s)
+		} else {
+			all = append(all, s)
 		}
-		all = append(all, suspicion{
-			Sighting: sighting, cause: e.causeOf(first.kind, sighting.Problem), kind: first.kind, from: first.from, isSecondHand: true,
-		})
 	}
 	e.claim(all)
 }

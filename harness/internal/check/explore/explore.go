@@ -114,7 +114,7 @@ func CheckNames(names []string) error {
 }
 
 // work runs the queue's tasks until there are none or the time is up, and says why it stopped early, if it did.
-func (e *explorer) work(ctx context.Context) (stopped string) {
+func (e *explorer) work(ctx context.Context) (stopped error) {
 	ctx, e.stop = context.WithCancelCause(ctx)
 	defer e.stop(nil)
 	spent := fmt.Errorf("the budget of %s ran out", e.Budget)
@@ -145,10 +145,7 @@ func (e *explorer) work(ctx context.Context) (stopped string) {
 		case <-tick:
 			e.Status(e.progress(time.Since(started)))
 		case <-done:
-			if cause := context.Cause(exploring); cause != nil {
-				return cause.Error()
-			}
-			return ""
+			return context.Cause(exploring)
 		}
 	}
 }

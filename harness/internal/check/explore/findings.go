@@ -11,7 +11,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/object"
-	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/reports"
@@ -179,27 +178,31 @@ func (e *explorer) describe(s suspicion, id string) reports.CheckFinding {
 	return f
 }
 
-func (k *kind) addOmission(s trial.Sighting) {
+func (k *kind) addOmission(s suspicion) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if !slices.ContainsFunc(k.omissions, func(other trial.Sighting) bool { return other.Check == s.Check && other.Cause == s.Cause }) {
+	if !slices.ContainsFunc(k.omissions, func(other suspicion) bool { return other.cause == s.cause }) {
 		k.omissions = append(k.omissions, s)
 	}
 }
 
 // maxOmissions bounds the details of the finding about an operator that waits.
-const maxOmissions = 30
+const maxOmissions = 50
 
 // describeWaiting makes one finding of all that an operator has failed to do while it was waiting.
 func (e *explorer) describeWaiting(k *kind) reports.CheckFinding {
-	omissions := slices.SortedFunc(slices.Values(k.omissions), func(a, b trial.Sighting) int {
+	omissions := slices.SortedFunc(slices.Values(k.omissions), func(a, b suspicion) int {
 		return cmp.Or(strings.Compare(b.Check, a.Check), strings.Compare(a.Cause, b.Cause))
 	})
-	s := suspicion{Sighting: omissions[0], kind: k}
+	s := suspicion{Sighting: omissions[0].Sighting, kind: k}
 	s.Summary = "the operator waits for " + cmp.Or(k.waits(), s.Waits)
 	s.Details = []string{"so it cannot be told whether these are bugs:"}
 	for _, o := range omissions[:min(len(omissions), maxOmissions)] {
-		s.Details = append(s.Details, fmt.Sprintf("  %s: %s", o.Check, o.Summary))
+		detail := fmt.Sprintf("  %s: %s", o.Check, o.Summary)
+		if field := o.from.field(); field != "" {
+			detail += " (" + field + ")"
+		}
+		s.Details = append(s.Details, detail)
 	}
 	if more := len(omissions) - maxOmissions; more > 0 {
 		s.Details = append(s.Details, fmt.Sprintf("  and %d more", more))

@@ -49,6 +49,10 @@ type kind struct {
 
 	memory trial.Memory
 
+	// resuming guards postponed, which has what is to be done once more is known. A function returns true when it has done it.
+	resuming  sync.Mutex
+	postponed []func() bool
+
 	mu sync.Mutex
 	// quiet grows if the operator turns out to pause for longer.
 	quiet time.Duration
@@ -56,16 +60,14 @@ type kind struct {
 	sample  snapshot.Baseline
 	polls   bool
 	routine sets.Set[string]
-	// hasTimer says that the operator has mended something only after a wait.
+	// hasTimer says that the operator has repaired something only after a wait.
 	hasTimer bool
 	// behaviours are those that the operator has shown, and held the causes for which a check with AnyInput has held.
 	behaviours, held sets.Set[string]
-	// postponed has what is to be done once more is known. A function returns true when it has done it.
-	postponed    []func() bool
-	planned, ran int
-	fields       map[string]*reports.FieldCoverage
+	planned, ran     int
+	fields           map[string]*reports.FieldCoverage
 	// omissions has what the operator has failed to do while it was waiting, one of each cause.
-	omissions []trial.Sighting
+	omissions []suspicion
 }
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }
@@ -146,21 +148,17 @@ func (k *kind) novelChildren(created *execute.Frame) (novel []execute.Product) {
 
 // postpone calls do now, and again whenever more is known, until it returns true.
 func (k *kind) postpone(do func() (done bool)) {
-	k.mu.Lock()
-	k.postponed = append(k.postponed, do)
-	k.mu.Unlock()
-	k.resume()
+	k.resuming.Lock()
+	defer k.resuming.Unlock()
+	if !do() {
+		k.postponed = append(k.postponed, do)
+	}
 }
 
 func (k *kind) resume() {
-	k.mu.Lock()
-	all := k.postponed
-	k.postponed = nil
-	k.mu.Unlock()
-	all = slices.DeleteFunc(all, func(do func() bool) bool { return do() })
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.postponed = append(k.postponed, all...)
+	k.resuming.Lock()
+	defer k.resuming.Unlock()
+	k.postponed = slices.DeleteFunc(k.postponed, func(do func() bool) bool { return do() })
 }
 
 // waits says what the operator waits for even with the base, or is empty.

@@ -97,7 +97,8 @@ func (k *kind) addVersion(v apiextensionsv1.CustomResourceDefinitionVersion, p *
 		}
 	}
 	properties := ptr.Deref(v.Schema, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema
-	k.generators[v.Name] = inputs.NewKind(k.name(), properties, inputs.Hints{Ignore: p.File.Hints.Ignore, Values: p.File.Hints.Values}, contents...)
+	hints := inputs.Hints{Ignore: p.File.Hints.Ignore, Values: p.File.Hints.Values}
+	k.generators[v.Name] = inputs.NewKind(k.name(), properties, hints, contents...)
 	var internal apiextensions.JSONSchemaProps
 	// The apiserver refuses a CRD whose schema cannot be converted, and says why.
 	if properties != nil && apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(properties, &internal, nil) == nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // conclude fills in the report. The workers have ended.
-func (e *explorer) conclude(report *reports.Report, stopped string) {
+func (e *explorer) conclude(report *reports.Report, stopped error) {
 	undecided := e.closeOpenSuspicions(stopped)
 	report.Findings = e.allFindings()
 	report.Coverage = e.coverage(stopped)
@@ -21,7 +21,7 @@ func (e *explorer) conclude(report *reports.Report, stopped string) {
 }
 
 // closeOpenSuspicions accounts for what the run has not got round to confirming, and returns the bugs that are left undecided.
-func (e *explorer) closeOpenSuspicions(stopped string) (undecided []unproven) {
+func (e *explorer) closeOpenSuspicions(stopped error) (undecided []unproven) {
 	f := &e.findings
 	f.init()
 	advice := 0
@@ -29,17 +29,17 @@ func (e *explorer) closeOpenSuspicions(stopped string) (undecided []unproven) {
 		if s.Level == reports.Advice {
 			advice++
 		} else {
-			f.unproven[c] = unproven{s, errors.New(stopped)}
+			f.unproven[c] = unproven{s, stopped}
 		}
 	}
-	if advice > 0 && stopped != errFailFast.Error() {
+	if advice > 0 && !errors.Is(stopped, errFailFast) {
 		e.notes.addLimit(fmt.Sprintf("suspicions that could at most be advice were not confirmed, as %s: %d", stopped, advice))
 	}
 	for c, u := range f.unproven {
 		_, isConfirmed := f.ids[c]
-		// Whoever asks for the first bug wants no other. A cause that has twice come to nothing is no reason for a finding either.
-		isMoot := u.err != nil && (u.err.Error() == errFailFast.Error() || e.isDoubted(u.suspicion) && !u.isEvidence() && u.err.Error() == stopped)
-		if isConfirmed || isMoot {
+		// A cause that has twice come to nothing counts as a history that did not run. Whoever asks for the first bug wants no other.
+		isUnreached := stopped != nil && errors.Is(u.err, stopped) && e.isDoubted(u.suspicion) && !u.isEvidence()
+		if isConfirmed || isUnreached || errors.Is(u.err, errFailFast) {
 			delete(f.unproven, c)
 		} else if u.err != nil {
 			undecided = append(undecided, u)
@@ -94,11 +94,11 @@ func (e *explorer) isWithdrawn(found confirmed) bool {
 }
 
 // coverage says what was judged, of how much.
-func (e *explorer) coverage(stopped string) *reports.Coverage {
+func (e *explorer) coverage(stopped error) *reports.Coverage {
 	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project)}
 	c.Planned, c.Ran = e.counts()
 	if c.Ran < c.Planned {
-		c.Stopped = cmp.Or(stopped, fmt.Sprintf("%d ended in an error", c.Planned-c.Ran))
+		c.Stopped = cmp.Or(stopped, fmt.Errorf("%d ended in an error", c.Planned-c.Ran)).Error()
 	}
 	for _, k := range e.kinds {
 		c.Kinds = append(c.Kinds, k.coverage(c.Stopped))

@@ -38,7 +38,10 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 		return t
 	})
 	if err != nil {
-		// What it has seen before the error is still worth a confirmation.
+		// What it has seen before the error is still worth a confirmation, although it has not been looked into.
+		for i := range t.Sightings {
+			t.Sightings[i].Scrutiny = trial.Scrutiny{}
+		}
 		e.suspect(k, p, t.Sightings)
 		return
 	}

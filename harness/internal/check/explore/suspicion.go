@@ -88,7 +88,7 @@ func (e *explorer) suspect(k *kind, from planned, sightings []trial.Sighting) {
 		s := suspicion{Sighting: sighting, cause: e.causeOf(k, sighting.Problem), kind: k, from: from}
 		switch {
 		case s.Waits != "":
-			k.addOmission(sighting)
+			k.addOmission(s)
 		case e.check(s.Check).AnyInput:
 			e.suspectOnce(s)
 		default:
@@ -108,7 +108,8 @@ func (e *explorer) suspect(k *kind, from planned, sightings []trial.Sighting) {
 	e.claim(all)
 }
 
-// suspectOnce is for a problem that any other input may refute. One value may be the operator's built-in default, so another is tried first.
+// suspectOnce is for a problem that any other input may refute.
+// One value may be the operator's built-in default, so another is tried first.
 func (e *explorer) suspectOnce(s suspicion) {
 	k := s.kind
 	if v := s.from.variant; v.Alternative != nil {

@@ -49,7 +49,10 @@ func (h History) tellLast(samples map[string]*unstructured.Unstructured) string 
 		}
 		return "edit " + h.call(step)
 	case Delete:
-		return "delete " + h.call(step) + map[metav1.DeletionPropagation]string{metav1.DeletePropagationForeground: " in the foreground"}[step.Propagation]
+		if step.Propagation == metav1.DeletePropagationForeground {
+			return "delete " + h.call(step) + " in the foreground"
+		}
+		return "delete " + h.call(step)
 	case Rewrite:
 		return "read it as " + step.Version + ", and write it back"
 	case Reconcile:

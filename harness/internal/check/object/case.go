@@ -44,7 +44,7 @@ func (f Finding) Case() casefile.Case {
 	if f.Check.AnyInput {
 		spec.Aspect = f.Field
 	}
-	if f.Check.MendedByRefusal && f.Control != nil && !reflect.DeepEqual(f.Control, instance) {
+	if f.Check.FixedByRefusal && f.Control != nil && !reflect.DeepEqual(f.Control, instance) {
 		spec.Control = raw(f.Control)
 	}
 	holds := map[string]any{"verdict": v1alpha1.Holds, "message": ""}

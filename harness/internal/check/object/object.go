@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -25,7 +26,9 @@ import (
 )
 
 // Kind is the harness object Check.
-var Kind = objects.NewBackgroundKind("Check", func(s *sandbox.Sandbox, spec v1alpha1.CheckSpec) (objects.Work[v1alpha1.CheckStatus], error) {
+var Kind = objects.NewBackgroundKind("Check", prepare)
+
+func prepare(s *sandbox.Sandbox, spec v1alpha1.CheckSpec) (objects.Work[v1alpha1.CheckStatus], error) {
 	r, err := newRequest(s, spec)
 	return func(ctx context.Context) v1alpha1.CheckStatus {
 		problems, err := r.run(ctx)
@@ -39,7 +42,7 @@ var Kind = objects.NewBackgroundKind("Check", func(s *sandbox.Sandbox, spec v1al
 		status.Message = s.Redactor.String(status.Message)
 		return status
 	}, err
-})
+}
 
 // request is one application of a Check.
 type request struct {
@@ -99,9 +102,11 @@ func (r *request) run(ctx context.Context) ([]finding.Problem, error) {
 // counts reports whether a problem is one that the Check is about.
 func (r *request) counts(p checks.Problem) bool { return r.Cause == "" || p.HasCause(r.Cause) }
 
+func (r *request) quiet() time.Duration { return cmp.Or(r.Quiet.Duration, limits.Time.ConfirmQuiet) }
+
 func (r *request) newTrial(h history.History) *trial.Trial {
 	patience := cmp.Or(r.Patience.Duration, limits.Time.ConfirmPatience)
-	t := trial.Careful(h, cmp.Or(r.Quiet.Duration, limits.Time.ConfirmQuiet), patience)
+	t := trial.Careful(h, r.quiet(), patience)
 	t.Checks, t.Field = r.checks, r.Aspect
 	t.Scrutiny = func(p checks.Problem) trial.Scrutiny {
 		if !r.counts(p) {
@@ -153,10 +158,10 @@ func (r *request) runHistory(ctx context.Context) error {
 	if err != nil || refusal == nil || r.problems != nil {
 		return err
 	}
-	if !record.Last().Target.IsInstance() || apiclient.IsUnknownField(refusal.Error()) || !r.checks[0].MendedByRefusal {
+	if !record.Last().Target.IsInstance() || apiclient.IsUnknownField(refusal.Error()) || !r.checks[0].FixedByRefusal {
 		return outOfDate(refusal)
 	}
-	// To refuse an input is one way to mend what it led to. A schema that has moved on refuses it too, and the control with it.
+	// To refuse an input is one way to fix what it led to. A schema that has moved on refuses it too, and the control with it.
 	if record.Last().Verb == history.Create && r.control != nil {
 		x, err := execute.New(r.sandbox, execute.Options{})
 		if err != nil {

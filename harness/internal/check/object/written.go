@@ -17,11 +17,16 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 // runOnWritten judges an object that the case has written. A passive check looks at it as it is. For the histories that a check plans,
 // the object is cleared away, and afterwards created again.
 func (r *request) runOnWritten(ctx context.Context) error {
+	if r.checks == nil && !r.Clear {
+		r.sandbox.AwaitQuiet(ctx, sandbox.Pace{Silence: r.quiet(), GivesUp: true})
+		return nil
+	}
 	present := r.newTrial(history.History{})
 	present.Checks = slices.DeleteFunc(slices.Clone(r.checks), func(c checks.Check) bool { return !c.Passive })
 	x, err := present.Adopt(ctx, r.sandbox, r.instance)
@@ -39,7 +44,7 @@ func (r *request) runOnWritten(ctx context.Context) error {
 	case errors.Is(refusal, execute.ErrNotWritten):
 		return refusal
 	case refusal != nil:
-		// To refuse an input is one way to mend what it led to.
+		// To refuse an input is one way to fix what it led to.
 		r.judged = true
 	case r.checks[0].Passive && (r.checks[0].Plan == nil || written.Now().Instance() == nil):
 		r.judged = true

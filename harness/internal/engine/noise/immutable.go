@@ -27,7 +27,7 @@ var immutable = map[string][]fieldpath.Path{
 	"ingressclasses.networking.k8s.io":              {"spec.controller"},
 }
 
-// isImmutable is true if the operator could mend the difference only by making the object again.
+// isImmutable is true if the operator could fix the difference only by making the object again.
 func isImmutable(d snapshot.Difference, c Context) bool {
 	if d.Type != snapshot.Field {
 		return false

@@ -31,7 +31,8 @@ func Observe(s *sandbox.Sandbox) Observation {
 	return Observation{Time: time.Now(), Writes: s.Trace.Writes(), Dropped: s.Trace.Dropped(), Panics: s.Panics()}
 }
 
-// ObserveSettled waits for quiet, and reads the State if it comes. The time for which a fault may hold the gate does not count against the subject.
+// ObserveSettled waits for quiet, and reads the State if it comes.
+// The time for which a fault may hold the gate does not count against the subject.
 func ObserveSettled(ctx context.Context, s *sandbox.Sandbox, held time.Duration) (o Observation, err error) {
 	activity := s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Settled, Limit: held + limits.Time.SettleLimit})
 	o = Observe(s)

@@ -61,7 +61,8 @@ func (c *Complaints) withdraw(from Source, kind, name string) {
 // Answer takes the apiserver's answer to a write. It withdraws an earlier rejection for that object.
 func (c *Complaints) Answer(verb, resource, name string, code int, message string) {
 	// Controllers meet these all the time, and get over them.
-	if code == http.StatusConflict || code == http.StatusNotFound && verb != "create" || strings.Contains(message, "because it is being terminated") {
+	isRace := code == http.StatusConflict || code == http.StatusNotFound && verb != "create"
+	if isRace || strings.Contains(message, "because it is being terminated") {
 		return
 	}
 	c.withdraw(RejectedWrite, resource, name)

@@ -46,7 +46,8 @@ var (
 	negated = regexp.MustCompile(`^No[A-Z]`)
 	// failure matches a reason or a message that tells of one.
 	failure = regexp.MustCompile(
-		`(?i)invalid|fail(ed|ure)|error|reject|refus|denied|forbidden|degraded|exceeded|immutable|unsupported|not ?(supported|allowed)|cannot|can't`)
+		`(?i)invalid|fail(ed|ure)|error|reject|refus|denied|forbidden|degraded|exceeded|immutable|` +
+			`unsupported|not ?(supported|allowed)|cannot|can't`)
 	// absence matches the reasons with which a condition says that there is no failure.
 	absence = regexp.MustCompile(`(?i)^no ?(error|fail)|without|not ?(degraded|failed|exceeded)`)
 )

@@ -21,8 +21,9 @@ const (
 )
 
 var (
-	readyPhase    = regexp.MustCompile(`(?i)^(running|ready|active|available|healthy|ok|success|successful|deployed|synced|provisioned|up)$`)
-	unreadyPhase  = regexp.MustCompile(`(?i)pending|waiting|progress|not.?ready|^(creat|start|initiali[sz]|provision|deploy|updat|reconcil)ing$`)
+	readyPhase   = regexp.MustCompile(`(?i)^(running|ready|active|available|healthy|ok|success|successful|deployed|synced|provisioned|up)$`)
+	unreadyPhase = regexp.MustCompile(
+		`(?i)pending|waiting|progress|not.?ready|^(creat|start|initiali[sz]|provision|deploy|updat|reconcil)ing$`)
 	finishedPhase = regexp.MustCompile(`(?i)^(completed?|succeeded|finished|done)$`)
 )
 

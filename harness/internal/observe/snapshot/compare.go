@@ -130,7 +130,8 @@ func (b Baseline) compareCounts(s *State, key Key, counts func(Key) bool) (found
 			most = max(most, sum(clean))
 		}
 		if n := sum(s); n > most {
-			found = append(found, Difference{Key: key, Type: difference, Got: strconv.Itoa(n), Want: strconv.Itoa(most), Remade: difference == Deleted && s.Items[key] != nil})
+			remade := difference == Deleted && s.Items[key] != nil
+			found = append(found, Difference{Key: key, Type: difference, Got: strconv.Itoa(n), Want: strconv.Itoa(most), Remade: remade})
 		}
 	}
 	// The creation that follows a deletion is part of the same story.

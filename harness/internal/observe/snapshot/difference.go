@@ -49,7 +49,7 @@ func (d Difference) rank() Type {
 	return d.Type
 }
 
-// Lasts reports whether nothing that the subject goes on to do can mend the difference.
+// Lasts reports whether nothing that the subject goes on to do can fix the difference.
 func (d Difference) Lasts() bool { return d.Type == Deleted || d.Type == Created }
 
 // Changed describes what a write did to an object as a difference from the object's earlier revision.

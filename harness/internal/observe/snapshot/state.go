@@ -33,7 +33,9 @@ var (
 
 // byproducts are what Kubernetes' own controllers make for their bookkeeping. How many there are, and what they are called,
 // depends on the states that a workload has passed through, and not on where it has ended.
-var byproducts = []string{"replicasets.apps", "controllerrevisions.apps", "endpoints", "endpointslices.discovery.k8s.io", "persistentvolumes"}
+var byproducts = []string{
+	"replicasets.apps", "controllerrevisions.apps", "endpoints", "endpointslices.discovery.k8s.io", "persistentvolumes",
+}
 
 // Key names an object, or an entity of a dependency, in a way that holds from run to run.
 type Key struct{ Kind, Name string }
