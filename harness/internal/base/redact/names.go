@@ -85,7 +85,7 @@ var (
 	kindBefore = regexp.MustCompile(`([\w.-]+) "?$`)
 	// nameBefore is how logs, kubectl and our own messages introduce a name.
 	nameBefore = regexp.MustCompile(`(?:\b(?:name|(?:secret|configMap|service|serviceAccount|claim)Name|namespace|` +
-		`controller|controllerGroup|controllerKind|kind)\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*)$`)
+		`controller|controllerGroup|controllerKind|kind)\\?"?[:=] ?\\?"?|\bfound: (?:\S+, )*|\.(?:containers|initContainers|volumes|ports)\[)$`)
 )
 
 // isName reports whether s[at:end] is, or is part of, a kept name. A match that is

@@ -31,7 +31,11 @@ func TestCleanup(t *testing.T) {
 		},
 		"a leak of an operator that waits": {made, seen{gone: true, children: []string{"Role a"}, reaches: "the host a"}, "bug: Role stays"},
 		"it is stuck":                      {made, made, "bug: stuck"},
-		"its finalizer needs a host":       {made, seen{reaches: "the host a"}, "unproven: stuck"},
+		"its finalizer is rejected, and so keeps failing": {
+			seen{children: made.children, retries: "error"}, seen{rejected: "roles", retries: "error"}, "bug: stuck",
+		},
+		"it has always kept failing": {seen{children: made.children, retries: "error"}, seen{retries: "error"}, "unproven: stuck"},
+		"its finalizer needs a host": {made, seen{reaches: "the host a"}, "unproven: stuck"},
 	} {
 		expect(t, name, cleanupCheck.Judge(caseOf(recordOf(t, history.New(cache(t, "")).With(deleteIt), c.before, c.after))), c.want)
 	}
@@ -47,6 +51,21 @@ func TestAChildThatOnlyAnotherDeletionBringsBackIsTriedAlone(t *testing.T) {
 	expect(t, "the Service", verdict, "bug: Service deleted")
 	if p := verdict.Problems[0]; !p.Tentative || strings.Join(p.Witness.Story(nil)[1:], "") != "delete its Service a" {
 		t.Errorf("got %+v", p)
+	}
+}
+
+func TestAnOperatorThatSleepsUntilItTriesItsOperandAgain(t *testing.T) {
+	const ready = `conditions: [{type: Ready, status: "True"}]`
+	for name, c := range map[string]struct{ reaches, status, want string }{
+		"it may yet come back":       {"the host a.shop.svc", "", "unproven: Service deleted"},
+		"it has got over that":       {"the host a.shop.svc", ready, "bug: Service deleted"},
+		"it only tried another host": {"the host telemetry.example.test", "", "bug: Service deleted"},
+	} {
+		made := seen{children: []string{"Service a"}, reaches: c.reaches, status: c.status}
+		created := recordOf(t, history.New(cache(t, "")), made)
+		r := recordOf(t, driftCheck.Plan(Input{Record: created})[0].History, made, seen{status: c.status})
+		r.Frames[1].Target = created.Now().Products[0].Ref
+		expect(t, name, driftCheck.Judge(caseOf(r)), c.want)
 	}
 }
 

@@ -16,14 +16,19 @@ import (
 func WaitsFor(r execute.Record, polls bool) string {
 	now := r.Now()
 	readiness, quote := readinessOf(now)
-	reaches := now.Reaches
-	if readiness == diagnose.NotReady {
-		// It may be asleep between two attempts.
-		for _, f := range r.Before().Frames {
-			reaches = slices.Concat(reaches, f.Reaches)
+	reaches := slices.Clip(now.Reaches)
+	// It may be asleep between two attempts. A change of the instance wakes it, but that of a child need not.
+	for _, f := range r.Before().Frames {
+		if readiness == diagnose.NotReady {
+			reaches = append(reaches, f.Reaches...)
+		} else if operandIn(f) != "" && r.Last().Child != (history.Child{}) {
+			reaches = append(reaches, operandIn(f))
 		}
 	}
 	switch {
+	case r.Last().Is(history.Delete, history.Instance) && len(rejections(now)) > len(rejections(r.Before().Now())):
+		// What holds up the deletion is a write that no waiting will get accepted.
+		return ""
 	case len(reaches) > 0 && readiness != diagnose.Ready:
 		return reachedFor(reaches[0])
 	case readiness == diagnose.NotReady && (now.Returned || polls):

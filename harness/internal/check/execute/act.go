@@ -125,7 +125,11 @@ func (x *Executor) create(ctx context.Context, name history.Name, ref tap.Ref) e
 }
 
 func (x *Executor) patch(ctx context.Context, step history.Step, ref tap.Ref) error {
-	patch, err := json.Marshal(step.Patch)
+	change, earlier := step.Patch, x.record.First(len(x.record.Frames))
+	if live := earlier.Now().Named[step.Target].Content; live != nil && step.Child == (history.Child{}) {
+		change = history.Replacing(change, earlier.Content(step.Target), live)
+	}
+	patch, err := json.Marshal(change)
 	if err != nil {
 		return err
 	}

@@ -82,6 +82,9 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 	}
 	defer planes.close(ctx)
 	e.cluster = planes
+	for _, k := range e.kinds {
+		planes.runner.Env.Redactor.Keep(k.names()...)
+	}
 
 	stopped := e.work(ctx)
 	for _, err := range planes.pool.Errors() {

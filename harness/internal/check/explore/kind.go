@@ -177,3 +177,14 @@ func (k *kind) sampleFiles(dir string) map[string]*unstructured.Unstructured {
 	}
 	return files
 }
+
+// names lists the kind's fields and the files of its samples.
+func (k *kind) names() (names []string) {
+	for _, generator := range k.generators {
+		names = append(names, generator.Paths()...)
+	}
+	for _, s := range k.samples {
+		names = append(names, s.File)
+	}
+	return names
+}

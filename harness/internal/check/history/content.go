@@ -51,6 +51,33 @@ func mergePatch(from, to *unstructured.Unstructured) (patch map[string]any) {
 	return patch
 }
 
+// Replacing completes a patch of a live object that was written with the given content. Where the patch brings a new part of the spec,
+// it also removes what a default has put there. The update would otherwise not end at the spec that its twin is created with.
+func Replacing(patch map[string]any, written, live *unstructured.Unstructured) map[string]any {
+	spec, isObject := patch["spec"].(map[string]any)
+	if !isObject {
+		return patch
+	}
+	patch = maps.Clone(patch)
+	patch["spec"] = replacing(spec, written.Object["spec"], live.Object["spec"])
+	return patch
+}
+
+func replacing(patch map[string]any, written, live any) map[string]any {
+	writtenFields, _ := written.(map[string]any)
+	liveFields, _ := live.(map[string]any)
+	complete := maps.Clone(patch)
+	for key, value := range liveFields {
+		change, isPatched := patch[key]
+		if inner, isObject := change.(map[string]any); isObject {
+			complete[key] = replacing(inner, writtenFields[key], value)
+		} else if !isPatched && written == nil {
+			complete[key] = nil
+		}
+	}
+	return complete
+}
+
 // Digest is the same for histories that do the same.
 type Digest [sha256.Size]byte
 

@@ -133,3 +133,19 @@ func TestALongObjectIsToldAsAChangeToItsSample(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestANewPartOfTheSpecReplacesItsDefault(t *testing.T) {
+	live := cache(t, "{size: 1, image: chosen, resources: {limits: {cpu: 2, memory: 1}, requests: {cpu: 1}}}")
+	for _, c := range []struct{ written, patch, want string }{
+		{"{size: 1}", "{resources: {}}", "{size: 1, image: chosen, resources: {}}"},
+		{"{size: 1}", "{resources: {limits: {cpu: 3}}}", "{size: 1, image: chosen, resources: {limits: {cpu: 3}}}"},
+		// What the operator has put beside the user's own fields stays, as it does for a user. Such a value may be what goes stale.
+		{"{size: 1, resources: {limits: {cpu: 2}}}", "{size: 2, resources: {limits: {cpu: 3}}}",
+			"{size: 2, image: chosen, resources: {limits: {cpu: 3, memory: 1}, requests: {cpu: 1}}}"},
+	} {
+		got := patched(live, Replacing(cache(t, c.patch).Object, cache(t, c.written), live))
+		if !reflect.DeepEqual(got, cache(t, c.want)) {
+			t.Errorf("%s on %s: got %v, want %s", c.patch, c.written, got.Object["spec"], c.want)
+		}
+	}
+}

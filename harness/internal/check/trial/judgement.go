@@ -84,6 +84,13 @@ func (t *Trial) await(ctx context.Context, j *judgement, earlier []*judgement) e
 	return err
 }
 
+// lacksPatience reports whether a step has a problem that the operator has not had its time to put right.
+func (t *Trial) lacksPatience(j *judgement) bool {
+	return t.Scrutiny != nil && slices.ContainsFunc(j.problems(), func(p checks.Problem) bool {
+		return !p.Lasting && !p.Tentative && j.scrutiny[keyOf(p)].Patience < t.Scrutiny(p).Patience
+	})
+}
+
 // note adds a step's verdicts to the Result. Of a problem that several steps show, the first counts.
 func (t *Trial) note(j *judgement) {
 	for i, verdict := range j.verdicts {

@@ -128,6 +128,19 @@ func (t *Trial) drive(ctx context.Context) error {
 		}
 		t.Memory.remember(twin, t.twins[twin.Digest()])
 	}
+	steps, err := t.examine(ctx)
+	// A twin that was run afterwards may have brought a problem to light, when it was too late to wait. Now that twin is at hand.
+	if err == nil && t.Memory == nil && slices.ContainsFunc(steps, t.lacksPatience) {
+		steps, err = t.examine(ctx)
+	}
+	for _, step := range steps {
+		t.note(step)
+	}
+	return err
+}
+
+// examine runs the history, and then the further twins that its judgements call for.
+func (t *Trial) examine(ctx context.Context) ([]*judgement, error) {
 	steps, err := t.run(ctx, t.History, t.Checks)
 	t.Record = t.executor.Record()
 	if err == nil {
@@ -136,10 +149,7 @@ func (t *Trial) drive(ctx context.Context) error {
 	if err == nil {
 		err = t.reconsider(ctx, steps)
 	}
-	for _, step := range steps {
-		t.note(step)
-	}
-	return err
+	return steps, err
 }
 
 // clear ends a history. The deletion of its instance is a step like any other, in which the operator may panic.

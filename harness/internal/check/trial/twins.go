@@ -100,6 +100,7 @@ func (t *Trial) reconsider(ctx context.Context, steps []*judgement) error {
 		}
 	}
 	wanted := t.wanted
+	t.wanted = nil
 	for _, twin := range wanted {
 		if err := t.runTwin(ctx, twin, 1); err != nil {
 			return err
