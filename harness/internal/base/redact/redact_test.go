@@ -187,7 +187,7 @@ func TestANameStaysAfterAKindThatOnlyARequestHasNamed(t *testing.T) {
 	r.Add("demo-login")
 	r.Keep("demo-login")
 	r.KeepKinds("secrets", "networkpolicies.networking.k8s.io")
-	const names = `Secret demo-login is still there; NetworkPolicy demo-login; secretName: "demo-login"`
+	const names = `Secret demo-login is still there; NetworkPolicy demo-login; secretName: "demo-login"; spec.containers[demo-login].image`
 	if got := r.String(names + "; the secret demo-login"); got != names+"; the secret "+Mark {
 		t.Errorf("got %s", got)
 	}

@@ -20,7 +20,7 @@ var faultsCheck = Check{
 	Name:        "faults",
 	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
 	Plan: func(in Input) []Planned {
-		plan := faultsOfWrites(in, in.Record.First(in.Birth()+1), "")
+		plan := faultsOfWrites(in, in.First(in.Birth()+1), "")
 		plan = append(plan, Planned{History: in.creation().With(deleteIt), Rank: 2, Then: func(clean execute.Record) []Planned {
 			return faultsOfWrites(in, clean, "deletion ")
 		}})

@@ -181,6 +181,9 @@ func (k *kind) coverage(stopped string) reports.KindCoverage {
 				f.Evidence, f.Reason, f.Tried = inner.Evidence, "", true
 			}
 		}
+		if f.Evidence == reports.NoEffect && !k.readsSpec() {
+			c.StopsShort = true
+		}
 		if f.Evidence == reports.NoEffect && !k.lacksEffect(checks.SettingOf(path)) && (c.StopsShort || checks.ReachesOperand(k.baseRun.Now())) {
 			f.Evidence, f.Reason = reports.NotReached, "the operator may not get as far as this field"
 		}

@@ -34,6 +34,8 @@ import (
 type fakeCluster struct {
 	// children is how many ConfigMaps an instance gets. By default it is one.
 	children func(spec string) int
+	// pending says which instances get a Secret too, and a status that is not ready.
+	pending func(spec string) bool
 	// refuses may refuse a write, given the spec before and after it.
 	refuses func(before, after string) bool
 	// shows adds to a trial's result. An error ends the trial.
@@ -107,6 +109,14 @@ func (c *fakeCluster) frame(h history.History) *execute.Frame {
 			Object: snapshot.Object{Entry: trace.Entry{Created: true, Creator: tap.Subject}, Content: &unstructured.Unstructured{}},
 			Key:    snapshot.Key{Kind: "configmaps", Name: fmt.Sprint("demo-", i)}, Of: history.Instance,
 		})
+	}
+	if c.pending != nil && c.pending(specOf(h)) {
+		secret := f.Products[0]
+		secret.Key.Kind = "secrets"
+		f.Products = append(f.Products, secret)
+		instance := f.Instance().DeepCopy()
+		instance.Object["status"] = inputs.Content{"phase": "Pending"}
+		f.Named[history.Instance] = snapshot.Object{Content: instance}
 	}
 	return f
 }

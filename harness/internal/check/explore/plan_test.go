@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -59,6 +61,22 @@ func TestAFieldWhoseValuesAreAllRefusedIsNotReached(t *testing.T) {
 	}
 }
 
+func TestAnOperatorOnWhichNoFieldHasAnEffectDoesNotPass(t *testing.T) {
+	report := exploration{}.run(t, &fakeCluster{shows: func(t *trial.Trial) error {
+		t.Verdicts["effect"] = []checks.Verdict{{Judged: true, Effect: reports.NoEffect}}
+		if t.Field != "" {
+			p := problem("effect", t.Field)
+			p.Level = reports.Advice
+			sight(t, p)
+		}
+		return nil
+	}})
+	expect(t, report, reports.VerdictPartial)
+	if policy := report.Coverage.Kinds[0].Fields[1]; policy.Evidence != reports.NotReached {
+		t.Errorf("got %+v", policy)
+	}
+}
+
 func TestSurvey(t *testing.T) {
 	only := func(text string) func(string) int {
 		return func(spec string) int { return strings.Count(spec, text) }
@@ -68,6 +86,13 @@ func TestSurvey(t *testing.T) {
 		samples := []string{"{size: 1}", "{size: 2}", "{size: 3}", "{size: 4}", "{size: 5}", "{size: 6}"}
 		expect(t, exploration{samples: samples}.run(t, c), reports.VerdictSuccess)
 		if !slices.ContainsFunc(stories(c), func(s string) bool { return strings.Contains(s, `spec.policy: "lru", spec.size: 6`) }) {
+			t.Errorf("got %q", stories(c))
+		}
+	})
+	t.Run("even if a made-up object, for which it makes less, seems to go better", func(t *testing.T) {
+		c := &fakeCluster{pending: func(spec string) bool { return strings.Contains(spec, "size") }}
+		exploration{}.run(t, c)
+		if !slices.ContainsFunc(stories(c), func(s string) bool { return strings.Contains(s, `spec.policy: "lru", spec.size: 5`) }) {
 			t.Errorf("got %q", stories(c))
 		}
 	})

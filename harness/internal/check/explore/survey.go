@@ -93,12 +93,13 @@ func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record
 			continue
 		}
 		tried = append(tried, t)
-		fit := fitnessOf(t.Record)
-		if k.base == nil || cmp.Or(cmp.Compare(fit, fitnessOf(best)), cmp.Compare(kindsMade(t.Record), kindsMade(best))) > 0 {
+		fit, moreKinds := fitnessOf(t.Record), cmp.Compare(kindsMade(t.Record), kindsMade(best))
+		// On a made-up object, the operator may seem untroubled only because it has stopped early, and in silence.
+		stopsEarly := i >= k.given && moreKinds < 0 && fitnessOf(best) >= troubled
+		if k.base == nil || !stopsEarly && cmp.Or(cmp.Compare(fit, fitnessOf(best)), moreKinds) > 0 {
 			best, k.base = t.Record, &k.samples[i]
 		}
 		// A sample with an empty spec is mostly the scaffold's, and a later one may ask for more.
-
 		spec, _ := sample.Object.Object["spec"].(inputs.Content)
 		if fit == working && len(spec) > 0 {
 			break

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -128,13 +129,13 @@ func (e *explorer) suspectOnce(s suspicion) {
 	})
 }
 
-// lacksEffect reports whether a setting that has changed nothing is to blame for that. An operator that waits, or is in trouble, may
+// lacksEffect reports whether a setting that has changed nothing is to blame for that. An operator that waits may
 // not have got to it. There it takes a setting of the same name elsewhere, which does have an effect, to show that it has.
 func (k *kind) lacksEffect(setting string) bool {
 	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now())
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.held.Has(setting) || k.held.Len() == 0 && checks.Trouble(k.baseRun.Now()) != "" {
+	if k.held.Has(setting) || !k.readsSpec() {
 		return false
 	}
 	name := fieldpath.Path(setting).Keys()
@@ -142,6 +143,11 @@ func (k *kind) lacksEffect(setting string) bool {
 		keys := fieldpath.Path(other).Keys()
 		return len(name) > 2 && len(keys) == len(name) && keys[len(keys)-1] == name[len(name)-1] && isAlike(keys[1], name[1])
 	})
+}
+
+// readsSpec reports whether any field has had an effect. Until one has, nothing shows that the operator gets to the spec at all.
+func (k *kind) readsSpec() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(k.fields)), func(f *reports.FieldCoverage) bool { return f.Evidence == reports.Judged })
 }
 
 // isAlike reports whether two fields read as two parts of one sort, as leaderSpec and followerSpec do.
