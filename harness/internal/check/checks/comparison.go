@@ -44,7 +44,11 @@ func (c *Case) compare(twin history.History, after, baseline string) (_ *compari
 }
 
 func (c *Case) noise(f *execute.Frame) noise.Context {
-	return noise.Context{Comparison: noise.Twin, State: f.State, Inputs: c.Values(), Sample: c.Sample}
+	comparison := noise.Twin
+	if c.Has(history.Inject) {
+		comparison |= noise.Replay
+	}
+	return noise.Context{Comparison: comparison, State: f.State, Inputs: c.Values(), Sample: c.Sample}
 }
 
 func whyUnusable(twins []execute.Record, twin history.History, baseline string) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
@@ -16,6 +17,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 // This file makes problems of a comparison's differences.
@@ -81,19 +83,36 @@ func excerpts(a, b string) (_, _ string) {
 	return cut(a), cut(b)
 }
 
-// ownerOf returns the product that controls another, on whichever side has it.
+// ownerOf returns the nearest product that controls another, on whichever side has it. A Pod that Kubernetes has made may stand between.
 func (k *comparison) ownerOf(key snapshot.Key) (_ snapshot.Key, found bool) {
 	for _, f := range []*execute.Frame{k.Now(), k.twin()} {
 		i := slices.IndexFunc(f.Products, func(p execute.Product) bool { return p.Key == key })
-		if i < 0 || metav1.GetControllerOf(f.Products[i].Content) == nil {
+		if i < 0 {
 			continue
 		}
-		uid := metav1.GetControllerOf(f.Products[i].Content).UID
-		if owner := slices.IndexFunc(f.Products, func(p execute.Product) bool { return p.Content.GetUID() == uid }); owner >= 0 {
-			return f.Products[owner].Key, true
+		seen := sets.New[types.UID]("")
+		for uid := controllerIn(f.Products[i].Content.GetOwnerReferences()); !seen.Has(uid); uid = controllerOf(uid, f.Writes) {
+			seen.Insert(uid)
+			if owner := slices.IndexFunc(f.Products, func(p execute.Product) bool { return p.Content.GetUID() == uid }); owner >= 0 {
+				return f.Products[owner].Key, true
+			}
 		}
 	}
 	return key, false
+}
+
+func controllerIn(owners []metav1.OwnerReference) types.UID {
+	if controller := metav1.GetControllerOfNoCopy(&metav1.ObjectMeta{OwnerReferences: owners}); controller != nil {
+		return controller.UID
+	}
+	return ""
+}
+
+func controllerOf(uid types.UID, writes []trace.Write) types.UID {
+	if i := slices.IndexFunc(writes, func(w trace.Write) bool { return w.UID == uid }); i >= 0 {
+		return controllerIn(writes[i].Owners)
+	}
+	return ""
 }
 
 // rootOf returns the difference that another follows from: that of the highest child above its object, or else itself.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 func TestUpdate(t *testing.T) {
@@ -141,7 +142,8 @@ func TestWhatIsMadeFromAStaleChildIsNoSecondFinding(t *testing.T) {
 		r := recordOf(t, history.New(cache(t, "size: 2")), seen{children: []string{"Pool a, spec: " + pool, "Service a, spec: " + service}})
 		products := r.Now().Products
 		products[0].Content.SetUID("pool")
-		products[1].Content.SetOwnerReferences([]metav1.OwnerReference{{UID: "pool", Controller: new(true)}})
+		products[1].Content.SetOwnerReferences([]metav1.OwnerReference{{UID: "pod", Controller: new(true)}})
+		r.Now().Writes = []trace.Write{{UID: "pod", Owners: []metav1.OwnerReference{{UID: "pool", Controller: new(true)}}}}
 		return r
 	}
 	for pool, want := range map[string]string{"{size: 1}": "bug: Pool spec.size", "{size: 2}": "bug: Service spec.port"} {

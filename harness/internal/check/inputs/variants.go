@@ -83,7 +83,8 @@ func (k *Kind) vary(sample Content, f field) (variants []Variant) {
 	on, switches := k.switchOn(sample, f.path)
 	c := k.candidates(f, current)
 	for i, value := range c.values {
-		v := change(on, value, rank+i*farFetched)
+		// A third value is hardly more far-fetched than a second.
+		v := change(on, value, rank+min(i*farFetched, i+farFetched-1))
 		entries, _ := value.(Content)
 		v.Unordered = isMap(f.schema) && len(entries) > 1
 		v.Meaningful = asksForSomething(f, current, value)

@@ -72,6 +72,8 @@ func TestEachRuleSparesATrueBug(t *testing.T) {
 		{"note", Twin, field(deployment, "metadata.annotations.a", "", absent), field(deployment, "metadata.annotations.a", "b", absent)},
 		{"note", Twin, field(deployment, template+"at", snapshot.TimeMask, absent), field(deployment, "spec.at", snapshot.TimeMask, absent)},
 		{"sticky default", Twin, field(deployment, policy, "Always", "IfNotPresent"), field(deployment, policy, "Always", "Never")},
+		{"line order", Twin, field("configmaps", "data.a", "x\ny\n", "y\nx\n"), field("configmaps", "data.a", "x\ny\nx\n", "y\nx\n")},
+		{"line order", Replay, field("configmaps", "binaryData.a", "eAp5", "eQp4"), field("configmaps", "binaryData.a", "eAp5", "eQp6")},
 		{"timestamp", Rewrite, field(deployment, "metadata.annotations.at", noon, "a"), field(deployment, template+"at", noon, "a")},
 		{"same meaning", RoundTrip, field("", "spec.cpu", "1", "1000m"), field("", "spec.cpu", "1", "100m")},
 		{"same meaning", RoundTrip, field("", "spec.enabled", absent, "false"), field("", "spec.enabled", "true", "false")},

@@ -1,9 +1,11 @@
 package noise
 
 import (
+	"encoding/base64"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,6 +31,9 @@ var rules = []rule{
 	{"sticky default", Twin, Ignored, isStickyDefault},
 	{"timestamp", Rewrite, Ignored, isTimestamp},
 	{"same meaning", RoundTrip, Ignored, meansTheSame},
+	// Where the inputs differ, the order may be what the update was about.
+	{"line order", Replay, Ignored, isLineOrder},
+	{"line order", Twin, Advice, isLineOrder},
 	{"volume", Twin, Advice, func(d snapshot.Difference, _ Context) bool { return d.Key.Kind == "persistentvolumeclaims" }},
 	{"immutable", Twin, Advice, isImmutable},
 }
@@ -112,6 +117,20 @@ func isStickyDefault(d snapshot.Difference, c Context) bool {
 		return (policy == corev1.PullAlways || policy == corev1.PullIfNotPresent) && !c.Inputs.Has(string(policy))
 	}
 	return d.Path.Last() == "imagePullPolicy" && isDefaulted(d.Got) && isDefaulted(d.Want)
+}
+
+// isLineOrder is true of a file in a ConfigMap that has the same lines in another order, as one that is written from a Go map has.
+// Two runs often agree on that order by chance, so it cannot be told from a value that is drawn at random.
+func isLineOrder(d snapshot.Difference, _ Context) bool {
+	lines := func(quoted string) []string {
+		text, _ := strconv.Unquote(quoted)
+		if d.Path.Under("binaryData") {
+			decoded, _ := base64.StdEncoding.DecodeString(text)
+			text = string(decoded)
+		}
+		return slices.Sorted(strings.SplitSeq(text, "\n"))
+	}
+	return d.Key.Kind == "configmaps" && d.Path.Under("data", "binaryData") && len(lines(d.Got)) > 1 && slices.Equal(lines(d.Got), lines(d.Want))
 }
 
 // isTimestamp is false in a Pod template, where a new time rolls the workload out.
