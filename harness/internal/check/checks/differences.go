@@ -132,7 +132,10 @@ func (k *comparison) rootOf(d noise.Labelled) noise.Labelled {
 func (k *comparison) problems() (all []Problem) {
 	for _, own := range k.differences {
 		d := k.rootOf(own)
-		p := newProblem(k.causeOf(d.Difference), k.summaryOf(d.Difference), k.detailOf(d.Difference)).asOmission()
+		p := newProblem(k.causeOf(d.Difference), k.summaryOf(d.Difference), k.detailOf(d.Difference))
+		if !k.isAbandoned(d.Difference) {
+			p = p.asOmission()
+		}
 		p.Explains = []string{k.causeOf(own.Difference)}
 		if own.Type == snapshot.Field {
 			p.Explains = append(p.Explains, k.kindOf(own.Key.Kind)+" "+snapshot.Setting(own.Path))
@@ -143,6 +146,15 @@ func (k *comparison) problems() (all []Problem) {
 		all = append(all, p)
 	}
 	return joined(all)
+}
+
+// isAbandoned is true of a leftover that no waiting excuses. It has no owner, and the instance no finalizer,
+// so it would stay for good if the instance were deleted now.
+func (k *comparison) isAbandoned(d snapshot.Difference) bool {
+	now := k.Now()
+	isUnowned := func(p execute.Product) bool { return p.Key == d.Key && p.Content.GetOwnerReferences() == nil }
+	return d.Type == snapshot.Extra && slices.ContainsFunc(now.Products, isUnowned) &&
+		now.Instance() != nil && now.Instance().GetFinalizers() == nil
 }
 
 // asOne makes a single problem of all the differences, for when they are known to have one cause. It is led by the gravest.

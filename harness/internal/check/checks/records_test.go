@@ -57,11 +57,15 @@ type seen struct {
 	recovered         bool
 	returned, gone    bool
 	fault             string
+	finalizer         string
 }
 
 func (s seen) frame(t *testing.T) *execute.Frame {
 	instance := objectOf(parse(t, "kind: Cache, metadata: {name: demo, generation: 2}, status: {"+s.status+"}"))
 	f := &execute.Frame{Target: instance.Ref, Returned: s.returned, Fault: s.fault, Named: map[history.Name]snapshot.Object{}}
+	if s.finalizer != "" {
+		instance.Content.SetFinalizers([]string{s.finalizer})
+	}
 	var objects []snapshot.Object
 	var complaints diagnose.Complaints
 	if !s.gone {

@@ -62,11 +62,15 @@ func TestUpdate(t *testing.T) {
 		},
 		"an operator that keeps failing on any spec": {
 			before: seen{children: has(one), retries: "no licence"}, fresh: seen{children: has(two), retries: "no licence"},
-			updated: seen{children: has(two, role), retries: "no licence"}, want: "unproven: Role stays",
+			updated: seen{children: has(two, role), retries: "no licence", finalizer: "a"}, want: "unproven: Role stays",
 		},
-		"unless it calls the instance ready": {
+		"unless nothing could ever remove what it has left": {
 			before: seen{children: has(one), retries: "no licence"}, fresh: seen{children: has(two), retries: "no licence"},
-			updated: seen{children: has(two, role), retries: "no licence", status: ready}, want: "bug: Role stays",
+			updated: seen{children: has(two, role), retries: "no licence"}, want: "bug: Role stays",
+		},
+		"or it calls the instance ready": {
+			before: seen{children: has(one), retries: "no licence"}, fresh: seen{children: has(two), retries: "no licence"},
+			updated: seen{children: has(two, role), retries: "no licence", finalizer: "a", status: ready}, want: "bug: Role stays",
 		},
 		"an update on which it keeps failing": {updated: seen{children: has(one), retries: "no way"}, want: "bug: " + ignored},
 		"a container is one cause": {
