@@ -28,11 +28,11 @@ spec:
 
 func TestAFindingHasNoSecretAndItsCommandRepeatsIt(t *testing.T) {
 	t.Run("cleanup", func(t *testing.T) { findWithSecrets(t, "cleanup", "ownerless-secret", "Secret demo-peers") })
-	t.Run("order", func(t *testing.T) { findWithSecrets(t, "order", "order", "login") })
+	t.Run("order", func(t *testing.T) { findWithSecrets(t, "order", "order", "when its Secret is created later") })
 }
 
-// findWithSecrets checks an operator with a defect. Both the finding and the failure of its case must name an object.
-func findWithSecrets(t *testing.T, check, defect, object string) {
+// findWithSecrets checks an operator with a defect. Both the finding and the failure of its case must have a text.
+func findWithSecrets(t *testing.T, check, defect, text string) {
 	t.Parallel()
 	dir := copyOfExample(t, "{}", func(dir string) error {
 		role := filepath.Join(dir, "config/rbac/role.yaml")
@@ -44,13 +44,13 @@ func findWithSecrets(t *testing.T, check, defect, object string) {
 	_, out := command(t, "check", dir, "--bin", defective(), "--env", "DEFECT="+defect, "--env", "TOKEN=swordfish",
 		"--check", check, "--fail-fast", "--parallel", "1", "--patience", "1s")
 	findings := readReport(t, out).Findings
-	if len(findings) == 0 || !strings.Contains(findings[0].Explain("", 0), object) {
+	if len(findings) == 0 || !strings.Contains(findings[0].Explain("", 0), text) {
 		t.Fatalf("it found %+v", findings)
 	}
 	secrets := regexp.MustCompile("swordfish|s3cr3t-horse|czNjcjN0LWhvcnNl")
 	err := filepath.WalkDir(out, func(path string, _ fs.DirEntry, err error) error {
-		if text, _ := os.ReadFile(path); secrets.Match(text) {
-			t.Errorf("%s has %s", path, secrets.Find(text))
+		if content, _ := os.ReadFile(path); secrets.Match(content) {
+			t.Errorf("%s has %s", path, secrets.Find(content))
 		}
 		return err
 	})
@@ -59,7 +59,7 @@ func findWithSecrets(t *testing.T, check, defect, object string) {
 	}
 	repeat := exec.CommandContext(t.Context(), "sh", "-c", `reconform() { "$RECONFORM_BIN" "$@"; }; `+findings[0].Command)
 	repeat.Env = append(os.Environ(), "TOKEN=swordfish")
-	if output, _ := repeat.CombinedOutput(); repeat.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), object) {
+	if output, _ := repeat.CombinedOutput(); repeat.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), text) {
 		t.Errorf("%s ends with %v:\n%s", findings[0].Command, repeat.ProcessState, output)
 	}
 }
