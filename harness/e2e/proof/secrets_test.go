@@ -28,7 +28,7 @@ spec:
 
 func TestAFindingHasNoSecretAndItsCommandRepeatsIt(t *testing.T) {
 	t.Run("cleanup", func(t *testing.T) { findWithSecrets(t, "cleanup", "ownerless-secret", "Secret demo-peers") })
-	t.Run("order", func(t *testing.T) { findWithSecrets(t, "order", "order", "when its Secret is created later") })
+	t.Run("order", func(t *testing.T) { findWithSecrets(t, "order", "order", "example.com/checksum") })
 }
 
 // findWithSecrets checks an operator with a defect. Both the finding and the failure of its case must have a text.

@@ -63,6 +63,8 @@ type Problem struct {
 	Lasting, Certain bool
 	// Explains has the causes of the differences that follow from this problem.
 	Explains []string
+	// Masks says that the check cannot see its other problems as long as this one stands.
+	Masks bool
 	// Excuses are the sorts of complaint by which the operator has refused an update. If all turn out to be routine, it is a bug.
 	Excuses []string
 	// Waits says what the operator waits for, if that makes the problem unproven.
@@ -78,6 +80,19 @@ func newProblem(cause, summary string, details ...string) Problem {
 // HasCause reports whether the problem has a cause, or explains it.
 func (p Problem) HasCause(cause string) bool {
 	return p.Cause == cause || slices.Contains(p.Explains, cause)
+}
+
+// explaining makes a problem stand for others too, so that a case that was kept for one of them goes on failing.
+func (p Problem) explaining(others ...Problem) Problem {
+	for _, other := range others {
+		p.Explains = slices.Concat(p.Explains, other.Explains, []string{other.Cause})
+	}
+	return p
+}
+
+func (p Problem) asMask() Problem {
+	p.Masks = true
+	return p
 }
 
 func (p Problem) asAdvice() Problem {

@@ -170,3 +170,16 @@ func TestNoOtherCodeKnowsACheckByName(t *testing.T) {
 		}
 	}
 }
+
+func TestAProblemThatHidesAnotherSaysSo(t *testing.T) {
+	instance, login := cache(t, ""), parse(t, "kind: Secret, metadata: {name: login}")
+	late := history.New(instance).Creating(history.CompanionName(login), login)
+	in := caseOf(recordOf(t, late, seen{}, seen{status: "phase: Failed"}), recordOf(t, late.Afresh(), seen{children: []string{"Service a"}}))
+	if p := orderCheck.Judge(in).Problems; len(p) != 1 || p[0].Cause != "Service missing" || !p[0].HasCause("status") {
+		t.Errorf("of a late Secret, got %+v", p)
+	}
+	stuck := caseOf(recordOf(t, history.New(instance).With(deleteIt), seen{children: []string{"Role a"}}))
+	if p := cleanupCheck.Judge(stuck).Problems; len(p) != 1 || !p[0].Masks {
+		t.Errorf("of a deletion, got %+v", p)
+	}
+}

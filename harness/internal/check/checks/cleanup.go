@@ -90,5 +90,5 @@ func leftovers(f *execute.Frame, deleted string) (problems []Problem) {
 
 func stuck(instance *unstructured.Unstructured, deleted string) Problem {
 	held := fmt.Sprintf("%s %s is still held by %s", instance.GetKind(), instance.GetName(), strings.Join(instance.GetFinalizers(), " and "))
-	return newProblem("stuck", "deleting "+deleted+" never finishes", held).asOmission()
+	return newProblem("stuck", "deleting "+deleted+" never finishes", held).asOmission().asMask()
 }

@@ -160,9 +160,8 @@ func (k *comparison) isAbandoned(d snapshot.Difference) bool {
 // asOne makes a single problem of all the differences, for when they are known to have one cause. It is led by the gravest.
 func (k *comparison) asOne() Problem {
 	all := k.problems()
-	one := all[0]
+	one := all[0].explaining(all[1:]...)
 	for _, p := range all[1:] {
-		one.Explains = slices.Concat(one.Explains, p.Explains, []string{p.Cause})
 		one.Details = firstFew(slices.Concat(one.Details, p.Details[:1]))
 	}
 	return one

@@ -134,11 +134,12 @@ func judgeFault(c *Case) Verdict {
 		problems = []Problem{stuck(now.Instance(), "it")}
 	case len(k.differences) > 0:
 		problems = k.afterFault()
+		problems[0] = problems[0].explaining(k.lostStatus()...)
 	default:
 		problems = k.lostStatus()
 	}
 	if deletion, found := staleDeletion(c.Record); found {
-		problems = []Problem{deletion}
+		problems = []Problem{deletion.explaining(problems...)}
 	}
 	for i := range problems {
 		// A fault is no excuse for any difference: the operator could have created the object rightly.

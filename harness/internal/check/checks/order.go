@@ -47,19 +47,20 @@ var orderCheck = Check{
 			return notJudged(reason)
 		}
 		k.excuseWhatTheTwinLacks(c.Frames[c.Birth()])
+		var status []Problem
+		said := slices.DeleteFunc(statements(c.Now(), k.twin()), func(c diagnose.Complaint) bool { return c.Source == diagnose.WarningEvent })
+		if !isChange && len(said) > 0 {
+			status = []Problem{newProblem("status", "its status does not recover "+after, quoted(said)...).asOmission()}
+		}
 		switch {
-		case len(k.differences) > 0 && isChange:
+		case len(k.differences) == 0:
+			return judged(status...)
+		case isChange:
 			// An operator may mean to read a first password only once.
 			return judged(k.asOne().asAdvice())
-		case len(k.differences) > 0:
-			// Whatever is missing follows from the one reconcile that did not happen.
-			return judged(k.asOne())
 		}
-		said := slices.DeleteFunc(statements(c.Now(), k.twin()), func(c diagnose.Complaint) bool { return c.Source == diagnose.WarningEvent })
-		if isChange || len(said) == 0 {
-			return judged()
-		}
-		return judged(newProblem("status", "its status does not recover "+after, quoted(said)...).asOmission())
+		// Whatever is missing follows from the one reconcile that did not happen.
+		return judged(k.asOne().explaining(status...))
 	},
 }
 

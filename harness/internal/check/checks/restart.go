@@ -73,7 +73,7 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
 			summary := fmt.Sprintf("the operator %s one of the %s %s", verb, resource, when)
-			return append(problems, newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String()).asLasting())
+			return append(problems, newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String()).asLasting().asMask())
 		}
 		// The first field is named. The others mostly follow from it, as a checksum does.
 		if changes := oracle.UnaskedChanges(now.Writes, i); changes != nil {
