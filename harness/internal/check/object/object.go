@@ -100,7 +100,9 @@ func (r *request) run(ctx context.Context) ([]finding.Problem, error) {
 }
 
 // counts reports whether a problem is one that the Check is about.
-func (r *request) counts(p checks.Problem) bool { return r.Cause == "" || p.HasCause(r.Cause) || p.Masks }
+func (r *request) counts(p checks.Problem) bool {
+	return r.Cause == "" || p.HasCause(r.Cause) || p.Masks
+}
 
 func (r *request) quiet() time.Duration { return cmp.Or(r.Quiet.Duration, limits.Time.ConfirmQuiet) }
 
