@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
@@ -199,5 +200,29 @@ func TestNoErrorIsDroppedInSilence(t *testing.T) {
 		if errs := report.Coverage.Errors; report.Verdict != reports.VerdictPartial || len(errs) != 1 || !strings.Contains(errs[0], "it broke") {
 			t.Errorf("%s: got %s with %q", name, report.Verdict, errs)
 		}
+	}
+}
+
+func TestACauseThatHasComeToNothingTwiceIsTriedAgainBeforeThePlanEnds(t *testing.T) {
+	careful, afterwards := 0, 0
+	report := exploration{}.run(t, &fakeCluster{shows: func(t *trial.Trial) error {
+		leak := problem("update", "leak")
+		switch {
+		case isCareful(t) && careful < doubtedAfter:
+			careful++
+			t.Explained = []checks.Problem{leak}
+		case isCareful(t):
+			careful++
+			sight(t, leak)
+		case careful > doubtedAfter:
+			afterwards++
+		case t.Record.Has(history.Patch):
+			sight(t, leak)
+		}
+		return nil
+	}})
+	expect(t, report, reports.VerdictFailure, "bug update-cache-leak")
+	if afterwards == 0 {
+		t.Error("it has waited for the end of the plan, which a budget may never reach")
 	}
 }

@@ -22,8 +22,8 @@ const (
 	confirmRank    = -100
 	surveyRank     = -50
 	substituteRank = 2
-	// doubtedRank is for a suspicion whose cause has come to nothing on other inputs.
-	doubtedRank = 50
+	// doubtDelay puts off a suspicion for each time that its cause has come to nothing on other inputs.
+	doubtDelay = 2
 	// followUpDelay puts off the less fruitful checks on any input but the base.
 	followUpDelay = 2
 	// otherSampleDelay puts off the variants of the other samples, since the base is the one that is known to reconcile.

@@ -66,7 +66,7 @@ func (s suspicion) isEvidence() bool {
 	return s.Level == reports.Bug && (s.Certain || s.Scrutiny.Patience > 0)
 }
 
-// doubtedAfter is how many confirmations of a cause may fail before its further suspicions have to wait for the end of the plan.
+// doubtedAfter is how many confirmations of a cause may fail before its further suspicions have to take turns with the plan.
 const doubtedAfter = 2
 
 // scrutiny is what a history of the plan does about a problem at once. A bug that needs a race may never show again,
@@ -198,7 +198,8 @@ func (e *explorer) confirmation(group []suspicion) schedule.Task {
 	case !slices.ContainsFunc(group, func(s suspicion) bool { return !e.isDoubted(s) }):
 		// It becomes a part of the plan, so that the run is no success without it.
 		k.plan(1)
-		task.Rank, task.Urgent = doubtedRank, false
+		_, failures := e.ledger.Standing(first.cause)
+		task.Rank, task.Urgent = failures*doubtDelay, false
 		task.Run = func(ctx context.Context) {
 			e.confirm(ctx, group)
 			if ctx.Err() == nil {
