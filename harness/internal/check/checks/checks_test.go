@@ -16,6 +16,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 func TestCleanup(t *testing.T) {
@@ -181,5 +182,16 @@ func TestAProblemThatHidesAnotherSaysSo(t *testing.T) {
 	stuck := caseOf(recordOf(t, history.New(instance).With(deleteIt), seen{children: []string{"Role a"}}))
 	if p := cleanupCheck.Judge(stuck).Problems; len(p) != 1 || !p[0].Masks {
 		t.Errorf("of a deletion, got %+v", p)
+	}
+}
+
+func TestAnExitThatIsSeenLateBelongsToItsPanic(t *testing.T) {
+	for recovered, want := range map[bool]string{false: "the operator panics", true: "the operator exits"} {
+		r := recordOf(t, history.New(cache(t, "")).With(deleteIt), seen{})
+		r.Frames[0].Panics = []subject.Panic{{Lines: []string{"panic: runtime error: index out of range [0] with length 0"}}}
+		r.Frames[0].Recovered, r.Frames[1].Exit = recovered, &subject.Error{}
+		if p := panicCheck.Judge(caseOf(r)).Problems; len(p) != 1 || !strings.HasPrefix(p[0].Summary, want) {
+			t.Errorf("got %+v, want %q", p, want)
+		}
 	}
 }

@@ -17,8 +17,13 @@ var panicCheck = Check{
 	Passive: true, OfOperator: true, FixedByRefusal: true, AnyCause: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
+		panics := now.Panics
+		// On a busy machine, the exit that a panic brings may be seen only in the next step.
+		if before := c.Before().Now(); len(panics) == 0 && now.Exit != nil && !before.Recovered {
+			panics = before.Panics
+		}
 		var problems []Problem
-		for _, found := range (oracle.Panic{}).Judge(oracle.Observation{Panics: now.Panics}) {
+		for _, found := range (oracle.Panic{}).Judge(oracle.Observation{Panics: panics}) {
 			p := Problem{Problem: found}
 			p.Summary = "the operator panics"
 			if function, _, _ := strings.Cut(p.Cause, " "); p.Place != "" {
