@@ -49,11 +49,12 @@ func effectOf(c *Case) (_ reports.Evidence, reason string) {
 		one, other = other, one
 	}
 	a, b := one[0].Now(), other[0].Now()
+	labeller := c.noise(b)
 	isEffect := func(d snapshot.Difference) bool {
 		if d.Key == b.InstanceKey() && !d.Path.Under("metadata") {
 			return d.Path.Under("status") && !c.Sample.Varies(d.Key, d.Path)
 		}
-		return c.noise(b).Label(d).Weight != noise.Ignored
+		return labeller.Label(d).Weight != noise.Ignored
 	}
 	fewer, more := a, b
 	if len(a.Children(history.Instance)) > len(b.Children(history.Instance)) {

@@ -169,7 +169,7 @@ func (k *kind) coverage(stopped string) reports.KindCoverage {
 	}
 	c.Note = cmp.Or(c.Note, map[bool]string{true: stopped}[k.base == nil])
 	generator := k.generator(*cmp.Or(k.base, &k.samples[0]))
-	unreachable := generator.Unreachable()
+	unreachable, readsSpec := generator.Unreachable(), k.readsSpec()
 	for _, path := range sets.List(sets.New(generator.Paths()...).Union(sets.KeySet(k.fields))) {
 		f := reports.FieldCoverage{Path: path, Evidence: reports.NotReached}
 		if own := k.fields[path]; own != nil {
@@ -181,7 +181,7 @@ func (k *kind) coverage(stopped string) reports.KindCoverage {
 				f.Evidence, f.Reason, f.Tried = inner.Evidence, "", true
 			}
 		}
-		if f.Evidence == reports.NoEffect && !k.readsSpec() {
+		if f.Evidence == reports.NoEffect && !readsSpec {
 			c.StopsShort = true
 		}
 		if f.Evidence == reports.NoEffect && !k.lacksEffect(checks.SettingOf(path)) && (c.StopsShort || checks.ReachesOperand(k.baseRun.Now())) {
