@@ -1,0 +1,179 @@
+package clock
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+const (
+	// firstPause is the real time before the first look after a jump. Later pauses double, up to longestPause.
+	firstPause, longestPause = 250 * time.Microsecond, 2 * time.Millisecond
+	// planeCalm and localCalm are the real silences that count as idleness while the apiserver or the harness is busy with other work.
+	// Around a local clock that is the usual state.
+	planeCalm, localCalm = 250 * time.Millisecond, 20 * time.Millisecond
+	// leastNotice is how far ahead a timer must be set to be an appointment. A schedule's finest step is a minute.
+	leastNotice = 15 * time.Second
+	// appointmentsPerTimer is how often in a row a periodic timer is an appointment.
+	appointmentsPerTimer = 4
+)
+
+// Stretch is a length of time that is to pass, in one wait or in several.
+type Stretch struct {
+	End time.Time
+	// Since is when something of interest last happened. A jump goes to the followers' next timer, or by half of the time since then
+	// if that is more. Leader locks and queues tick every second or two, so a day would otherwise take a hundred thousand jumps.
+	Since time.Time
+	// Punctual makes jumps stop at each timer that was set far ahead, as a schedule may not act if it is woken late.
+	Punctual bool
+
+	appointments []time.Time
+}
+
+// Wait returns true at a deadline, or false if wake is closed or ctx ends before that.
+func (c *Clock) Wait(ctx context.Context, deadline time.Time, wake <-chan struct{}) bool {
+	return c.Cross(ctx, &Stretch{End: deadline, Since: c.Now()}, wake)
+}
+
+// Cross is Wait for the end of a Stretch. If the clock has jumped there, the followers have had the time to act on that.
+func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) bool {
+	if !c.Skips() {
+		return c.sleep(ctx, s.End, wake)
+	}
+	defer c.announce(&s.End)()
+	var jumped time.Time
+	for pause := longestPause / 2; c.Now().Before(s.End) || time.Since(jumped) < planeCalm; pause = min(2*pause, longestPause) {
+		doze(pause)
+		select {
+		case <-wake:
+			return false
+		case <-ctx.Done():
+			return false
+		default:
+		}
+		switch c.step(s, wake) {
+		case arrived:
+			return true
+		case moved:
+			jumped, pause = time.Now(), firstPause/2
+		case stuck:
+			return c.sleep(ctx, s.End, wake)
+		}
+	}
+	return true
+}
+
+// sleep waits without jumping. Another wait's jumps count.
+func (c *Clock) sleep(ctx context.Context, deadline time.Time, wake <-chan struct{}) bool {
+	due := make(chan struct{})
+	defer c.AfterFunc(deadline.Sub(c.Now()), func() { close(due) })()
+	select {
+	case <-due:
+		return true
+	case <-wake:
+	case <-ctx.Done():
+	}
+	return false
+}
+
+// announce keeps the jumps of other waits from passing a deadline.
+func (c *Clock) announce(deadline *time.Time) (withdraw func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	insert(&c.deadlines, deadline)
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.deadlines, deadline)
+	}
+}
+
+type outcome int
+
+const (
+	stayed outcome = iota
+	moved
+	arrived
+	stuck
+)
+
+// step jumps once, if everything is idle.
+func (c *Clock) step(s *Stretch, wake <-chan struct{}) outcome {
+	root := c.root()
+	root.jumping.Lock()
+	defer root.jumping.Unlock()
+	if !c.isIdle() {
+		return stayed
+	}
+	select {
+	case <-wake:
+		return stayed
+	default:
+	}
+	now := c.Now()
+	if !now.Before(s.End) {
+		return arrived
+	}
+	if c.attach(); !c.Skips() {
+		return stuck
+	}
+	stride := max(c.nextTimer(), now.Sub(s.Since)/2, time.Millisecond)
+	if s.Punctual && stride > leastNotice {
+		stride = min(stride, c.nextAppointment(s, now))
+		// The search has taken a while.
+		if !c.isIdle() {
+			return stayed
+		}
+	}
+	if stride = min(stride, c.nextDeadline()); stride <= 0 {
+		return stayed
+	}
+	c.jump(stride)
+	return moved
+}
+
+const never = time.Duration(1<<63 - 1)
+
+// nextTimer is the time until the first of the clock's own timers, or of a follower's.
+func (c *Clock) nextTimer() time.Duration {
+	left := append(c.timersLeft(), never)
+	for _, p := range c.programs() {
+		left = append(left, p.nextTimer())
+	}
+	return slices.Min(left)
+}
+
+func (c *Clock) nextDeadline() time.Duration {
+	next := never
+	for _, member := range c.family() {
+		now := member.Now()
+		member.mu.Lock()
+		for deadline := range member.deadlines {
+			next = min(next, deadline.Sub(now))
+		}
+		member.mu.Unlock()
+	}
+	return next
+}
+
+// nextAppointment adds the timers that have been set far ahead to a Stretch's appointments, and returns the time until the first.
+func (c *Clock) nextAppointment(s *Stretch, now time.Time) time.Duration {
+	notice := max(leastNotice, now.Sub(s.Since)/appointmentsPerTimer)
+	left := c.timersLeft()
+	for _, p := range c.programs() {
+		left = append(left, p.timers(notice, s.End.Sub(now))...)
+	}
+	for _, d := range left {
+		if d >= notice {
+			// Timers of the same second share a stop.
+			s.appointments = append(s.appointments, now.Add(d+time.Second).Truncate(time.Second))
+		}
+	}
+	s.appointments = slices.DeleteFunc(s.appointments, func(t time.Time) bool { return !t.After(now) })
+	slices.SortFunc(s.appointments, time.Time.Compare)
+	s.appointments = slices.CompactFunc(s.appointments, time.Time.Equal)
+	if len(s.appointments) == 0 {
+		return never
+	}
+	return s.appointments[0].Sub(now)
+}
