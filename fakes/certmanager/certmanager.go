@@ -2,7 +2,7 @@
 // self-signed and CA Issuers ready, turns Certificates into Secrets, and injects
 // authorities into webhook configurations and CRDs.
 //
-// It renews nothing, makes no CertificateRequests and validates no spec.
+// It renews Certificates when they are due. It makes no CertificateRequests and validates no spec.
 // Package harness starts it where it is needed. Call [Start] only for an
 // apiserver of your own, such as envtest's.
 package certmanager
@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -24,6 +25,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/reconform/reconform/internal/follow"
+	"github.com/reconform/reconform/internal/walltime"
 )
 
 // Group is the API group of cert-manager's kinds, and the prefix of its annotations.
@@ -46,10 +48,17 @@ var (
 	}
 )
 
+// Options configures the stand-in. The zero value works.
+type Options struct {
+	// Clock gives the time by which Certificates are issued and renewed. The default is the real time.
+	// Within a second after it was set back to the real time, what is not valid yet is issued again.
+	Clock walltime.Clock
+}
+
 // Start installs the CRDs that are missing, and runs the stand-in against the
 // apiserver at cfg, which needs an administrator's rights. It returns once the
 // kinds are served. The stand-in runs until ctx ends, and wait blocks until it has stopped.
-func Start(ctx context.Context, cfg *rest.Config) (wait func(), err error) {
+func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err error) {
 	cfg = rest.CopyConfig(cfg)
 	cfg.UserAgent, cfg.QPS, cfg.RateLimiter, cfg.WarningHandlerWithContext = "reconform-fakes", -1, nil, rest.NoWarnings{}
 	cfg.Wrap(follow.Impatient)
@@ -65,11 +74,12 @@ func Start(ctx context.Context, cfg *rest.Config) (wait func(), err error) {
 	for i, resource := range watched {
 		collections[i] = client.Resource(resource)
 	}
+	clock := walltime.OrReal(o.Clock)
 	done, failures := make(chan struct{}), 0
 	go func() {
 		defer close(done)
-		follow.Changes(ctx, collections, func(stores []cache.Store) error {
-			p := &pass{ctx: ctx, client: client, stores: map[schema.GroupVersionResource]cache.Store{}}
+		follow.ChangesAndTime(ctx, clock, collections, func(stores []cache.Store) (time.Time, error) {
+			p := &pass{ctx: ctx, client: client, now: clock.Now(), stores: map[schema.GroupVersionResource]cache.Store{}}
 			for i, resource := range watched {
 				p.stores[resource] = stores[i]
 			}
@@ -79,7 +89,7 @@ func Start(ctx context.Context, cfg *rest.Config) (wait func(), err error) {
 			} else if failures == reportAfter && ctx.Err() == nil {
 				slog.WarnContext(ctx, "the stand-in for cert-manager keeps failing", "error", err)
 			}
-			return err
+			return p.due, err
 		})
 	}()
 	return func() { <-done }, nil
@@ -90,6 +100,14 @@ type pass struct {
 	ctx    context.Context
 	client dynamic.Interface
 	stores map[schema.GroupVersionResource]cache.Store
+	now    time.Time
+	due    time.Time // when another pass is needed, if ever
+}
+
+func (p *pass) againAt(t time.Time) {
+	if p.due.IsZero() || t.Before(p.due) {
+		p.due = t
+	}
 }
 
 func (p *pass) run() error {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/harness"
+	"github.com/reconform/reconform/internal/walltime/walltimetest"
 )
 
 // chain is the usual way to a private authority, with each object before the one that it depends on.
@@ -57,7 +58,8 @@ func TestChainOfIssuers(t *testing.T) {
 	g.SetDefaultEventuallyTimeout(time.Minute)
 	e := harness.New(t.Context(), t, harness.Options{})
 	ctx, stop := context.WithCancel(t.Context())
-	wait, err := certmanager.Start(ctx, e.Config())
+	clock := &walltimetest.Clock{}
+	wait, err := certmanager.Start(ctx, e.Config(), certmanager.Options{Clock: clock})
 	g.Expect(err).NotTo(HaveOccurred())
 	defer wait()
 	defer stop()
@@ -82,7 +84,7 @@ func TestChainOfIssuers(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		roots := x509.NewCertPool()
 		roots.AppendCertsFromPEM(root.Data["tls.crt"])
-		g.Expect(pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name})).To(HaveLen(1))
+		g.Expect(pair.Leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: name, CurrentTime: clock.Now()})).To(HaveLen(1))
 		return root.Data["tls.crt"]
 	}
 
@@ -97,4 +99,17 @@ func TestChainOfIssuers(t *testing.T) {
 
 	g.Expect(secrets.Delete(ctx, "leaf", metav1.DeleteOptions{})).To(Succeed())
 	g.Eventually(func(g Gomega) { verified(g, "b.example.com") }).Should(Succeed())
+
+	// The leaf and its root are due together, after 60 of their 90 days. What is issued then outlasts both.
+	const day = 24 * time.Hour
+	first := verified(g, "b.example.com")
+	revision := func() string { return kubectl("get", "certificate/root", "-o=jsonpath={.status.revision}") }
+	clock.Jump(61 * day)
+	g.Eventually(revision).Should(Equal("2"))
+	clock.Jump(30 * day)
+	g.Eventually(func(g Gomega) { g.Expect(verified(g, "b.example.com")).NotTo(Equal(first)) }).Should(Succeed())
+
+	clock.SetBack()
+	g.Eventually(func(g Gomega) { verified(g, "b.example.com") }).Should(Succeed())
+	g.Eventually(revision).Should(Equal("3"))
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -72,7 +71,7 @@ func (p *pass) authorityOf(issuer *unstructured.Unstructured) (*authority, error
 	if err == nil && !pair.Leaf.IsCA {
 		err = errors.New("certificate is not a CA")
 	}
-	return &authority{pair, secret.Data["ca.crt"]}, err
+	return &authority{pair, secret}, err
 }
 
 func (p *pass) reportIssuer(resource schema.GroupVersionResource, issuer *unstructured.Unstructured) error {
@@ -91,6 +90,7 @@ func (p *pass) report(resource schema.GroupVersionResource, object *unstructured
 	before, _ := decode[status](object.Object["status"])
 	after, _ := decode[status](object.Object["status"])
 	ready.Type, ready.ObservedGeneration = "Ready", object.GetGeneration()
+	ready.LastTransitionTime = metav1.NewTime(p.now)
 	meta.SetStatusCondition(&after.Conditions, ready)
 	if edit(&after); equality.Semantic.DeepEqual(before, after) {
 		return nil
@@ -112,7 +112,7 @@ func (p *pass) issue(_ schema.GroupVersionResource, certificate *unstructured.Un
 	if err != nil {
 		return notReady(err)
 	}
-	template, err := spec.template()
+	template, err := spec.template(p.now)
 	if err != nil {
 		return notReady(err)
 	}
@@ -131,10 +131,13 @@ func (p *pass) issue(_ schema.GroupVersionResource, certificate *unstructured.Un
 	before := secret.DeepCopy()
 	pair, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
 	sameIssuer := secret.Annotations[Group+"/issuer-name"] == spec.IssuerRef.Name && cmp.Or(secret.Annotations[Group+"/issuer-kind"], "Issuer") == cmp.Or(spec.IssuerRef.Kind, "Issuer")
-	if err != nil || !sameIssuer || !spec.matches(template, pair.Leaf) {
+	if err != nil || !sameIssuer || !spec.matches(template, pair.Leaf) || p.outdated(spec, pair.Leaf) {
 		ca, err := p.signerOf(spec, secret.Namespace)
 		if err != nil {
 			return notReady(err)
+		}
+		if ca != nil && p.awaitsRenewal(ca, certificate) {
+			return nil // The change to its Secret brings another pass.
 		}
 		data, err := spec.sign(template, ca)
 		if err != nil {
@@ -145,13 +148,13 @@ func (p *pass) issue(_ schema.GroupVersionResource, certificate *unstructured.Un
 	if spec.describe(secret, certificate.GetName()); !equality.Semantic.DeepEqual(before, secret) {
 		return p.store(secret) // The pass that sees the Secret reports the Certificate ready.
 	}
+	p.planRenewal(spec, pair.Leaf)
 	ready := metav1.Condition{Status: metav1.ConditionTrue, Reason: "Ready", Message: "Certificate is up to date and has not expired"}
 	return p.report(certificates, certificate, ready, func(s *status) {
 		if !s.NotAfter.Time.Equal(pair.Leaf.NotAfter) {
 			s.Revision++
 		}
-		renewBefore := cmp.Or(spec.RenewBefore.Duration, pair.Leaf.NotAfter.Sub(pair.Leaf.NotBefore)/3)
-		s.NotBefore.Time, s.NotAfter.Time, s.RenewalTime.Time = pair.Leaf.NotBefore, pair.Leaf.NotAfter, pair.Leaf.NotAfter.Add(-renewBefore).Truncate(time.Second)
+		s.NotBefore.Time, s.NotAfter.Time, s.RenewalTime.Time = pair.Leaf.NotBefore, pair.Leaf.NotAfter, spec.renewalTime(pair.Leaf)
 	})
 }
 

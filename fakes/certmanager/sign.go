@@ -40,23 +40,24 @@ type certificateSpec struct {
 	IsCA                                        bool
 	Usages                                      []string
 	Duration, RenewBefore                       metav1.Duration
+	RenewBeforePercentage                       int
 	PrivateKey                                  struct {
 		Algorithm, Encoding string
 		Size                int
 	}
 }
 
-// authority is the key pair of a CA Issuer, and the root above it, if its Secret names one.
+// authority is the key pair of a CA Issuer, and the Secret that holds it.
 type authority struct {
 	tls.Certificate
-	root []byte
+	secret *corev1.Secret
 }
 
-func (s certificateSpec) template() (*x509.Certificate, error) {
+func (s certificateSpec) template(now time.Time) (*x509.Certificate, error) {
 	if s.SecretName == "" {
 		return nil, errors.New("spec.secretName is required")
 	}
-	now := time.Now().Truncate(time.Second)
+	now = now.Truncate(time.Second)
 	t := &x509.Certificate{
 		Subject:  pkix.Name{CommonName: s.CommonName, Organization: s.Subject.Organizations, OrganizationalUnit: s.Subject.OrganizationalUnits},
 		DNSNames: s.DNSNames, EmailAddresses: s.EmailAddresses,
@@ -136,8 +137,8 @@ func (s certificateSpec) sign(template *x509.Certificate, ca *authority) (map[st
 			for _, intermediate := range ca.Certificate.Certificate {
 				chain = append(chain, encode("CERTIFICATE", intermediate)...)
 			}
-			if len(ca.root) > 0 {
-				root = ca.root
+			if above := ca.secret.Data["ca.crt"]; len(above) > 0 {
+				root = above
 			}
 		}
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster/internal/storage"
 	"github.com/reconform/reconform/fakes/cluster/internal/workloads"
 	"github.com/reconform/reconform/internal/follow"
+	"github.com/reconform/reconform/internal/walltime"
 )
 
 // PodLimit is how many Pods a namespace may have before workloads get no more.
@@ -38,7 +39,7 @@ const PodLimit = pods.Limit
 // The fakes are silent unless something keeps failing, which they report
 // through the default [log/slog] logger.
 func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err error) {
-	group := control.NewGroup(ctx)
+	group := control.NewGroup(ctx, walltime.OrReal(o.Clock))
 	if err := start(group, cfg, o); err != nil {
 		group.Stop()
 		group.Wait()
@@ -48,7 +49,7 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 }
 
 func start(group *control.Group, cfg *rest.Config, o Options) error {
-	if o == (Options{NoGarbageCollection: true, NoNamespaceDeletion: true, NoServiceAccounts: true, NoWorkloads: true}) {
+	if o.NoGarbageCollection && o.NoNamespaceDeletion && o.NoServiceAccounts && o.NoWorkloads && o.Features == 0 && !o.RealControllers {
 		return nil
 	}
 	cfg = tuned(cfg)

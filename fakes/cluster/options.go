@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/reconform/reconform/internal/walltime"
 )
 
 // Options chooses among the fakes. The zero value runs all that a test for a
@@ -29,7 +31,14 @@ type Options struct {
 	// so that only the kubelet, the storage driver and the cloud are faked.
 	// Package harness then starts both, from KUBEBUILDER_ASSETS or the PATH.
 	RealControllers bool
+
+	// Clock gives the time that the fakes write and wait by. The default is the real time.
+	Clock Clock
 }
+
+// A Clock has the methods Now() and AfterFunc(d, f), which returns a function that stops the timer.
+// It may jump forward. It may also be set back, and its timers then keep the delay that they had left.
+type Clock = walltime.Clock
 
 // Features is a set of the parts of a cluster that refuse, add or change objects.
 type Features uint

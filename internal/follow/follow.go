@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/reconform/reconform/internal/walltime"
 )
 
 const (
@@ -25,6 +27,14 @@ const (
 // further pass. pass gets a cache of each collection, in the same order, and
 // first runs when all are filled.
 func Changes(ctx context.Context, collections []dynamic.ResourceInterface, pass func([]cache.Store) error) {
+	ChangesAndTime(ctx, walltime.OrReal(nil), collections, func(stores []cache.Store) (time.Time, error) { return time.Time{}, pass(stores) })
+}
+
+// A TimedPass also returns when it is due again if nothing changes. The zero time means never.
+type TimedPass func([]cache.Store) (due time.Time, err error)
+
+// ChangesAndTime is Changes for a pass that depends on a clock.
+func ChangesAndTime(ctx context.Context, clock walltime.Clock, collections []dynamic.ResourceInterface, pass TimedPass) {
 	// client-go would report each watch that ends with the apiserver.
 	ctx = logr.NewContext(ctx, logr.Discard())
 	changed := make(chan struct{}, 1)
@@ -57,18 +67,21 @@ func Changes(ctx context.Context, collections []dynamic.ResourceInterface, pass 
 			return
 		}
 	}
-	for delay := firstRetry; ; {
-		var retry <-chan time.Time
-		if err := pass(stores); err != nil {
-			retry, delay = time.After(delay), min(2*delay, lastRetry)
+	for delay := firstRetry; ctx.Err() == nil; {
+		due, err := pass(stores)
+		if err != nil {
+			due, delay = clock.Now().Add(delay), min(2*delay, lastRetry)
 		} else {
 			delay = firstRetry
 		}
+		stop := func() bool { return false }
+		if !due.IsZero() {
+			stop = clock.AfterFunc(due.Sub(clock.Now()), signal)
+		}
 		select {
 		case <-changed:
-		case <-retry:
 		case <-ctx.Done():
-			return
 		}
+		stop()
 	}
 }

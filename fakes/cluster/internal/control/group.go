@@ -7,20 +7,25 @@ import (
 	"sync"
 
 	"github.com/go-logr/logr"
+
+	"github.com/reconform/reconform/internal/walltime"
 )
 
 // A Group is the goroutines of one set of fakes.
 type Group struct {
+	// Clock gives every timestamp and every delay, except those of the watches themselves.
+	Clock walltime.Clock
+
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 }
 
 // NewGroup returns a Group that stops when ctx ends.
-func NewGroup(ctx context.Context) *Group {
+func NewGroup(ctx context.Context, clock walltime.Clock) *Group {
 	// client-go would report each watch that a deleted CRD ends.
 	ctx, cancel := context.WithCancel(logr.NewContext(ctx, logr.Discard()))
-	return &Group{ctx: ctx, cancel: cancel}
+	return &Group{Clock: clock, ctx: ctx, cancel: cancel}
 }
 
 // Context ends when the Group stops.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // A Loop brings one namespace at a time up to date, in a pass of steps. The
@@ -100,13 +101,25 @@ func (p *Pass) note(err error) {
 // Wrote tells the pass of a write that went past the tables, so that its steps look again.
 func (p *Pass) Wrote() { p.wrote = true }
 
+// Now returns the cluster's time.
+func (p *Pass) Now() metav1.Time { return p.store.Now() }
+
 // Reached reports whether a time has come. If it has not, there will be a pass when it has.
 func (p *Pass) Reached(t time.Time) bool {
-	left := time.Until(t)
-	if left > 0 {
-		p.loop.queue.AddAfter(p.Namespace, left)
+	if !t.After(p.Now().Time) {
+		return true
 	}
-	return left <= 0
+	p.loop.queue.AddAt(p.Namespace, t)
+	return false
+}
+
+// AgainAfter asks for another pass after a delay.
+func (p *Pass) AgainAfter(delay time.Duration) { p.loop.queue.AddAt(p.Namespace, p.Now().Add(delay)) }
+
+// Elapsed is Reached for the end of a pause that began at a time which the
+// fakes took themselves. The pause is also over if the clock has been set back.
+func (p *Pass) Elapsed(since time.Time, pause time.Duration) bool {
+	return since.After(p.Now().Time) || p.Reached(since.Add(pause))
 }
 
 func (l *Loop) sync(ctx context.Context, namespace string) error {

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // A Store holds the tables and loops of one set of fakes. A kind is watched
@@ -57,6 +58,9 @@ func TableOf[T Object](s *Store, example T, r Resource) *Table[T] {
 	s.tables[r], s.mirrors = t, append(s.mirrors, t)
 	return t
 }
+
+// Now returns the cluster's time.
+func (s *Store) Now() metav1.Time { return metav1.NewTime(s.Group.Clock.Now()) }
 
 // Watch returns once every table is watching.
 func (s *Store) Watch() error { return s.Group.Watch(s.mirrors...) }

@@ -15,7 +15,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
 )
 
-// runCronJob starts a Job if one is due by the real clock, records the Jobs in the status, and deletes old ones.
+// runCronJob starts a Job if one is due, records the Jobs in the status, and deletes old ones.
 func (f *fake) runCronJob(p *control.Pass, cronJob *batchv1.CronJob) error {
 	next := cronJob.DeepCopy()
 	status := &next.Status
@@ -68,8 +68,8 @@ func (f *fake) startDueJob(p *control.Pass, cronJob *batchv1.CronJob) error {
 	}
 	status := &cronJob.Status
 	since := cmp.Or(status.LastScheduleTime, &cronJob.CreationTimestamp).Time
-	if deadline := cronJob.Spec.StartingDeadlineSeconds; deadline != nil && time.Since(since) > seconds(*deadline) {
-		since = time.Now().Add(-seconds(*deadline))
+	if deadline := cronJob.Spec.StartingDeadlineSeconds; deadline != nil && p.Now().Sub(since) > seconds(*deadline) {
+		since = p.Now().Add(-seconds(*deadline))
 	}
 	var due time.Time
 	// Next returns the zero time for a date that never comes.

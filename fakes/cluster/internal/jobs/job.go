@@ -34,7 +34,7 @@ func (f *fake) runJob(p *control.Pass, job *batchv1.Job) error {
 	if job.DeletionTimestamp != nil || leftAlone(job) {
 		return nil
 	}
-	l := f.ledgerOf(job)
+	l := f.ledgerOf(p, job)
 	active := l.running()
 	if judge(p, job, l); l.reason != "" {
 		return f.pods.Delete(p, active...)
@@ -56,7 +56,8 @@ func (f *fake) runJob(p *control.Pass, job *batchv1.Job) error {
 		}
 		return f.pods.Delete(p, active[want:]...)
 	}
-	if failures := l.closed.Len() - int(l.succeeded); l.succeeded == 0 && failures > quickRetries*want && !p.Reached(l.lastFailure.Add(retryPause)) {
+	failures := l.closed.Len() - int(l.succeeded)
+	if l.succeeded == 0 && failures > quickRetries*want && !p.Elapsed(l.lastFailure, retryPause) {
 		return nil
 	}
 
@@ -135,8 +136,8 @@ func (f *fake) reportJob(p *control.Pass, job *batchv1.Job) error {
 	if leftAlone(job) || job.DeletionTimestamp != nil {
 		return nil
 	}
-	l := f.ledgerOf(job)
-	now := metav1.Now()
+	l := f.ledgerOf(p, job)
+	now := p.Now()
 	next := job.DeepCopy()
 	status := &next.Status
 	status.Active = int32(len(l.active))

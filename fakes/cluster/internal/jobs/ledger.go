@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
+	"github.com/reconform/reconform/fakes/cluster/internal/control"
 	"github.com/reconform/reconform/fakes/cluster/internal/pods"
 )
 
@@ -33,7 +34,7 @@ type ledger struct {
 }
 
 // ledgerOf returns a Job's ledger, brought up to date.
-func (f *fake) ledgerOf(job *batchv1.Job) *ledger {
+func (f *fake) ledgerOf(p *control.Pass, job *batchv1.Job) *ledger {
 	l := f.ledgers.Get(job)
 	if l == nil {
 		l = &ledger{closed: sets.New[types.UID](), done: sets.New[int](), failures: map[int]int32{}}
@@ -46,24 +47,24 @@ func (f *fake) ledgerOf(job *batchv1.Job) *ledger {
 		switch {
 		case l.closed.Has(pod.UID):
 		case pods.Finished(pod) || pod.DeletionTimestamp != nil:
-			l.enter(job, pod)
+			l.enter(job, pod, p.Now().Time)
 		default:
 			l.active[pod.UID] = pod
 		}
 	}
 	for _, pod := range vanished {
-		l.enter(job, pod)
+		l.enter(job, pod, p.Now().Time)
 	}
 	return l
 }
 
 // enter counts a Pod that has ended. One that was deleted before its end has failed.
-func (l *ledger) enter(job *batchv1.Job, pod *corev1.Pod) {
+func (l *ledger) enter(job *batchv1.Job, pod *corev1.Pod, now time.Time) {
 	l.closed.Insert(pod.UID)
 	index := indexOf(pod)
 	switch {
 	case pod.Status.Phase != corev1.PodSucceeded:
-		l.lastFailure = time.Now()
+		l.lastFailure = now
 		if l.counts(job, pod) {
 			l.failed++
 			l.failures[index]++

@@ -12,7 +12,7 @@ import (
 // setDeletionConditions reports what holds a namespace, in the words that
 // Kubernetes uses, because tests and tools match them. It returns whether
 // anything changed.
-func setDeletionConditions(status *corev1.NamespaceStatus, remaining []object, failure error) (changed bool) {
+func setDeletionConditions(status *corev1.NamespaceStatus, remaining []object, failure error, now metav1.Time) (changed bool) {
 	set := func(kind corev1.NamespaceConditionType, holds corev1.ConditionStatus, reason, message string) {
 		i := slices.IndexFunc(status.Conditions, func(c corev1.NamespaceCondition) bool { return c.Type == kind })
 		if i < 0 {
@@ -21,7 +21,7 @@ func setDeletionConditions(status *corev1.NamespaceStatus, remaining []object, f
 		}
 		c := &status.Conditions[i]
 		if c.Status != holds {
-			c.LastTransitionTime = metav1.Now()
+			c.LastTransitionTime = now
 		}
 		changed = changed || c.Status != holds || c.Reason != reason || c.Message != message
 		c.Status, c.Reason, c.Message = holds, reason, message

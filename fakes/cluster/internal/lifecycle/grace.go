@@ -19,17 +19,17 @@ const grace = 5 * time.Second
 // operator that is finalizing something may need the rest, such as a Secret,
 // and in Kubernetes it would have it. The wait ends with the finalizer.
 func (s *sweeper) allowGrace(ctx context.Context, ns *corev1.Namespace, content []object) (bool, error) {
-	end := s.graceEnds.Get(ns)
-	if end.IsZero() {
-		end = time.Now().Add(grace)
+	now, end := s.store.Now().Time, s.graceEnds.Get(ns)
+	if end.IsZero() || end.After(now.Add(grace)) { // the clock may have been set back
+		end = now.Add(grace)
 		s.graceEnds.Set(ns, end)
 	}
-	if s.store.Emptying(ns.Name) || time.Now().After(end) {
+	if s.store.Emptying(ns.Name) || !now.Before(end) {
 		return false, nil
 	}
 	wait, err := s.finalizing(ctx, ns, content)
 	if wait {
-		s.queue.AddAfter(ns.Name, time.Until(end))
+		s.queue.AddAt(ns.Name, end)
 	}
 	return wait, err
 }

@@ -99,7 +99,7 @@ func (s *sweeper) sync(ctx context.Context, name string) error {
 	if failure == nil && slices.ContainsFunc(remaining, func(o object) bool { return !o.deleting() }) {
 		return control.ErrAgain // it came in the meantime
 	}
-	if setDeletionConditions(&ns.Status, remaining, failure) {
+	if setDeletionConditions(&ns.Status, remaining, failure, s.store.Now()) {
 		if ns, err = s.client.UpdateStatus(ctx, ns, metav1.UpdateOptions{}); err != nil {
 			return ignoreNotFound(err)
 		}

@@ -91,7 +91,7 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 	if next.Status.PodIP == "" {
 		k.assignAddress(&next.Status)
 	}
-	play(next, s)
+	play(next, s, p.Now())
 	if err := k.pods.UpdateStatus(p, pod, next); err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 func (k *Kubelet) stopPod(p *control.Pass, pod *corev1.Pod) error {
 	if pods.Terminating(pod) && pod.Spec.NodeName != "" && len(pod.Finalizers) > 0 { // it will be around to be seen
 		next := pod.DeepCopy()
-		kill(next)
+		kill(next, p.Now())
 		return k.pods.UpdateStatus(p, pod, next)
 	}
 	if ptr.Deref(pod.DeletionGracePeriodSeconds, 0) == 0 {

@@ -42,10 +42,12 @@ func Register(s *control.Store) *control.Loop {
 			return err
 		}
 		node.Status.NodeInfo = corev1.NodeSystemInfo{KubeletVersion: server.GitVersion, OperatingSystem: "linux", Architecture: runtime.GOARCH}
-		return nodes.Create(p, withStatus(node))
+		return nodes.Create(p, withStatus(node, p.Now()))
 	})
 	loop := control.NewLoop(s, "running Nodes")
-	control.Act(loop, nodes, func(p *control.Pass, node *corev1.Node) error { return nodes.UpdateStatus(p, node, withStatus(node)) })
+	control.Act(loop, nodes, func(p *control.Pass, node *corev1.Node) error {
+		return nodes.UpdateStatus(p, node, withStatus(node, p.Now()))
+	})
 	return loop
 }
 
@@ -59,12 +61,12 @@ func readiness(node *corev1.Node) corev1.ConditionStatus {
 }
 
 // withStatus fills in what a kubelet would report, and keeps what a test has written.
-func withStatus(node *corev1.Node) *corev1.Node {
+func withStatus(node *corev1.Node, now metav1.Time) *corev1.Node {
 	if readiness(node) != "" {
 		return node
 	}
 	node = node.DeepCopy()
-	status, now := &node.Status, metav1.Now()
+	status := &node.Status
 	if len(status.Capacity) == 0 { // so much that the real scheduler finds room for anything
 		status.Capacity = corev1.ResourceList{
 			corev1.ResourceCPU: resource.MustParse("10k"), corev1.ResourceMemory: resource.MustParse("64Ti"),
@@ -100,7 +102,7 @@ func Manage(s *control.Store, nodeLoop, podLoop *control.Loop) {
 			if !applies {
 				next.Spec.Taints = slices.DeleteFunc(next.Spec.Taints, matches)
 			} else if !slices.ContainsFunc(next.Spec.Taints, matches) {
-				next.Spec.Taints = append(next.Spec.Taints, corev1.Taint{Key: key, Effect: corev1.TaintEffectNoSchedule, TimeAdded: new(metav1.Now())})
+				next.Spec.Taints = append(next.Spec.Taints, corev1.Taint{Key: key, Effect: corev1.TaintEffectNoSchedule, TimeAdded: new(p.Now())})
 			}
 		}
 		taint(corev1.TaintNodeNotReady, readiness(node) == corev1.ConditionFalse)
@@ -136,10 +138,10 @@ func Beat(s *control.Store, loop *control.Loop) {
 	leases := control.ClientFor(s.API, &coordinationv1.Lease{}, "leases", corev1.NamespaceNodeLease)
 	last := control.NewMemo[time.Time](s.Nodes())
 	control.Report(loop, s.Nodes(), func(p *control.Pass, node *corev1.Node) error {
-		if !p.Reached(last.Get(node).Add(interval)) {
+		if !p.Elapsed(last.Get(node), interval) {
 			return nil
 		}
-		spec := coordinationv1.LeaseSpec{HolderIdentity: &node.Name, LeaseDurationSeconds: new(int32(40)), RenewTime: new(metav1.NowMicro())}
+		spec := coordinationv1.LeaseSpec{HolderIdentity: &node.Name, LeaseDurationSeconds: new(int32(40)), RenewTime: new(metav1.MicroTime(p.Now()))}
 		lease, err := leases.Get(p.Ctx, node.Name, metav1.GetOptions{})
 		if apierrors.IsNotFound(err) {
 			owner := metav1.OwnerReference{APIVersion: "v1", Kind: "Node", Name: node.Name, UID: node.UID}
@@ -150,8 +152,8 @@ func Beat(s *control.Store, loop *control.Loop) {
 			_, err = leases.Update(p.Ctx, lease, metav1.UpdateOptions{})
 		}
 		if err == nil {
-			last.Set(node, time.Now())
-			p.Reached(time.Now().Add(interval)) // asks for the next pass
+			last.Set(node, p.Now().Time)
+			p.AgainAfter(interval)
 		}
 		return err
 	})

@@ -19,9 +19,9 @@ func exited(pod *corev1.Pod, code int32, reason string) corev1.ContainerState {
 }
 
 // play sets a Pod's status to what a kubelet would report in the end.
-func play(pod *corev1.Pod, s script) {
+func play(pod *corev1.Pod, s script, now metav1.Time) {
 	status := &pod.Status
-	status.StartTime = cmp.Or(status.StartTime, new(metav1.Now().Rfc3339Copy()))
+	status.StartTime = cmp.Or(status.StartTime, new(now.Rfc3339Copy()))
 	status.ObservedGeneration = pod.Generation
 	running := corev1.ContainerStatus{Started: new(true), State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: *status.StartTime}}}
 	completed := corev1.ContainerStatus{Started: new(false), State: exited(pod, 0, "Completed")}
@@ -63,24 +63,24 @@ func play(pod *corev1.Pod, s script) {
 	// The kubelet keeps the order of the spec only for init containers.
 	slices.SortFunc(status.ContainerStatuses, func(a, b corev1.ContainerStatus) int { return strings.Compare(a.Name, b.Name) })
 
-	setCondition(pod, corev1.PodReadyToStartContainers, !pods.Finished(pod), "")
-	setCondition(pod, corev1.PodInitialized, true, "")
+	setCondition(pod, now, corev1.PodReadyToStartContainers, !pods.Finished(pod), "")
+	setCondition(pod, now, corev1.PodInitialized, true, "")
 	if main.Ready {
-		setCondition(pod, corev1.PodReady, s.gatesOpen, "ReadinessGatesNotReady")
+		setCondition(pod, now, corev1.PodReady, s.gatesOpen, "ReadinessGatesNotReady")
 	} else {
-		setCondition(pod, corev1.PodReady, false, whyNot)
+		setCondition(pod, now, corev1.PodReady, false, whyNot)
 	}
-	setCondition(pod, corev1.ContainersReady, main.Ready, whyNot)
+	setCondition(pod, now, corev1.ContainersReady, main.Ready, whyNot)
 	// The scheduler's condition came first, but the kubelet lists it last.
-	scheduled := *setCondition(pod, corev1.PodScheduled, true, "")
+	scheduled := *setCondition(pod, now, corev1.PodScheduled, true, "")
 	status.Conditions = append(slices.DeleteFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodScheduled }), scheduled)
 }
 
 // kill sets the status of a Pod whose containers were stopped by its deletion.
-func kill(pod *corev1.Pod) {
+func kill(pod *corev1.Pod, now metav1.Time) {
 	const sigkill = 137
 	pod.Status.Phase = corev1.PodFailed
-	pod.Status.StartTime = cmp.Or(pod.Status.StartTime, new(metav1.Now().Rfc3339Copy()))
+	pod.Status.StartTime = cmp.Or(pod.Status.StartTime, new(now.Rfc3339Copy()))
 	for _, containers := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
 		for i := range containers {
 			if c := &containers[i]; c.State.Terminated == nil {
@@ -88,12 +88,12 @@ func kill(pod *corev1.Pod) {
 			}
 		}
 	}
-	setCondition(pod, corev1.PodReadyToStartContainers, false, "")
-	setCondition(pod, corev1.PodReady, false, "PodFailed")
-	setCondition(pod, corev1.ContainersReady, false, "PodFailed")
+	setCondition(pod, now, corev1.PodReadyToStartContainers, false, "")
+	setCondition(pod, now, corev1.PodReady, false, "PodFailed")
+	setCondition(pod, now, corev1.ContainersReady, false, "PodFailed")
 }
 
-func setCondition(pod *corev1.Pod, kind corev1.PodConditionType, holds bool, whyNot string) *corev1.PodCondition {
+func setCondition(pod *corev1.Pod, now metav1.Time, kind corev1.PodConditionType, holds bool, whyNot string) *corev1.PodCondition {
 	i := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind })
 	if i < 0 {
 		i = len(pod.Status.Conditions)
@@ -101,7 +101,7 @@ func setCondition(pod *corev1.Pod, kind corev1.PodConditionType, holds bool, why
 	}
 	c := &pod.Status.Conditions[i]
 	if c.Status != control.ConditionStatus(holds) {
-		c.LastTransitionTime = metav1.Now()
+		c.LastTransitionTime = now
 	}
 	c.Status, c.ObservedGeneration, c.Reason, c.Message = control.ConditionStatus(holds), pod.Generation, "", ""
 	if !holds {

@@ -80,6 +80,7 @@ func (s *scheduler) choose(pod *corev1.Pod, nodes []*corev1.Node) *corev1.Node {
 
 func (s *scheduler) reject(p *control.Pass, pod *corev1.Pod, why string) error {
 	next := pod.DeepCopy()
-	setCondition(next, corev1.PodScheduled, false, corev1.PodReasonUnschedulable).Message = fmt.Sprintf("0/%d nodes are available: %s.", len(s.nodes.In("")), why)
+	scheduled := setCondition(next, p.Now(), corev1.PodScheduled, false, corev1.PodReasonUnschedulable)
+	scheduled.Message = fmt.Sprintf("0/%d nodes are available: %s.", len(s.nodes.In("")), why)
 	return s.pods.UpdateStatus(p, pod, next)
 }

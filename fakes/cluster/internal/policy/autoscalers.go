@@ -22,7 +22,7 @@ func Autoscale(s *control.Store) {
 	control.Follow(loop, s.Deployments())
 	control.Follow(loop, s.StatefulSets())
 	control.Report(loop, autoscalers, func(p *control.Pass, hpa *autoscalingv2.HorizontalPodAutoscaler) error {
-		p.Reached(time.Now().Add(period))
+		p.AgainAfter(period)
 		target := hpa.Spec.ScaleTargetRef
 		scale, at, err := scaleOf(p.Ctx, s.API, p.Namespace, target.APIVersion, target.Kind, target.Name)
 		if err != nil {
@@ -39,7 +39,7 @@ func Autoscale(s *control.Store) {
 			if err != nil {
 				return err
 			}
-			next.Status.CurrentReplicas, next.Status.DesiredReplicas, next.Status.LastScaleTime = size, size, new(metav1.Now())
+			next.Status.CurrentReplicas, next.Status.DesiredReplicas, next.Status.LastScaleTime = size, size, new(p.Now())
 		}
 		return autoscalers.UpdateStatus(p, hpa, next)
 	})

@@ -57,7 +57,7 @@ func (b *budgets) report(p *control.Pass, budget *policyv1.PodDisruptionBudget) 
 		status.DisruptionsAllowed = 0
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
 			Type: policyv1.DisruptionAllowedCondition, Status: metav1.ConditionFalse, Reason: policyv1.SyncFailedReason,
-			Message: err.Error(), ObservedGeneration: status.ObservedGeneration,
+			Message: err.Error(), ObservedGeneration: status.ObservedGeneration, LastTransitionTime: p.Now(),
 		})
 		return b.budgets.UpdateStatus(p, budget, next)
 	}
@@ -85,6 +85,11 @@ func (b *budgets) report(p *control.Pass, budget *policyv1.PodDisruptionBudget) 
 		status.DisruptionsAllowed = 0
 	}
 	poddisruptionbudget.UpdateDisruptionAllowedCondition(next)
+	// That function stamps a change with the real time.
+	allowed := meta.FindStatusCondition(status.Conditions, policyv1.DisruptionAllowedCondition)
+	if !meta.IsStatusConditionPresentAndEqual(budget.Status.Conditions, allowed.Type, allowed.Status) {
+		allowed.LastTransitionTime = p.Now()
+	}
 	return b.budgets.UpdateStatus(p, budget, next)
 }
 

@@ -40,15 +40,15 @@ func (f *fake) reportDeployment(p *control.Pass, d *appsv1.Deployment) error {
 	}
 
 	if sum.ready >= r.fewest {
-		setCondition(status, appsv1.DeploymentAvailable, yes, "MinimumReplicasAvailable", "Deployment has minimum availability.")
+		setCondition(p, status, appsv1.DeploymentAvailable, yes, "MinimumReplicasAvailable", "Deployment has minimum availability.")
 	} else {
-		setCondition(status, appsv1.DeploymentAvailable, no, "MinimumReplicasUnavailable", "Deployment does not have minimum availability.")
+		setCondition(p, status, appsv1.DeploymentAvailable, no, "MinimumReplicasUnavailable", "Deployment does not have minimum availability.")
 	}
 	if d.DeletionTimestamp == nil {
 		r.reportProgress(p, status)
 	}
 	if d.DeletionTimestamp == nil && !d.Spec.Paused {
-		r.reportRefusal(status)
+		r.reportRefusal(p, status)
 	}
 	return f.deployments.UpdateStatus(p, d, next)
 }
@@ -61,7 +61,7 @@ func (r rollout) reportProgress(p *control.Pass, status *appsv1.DeploymentStatus
 		return
 	}
 	set := func(holds corev1.ConditionStatus, reason, message string) {
-		setCondition(status, appsv1.DeploymentProgressing, holds, reason, message)
+		setCondition(p, status, appsv1.DeploymentProgressing, holds, reason, message)
 	}
 	var last appsv1.DeploymentCondition
 	if c := findCondition(status, appsv1.DeploymentProgressing); c != nil {
@@ -87,7 +87,7 @@ func (r rollout) reportProgress(p *control.Pass, status *appsv1.DeploymentStatus
 	case last.Reason == reasonComplete && !began && status.Replicas == status.UpdatedReplicas: // scaling is no rollout
 	case advanced:
 		set(yes, "ReplicaSetUpdated", subject+" is progressing.")
-		findCondition(status, appsv1.DeploymentProgressing).LastUpdateTime = metav1.Now()
+		findCondition(status, appsv1.DeploymentProgressing).LastUpdateTime = p.Now()
 	case began && r.current.Annotations[historyAnnotation] == "":
 		set(yes, "NewReplicaSetCreated", fmt.Sprintf("Created new replica set %q", r.current.Name))
 	case last.Reason == reasonPaused:
@@ -98,7 +98,7 @@ func (r rollout) reportProgress(p *control.Pass, status *appsv1.DeploymentStatus
 }
 
 // reportRefusal repeats why a ReplicaSet gets no Pods. The current one has the last word.
-func (r rollout) reportRefusal(status *appsv1.DeploymentStatus) {
+func (r rollout) reportRefusal(p *control.Pass, status *appsv1.DeploymentStatus) {
 	var refusal string
 	for _, g := range r.all() {
 		for _, c := range g.Status.Conditions {
@@ -110,7 +110,7 @@ func (r rollout) reportRefusal(status *appsv1.DeploymentStatus) {
 	if refusal == "" {
 		removeCondition(status, appsv1.DeploymentReplicaFailure)
 	} else {
-		setCondition(status, appsv1.DeploymentReplicaFailure, yes, "FailedCreate", refusal)
+		setCondition(p, status, appsv1.DeploymentReplicaFailure, yes, "FailedCreate", refusal)
 	}
 }
 
@@ -125,15 +125,17 @@ func removeCondition(status *appsv1.DeploymentStatus, kind appsv1.DeploymentCond
 	status.Conditions = slices.DeleteFunc(status.Conditions, func(c appsv1.DeploymentCondition) bool { return c.Type == kind })
 }
 
-func setCondition(status *appsv1.DeploymentStatus, kind appsv1.DeploymentConditionType, holds corev1.ConditionStatus, reason, message string) {
+func setCondition(
+	p *control.Pass, status *appsv1.DeploymentStatus, kind appsv1.DeploymentConditionType, holds corev1.ConditionStatus, reason, message string,
+) {
 	if findCondition(status, kind) == nil {
 		status.Conditions = append(status.Conditions, appsv1.DeploymentCondition{Type: kind})
 	}
 	c := findCondition(status, kind)
 	if c.Status != holds {
-		c.LastTransitionTime = metav1.Now()
+		c.LastTransitionTime = p.Now()
 	}
 	if c.Status != holds || c.Reason != reason || c.Message != message {
-		c.Status, c.Reason, c.Message, c.LastUpdateTime = holds, reason, message, metav1.Now()
+		c.Status, c.Reason, c.Message, c.LastUpdateTime = holds, reason, message, p.Now()
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
@@ -55,7 +54,7 @@ func (f *fake) reportReplicaSet(p *control.Pass, set *appsv1.ReplicaSet) error {
 	} else if !slices.ContainsFunc(status.Conditions, isFailure) {
 		status.Conditions = append(status.Conditions, appsv1.ReplicaSetCondition{
 			Type: appsv1.ReplicaSetReplicaFailure, Status: corev1.ConditionTrue,
-			Reason: "FailedCreate", Message: refusal.Error(), LastTransitionTime: metav1.Now(),
+			Reason: "FailedCreate", Message: refusal.Error(), LastTransitionTime: p.Now(),
 		})
 	}
 	return f.replicaSets.UpdateStatus(p, set, next)

@@ -209,7 +209,7 @@ func asKubeSystem(config *rest.Config, fakes cluster.Options) *rest.Config {
 }
 
 func (e *Env) startCertManager() error {
-	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config())
+	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config(), certmanager.Options{Clock: e.Fakes.Clock})
 	if err == nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()
