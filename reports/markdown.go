@@ -42,6 +42,9 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		fmt.Fprintf(&b, " and kcp %s", codeSpan(r.Versions.Kcp))
 	}
 	fmt.Fprintf(&b, " in %.1f s.\n", r.Seconds)
+	if r.Clock != nil {
+		fmt.Fprintf(&b, "Clock: %s.\n", tableCell(r.Clock.String()))
+	}
 
 	omitted := 0
 	for _, part := range markdownDetails(r) {

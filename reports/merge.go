@@ -146,6 +146,7 @@ func (r *Report) absorb(shard *Report) {
 		Kong:       cmp.Or(r.Versions.Kong, shard.Versions.Kong),
 		Kcp:        cmp.Or(r.Versions.Kcp, shard.Versions.Kcp),
 	}
+	r.Clock = joinClocks(r.Clock, shard.Clock)
 	if shard.Started.Before(r.Started) {
 		r.Started = shard.Started
 	}

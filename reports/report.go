@@ -16,6 +16,8 @@ type Report struct {
 	Verdict Verdict `json:"verdict"`
 	// Incomplete says why the run ended early; it is empty if it did not.
 	Incomplete string `json:"incomplete,omitempty"`
+	// Clock is set by `reconform check`, by replays and by --fast-forward.
+	Clock *Clock `json:"clock,omitempty"`
 	// Log holds the subject's last lines, where they explain an incomplete run.
 	Log []string `json:"log,omitempty"`
 	// Warnings are those that belong to no one scenario.

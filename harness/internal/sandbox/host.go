@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -43,6 +44,8 @@ type Host struct {
 	HostOptions
 	// Credentials are those of all its taps.
 	Credentials *tap.Credentials
+	// Clock is the time of its apiservers, its fakes and its shared subjects.
+	Clock *clock.Clock
 
 	ctx         context.Context
 	fail        context.CancelCauseFunc
@@ -66,7 +69,10 @@ func NewHost(ctx context.Context, o HostOptions) (*Host, error) {
 	if o.Redactor == nil {
 		o.Redactor = redact.New()
 	}
-	h := &Host{HostOptions: o, Credentials: credentials, clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{}}
+	h := &Host{
+		HostOptions: o, Credentials: credentials, Clock: &clock.Clock{},
+		clusters: map[string]*Cluster{}, sandboxes: map[*Sandbox]bool{}, past: map[string]bool{},
+	}
 	h.ctx, h.fail = context.WithCancelCause(ctx)
 	return h, nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/clock"
+	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
@@ -34,6 +36,7 @@ func (r router) Intercept(x *tap.Exchange) bool {
 		x.Refuse(http.StatusInternalServerError, err.Error())
 		return true
 	}
+	holdClock(x, r.host.clockOf(r.home))
 	// Every sandbox must be recording before any of them lets a fault carry the request out.
 	if r.process != nil {
 		r.followSubject(x, sandboxes)
@@ -54,6 +57,20 @@ func (r router) Intercept(x *tap.Exchange) bool {
 		}
 	}
 	return false
+}
+
+// holdClock keeps time from jumping while a request is under way, as its sender may have set a deadline.
+func holdClock(x *tap.Exchange, c *clock.Clock) {
+	release := func() {}
+	x.Observe(tap.Observer{
+		Sent: func() { release = c.Hold(limits.Time.Request) },
+		Answered: func(*tap.Answer) {
+			if x.Verb == "watch" {
+				release()
+			}
+		},
+		Ended: func() { release() },
+	})
 }
 
 // holds reports whether a request has to wait at a sandbox's gate. Under "up", a sandbox with no subject has nothing to wait for.

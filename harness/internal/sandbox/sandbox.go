@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -65,7 +66,9 @@ type Part interface{ Close() }
 // Sandbox is the place of one run of one scenario.
 type Sandbox struct {
 	Options
-	Host  *Host
+	Host *Host
+	// Clock is the host's for a sandbox that has all of it. Any other has a local one, which moves only the timers of its own subjects.
+	Clock *clock.Clock
 	Gate  *gate.Gate
 	Trace *trace.Trace
 	// Driver is the identity of the test, and Harness that of the writes made on its behalf.
@@ -106,7 +109,11 @@ func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 		return nil, err
 	}
 	s.ctx, s.fail = context.WithCancelCause(h.ctx)
-	s.Gate, s.Trace = gate.New(cmp.Or(o.Quiet, h.Quiet, limits.Time.Quiet), s.busy), trace.New(s.Redactor.String)
+	if s.Clock = h.Clock; o.Scope != WholeHost {
+		s.Clock = h.Clock.Local()
+	}
+	s.Gate = gate.New(s.Clock, cmp.Or(o.Quiet, h.Quiet, limits.Time.Quiet), s.busy)
+	s.Trace = trace.New(s.Clock, s.Redactor.String)
 	s.Driver, s.Harness = h.newIdentity("kuttl", tap.Driver, s), h.newIdentity("harness", tap.Harness, s)
 	s.Redactor.Add(s.Driver.Token)
 	if h.sharedErr != nil {
@@ -192,6 +199,7 @@ func (s *Sandbox) Stop() {
 		s.fail(ErrClosed)
 		s.Driver.revoke()
 		s.Harness.revoke()
+		s.Clock.Close()
 		s.Host.mu.Lock()
 		defer s.Host.mu.Unlock()
 		delete(s.Host.sandboxes, s)

@@ -3,10 +3,12 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
@@ -19,7 +21,11 @@ func (h *Host) newProcess(o subject.Options, home *Sandbox, extra tap.Chain) *su
 		locks.Expire(ctx, h.Direct)
 		return launcher.Launch(ctx, p)
 	})
-	p := subject.NewProcess(o, h.Workspace, listener{host: h, home: home, name: o.Name})
+	c := h.clockOf(home)
+	if _, isOurs := launcher.(subject.InProcess); isOurs {
+		c.Obstruct(errors.New("the clock of a controller in the test's own process cannot be moved"))
+	}
+	p := subject.NewProcess(o, h.Workspace, c, listener{host: h, home: home, name: o.Name})
 	p.Sender = &tap.Sender{Name: o.Name, Role: tap.Subject, Chain: slices.Concat(tap.Chain{p, locks}, extra, tap.Chain{router{h, home, p}})}
 	p.Token = h.Credentials.Issue(p.Sender)
 	h.Redactor.Add(p.Token)
@@ -30,6 +36,14 @@ func (h *Host) newProcess(o subject.Options, home *Sandbox, extra tap.Chain) *su
 	}
 	h.Redactor.KeepPathsIn(o.Name)
 	return p
+}
+
+// clockOf returns the clock of a sandbox, or the host's for nil.
+func (h *Host) clockOf(home *Sandbox) *clock.Clock {
+	if home == nil {
+		return h.Clock
+	}
+	return home.Clock
 }
 
 // listener passes on what becomes of a process to the sandboxes that it works for.

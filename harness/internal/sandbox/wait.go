@@ -48,9 +48,9 @@ func (s *Sandbox) AwaitQuiet(ctx context.Context, pace Pace) Activity {
 		s.AwaitReady(ctx)
 	}
 	first, idleLooks := s.Trace.Len(), 0
-	deadline := time.Now().Add(cmp.Or(pace.Limit, limits.Time.SettleLimit))
+	deadline := s.Clock.Now().Add(cmp.Or(pace.Limit, limits.Time.SettleLimit))
 	for {
-		mark, left := s.Trace.Len(), time.Until(deadline)
+		mark, left := s.Trace.Len(), deadline.Sub(s.Clock.Now())
 		if pace.GivesUp {
 			left = min(left, pace.Silence+limits.Time.Look)
 		}
@@ -67,31 +67,10 @@ func (s *Sandbox) AwaitQuiet(ctx context.Context, pace Pace) Activity {
 		case len(writes) > 0 || !s.busy(): // One that computes in silence, as for a key, is still at work.
 			idleLooks++
 		}
-		if idleLooks == maxIdleLooks || ctx.Err() != nil || !time.Now().Before(deadline) {
+		if idleLooks == maxIdleLooks || ctx.Err() != nil || !s.Clock.Now().Before(deadline) {
 			return Busy
 		}
 	}
-}
-
-// Until calls done whenever the subjects have acted and gone quiet again, until it returns true or patience has run out.
-// The caller has looked already, so the first call comes after the next activity. The last comes at the end of the patience.
-// since is a channel from Gate.Progress, taken before that first look.
-func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, since <-chan struct{}, done func(Activity) bool) bool {
-	deadline := time.Now().Add(patience)
-	for time.Now().Before(deadline) {
-		select {
-		case <-since:
-		case <-time.After(time.Until(deadline)):
-		case <-ctx.Done():
-			return false
-		}
-		activity := s.AwaitQuiet(ctx, pace)
-		since = s.Gate.Progress()
-		if done(activity) {
-			return true
-		}
-	}
-	return false
 }
 
 // PollUntilQuiet calls done at an interval while the subjects are at work, and reports whether it has returned true.

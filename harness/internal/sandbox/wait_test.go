@@ -5,6 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
@@ -21,7 +22,8 @@ func TestWhenPollingEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s := &Sandbox{Host: &Host{}, Gate: gate.New(0, func() bool { return false }), Trace: &trace.Trace{}}
+				real := &clock.Clock{}
+				s := &Sandbox{Host: &Host{}, Clock: real, Gate: gate.New(real, 0, func() bool { return false }), Trace: &trace.Trace{}}
 				began := time.Now()
 				time.AfterFunc(c.worksFor, s.Gate.Expect(never))
 				pace := Pace{Silence: 2 * second, Limit: 10 * second, SkipReadiness: true}

@@ -14,6 +14,9 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
+// validYears outlasts any advance of a subject's clock.
+const validYears = 20
+
 // SelfSigned makes a certificate and its key, in PEM, for localhost, 127.0.0.1 and further names. It is its own authority.
 // client-go's generator uses RSA, which takes a few tenths of a second for each start.
 func SelfSigned(names ...string) (certificate, key []byte, err error) {
@@ -24,7 +27,7 @@ func SelfSigned(names ...string) (certificate, key []byte, err error) {
 	template := &x509.Certificate{
 		Subject:  pkix.Name{CommonName: "reconform"},
 		DNSNames: append([]string{"localhost"}, names...), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(validYears, 0, 0),
 		IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
 	}

@@ -38,7 +38,7 @@ func (c *Clock) Wait(ctx context.Context, deadline time.Time, wake <-chan struct
 // Cross is Wait for the end of a Stretch. If the clock has jumped there, the followers have had the time to act on that.
 func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) bool {
 	if !c.Skips() {
-		return c.sleep(ctx, s.End, wake)
+		return c.Sleep(ctx, s.End, wake)
 	}
 	defer c.announce(&s.End)()
 	var jumped time.Time
@@ -57,14 +57,14 @@ func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) boo
 		case moved:
 			jumped, pause = time.Now(), firstPause/2
 		case stuck:
-			return c.sleep(ctx, s.End, wake)
+			return c.Sleep(ctx, s.End, wake)
 		}
 	}
 	return true
 }
 
-// sleep waits without jumping. Another wait's jumps count.
-func (c *Clock) sleep(ctx context.Context, deadline time.Time, wake <-chan struct{}) bool {
+// Sleep is Wait without jumps of its own. Another wait's jumps count.
+func (c *Clock) Sleep(ctx context.Context, deadline time.Time, wake <-chan struct{}) bool {
 	due := make(chan struct{})
 	defer c.AfterFunc(deadline.Sub(c.Now()), func() { close(due) })()
 	select {

@@ -64,6 +64,18 @@ type Times struct {
 	// Overtime is how long confirmations may go on after the budget, beside their longest wait.
 	Overtime time.Duration
 
+	// Horizon is how long an operator whose clock can be moved gets to put things right. controller-runtime's resync,
+	// which repairs almost anything, comes after nine to eleven hours.
+	Horizon time.Duration
+	// OldAge is the age past which an operator is restarted between two runs, so that no run gets to that resync.
+	OldAge time.Duration
+	// Life is how long a settled instance is left to live.
+	Life time.Duration
+	// LongestAdvance bounds how far the wall time may get ahead. The apiserver's certificate for its own requests lasts 14 months.
+	LongestAdvance time.Duration
+	// Restless is the real time after which an advance gives up on a subject that is never idle.
+	Restless time.Duration
+
 	// Explain bounds the comparison that explains a failed step.
 	Explain time.Duration
 	// Finalize is how long a subject gets to remove its finalizers before a sandbox is emptied by force.
@@ -110,6 +122,12 @@ var Time = Times{
 	ConfirmQuiet:    500 * time.Millisecond,
 	ConfirmPatience: 12 * time.Second,
 	Overtime:        45 * time.Second,
+
+	Horizon:        time.Hour,
+	OldAge:         4 * time.Hour,
+	Life:           30 * 24 * time.Hour,
+	LongestAdvance: 400 * 24 * time.Hour,
+	Restless:       30 * time.Second,
 
 	Explain:  20 * time.Second,
 	Finalize: 3 * time.Second,

@@ -57,7 +57,7 @@ func (w *Workspace) NewLauncher(program string) (*Launcher, error) {
 		defer output.Close()
 		_, _ = io.Copy(&l.Log, output) // Ends when the program does.
 		l.Log.flush()
-		if pid := l.pid(); pid > 0 {
+		if pid := l.PID(); pid > 0 {
 			_ = os.Remove(filepath.Join(w.dir, "pids", strconv.Itoa(pid)))
 		}
 	}()
@@ -75,14 +75,14 @@ func (l *Launcher) Kill() {
 	select {
 	case <-l.done:
 	default:
-		if pid := l.pid(); pid > 0 {
+		if pid := l.PID(); pid > 0 {
 			_ = syscall.Kill(-pid, syscall.SIGKILL) // Fails only if it is gone.
 		}
 	}
 }
 
-// pid is zero until the program has been launched.
-func (l *Launcher) pid() int {
+// PID is zero until the program has been launched.
+func (l *Launcher) PID() int {
 	text, _ := os.ReadFile(filepath.Join(filepath.Dir(l.Path), "pid"))
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
 	return pid

@@ -100,6 +100,9 @@ func (w *Workspace) start(cmd *exec.Cmd, log *Log, begin func(*exec.Cmd) (child,
 	return p, nil
 }
 
+// PID is its process ID.
+func (p *Process) PID() int { return p.pid }
+
 // Done is closed when the process has ended and its output has been read.
 func (p *Process) Done() <-chan struct{} { return p.done }
 

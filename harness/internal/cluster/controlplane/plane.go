@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
 )
@@ -131,6 +132,12 @@ func configure(apiserver *envtest.APIServer) {
 		Set("service-cluster-ip-range", "10.0.0.0/16").
 		Set("enable-priority-and-fairness", "false").
 		Set("profiling", "false")
+}
+
+// Follow makes the timestamps of the apiserver follow a clock.
+func (p *Plane) Follow(c *clock.Clock) {
+	c.AddServer(p.etcd.PID(), false)
+	c.AddServer(p.apiserver.PID(), true)
 }
 
 func (p *Plane) watch(died func(error)) {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 )
 
@@ -21,6 +22,8 @@ type Gate struct {
 	// busy reports whether a subject is running or waiting for a core. On a
 	// loaded machine, silence alone does not show that it has finished.
 	busy func() bool
+	// clock measures silence, and the limits of waits for it.
+	clock *clock.Clock
 
 	mu    sync.Mutex
 	quiet time.Duration
@@ -39,8 +42,8 @@ type Gate struct {
 }
 
 // New makes a Gate that takes the given silence for quiet.
-func New(quiet time.Duration, busy func() bool) *Gate {
-	return &Gate{quiet: quiet, busy: busy, pending: map[*time.Time]bool{}, changed: make(chan struct{})}
+func New(c *clock.Clock, quiet time.Duration, busy func() bool) *Gate {
+	return &Gate{clock: c, quiet: quiet, busy: busy, pending: map[*time.Time]bool{}, changed: make(chan struct{})}
 }
 
 // SetQuiet changes the silence that counts as quiet.
@@ -55,11 +58,11 @@ func (g *Gate) NoteInput() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.shutFor(limits.Time.Hold + 4*g.quiet)
-	g.lastActivity, g.settled = time.Now(), false
+	g.lastActivity, g.settled = g.clock.Now(), false
 }
 
 func (g *Gate) shutFor(d time.Duration) {
-	if until := time.Now().Add(d); until.After(g.shutUntil) {
+	if until := g.clock.Now().Add(d); until.After(g.shutUntil) {
 		g.shutUntil = until
 	}
 }
@@ -68,13 +71,21 @@ func (g *Gate) shutFor(d time.Duration) {
 func (g *Gate) NoteActivity() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.lastActivity, g.settled = time.Now(), false
+	g.lastActivity, g.settled = g.clock.Now(), false
 }
 
 // Expect notes something that is under way or due. It is activity until done
 // is called, or for limit at most.
 func (g *Gate) Expect(limit time.Duration) (done func()) {
-	deadline := new(time.Now().Add(limit))
+	release, arrived := g.clock.Hold(limit), g.expect(limit)
+	return func() {
+		arrived()
+		release()
+	}
+}
+
+func (g *Gate) expect(limit time.Duration) (done func()) {
+	deadline := new(g.clock.Now().Add(limit))
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.pending[deadline], g.settled = true, false
@@ -90,17 +101,17 @@ func (g *Gate) Expect(limit time.Duration) (done func()) {
 
 // advance notes activity and wakes those who wait. It is called under the lock.
 func (g *Gate) advance() {
-	g.lastActivity = time.Now()
+	g.lastActivity = g.clock.Now()
 	close(g.changed)
 	g.changed = make(chan struct{})
 }
 
-// ExpectSlow is Expect for something that may take longer than the usual bound, such as a start.
+// ExpectSlow is Expect for something that may take longer than the usual bound, such as a start. It may let time pass by itself.
 func (g *Gate) ExpectSlow(limit time.Duration) (done func()) {
 	g.mu.Lock()
 	g.shutFor(limit)
 	g.mu.Unlock()
-	arrived := g.Expect(limit)
+	arrived := g.expect(limit)
 	return sync.OnceFunc(func() {
 		g.mu.Lock()
 		if len(g.pending) <= 1 {
@@ -131,7 +142,7 @@ func (g *Gate) Pass(ctx context.Context) {
 
 // Settle waits for silence of the given length, or the gate's own if that is longer, and reports whether it came within limit.
 func (g *Gate) Settle(ctx context.Context, period, limit time.Duration) bool {
-	deadline := time.Now().Add(limit)
+	deadline := g.clock.Now().Add(limit)
 	return g.await(ctx, func() (time.Duration, time.Time) { return max(period, g.quiet), deadline })
 }
 
@@ -139,14 +150,17 @@ func (g *Gate) Settle(ctx context.Context, period, limit time.Duration) bool {
 func (g *Gate) await(ctx context.Context, terms func() (period time.Duration, deadline time.Time)) bool {
 	for busyLooks := 0; ; {
 		g.mu.Lock()
-		now := time.Now()
+		now := g.clock.Now()
 		period, deadline := terms()
-		last, changed := g.lastActivity, g.changed
+		last, changed, isPending := g.lastActivity, g.changed, false
 		quietAt := last.Add(period)
 		for due := range g.pending {
 			if !due.After(now) {
 				delete(g.pending, due)
-			} else if due.After(quietAt) {
+				continue
+			}
+			isPending = true
+			if due.After(quietAt) {
 				quietAt = *due
 			}
 		}
@@ -169,10 +183,12 @@ func (g *Gate) await(ctx context.Context, terms func() (period time.Duration, de
 			g.postpone(now.Add(busyRecheck - period))
 			continue
 		}
-		select {
-		case <-time.After(min(quietAt.Sub(now), deadline.Sub(now))):
-		case <-changed:
-		case <-ctx.Done():
+		wait := g.clock.Wait
+		if isPending {
+			wait = g.clock.Sleep
+		}
+		wait(ctx, now.Add(min(quietAt.Sub(now), deadline.Sub(now))), changed)
+		if ctx.Err() != nil {
 			return false
 		}
 	}

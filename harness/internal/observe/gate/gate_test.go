@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 )
 
@@ -54,7 +55,7 @@ func TestHowLongTheGateHolds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var busy atomic.Bool
-				g := New(quiet, busy.Load)
+				g := New(&clock.Clock{}, quiet, busy.Load)
 				began := time.Now()
 				c.prepare(g, &busy)
 				g.Pass(t.Context())

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -49,20 +48,17 @@ func (g *Gate) ChecksAbsence() bool {
 // Admit returns when a driver's read may go on. A step's first check also waits
 // for the Goal, up to the second that kuttl would sleep if that check failed.
 func (g *Gate) Admit(ctx context.Context, read *tap.Exchange) {
-	deadline := time.Now().Add(limits.Time.Hold)
+	deadline := g.clock.Now().Add(limits.Time.Hold)
 	g.Pass(ctx)
-	for goal := g.takeGoal(read); goal != nil && time.Now().Before(deadline); {
+	for goal := g.takeGoal(read); goal != nil && g.clock.Now().Before(deadline); {
 		progress := g.Progress()
 		if goal.Reached(ctx) {
 			return
 		}
-		select {
-		case <-progress:
-			g.Pass(ctx)
-		case <-time.After(time.Until(deadline)):
-		case <-ctx.Done():
+		if g.clock.Wait(ctx, deadline, progress) || ctx.Err() != nil {
 			return
 		}
+		g.Pass(ctx)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
@@ -37,7 +38,7 @@ func TestHowLongACheckWaitsForItsGoal(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g, goal := New(quiet, func() bool { return false }), &switchGoal{first: first}
+				g, goal := New(&clock.Clock{}, quiet, func() bool { return false }), &switchGoal{first: first}
 				began := time.Now()
 				g.BeginStep(Step{Goal: goal})
 				g.NoteInput()
@@ -56,7 +57,7 @@ func TestHowLongACheckWaitsForItsGoal(t *testing.T) {
 }
 
 func TestWhichRequestsAreRetries(t *testing.T) {
-	g := New(time.Millisecond, nil)
+	g := New(&clock.Clock{}, time.Millisecond, nil)
 	expect := func(what string, request uint64, want bool) {
 		t.Helper()
 		if got := g.IsRetry(func() uint64 { return request }); got != want {

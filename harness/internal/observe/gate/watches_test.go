@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apiserver/pkg/endpoints/request"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
 
@@ -30,7 +31,7 @@ func TestTheGateWaitsForADelivery(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g, w, began := New(quiet, func() bool { return false }), &watch{request: c.watch, selector: c.selector}, time.Now()
+				g, w, began := New(&clock.Clock{}, quiet, func() bool { return false }), &watch{request: c.watch, selector: c.selector}, time.Now()
 				all := Watches{open: map[*watch]bool{w: true}}
 				all.AwaitDelivery(g, about("shop", "configmaps"), &tap.Answer{}, began)
 				g.NoteInput()

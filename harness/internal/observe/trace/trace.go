@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -31,6 +32,7 @@ type Trace struct {
 	Inventory Inventory
 
 	redact func(string) string
+	clock  *clock.Clock
 
 	mu      sync.Mutex
 	step    string
@@ -42,7 +44,9 @@ type Trace struct {
 }
 
 // New begins a record. redact takes the secrets out of a text that has to be cut, as half a secret would not be recognised later.
-func New(redact func(string) string) *Trace { return &Trace{Started: time.Now(), redact: redact} }
+func New(c *clock.Clock, redact func(string) string) *Trace {
+	return &Trace{Started: c.Now(), clock: c, redact: redact}
+}
 
 // BeginStep notes the step that the driver has reached.
 func (t *Trace) BeginStep(driver, step string) {
@@ -61,7 +65,7 @@ func (t *Trace) Step() string {
 
 // Add records a write. Past the limit, only the scenario's own are kept, and the rest are counted.
 func (t *Trace) Add(w Write) {
-	w.Step = t.Step()
+	w.Step, w.Time = t.Step(), t.clock.Now()
 	t.Inventory.Add(w)
 	t.describe(w)
 	t.mu.Lock()
@@ -111,7 +115,7 @@ func (t *Trace) Note(kind reports.MomentKind, actor, format string, args ...any)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.moments = append(t.moments[max(0, len(t.moments)+1-maxMoments):], reports.Moment{
-		Seconds: time.Since(t.Started).Round(time.Millisecond).Seconds(), Kind: kind, Actor: actor, Text: text,
+		Seconds: t.clock.Now().Sub(t.Started).Round(time.Millisecond).Seconds(), Kind: kind, Actor: actor, Text: text,
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/reports"
 )
@@ -28,7 +29,7 @@ func change(name, content string) Write {
 }
 
 func newTrace() *Trace {
-	return New(func(text string) string { return strings.ReplaceAll(text, "hunter2", "***") })
+	return New(&clock.Clock{}, func(text string) string { return strings.ReplaceAll(text, "hunter2", "***") })
 }
 
 func TestWritesKnowTheirStep(t *testing.T) {

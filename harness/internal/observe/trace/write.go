@@ -22,6 +22,7 @@ import (
 // Write is one write that reached an apiserver.
 type Write struct {
 	tap.Ref
+	// Time, by the sandbox's clock, and Step are set by the Trace.
 	Time time.Time
 	Step string
 	// Actor is a subject's name, "kuttl", "harness" or a bystander's name.
@@ -57,7 +58,7 @@ type Write struct {
 // NewWrite describes a write that has been answered.
 func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
 	w := Write{
-		Ref: x.Ref(), Time: time.Now(), Actor: x.Sender.Name, Role: x.Sender.Role, Verb: x.Verb, Subresource: x.Subresource,
+		Ref: x.Ref(), Actor: x.Sender.Name, Role: x.Sender.Role, Verb: x.Verb, Subresource: x.Subresource,
 		Code: a.Code, Changed: a.Changed, Created: a.Changed && a.Code == http.StatusCreated && x.Subresource == "", Gone: a.Gone,
 		Revision: a.Revision, GenerateName: a.Meta.GenerateName, Owners: a.Meta.OwnerReferences, Finalizers: len(a.Meta.Finalizers) > 0,
 		UID: a.Meta.UID, body: a.Object, items: a.Items,

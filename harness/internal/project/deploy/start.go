@@ -26,7 +26,7 @@ func (r *Running) awaitStart(ctx context.Context, in *instance) error {
 	r.starting.Store(true)
 	defer r.starting.Store(false)
 	for try := 1; ; try++ {
-		began := time.Now()
+		began := r.env.Clock.Now()
 		r.Process.ClearLog()
 		if err := r.Process.Start(ctx); err != nil {
 			return cmp.Or(context.Cause(ctx), error(&StartError{Cause: err.Error()}))

@@ -153,6 +153,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 	e.mu.Lock()
 	e.planes = append(e.planes, plane)
 	e.mu.Unlock()
+	plane.Follow(e.Clock)
 	tapped, err := e.AddCluster(c.Name, plane.Config, c.Workspaces)
 	if err != nil {
 		return err
@@ -188,6 +189,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 			return err
 		}
 		e.Kubernetes += " with its real controllers"
+		e.Clock.Obstruct(errors.New("the clock of Kubernetes' real controllers is not moved"))
 	}
 	for _, fake := range c.Fakes {
 		if err := fake(e.Context(), config); err != nil {
@@ -237,6 +239,7 @@ func (e *Env) Close() (err error) {
 			wait()
 		}
 		e.CloseTaps()
+		e.Clock.Release()
 		for _, plane := range slices.Backward(e.planes) {
 			plane.Stop()
 		}

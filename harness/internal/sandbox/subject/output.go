@@ -44,18 +44,18 @@ type output struct {
 	fatal []string
 }
 
-func (o *output) read(line string) {
+func (o *output) read(line string, now time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.lines.Add(1)
-	o.times = append(o.times[max(0, len(o.times)+1-maxTimes):], time.Now())
+	o.times = append(o.times[max(0, len(o.times)+1-maxTimes):], now)
 	// Older versions of controller-runtime announce a panic in one line, and then panic again for the stack.
 	announced := diagnose.IsFatal(line) && len(o.panics) > 0 && len(o.panics[len(o.panics)-1].Lines) == 1
 	if o.fatal != nil && len(o.fatal) < reportLines || o.fatal == nil && diagnose.IsFatal(line) {
 		o.fatal = append(o.fatal, line)
 	}
 	if diagnose.IsPanic(line) && !announced {
-		o.panics = append(o.panics[max(0, len(o.panics)+1-maxPanics):], Panic{Time: time.Now()})
+		o.panics = append(o.panics[max(0, len(o.panics)+1-maxPanics):], Panic{Time: now})
 	}
 	if last := len(o.panics) - 1; last >= 0 && len(o.panics[last].Lines) < reportLines {
 		o.panics[last].Lines = append(o.panics[last].Lines, line)

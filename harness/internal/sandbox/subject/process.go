@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
@@ -27,10 +28,11 @@ type Process struct {
 	Watches gate.Watches
 
 	workspace *proc.Workspace
+	clock     *clock.Clock
 	listener  Listener
 	output    output
-	// lastRequest is the time of its latest request that was no heartbeat, in Unix nanoseconds.
-	lastRequest atomic.Int64
+	// lastRequest is the time of its latest request that was no heartbeat.
+	lastRequest atomic.Pointer[time.Time]
 	// hasWatched says that it has ever asked for a watch.
 	hasWatched atomic.Bool
 	current    atomic.Pointer[run]
@@ -50,6 +52,9 @@ type Process struct {
 type run struct {
 	process   *proc.Process
 	readiness *readiness
+	began     time.Time
+	// greet is called at each request.
+	greet func()
 	// asked says that it was told to end, and crashed that a fault did so.
 	asked, crashed atomic.Bool
 	// leading says that it has written a leader lock.
@@ -60,10 +65,10 @@ type run struct {
 }
 
 // NewProcess makes a Process that has not been started.
-func NewProcess(o Options, w *proc.Workspace, l Listener) *Process {
-	p := &Process{Options: o, workspace: w, listener: l}
+func NewProcess(o Options, w *proc.Workspace, c *clock.Clock, l Listener) *Process {
+	p := &Process{Options: o, workspace: w, clock: c, listener: l}
 	p.output.log.OnLine = func(line string) {
-		p.output.read(line)
+		p.output.read(line, c.Now())
 		if o.Output != nil {
 			fmt.Fprintln(o.Output, line)
 		}
@@ -77,6 +82,14 @@ func NewProcess(o Options, w *proc.Workspace, l Listener) *Process {
 
 // Running reports whether it has been started and has not ended.
 func (p *Process) Running() bool { return p.current.Load() != nil }
+
+// Age is how long it has been running, by its own clock.
+func (p *Process) Age() time.Duration {
+	if r := p.current.Load(); r != nil {
+		return p.clock.Now().Sub(r.began)
+	}
+	return 0
+}
 
 // Busy reports whether it is running on a core, or waiting for one.
 func (p *Process) Busy() bool {
@@ -103,8 +116,10 @@ func (p *Process) Start(ctx context.Context) error {
 
 // start keeps the gates shut until the process is ready, or for hold at most.
 func (p *Process) start(ctx context.Context, hold time.Duration) error {
+	letTimePass := p.clock.Hold(limits.Time.Ready)
 	l, err := p.Launcher.Launch(ctx, p)
 	if err != nil {
+		letTimePass()
 		return err
 	}
 	if l.Cleanup == nil {
@@ -115,11 +130,15 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	resumes := p.hasWatched.Load() && !l.Ready.showsWork()
 	// The run must be known before its first line is read.
 	p.output.mu.Lock()
+	var follower *clock.Follower
 	if r.process, err = p.workspace.StartTree(l.Cmd, &p.output.log); err == nil {
+		follower = p.clock.Add(p.Name, r.process.PID())
+		r.began, r.greet = p.clock.Now(), sync.OnceFunc(follower.Greet)
 		p.current.Store(r)
 	}
 	p.output.mu.Unlock()
 	if err != nil {
+		letTimePass()
 		l.Cleanup()
 		return err
 	}
@@ -129,15 +148,17 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 		if err := r.readiness.wait(r.process.Done()); err != nil {
 			p.fail("%s %v", p.Name, err)
 		} else if resumes {
-			p.awaitResumption(r, limits.Time.FirstWatch)
+			p.awaitResumption(r, limits.Time.FirstWatch, letTimePass)
 		} else if l.Ready.Probe != nil && p.Watching() {
-			p.awaitResumption(r, limits.Time.SyncLimit) // Nothing is under way yet that could keep it busy for good.
+			p.awaitResumption(r, limits.Time.SyncLimit, letTimePass) // Nothing is under way yet that could keep it busy for good.
 		}
+		letTimePass()
 		release()
 		close(r.started)
 		state := r.process.State()
 		l.Cleanup()
 		p.report(r, state)
+		follower.Leave()
 		close(r.ended)
 	}()
 	return nil
@@ -203,6 +224,7 @@ func (p *Process) Crash(ctx context.Context) bool {
 	}
 	r.crashed.Store(true)
 	defer p.listener.Hold(limits.Time.Ready)()
+	defer p.clock.Hold(limits.Time.Ready)()
 	p.stop((*proc.Process).Kill)
 	if err := p.start(ctx, limits.Time.Ready); err != nil {
 		p.listener.Fail(err)

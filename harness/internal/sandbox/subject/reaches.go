@@ -46,12 +46,12 @@ func (p *Process) Misses(since time.Time) []Miss {
 }
 
 // NoteReach records an attempt that was seen in the process's network.
-func (p *Process) NoteReach(target string) { p.reaches.add(target) }
+func (p *Process) NoteReach(target string) { p.reaches.add(target, p.clock.Now()) }
 
 // noteNeeds records a request that needs a running container, or an object that is not there.
 func (p *Process) noteNeeds(x *tap.Exchange) {
 	if target := containerTarget(x); target != "" {
-		p.reaches.add(target)
+		p.reaches.add(target, p.clock.Now())
 		return
 	}
 	if !x.IsResourceRequest || x.Verb != "get" || x.IsHeartbeat() {
@@ -59,7 +59,7 @@ func (p *Process) noteNeeds(x *tap.Exchange) {
 	}
 	x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
 		if a.Code == http.StatusNotFound {
-			p.misses.add(x.Ref())
+			p.misses.add(x.Ref(), p.clock.Now())
 		}
 	}})
 }

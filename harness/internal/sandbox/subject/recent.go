@@ -21,11 +21,11 @@ type sighting[K comparable] struct {
 	time time.Time
 }
 
-func (r *recent[K]) add(key K) {
+func (r *recent[K]) add(key K, now time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	others := slices.DeleteFunc(r.sightings, func(s sighting[K]) bool { return s.key == key })
-	r.sightings = append(others[max(0, len(others)+1-maxRecent):], sighting[K]{key, time.Now()})
+	r.sightings = append(others[max(0, len(others)+1-maxRecent):], sighting[K]{key, now})
 }
 
 func (r *recent[K]) since(start time.Time) []sighting[K] {

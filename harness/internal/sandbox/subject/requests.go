@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"context"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -14,8 +15,11 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	if p.User != "" {
 		x.ActAs(p.User)
 	}
+	if r := p.current.Load(); r != nil {
+		r.greet()
+	}
 	if !x.IsHeartbeat() {
-		p.lastRequest.Store(time.Now().UnixNano())
+		p.lastRequest.Store(new(p.clock.Now()))
 	}
 	if !x.IsHeartbeat() && x.Verb != "watch" {
 		p.requests.Add(1)
@@ -23,7 +27,7 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	p.noteNeeds(x)
 	// Winning the election is no heartbeat: its work begins there.
 	if r := p.current.Load(); r != nil && x.IsLeaderLock() && x.IsWrite() && !r.leading.Load() {
-		p.lastRequest.Store(time.Now().UnixNano())
+		p.lastRequest.Store(new(p.clock.Now()))
 		r.leading.Store(true)
 	}
 	if x.Verb == "watch" {
@@ -44,7 +48,7 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 func (p *Process) Requests() uint64 { return p.requests.Load() }
 
 // HasCalled reports whether it has ever sent a request that was no heartbeat, or has won an election.
-func (p *Process) HasCalled() bool { return p.lastRequest.Load() != 0 }
+func (p *Process) HasCalled() bool { return p.lastRequest.Load() != nil }
 
 // Watching reports whether it has asked for a watch since it was last started.
 func (p *Process) Watching() bool {
@@ -77,20 +81,20 @@ func (r Ready) showsWork() bool { return !r.AtOnce() && r.HTTP == "" && r.Probe 
 
 // awaitResumption waits until a controller that has been restarted watches again, and has gone silent.
 // Until then it has done nothing of what it does at a start, and its silence shows nothing.
-func (p *Process) awaitResumption(r *run, limit time.Duration) {
+func (p *Process) awaitResumption(r *run, limit time.Duration, letTimePass func()) {
 	select {
 	case <-r.watching:
 	case <-r.process.Done():
 	case <-time.After(limits.Time.Ready):
 	}
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
-		remaining := limits.Time.Sync - time.Since(time.Unix(0, p.lastRequest.Load()))
+	letTimePass()
+	for deadline := p.clock.Now().Add(limit); p.clock.Now().Before(deadline); {
+		now := p.clock.Now()
+		remaining := limits.Time.Sync - now.Sub(*p.lastRequest.Load())
 		if remaining <= 0 && !r.process.Busy() {
 			return
 		}
-		select {
-		case <-time.After(max(remaining, probeInterval)):
-		case <-r.process.Done():
+		if !p.clock.Wait(context.Background(), now.Add(max(remaining, probeInterval)), r.process.Done()) {
 			return
 		}
 	}
