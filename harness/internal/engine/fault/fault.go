@@ -24,6 +24,8 @@ type Fault interface {
 	Describe() string
 	// Overdue reports whether the subject has let the whole time for its recovery pass.
 	Overdue() bool
+	// Outlast waits until the subject has recovered or is overdue, and reports whether there was anything to wait for.
+	Outlast(context.Context) bool
 }
 
 // A Point is a moment in a scenario: the nth request of some sort.
@@ -53,6 +55,15 @@ type Kind struct {
 	// PlanWrites is Plan for some of the writes in a sandbox with the given namespace. It is nil for the kind of a dependency.
 	PlanWrites func(writes []trace.Write, namespace string) []Point
 	New        func(*Base) Fault
+
+	// toHorizon is set by Patient.
+	toHorizon bool
+}
+
+// Patient returns the kind with a longer wait for the subject's recovery: it lasts up to limits.Time.Horizon, as far as the clock skips.
+func (k Kind) Patient() Kind {
+	k.toHorizon = true
+	return k
 }
 
 // Kinds returns those that need no dependency.
@@ -78,7 +89,7 @@ func Kinds() []Kind {
 
 // Inject attaches a fault of this kind to a sandbox. After it has struck, the scenario waits for the subject for recovery at most.
 func (k Kind) Inject(s *sandbox.Sandbox, at Point, recovery time.Duration) Fault {
-	f := k.New(&Base{Point: at, Sandbox: s, recovery: recovery})
+	f := k.New(&Base{Point: at, Sandbox: s, recovery: recovery, toHorizon: k.toHorizon})
 	s.Attach(f)
 	return f
 }
@@ -86,16 +97,15 @@ func (k Kind) Inject(s *sandbox.Sandbox, at Point, recovery time.Duration) Fault
 // Base is what all faults share: they count matching requests, and strike once.
 type Base struct {
 	Point
-	Sandbox  *sandbox.Sandbox
-	recovery time.Duration
+	Sandbox   *sandbox.Sandbox
+	recovery  time.Duration
+	toHorizon bool
 
 	mu       sync.Mutex
 	seen     int
 	sentence string
-	// recovered lets the scenario go on.
-	recovered func()
-	// due is when the scenario goes on without that.
-	due time.Time
+	// retry is set once the fault has undone something.
+	retry *retry
 }
 
 // Count adds a matching request, and reports whether it is the one to strike at.
@@ -122,34 +132,6 @@ func (b *Base) Struck(format string, args ...any) {
 	b.sentence = sentence
 }
 
-// AwaitRecovery holds the scenario's next read until NoteRecovery. Otherwise the
-// scenario would run ahead of the subject, and fail for want of time alone.
-func (b *Base) AwaitRecovery() {
-	due := time.Now().Add(b.recovery)
-	recovered := b.Sandbox.Gate.ExpectSlow(b.recovery)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.recovered, b.due = recovered, due
-}
-
-// Overdue implements Fault.
-func (b *Base) Overdue() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.recovered != nil && !time.Now().Before(b.due)
-}
-
-// NoteRecovery notes that the subject has come back to what the fault undid.
-func (b *Base) NoteRecovery() {
-	b.mu.Lock()
-	recovered := b.recovered
-	b.recovered = nil
-	b.mu.Unlock()
-	if recovered != nil {
-		recovered()
-	}
-}
-
 // Describe returns what Struck was told.
 func (b *Base) Describe() string {
 	b.mu.Lock()
@@ -160,5 +142,5 @@ func (b *Base) Describe() string {
 // Finish does nothing.
 func (*Base) Finish(context.Context) {}
 
-// Close does nothing.
-func (*Base) Close() {}
+// Close ends the wait for a recovery.
+func (b *Base) Close() { b.NoteRecovery() }

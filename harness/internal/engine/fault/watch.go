@@ -46,8 +46,9 @@ type watchGap struct {
 
 	gapMu sync.Mutex
 	// over is nil before the gap, and closed after it.
-	over  chan struct{}
-	timer *time.Timer
+	over chan struct{}
+	// stopTimer stops the timer that ends the gap, and reports whether it was still pending.
+	stopTimer func() bool
 	// firstMissed is the revision of the first change that the watch has missed.
 	firstMissed uint64
 	// behind has the subjects whose watches were cut, until they have filled their caches again.
@@ -76,8 +77,8 @@ func (f *watchGap) Intercept(x *tap.Exchange) bool {
 func (f *watchGap) scenarioWrites(x *tap.Exchange) {
 	f.gapMu.Lock()
 	defer f.gapMu.Unlock()
-	if f.timer != nil && f.timer.Stop() {
-		f.timer.Reset(limits.Time.WatchGap)
+	if f.stopTimer != nil && f.stopTimer() {
+		f.endAfter(limits.Time.WatchGap)
 	}
 	if !f.isAboutTarget(x) || !f.Count() {
 		return
@@ -100,13 +101,22 @@ func (f *watchGap) scenarioWrites(x *tap.Exchange) {
 		f.Struck("The subject's watch of %s missed the changes from the %s on, then expired with 410 Gone.", f.Target, x)
 	}
 	f.over = make(chan struct{})
-	f.timer = time.AfterFunc(pause, func() { f.AwaitRecovery(); close(f.over) })
+	f.endAfter(pause)
 	f.firstMissed = x.Fetch().Revision
 	if f.firstMissed == 0 {
 		// The answer to a deletion may have no revision. The deletion is later than all that the tap has seen.
 		cluster, _ := f.Sandbox.Host.Cluster(x.Cluster) // The request came through its tap.
 		f.firstMissed = cluster.Tap.Revision() + 1
 	}
+}
+
+// endAfter sets the timer that ends the gap. It is called under gapMu.
+func (f *watchGap) endAfter(pause time.Duration) {
+	over := f.over
+	f.stopTimer = f.Sandbox.Clock.AfterFunc(pause, func() {
+		f.AwaitRecovery()
+		close(over)
+	})
 }
 
 func (f *watchGap) subjectReads(x *tap.Exchange) (answered bool) {
@@ -145,9 +155,7 @@ func (f *watchGap) Finish(ctx context.Context) {
 	over := f.over
 	f.gapMu.Unlock()
 	if over != nil {
-		select {
-		case <-over:
-		case <-ctx.Done():
-		}
+		c := f.Sandbox.Clock
+		c.Wait(ctx, c.Now().Add(limits.Time.Step+limits.Time.WatchGap), over)
 	}
 }

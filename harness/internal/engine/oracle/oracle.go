@@ -28,7 +28,7 @@ type Observation struct {
 
 // Observe reads what a sandbox has recorded. It waits for nothing, and reads no State.
 func Observe(s *sandbox.Sandbox) Observation {
-	return Observation{Time: time.Now(), Writes: s.Trace.Writes(), Dropped: s.Trace.Dropped(), Panics: s.Panics()}
+	return Observation{Time: s.Clock.Now(), Writes: s.Trace.Writes(), Dropped: s.Trace.Dropped(), Panics: s.Panics()}
 }
 
 // ObserveSettled waits for quiet, and reads the State if it comes.

@@ -95,7 +95,8 @@ func (r *Recorder) record(ctx context.Context, x *tap.Exchange) error {
 	}
 	request, err := w.request()
 	request.Path, request.Body = references.Replace(request.Path), references.Replace(request.Body)
-	r.script.Requests, r.script.states, r.answered = append(r.script.Requests, request), append(r.script.states, nil), time.Now()
+	r.script.Requests, r.script.states = append(r.script.Requests, request), append(r.script.states, nil)
+	r.answered = r.sandbox.Clock.Now()
 	return err
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -86,11 +85,8 @@ func (c *pacedCleanRun) pace(ctx context.Context, s *sandbox.Sandbox, p driver.P
 	same := c.sameState(p.Index, fault.Point{})
 	if len(same.Clean) == 0 {
 		// There is no baseline to wait for yet, so the first run pauses for as long as the test did.
-		select {
-		case <-time.After(p.Took):
-			s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Unchecked, Limit: limits.Time.Recovery})
-		case <-ctx.Done():
-		}
+		s.Clock.Wait(ctx, s.Clock.Now().Add(p.Took), nil)
+		s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Unchecked, Limit: limits.Time.Recovery})
 	}
 	o, err := awaitState(ctx, s, timeouts{convergence: p.Took + limits.Time.Patience}, func(state *snapshot.State) bool {
 		return c.varying.HasAll(withoutValues(same.Differences(state))...)

@@ -34,6 +34,8 @@ type Gate struct {
 	settled bool
 	// pending is what is under way or due, each with the time when it is given up.
 	pending map[*time.Time]bool
+	// slow has the limits of what ExpectSlow waits for.
+	slow    map[*time.Time]bool
 	changed chan struct{}
 
 	step Step
@@ -43,7 +45,10 @@ type Gate struct {
 
 // New makes a Gate that takes the given silence for quiet.
 func New(c *clock.Clock, quiet time.Duration, busy func() bool) *Gate {
-	return &Gate{clock: c, quiet: quiet, busy: busy, pending: map[*time.Time]bool{}, changed: make(chan struct{})}
+	return &Gate{
+		clock: c, quiet: quiet, busy: busy,
+		pending: map[*time.Time]bool{}, slow: map[*time.Time]bool{}, changed: make(chan struct{}),
+	}
 }
 
 // SetQuiet changes the silence that counts as quiet.
@@ -108,14 +113,18 @@ func (g *Gate) advance() {
 
 // ExpectSlow is Expect for something that may take longer than the usual bound, such as a start. It may let time pass by itself.
 func (g *Gate) ExpectSlow(limit time.Duration) (done func()) {
+	end := new(g.clock.Now().Add(limit))
 	g.mu.Lock()
 	g.shutFor(limit)
+	g.slow[end] = true
 	g.mu.Unlock()
 	arrived := g.expect(limit)
 	return sync.OnceFunc(func() {
 		g.mu.Lock()
-		if len(g.pending) <= 1 {
-			g.shutUntil = time.Time{} // Back to the usual bound.
+		delete(g.slow, end)
+		g.shutUntil = time.Time{} // Back to the usual bound, or to that of the others.
+		for other := range g.slow {
+			g.shutFor(other.Sub(g.clock.Now()))
 		}
 		g.mu.Unlock()
 		g.NoteInput()
