@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -30,10 +29,16 @@ type job struct {
 
 func (j job) root() string { return filepath.Join(j.Dir, "root") }
 
-// RunHelper plays the helper for the job that Variable holds, and exits.
-func RunHelper(encoded string) {
-	// The parent-death signal and the dropping of capabilities both rely on one thread.
-	runtime.LockOSThread()
+// jobVariable marks the helper, and holds its job.
+const jobVariable = "RECONFORM_NETNS_JOB"
+
+// The role is entered here rather than in package role, so that each restart of an operator is spared most other packages' init.
+// The parent-death signal and the dropping of capabilities both rely on one thread, and init is locked to the main one.
+func init() {
+	encoded, isHelper := os.LookupEnv(jobVariable)
+	if !isHelper {
+		return
+	}
 	status, err := help(encoded)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "private network:", err)
@@ -49,7 +54,7 @@ func help(encoded string) (syscall.WaitStatus, error) {
 
 	var j job
 	if err := json.Unmarshal([]byte(encoded), &j); err != nil {
-		return 0, fmt.Errorf("%s: %w", Variable, err)
+		return 0, fmt.Errorf("%s: %w", jobVariable, err)
 	}
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bringing up the loopback interface: %w", err)
@@ -120,7 +125,7 @@ func (j job) listen() error {
 }
 
 func (j job) start() (*os.Process, error) {
-	if err := os.Unsetenv(Variable); err != nil {
+	if err := os.Unsetenv(jobVariable); err != nil {
 		return nil, err
 	}
 	// The command has no use for the capability that raised the interface.

@@ -84,7 +84,7 @@ func reexec(cmd *exec.Cmd, j job) error {
 		return err
 	}
 	cmd.Path = self
-	cmd.Env = append(cmd.Environ(), Variable+"="+string(encoded))
+	cmd.Env = append(cmd.Environ(), jobVariable+"="+string(encoded))
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}

@@ -4,8 +4,7 @@
 // The namespace has nothing but its own loopback interface. Chosen TCP ports
 // are carried across through Unix sockets, which belong to the file system and
 // so are seen from both sides. The inner end of that forwarding is a helper:
-// the running executable, started again with Variable set. It must then call
-// RunHelper, as package role does.
+// the running executable, started again.
 package netns
 
 import (
@@ -13,9 +12,6 @@ import (
 	"io"
 	"os/exec"
 )
-
-// Variable marks the helper, and holds its job.
-const Variable = "RECONFORM_NETNS_JOB"
 
 // Config says which ports cross the namespace's border.
 type Config struct {

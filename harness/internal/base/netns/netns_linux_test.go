@@ -21,9 +21,6 @@ const roleVariable = "NETNS_TEST_ROLE"
 
 // TestMain lets the test binary stand in for the command in the namespace.
 func TestMain(m *testing.M) {
-	if job, ok := os.LookupEnv(Variable); ok {
-		RunHelper(job)
-	}
 	switch os.Getenv(roleVariable) {
 	case "serve":
 		listener, err := net.Listen("tcp", os.Args[1])
@@ -209,7 +206,7 @@ func TestEndsAsTheCommandDoes(t *testing.T) {
 		"kill -KILL $$":               "signal: killed",
 		"kill -USR1 $$":               "signal: user defined signal 1",
 		"ulimit -c 0; kill -SEGV $$":  "signal: segmentation fault",
-		`test -z "$` + Variable + `"`: "exit status 0",
+		`test -z "$` + jobVariable + `"`: "exit status 0",
 	} {
 		cmd := exec.Command("sh", "-c", script)
 		wrapped(t, cmd, Config{})

@@ -18,6 +18,3 @@ func contain(*exec.Cmd, Config, Container) (Contained, error) { return nil, canC
 func canContain() error {
 	return fmt.Errorf("%s has no mount and network namespaces", runtime.GOOS)
 }
-
-// RunHelper returns, as no helper is ever started here.
-func RunHelper(string) {}

@@ -4,7 +4,6 @@ package role
 import (
 	"os"
 
-	"github.com/reconform/reconform/harness/internal/base/netns"
 	"github.com/reconform/reconform/harness/internal/base/reaper"
 	"github.com/reconform/reconform/harness/internal/kuttl"
 )
@@ -13,7 +12,6 @@ import (
 // The function is given the variable's value, and ends the process.
 var roles = map[string]func(value string){
 	kuttl.Variable:  kuttl.RunChild,
-	netns.Variable:  netns.RunHelper,
 	reaper.Variable: reaper.Run,
 }
 
