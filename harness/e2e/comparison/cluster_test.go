@@ -75,7 +75,7 @@ func startCluster(t *testing.T, name string, o cluster.Options) *testCluster {
 			t.Error(cause)
 		}
 	})
-	plane, err := controlplane.Start(ctx, w, assets, o.DisabledAdmissionPlugins(), died)
+	plane, err := controlplane.Start(ctx, w, controlplane.Options{Assets: assets, DisabledPlugins: o.DisabledAdmissionPlugins()}, died)
 	must(t, err)
 	t.Cleanup(plane.Stop)
 	wait, err := cluster.Start(ctx, plane.Config, o)

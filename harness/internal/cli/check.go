@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -13,17 +15,17 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/explore"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
-	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/project/samples"
+	"github.com/reconform/reconform/harness/internal/sandbox/env"
 	"github.com/reconform/reconform/reports"
 )
 
-// maxPlanes bounds the control planes on a machine with many cores. Each takes about 300 MB.
-const maxPlanes = 8
+// canMoveClocks says that an operator's clock can be moved on this platform.
+const canMoveClocks = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
 
 type checkFlags struct {
 	projectFlags
@@ -59,8 +61,8 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
-	flags.IntVar(&o.Runner.Parallel, "parallel", min(maxPlanes, runner.SideBySide()),
-		"how many control planes run at once, each with a copy of the operator")
+	flags.IntVar(&o.Runner.Parallel, "parallel", 0,
+		"how many control planes run at once, each with a copy of the operator (by default as the cores and the memory allow)")
 	flags.StringVar(&o.Out, "out", "reports/out", "the `directory` for the reports and the findings")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the timeline and the operator's log of each history")
 	return cmd
@@ -73,7 +75,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer claim.Close()
-	if o.Budget <= 0 || o.Patience <= 0 || o.Runner.Parallel < 1 {
+	if o.Budget <= 0 || o.Patience <= 0 || cmd.Flags().Changed("parallel") && o.Runner.Parallel < 1 {
 		return errors.New("--budget, --patience and --parallel must be positive")
 	}
 	if err := explore.CheckNames(o.Checks); err != nil {
@@ -97,9 +99,14 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if !f.verbose {
 		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
 	}
-	parallel := o.Runner.Parallel
+	capacity := env.CapacityFor(o.Project.CRDs)
+	parallel := cmp.Or(o.Runner.Parallel, capacity.Planes(!canMoveClocks))
+	if warning := capacity.Warning(parallel); warning != "" {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: --parallel: %s.\n", warning)
+	}
 	o.Runner = runnerOptions(cmd, f.verbose)
 	o.Runner.Parallel, o.Runner.Environment = parallel, deploy.Environment()
+	o.Runner.Environment.APIServerMemory = capacity.APIServerMemory
 	equip(cmd, &o.Runner.Environment, kong.Mock)
 	f.chooseCluster(&o.Runner.Environment.Fakes)
 

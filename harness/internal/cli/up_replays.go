@@ -48,7 +48,7 @@ func newCommandReplays(c *command.Command, out string, patience time.Duration) (
 // plan runs the command beside a project's operator. The caller adds the replays.
 func (r *commandReplays) plan(o runner.Options, setup deploy.Setup) runner.Plan {
 	setup.KeepAlive = false // An exit is a failure here.
-	o.Setup, o.Parallel = operator{setup}, min(maxPlanes, runtime.GOMAXPROCS(0)+1)
+	o.Setup, o.Parallel = operator{setup}, min(env.MaxPlanes, runtime.GOMAXPROCS(0)+1)
 	return runner.Plan{Options: o, Jobs: r.jobs}
 }
 

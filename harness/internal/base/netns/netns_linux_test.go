@@ -200,12 +200,12 @@ func TestCloseEndsOpenConnectionsAndFreesThePort(t *testing.T) {
 
 func TestEndsAsTheCommandDoes(t *testing.T) {
 	for script, want := range map[string]string{
-		"true":                        "exit status 0",
-		"exit 3":                      "exit status 3",
-		"kill -TERM $$":               "signal: terminated",
-		"kill -KILL $$":               "signal: killed",
-		"kill -USR1 $$":               "signal: user defined signal 1",
-		"ulimit -c 0; kill -SEGV $$":  "signal: segmentation fault",
+		"true":                           "exit status 0",
+		"exit 3":                         "exit status 3",
+		"kill -TERM $$":                  "signal: terminated",
+		"kill -KILL $$":                  "signal: killed",
+		"kill -USR1 $$":                  "signal: user defined signal 1",
+		"ulimit -c 0; kill -SEGV $$":     "signal: segmentation fault",
 		`test -z "$` + jobVariable + `"`: "exit status 0",
 	} {
 		cmd := exec.Command("sh", "-c", script)

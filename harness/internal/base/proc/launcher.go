@@ -2,21 +2,24 @@ package proc
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"github.com/reconform/reconform/harness/internal/base/memory"
 )
 
 // launcherScript registers its process, then becomes the real program. envtest
 // first runs each program with --help, to look for flags that we settle ourselves.
 const launcherScript = `#!/bin/sh
 [ "$1" = --help ] && exit 0
-here=${0%/*}
+here=${0%%/*}
 : > "$here/../pids/$$" && echo $$ > "$here/pid" || exit
-export GOGC="${GOGC:-300}"
+%s
 exec "$here/real/${0##*/}" "$@"
 `
 
@@ -29,20 +32,25 @@ type Launcher struct {
 	Output *os.File
 	Log    Log
 
-	done chan struct{}
+	kills memory.Kills
+	done  chan struct{}
 }
 
-// NewLauncher prepares one run of program.
-func (w *Workspace) NewLauncher(program string) (*Launcher, error) {
+// NewLauncher prepares one run of program. It gets the default values of those variables that the user has not set.
+func (w *Workspace) NewLauncher(program string, defaults map[string]uint64) (*Launcher, error) {
+	var exports strings.Builder
+	for variable, value := range defaults {
+		fmt.Fprintf(&exports, "export %[1]s=\"${%[1]s:-%[2]d}\"\n", variable, value)
+	}
 	name := filepath.Base(program)
 	dir, err := w.NewDir(name)
 	if err != nil {
 		return nil, err
 	}
-	l := &Launcher{Path: filepath.Join(dir, name), done: make(chan struct{})}
+	l := &Launcher{Path: filepath.Join(dir, name), kills: memory.WatchKills(), done: make(chan struct{})}
 	// A fork while the script is open for writing would make it "text file busy".
 	syscall.ForkLock.RLock()
-	err = os.WriteFile(l.Path, []byte(launcherScript), 0o700)
+	err = os.WriteFile(l.Path, fmt.Appendf(nil, launcherScript, &exports), 0o700)
 	syscall.ForkLock.RUnlock()
 	if err = errors.Join(err, os.Mkdir(filepath.Join(dir, "real"), 0o700), os.Symlink(program, filepath.Join(dir, "real", name))); err != nil {
 		return nil, err
@@ -69,6 +77,9 @@ func (l *Launcher) Launched() { _ = l.Output.Close() }
 
 // Done is closed when the program has ended, after Launched.
 func (l *Launcher) Done() <-chan struct{} { return l.done }
+
+// OutOfMemory returns an error if the program, which has ended unasked, was killed for lack of memory.
+func (l *Launcher) OutOfMemory() error { return l.kills.Explain(filepath.Base(l.Path), nil) }
 
 // Kill sends SIGKILL to the program, if it runs.
 func (l *Launcher) Kill() {

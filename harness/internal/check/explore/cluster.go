@@ -76,8 +76,8 @@ func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*pl
 	}
 	all := first.NewPool(o.Parallel)
 	first.Sandboxes = all
-	// The survey mostly waits, so the cores are free for this now.
-	all.Fill()
+	// The survey leaves a core free for this. The other planes start once histories wait for them.
+	all.Grow()
 	return &planes{project: p, runner: first, pool: all}, nil
 }
 

@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/reconform/reconform/harness/internal/base/clock"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/cluster/services"
 )
@@ -38,24 +40,42 @@ type Plane struct {
 	stopping        chan struct{}
 }
 
-// Start runs the programs in assets, with some admission plugins disabled. If
-// one of them dies before Stop, died is called with its last lines.
-func Start(ctx context.Context, w *proc.Workspace, assets string, disabled []string, died func(error)) (_ *Plane, err error) {
+// Options describes a Plane.
+type Options struct {
+	// Assets is the directory of its programs.
+	Assets string
+	// DisabledPlugins are admission plugins.
+	DisabledPlugins []string
+	// Memory, if set, is what the apiserver tries to stay within. It never aims for more than half of what is available.
+	Memory memory.Bytes
+}
+
+// runtimeSettings let the apiserver spend memory to save time, as far as there is memory to spend.
+func (o Options) runtimeSettings() map[string]uint64 {
+	half := memory.Available().Bytes / 2
+	return map[string]uint64{"GOGC": 300, "GOMEMLIMIT": uint64(min(half, cmp.Or(o.Memory, half)))}
+}
+
+// Start runs a control plane. If one of its programs dies before Stop, died is called with the reason or its last lines.
+func Start(ctx context.Context, w *proc.Workspace, o Options, died func(error)) (_ *Plane, err error) {
 	p := &Plane{stopping: make(chan struct{})}
-	if p.etcd, err = w.NewLauncher(filepath.Join(assets, "etcd")); err != nil {
+	if p.etcd, err = w.NewLauncher(filepath.Join(o.Assets, "etcd"), nil); err != nil {
 		return nil, err
 	}
-	if p.apiserver, err = w.NewLauncher(filepath.Join(assets, "kube-apiserver")); err != nil {
+	if p.apiserver, err = w.NewLauncher(filepath.Join(o.Assets, "kube-apiserver"), o.runtimeSettings()); err != nil {
 		p.etcd.Launched()
 		return nil, err
 	}
-	err = p.launch(ctx, w, disabled)
+	err = p.launch(ctx, w, o.DisabledPlugins)
 	p.etcd.Launched()
 	p.apiserver.Launched()
 	if err != nil {
 		p.Stop()
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
+		}
+		if killed := p.apiserver.OutOfMemory(); killed != nil {
+			return nil, fmt.Errorf("the control plane did not start: %w", killed)
 		}
 		if len(p.apiserver.Log.Last(1)) > 0 {
 			return nil, lastLines("kube-apiserver did not start", p.apiserver)
@@ -144,9 +164,9 @@ func (p *Plane) watch(died func(error)) {
 	var cause error
 	select {
 	case <-p.etcd.Done():
-		cause = lastLines("etcd died", p.etcd)
+		cause = cmp.Or(p.etcd.OutOfMemory(), lastLines("etcd died", p.etcd))
 	case <-p.apiserver.Done():
-		cause = lastLines("kube-apiserver died", p.apiserver)
+		cause = cmp.Or(p.apiserver.OutOfMemory(), lastLines("kube-apiserver died", p.apiserver))
 	}
 	select {
 	case <-p.stopping:

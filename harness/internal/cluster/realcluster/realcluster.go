@@ -3,6 +3,7 @@
 package realcluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,6 +91,7 @@ func (p Programs) Start(ctx context.Context, w *proc.Workspace, o Options, died 
 				process.Kill()
 			case <-process.Done():
 				cause := fmt.Errorf("%s died; its last lines:\n  %s", filepath.Base(program), strings.Join(log.Last(10), "\n  "))
+				cause = cmp.Or(process.OutOfMemory(filepath.Base(program)), cause)
 				abort(cause)
 				died(cause)
 			}

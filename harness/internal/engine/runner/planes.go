@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,7 +20,7 @@ type Copier interface {
 	Copy() Setup
 }
 
-// SpareReplays is the default for Options.Spare. Each may need a control plane, which takes about 500 MB.
+// SpareReplays is the default for Options.Spare. Each may need a control plane.
 const SpareReplays = 3
 
 // NewPool makes a pool that begins with the runner's control plane, and may grow to size if the Setup can be copied.
@@ -44,6 +45,7 @@ func (r *Runner) copier() (_ Copier, canCopy bool) {
 }
 
 // replayWorkers returns Parallel and Spare for replays that each need a whole control plane.
+// It also gives the further planes their share of the memory.
 func (r *Runner) replayWorkers(jobs []Job) (parallel, spare int) {
 	if _, canCopy := r.copier(); !canCopy {
 		return 1, 0
@@ -52,7 +54,15 @@ func (r *Runner) replayWorkers(jobs []Job) (parallel, spare int) {
 	if slices.ContainsFunc(jobs, func(j Job) bool { return j.Timeout >= time.Minute }) {
 		spare = r.Spare
 	}
-	return max(1, min(r.Parallel, SideBySide())), spare
+	parallel = max(1, min(r.Parallel, SideBySide()))
+	capacity := r.Env.Capacity()
+	r.Environment.APIServerMemory = capacity.APIServerMemory
+	if warning := capacity.Warning(parallel); warning != "" {
+		fmt.Fprintf(r.Log, "note: fewer replays run at once: %s.\n", warning)
+	}
+	planes := capacity.Fit(parallel + spare)
+	parallel = min(parallel, planes)
+	return parallel, planes - parallel
 }
 
 // Borrow returns a Runner for a host that is in use already. Whatever one of its attempts leaves is cleared away before the next.

@@ -1,6 +1,7 @@
 package kcp
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -130,7 +131,7 @@ func run(e *env.Env, name string, log *proc.Log, dir, path string, args ...strin
 	context.AfterFunc(e.Context(), process.Kill)
 	go func() {
 		// Once the environment has ended, it keeps its first cause.
-		e.Fail(lastLines(fmt.Sprintf("%s died (%s)", name, process.State()), log))
+		e.Fail(cmp.Or(process.OutOfMemory(name), lastLines(fmt.Sprintf("%s died (%s)", name, process.State()), log)))
 	}()
 	return nil
 }

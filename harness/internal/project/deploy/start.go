@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 )
 
@@ -27,6 +28,7 @@ func (r *Running) awaitStart(ctx context.Context, in *instance) error {
 	defer r.starting.Store(false)
 	for try := 1; ; try++ {
 		began := r.env.Clock.Now()
+		kills := memory.WatchKills()
 		r.Process.ClearLog()
 		if err := r.Process.Start(ctx); err != nil {
 			return cmp.Or(context.Cause(ctx), error(&StartError{Cause: err.Error()}))
@@ -39,6 +41,9 @@ func (r *Running) awaitStart(ctx context.Context, in *instance) error {
 		switch problem := in.latest.Load().lastProblem(); {
 		case !r.Process.Running():
 			state, panics := <-r.exits, r.Process.Panics(began)
+			if err := kills.Explain("the operator", state); err != nil {
+				return err
+			}
 			if try < tries && (state.Success() || try == 1 && len(panics) == 0) {
 				continue
 			}

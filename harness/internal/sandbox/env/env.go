@@ -17,6 +17,7 @@ import (
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
@@ -48,6 +49,8 @@ type Options struct {
 	CertManager bool
 	// NoGate lets every read pass at once.
 	NoGate bool
+	// APIServerMemory, if set, is what each apiserver tries to stay within.
+	APIServerMemory memory.Bytes
 	// Progress is told if the control plane has to be built.
 	Progress io.Writer
 	// Redactor, if set, is shared by all environments that are started with these options.
@@ -73,8 +76,9 @@ type Env struct {
 	// StartCertManager starts the stand-in for cert-manager, unless it runs.
 	StartCertManager func() error
 
-	controllers realcluster.Programs
-	stopOnce    sync.Once
+	apiserverMemory memory.Bytes
+	controllers     realcluster.Programs
+	stopOnce        sync.Once
 
 	mu       sync.Mutex
 	planes   []*controlplane.Plane
@@ -92,7 +96,7 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 			return nil, err
 		}
 	}
-	e := &Env{Fakes: o.Fakes}
+	e := &Env{Fakes: o.Fakes, apiserverMemory: o.APIServerMemory}
 	if o.Fakes.RealControllers {
 		if e.controllers, err = realcluster.Find(); err != nil {
 			return nil, err
@@ -146,7 +150,8 @@ func (c Cluster) read() ([]manifest.Object, error) {
 }
 
 func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster.Options) error {
-	plane, err := controlplane.Start(e.Context(), e.Workspace, e.Assets, fakes.DisabledAdmissionPlugins(), e.Fail)
+	options := controlplane.Options{Assets: e.Assets, DisabledPlugins: fakes.DisabledAdmissionPlugins(), Memory: e.apiserverMemory}
+	plane, err := controlplane.Start(e.Context(), e.Workspace, options, e.Fail)
 	if err != nil {
 		return err
 	}

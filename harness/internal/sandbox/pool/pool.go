@@ -86,13 +86,11 @@ func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, 
 	return s, func() { closeSandbox(); giveBack() }, nil
 }
 
-// Fill starts all the further planes, one after another, without waiting until they are needed.
-func (p *Pool) Fill() {
+// Grow starts one further plane without waiting until it is needed.
+func (p *Pool) Grow() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for range p.options.Size {
-		p.grow()
-	}
+	p.grow()
 }
 
 // take waits for a plane. If none is free, a further one is started meanwhile.

@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -176,7 +177,8 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 	if race := p.output.takeRace(); race != "" {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
-		p.listener.Fail(exitError(p.Name, state, fatal))
+		// A lack of memory is a fault of the environment, and no verdict on the subject.
+		p.listener.Fail(cmp.Or(r.process.OutOfMemory(p.Name), error(exitError(p.Name, state, fatal))))
 	}
 }
 
