@@ -112,7 +112,7 @@ func download(index string, v Version) filler {
 			UseExistingCluster:           new(false),
 			ControlPlaneStartTimeout:     startTimeout,
 		}
-		configure(env.ControlPlane.GetAPIServer())
+		configureAPIServer(env.ControlPlane.GetAPIServer())
 		if _, err := env.Start(); err != nil {
 			return fmt.Errorf("downloading the control plane: %w", err)
 		}

@@ -100,17 +100,13 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 		Path: p.etcd.Path, Out: p.etcd.Output, Err: p.etcd.Output, StartTimeout: startTimeout,
 		DataDir: filepath.Join(dir, "etcd"), URL: &url.URL{Scheme: "http", Host: p.ports[0].Address()},
 	}
-	etcd.Configure().
-		Set("listen-peer-urls", "http://"+p.ports[1].Address()).
-		Set("unsafe-no-fsync", "true").
-		Set("log-level", "warn").
-		// A lone member waits out one election before it serves.
-		Set("heartbeat-interval", "20").Set("election-timeout", "100")
+	configureEtcd(etcd)
+	etcd.Configure().Set("listen-peer-urls", "http://"+p.ports[1].Address())
 	apiserver := &envtest.APIServer{
 		Path: p.apiserver.Path, Out: p.apiserver.Output, Err: p.apiserver.Output, StartTimeout: startTimeout, CertDir: dir,
 	}
 	apiserver.Address, apiserver.Port = "127.0.0.1", strconv.Itoa(p.ports[2].Number)
-	configure(apiserver)
+	configureAPIServer(apiserver)
 	apiserver.Configure().Set("disable-admission-plugins", strings.Join(disabled, ","))
 	p.SigningKey = filepath.Join(dir, "sa-signer.key") // envtest's name for it
 	if p.Services, err = services.Listen(dir); err != nil {
@@ -142,16 +138,6 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 		TLSClientConfig: rest.TLSClientConfig{CAData: apiserver.CA, NextProtos: []string{"http/1.1"}},
 	}
 	return p.Services.Serve(p.Config)
-}
-
-func configure(apiserver *envtest.APIServer) {
-	apiserver.Configure().
-		// With these two the apiserver needs no route.
-		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
-		// envtest's /24 runs out when scenarios run side by side.
-		Set("service-cluster-ip-range", "10.0.0.0/16").
-		Set("enable-priority-and-fairness", "false").
-		Set("profiling", "false")
 }
 
 // Follow makes the timestamps of the apiserver follow a clock.
