@@ -53,7 +53,7 @@ var _ = Describe("With a clock that jumps", Ordered, func() {
 		budget := create[policyv1.PodDisruptionBudget](w, `{metadata: {name: web}, spec: {minAvailable: 1}}`)
 		d := create[appsv1.Deployment](w, `{metadata: {name: web, annotations: {reconform.test/pods: unready}}, spec: {%s}}`, webPods)
 		stamped := And(Not(BeEmpty()), HaveEach(HaveField("LastTransitionTime.Time", onTheClock())))
-		Eventually(live(w, d)).Should(HaveField("Status.Conditions", stamped))
+		Eventually(live(w, d)).Should(And(HaveField("Status.Replicas", int32(1)), HaveField("Status.Conditions", stamped)))
 		Eventually(live(w, budget)).Should(HaveField("Status.Conditions", stamped))
 		Expect(w.pods()).To(ConsistOf(HaveField("Status.Conditions", stamped)))
 		clock.Jump(10 * time.Minute)

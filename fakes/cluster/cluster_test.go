@@ -93,7 +93,7 @@ var _ = Describe("With watches that have caught up", func() {
 			Eventually(w.exists).WithArguments(w.namespace).Should(BeFalse())
 			return wire.in(w.namespace.Name)
 		}).WithPolling(patience / 300).Should(HaveEach(MatchRegexp(
-			`^(GET (events|checks|controllers|faults|invariants|kongs|replays|sources|writes)|\w+ serviceaccounts.*|PUT (status|finalize))$`)))
+			`^(GET events|\w+ serviceaccounts.*|PUT finalize)$`)))
 		w = newWorld(apiserver)
 	})
 
@@ -106,6 +106,17 @@ var _ = Describe("With watches that have caught up", func() {
 		release()
 		w.remove(owner, background)
 		w.settlesOn()
+	})
+
+	It("collects without asking for an owner whose deletion it has seen", func() {
+		owner := w.add("Widget", "owner")
+		w.settlesOn("owner")
+		w.add("Secret", "child", ownedBy(owner))
+		w.settlesOn("owner", "child <owner")
+		asked := len(wire.in(w.namespace.Name))
+		w.remove(owner, background)
+		w.settlesOn()
+		Expect(wire.in(w.namespace.Name)[asked:]).NotTo(ContainElement("GET widgets/owner"))
 	})
 
 	It("orphans a dependent that its watch has yet to report", func() {

@@ -39,10 +39,10 @@ func newCatalog(group *control.Group, api *control.API) *catalog {
 	}
 }
 
-// worthWatching leaves out the kinds that change all the time and are hardly ever owned.
-func worthWatching(gk schema.GroupKind) bool {
-	return gk != schema.GroupKind{Kind: "Event"} && gk.Group != "reconform.test"
-}
+// These kinds change all the time and are hardly ever owned, so their garbage is not collected.
+const harnessGroup = "reconform.test"
+
+var eventKind = schema.GroupKind{Kind: "Event"}
 
 func (c *catalog) start(server *discovery.DiscoveryClient) error {
 	ctx := c.group.Context()
@@ -75,7 +75,7 @@ func (c *catalog) start(server *discovery.DiscoveryClient) error {
 	if err := c.group.Watch(crds); err != nil {
 		return err
 	}
-	for _, k := range c.served(func(k *kind) bool { return k.mirror != nil }) {
+	for _, k := range c.served(func(k *kind) bool { return k.collected }) {
 		// One broken kind must not stop the rest. Its mirror keeps trying, and says so.
 		_ = k.mirror.Started(ctx)
 	}
@@ -115,7 +115,7 @@ func (c *catalog) serve(gvk schema.GroupVersionKind, plural string, namespaced b
 	k := &kind{client: c.client, resource: schema.GroupResource{Group: gvk.Group, Resource: plural}, namespaced: namespaced}
 	k.version.Store(&gvk.Version)
 	c.kinds[gvk.GroupKind()] = k
-	if !worthWatching(gvk.GroupKind()) {
+	if gvk.GroupKind() == eventKind {
 		return
 	}
 	k.mirror = control.NewMirror(k.resource.String(), k, func(before, after *metav1.PartialObjectMetadata) {
@@ -126,12 +126,18 @@ func (c *catalog) serve(gvk schema.GroupVersionKind, plural string, namespaced b
 	k.mirror.Trim = func(o *metav1.PartialObjectMetadata) { o.Labels, o.Annotations = nil, nil }
 	ctx, stop := context.WithCancel(c.group.Context())
 	k.stop = stop
-	c.group.Go(func(context.Context) {
-		k.mirror.Run(ctx)
-		if k.retired.Load() {
-			k.mirror.Clear()
-		}
+	k.watch = sync.OnceFunc(func() {
+		c.group.Go(func(context.Context) {
+			k.mirror.Run(ctx)
+			if k.retired.Load() {
+				k.mirror.Clear()
+			}
+		})
 	})
+	k.collected = gvk.Group != harnessGroup
+	if k.collected {
+		k.watch()
+	}
 }
 
 // retire keeps the kind's entry, because references to its objects may remain.

@@ -19,7 +19,7 @@ const (
 )
 
 // A collector is the garbage collector. The mirrors may prove that an owner
-// exists, but only the apiserver can prove that it does not.
+// exists or has been deleted. If they have never shown it, it asks the apiserver.
 type collector struct {
 	catalog *catalog
 	graph   *graph
@@ -43,6 +43,9 @@ func (c *collector) enqueue(objects []object) {
 }
 
 func (c *collector) observe(o object, exists bool) {
+	if !o.kind.collected {
+		return
+	}
 	for _, ref := range c.graph.record(o, exists) {
 		if owner, found := c.graph.get(ref.UID); found && owner.awaits(foreground) {
 			c.queue.Add(owner.key())
@@ -148,6 +151,9 @@ func (c *collector) stateOfOwner(ctx context.Context, o object, ref metav1.Owner
 		}
 		return ownerHolds, nil
 	}
+	if c.graph.hasEnded(ref.UID) {
+		return ownerGone, nil
+	}
 
 	live, err := k.in(key.namespace).Get(ctx, ref.Name, metav1.GetOptions{})
 	switch {
@@ -211,7 +217,7 @@ func (c *collector) orphanDependents(ctx context.Context, owner object) error {
 // reach of the kinds that live accepts, and what the graph knows besides.
 func (c *collector) candidates(ctx context.Context, owner object, live func(*kind) bool) []object {
 	kinds := c.catalog.served(func(k *kind) bool {
-		return k.mirror != nil && (k.namespaced || owner.Namespace == "") && live(k)
+		return k.collected && (k.namespaced || owner.Namespace == "") && live(k)
 	})
 	// As in Kubernetes, a kind that cannot be listed does not hold up the others.
 	objects, _ := listLive(ctx, kinds, owner.Namespace)

@@ -14,10 +14,11 @@ type graph struct {
 	mu      sync.Mutex
 	objects map[types.UID]object
 	owned   map[types.UID]sets.Set[types.UID] // by owner, which need not exist
+	ended   sets.Set[types.UID]               // the owners whose deletion a watch has reported
 }
 
 func newGraph() *graph {
-	return &graph{objects: map[types.UID]object{}, owned: map[types.UID]sets.Set[types.UID]{}}
+	return &graph{objects: map[types.UID]object{}, owned: map[types.UID]sets.Set[types.UID]{}, ended: sets.New[types.UID]()}
 }
 
 // record notes a change, and returns the owners that the object had before.
@@ -31,14 +32,23 @@ func (g *graph) record(o object, exists bool) (owners []metav1.OwnerReference) {
 		owners = before.OwnerReferences
 	}
 	for _, ref := range owners {
-		if g.owned[ref.UID].Delete(o.UID).Len() == 0 {
+		g.owned[ref.UID].Delete(o.UID)
+	}
+	if exists {
+		g.add(o)
+	} else {
+		g.remove(o)
+	}
+	for _, ref := range owners {
+		if g.owned[ref.UID].Len() == 0 {
 			delete(g.owned, ref.UID)
+			g.ended.Delete(ref.UID)
 		}
 	}
-	if !exists {
-		delete(g.objects, o.UID)
-		return owners
-	}
+	return owners
+}
+
+func (g *graph) add(o object) {
 	g.objects[o.UID] = o
 	for _, ref := range o.OwnerReferences {
 		if g.owned[ref.UID] == nil {
@@ -46,7 +56,21 @@ func (g *graph) record(o object, exists bool) (owners []metav1.OwnerReference) {
 		}
 		g.owned[ref.UID].Insert(o.UID)
 	}
-	return owners
+}
+
+func (g *graph) remove(o object) {
+	delete(g.objects, o.UID)
+	// The objects of a kind that is no longer served leave the mirror, but may still be stored.
+	if g.owned[o.UID].Len() > 0 && !o.kind.retired.Load() {
+		g.ended.Insert(o.UID)
+	}
+}
+
+// hasEnded reports whether an owner is known to have been deleted. A UID is never used again.
+func (g *graph) hasEnded(owner types.UID) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.ended.Has(owner)
 }
 
 func (g *graph) get(uid types.UID) (o object, found bool) {

@@ -25,7 +25,10 @@ type kind struct {
 
 	// mirror is nil for a kind that is not watched.
 	mirror *control.Mirror[*metav1.PartialObjectMetadata]
-	stop   context.CancelFunc
+	// collected says that the garbage collector looks after the kind. Any other is watched only once watch is called.
+	collected bool
+	watch     func()
+	stop      context.CancelFunc
 }
 
 func (k *kind) in(namespace string) metadata.ResourceInterface {

@@ -99,7 +99,9 @@ func (s *sweeper) sync(ctx context.Context, name string) error {
 	if failure == nil && slices.ContainsFunc(remaining, func(o object) bool { return !o.deleting() }) {
 		return control.ErrAgain // it came in the meantime
 	}
-	if setDeletionConditions(&ns.Status, remaining, failure, s.store.Now()) {
+	// Nobody can act on the conditions of a namespace that goes with the next request.
+	stays := failure != nil || len(remaining) > 0 || len(ns.Finalizers) > 0 || len(ns.Spec.Finalizers) > 1
+	if stays && setDeletionConditions(&ns.Status, remaining, failure, s.store.Now()) {
 		if ns, err = s.client.UpdateStatus(ctx, ns, metav1.UpdateOptions{}); err != nil {
 			return ignoreNotFound(err)
 		}
@@ -127,6 +129,11 @@ func (s *sweeper) empty(ctx context.Context, namespace string, content []object)
 
 	err = deleteMirrored(ctx, slices.DeleteFunc(content, func(o object) bool { return !notPod(o) }))
 	unmirrored := s.catalog.served(func(k *kind) bool { return k.namespaced && !k.mirrored() })
+	for _, k := range unmirrored {
+		if k.mirror != nil {
+			k.watch() // it saves a list for each later namespace
+		}
+	}
 	remaining, listErr := deleteListed(ctx, unmirrored, namespace)
 	for _, o := range s.catalog.mirroredIn(namespace) {
 		if !slices.Contains(unmirrored, o.kind) {

@@ -57,17 +57,17 @@ func (k *Kubelet) scriptOf(p *control.Pass, pod *corev1.Pod) (script, error) {
 		}
 		switch ref.APIVersion + " " + ref.Kind {
 		case "apps/v1 ReplicaSet":
-			owner, err = lookUp(p, k.replicaSets, o, ref)
+			owner, err = lookUp(p, pod, k.replicaSets, o, ref)
 		case "apps/v1 Deployment":
-			owner, err = lookUp(p, k.deployments, o, ref)
+			owner, err = lookUp(p, pod, k.deployments, o, ref)
 		case "apps/v1 StatefulSet":
-			owner, err = lookUp(p, k.statefulSets, o, ref)
+			owner, err = lookUp(p, pod, k.statefulSets, o, ref)
 		case "apps/v1 DaemonSet":
-			owner, err = lookUp(p, k.daemonSets, o, ref)
+			owner, err = lookUp(p, pod, k.daemonSets, o, ref)
 		case "batch/v1 CronJob":
-			owner, err = lookUp(p, k.cronJobs, o, ref)
+			owner, err = lookUp(p, pod, k.cronJobs, o, ref)
 		case "batch/v1 Job":
-			owner, err = lookUp(p, k.jobs, o, ref)
+			owner, err = lookUp(p, pod, k.jobs, o, ref)
 			if job := k.jobs.ControllerOf(o); job != nil {
 				s.inJob, s.restarts = true, max(ptr.Deref(job.Spec.BackoffLimit, 0), 1)
 			}
@@ -82,13 +82,16 @@ func (k *Kubelet) scriptOf(p *control.Pass, pod *corev1.Pod) (script, error) {
 	return s, nil
 }
 
-// lookUp returns the workload that controls o. One that the mirror lacks may be new, and its annotation must not be missed.
-func lookUp[T control.Object](p *control.Pass, t *control.Table[T], o metav1.Object, ref metav1.OwnerReference) (metav1.Object, error) {
+// lookUp returns the workload that controls o, for the sake of a Pod.
+// One that the mirror lacks may be new, and its annotation must not be missed.
+func lookUp[T control.Object](
+	p *control.Pass, pod *corev1.Pod, t *control.Table[T], o metav1.Object, ref metav1.OwnerReference,
+) (metav1.Object, error) {
 	var none T
 	if owner := t.ControllerOf(o); owner != none {
 		return owner, nil
 	}
-	if pod, isPod := o.(*corev1.Pod); isPod && pod.Status.StartTime != nil {
+	if pod.Status.StartTime != nil {
 		return nil, errAbandoned
 	}
 	exists, err := t.Exists(p.Ctx, p.Namespace, ref.Name, ref.UID)
