@@ -95,7 +95,10 @@ func Start(ctx context.Context, o Options) (_ *Runner, err error) {
 		return nil, err
 	}
 	fmt.Fprintf(r.Log, "Kubernetes %s is up after %s.\n", r.Env.Kubernetes, since(started))
-	if err := r.Setup.Start(ctx, r.Env); err != nil {
+	starting, abort := context.WithCancel(ctx)
+	context.AfterFunc(r.Env.Context(), abort)
+	if err := r.Setup.Start(starting, r.Env); err != nil {
+		err = r.Env.Cause(err)
 		_ = r.Setup.Stop(ctx) // Start has said what went wrong first.
 		return nil, errors.Join(redacted{err, r.Env.Redactor}, r.Env.Close())
 	}

@@ -2,12 +2,14 @@
 package env
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
@@ -16,6 +18,7 @@ import (
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
@@ -223,6 +226,18 @@ func (e *Env) startCertManager() error {
 		e.fakesEnd = append(e.fakesEnd, wait)
 	}
 	return err
+}
+
+// Cause returns why the environment has died, or else err, which is what a user of it has met.
+func (e *Env) Cause(err error) error {
+	// A request can fail a moment before the apiserver's exit is seen.
+	if _, unreachable := e.Main().Direct.Version(e.Context()); unreachable != nil {
+		select {
+		case <-e.Context().Done():
+		case <-time.After(limits.Time.Hold):
+		}
+	}
+	return cmp.Or(e.Err(), err)
 }
 
 // OnClose has Close call f first.
