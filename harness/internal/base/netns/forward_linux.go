@@ -17,7 +17,7 @@ func loopback(port int) endpoint {
 	return endpoint{"tcp4", fmt.Sprintf("127.0.0.1:%d", port)}
 }
 
-// forwarder joins TCP ports to the Unix sockets of one directory.
+// forwarder serves sockets until stop. The host and the helper meet at the Unix sockets of its directory.
 type forwarder struct {
 	path    string
 	dir     *os.File
@@ -45,41 +45,50 @@ func (f *forwarder) socket(direction string, port int) endpoint {
 	return endpoint{"unix", fmt.Sprintf("/proc/self/fd/%d/%s-%d", f.dir.Fd(), direction, port)}
 }
 
-// forward listens on from and carries each connection to to, until stop.
-func (f *forwarder) forward(from, to endpoint) error {
-	return f.serve(from, func(net.Conn) (net.Conn, error) { return f.dial(to) })
-}
-
 func (f *forwarder) dial(to endpoint) (net.Conn, error) {
 	return new(net.Dialer).DialContext(f.ctx, to.network, to.address)
 }
 
-// serve listens on from, and joins each connection to the one that connect opens for it.
-func (f *forwarder) serve(from endpoint, connect func(near net.Conn) (net.Conn, error)) error {
-	listener, err := socket.Listen(from.network, from.address)
+// listen calls handle with each connection to an endpoint, and closes the connection afterwards.
+func (f *forwarder) listen(at endpoint, handle func(net.Conn)) error {
+	listener, err := socket.Listen(at.network, at.address)
 	if err != nil {
 		return err
 	}
+	f.closeAtStop(listener)
+	f.running.Go(func() { f.accept(listener, handle) })
+	return nil
+}
+
+func (f *forwarder) closeAtStop(listener net.Listener) {
 	f.running.Go(func() {
 		<-f.ctx.Done()
 		listener.Close()
 	})
-	f.running.Go(func() {
-		defer listener.Close()
-		for {
-			near, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			f.running.Go(func() {
-				defer near.Close()
-				if far, err := connect(near); err == nil {
-					socket.Join(f.ctx, near, far)
-				}
-			})
+}
+
+func (f *forwarder) accept(listener net.Listener, handle func(net.Conn)) {
+	defer listener.Close()
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
 		}
-	})
-	return nil
+		f.running.Go(func() {
+			defer conn.Close()
+			defer context.AfterFunc(f.ctx, func() { conn.Close() })()
+			handle(conn)
+		})
+	}
+}
+
+// joinTo returns a handler that joins each connection to one that it opens.
+func (f *forwarder) joinTo(connect func() (net.Conn, error)) func(net.Conn) {
+	return func(near net.Conn) {
+		if far, err := connect(); err == nil {
+			socket.Join(f.ctx, near, far)
+		}
+	}
 }
 
 // stop closes every listener and connection, and waits for that.

@@ -19,7 +19,6 @@ type job struct {
 	Dir   string
 	Files int // open files to pass on, besides the standard three
 	Out   []int
-	In    map[int]int
 
 	// Container is nil for a command that shares the host's files.
 	Container *Container
@@ -100,19 +99,14 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
 }
 
-// listen starts the inner end of the forwarding, for the life of the process.
+// listen makes the sockets that the host asks for, for the life of the process.
 func (j job) listen() error {
 	f, err := newForwarder(j.Dir)
 	if err != nil {
 		return err
 	}
 	for _, port := range j.Out {
-		if err := f.forward(loopback(port), f.socket("out", port)); err != nil {
-			return err
-		}
-	}
-	for outer, inner := range j.In {
-		if err := f.forward(f.socket("in", outer), loopback(inner)); err != nil {
+		if err := f.giveListener(port); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,8 +39,9 @@ func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr
 	}
 	h := host{f}
 	j.Path, j.Dir, j.Files, j.Home = cmd.Path, f.path, len(cmd.ExtraFiles), filepath.Clean(os.Getenv("HOME"))
-	j.In, j.Out = c.In, slices.Compact(slices.Sorted(slices.Values(c.Out)))
-	if err := h.listen(j); err != nil {
+	servers := h.servers(c)
+	j.Out = slices.Sorted(maps.Keys(servers))
+	if err := h.serve(servers, c.In, j.Container); err != nil {
 		return nil, errors.Join(err, h.Close())
 	}
 	if err := reexec(cmd, j); err != nil {
@@ -51,19 +54,31 @@ func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr
 // host is the outer end of the forwarding.
 type host struct{ *forwarder }
 
-func (h host) listen(j job) error {
-	for _, port := range j.Out {
-		if err := h.forward(h.socket("out", port), loopback(port)); err != nil {
+// servers says what serves each port on which the helper is to listen.
+func (h host) servers(c Config) map[int]func(net.Listener) {
+	servers := map[int]func(net.Listener){}
+	for _, port := range c.Out {
+		forward := h.joinTo(func() (net.Conn, error) { return h.dial(loopback(port)) })
+		servers[port] = func(listener net.Listener) { h.accept(listener, forward) }
+	}
+	maps.Copy(servers, c.Serve)
+	return servers
+}
+
+func (h host) serve(servers map[int]func(net.Listener), in map[int]int, c *Container) error {
+	for port, serve := range servers {
+		if err := h.takeListener(port, serve); err != nil {
 			return err
 		}
 	}
-	for port := range j.In {
-		if err := h.forward(loopback(port), h.socket("in", port)); err != nil {
+	for outer, inner := range in {
+		forward := h.joinTo(func() (net.Conn, error) { return h.Dial(h.ctx, inner) })
+		if err := h.listen(loopback(outer), forward); err != nil {
 			return err
 		}
 	}
-	if j.Container != nil {
-		return h.hearReaches(j.Container.Reached)
+	if c != nil {
+		return h.hearReaches(c.Reached)
 	}
 	return nil
 }

@@ -1,15 +1,15 @@
 // Package netns runs a command in a private network namespace, so that several
 // copies of a program that binds fixed ports can run side by side.
 //
-// The namespace has nothing but its own loopback interface. Chosen TCP ports
-// are carried across through Unix sockets, which belong to the file system and
-// so are seen from both sides. The inner end of that forwarding is a helper:
-// the running executable, started again.
+// The namespace has nothing but its own loopback interface. A helper in it, which is the running
+// executable started again, makes the sockets for chosen TCP ports and hands them to the host.
+// The two meet at Unix sockets, which belong to the file system and so are seen from both sides.
 package netns
 
 import (
 	"fmt"
 	"io"
+	"net"
 	"os/exec"
 )
 
@@ -20,6 +20,9 @@ type Config struct {
 	// Out lists ports on the host's 127.0.0.1 that are reachable inside at the
 	// same address.
 	Out []int
+	// Serve has further ports on the inner 127.0.0.1, for servers in this process. Each is
+	// given the port's listener, which spares a forwarding hop, and returns when that is closed.
+	Serve map[int]func(net.Listener)
 	// In maps a port on the host's 127.0.0.1 to one on the inner 127.0.0.1.
 	In map[int]int
 }

@@ -170,6 +170,26 @@ func TestOnlyListedPortsAreReachable(t *testing.T) {
 	}
 }
 
+func TestAServerOfTheHostGetsTheInnerListener(t *testing.T) {
+	_, port := listen(t) // On the host the port is someone else's, who never answers.
+	cmd, served := role("ask", port), make(chan struct{})
+	closer := wrapped(t, cmd, Config{Serve: map[int]func(net.Listener){port: func(inner net.Listener) {
+		defer close(served)
+		shout(inner)
+	}}})
+	if got, want := string(must(cmd.Output())), `"HELLO", refused: false`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if err := closer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	select {
+	case <-served:
+	default:
+		t.Error("the server still runs after Close")
+	}
+}
+
 func TestRefusalInsideClosesTheHostsConnection(t *testing.T) {
 	port, cmd := freePort(t), role("serve", 8080)
 	wrapped(t, cmd, Config{In: map[int]int{port: 8081}})

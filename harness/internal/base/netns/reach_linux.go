@@ -1,7 +1,6 @@
 package netns
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,12 +19,11 @@ var apiserverName = regexp.MustCompile(`^kubernetes(\.default(\.svc(\..*)?)?)?$`
 
 // hearReaches is the host's end of reportReaches.
 func (h host) hearReaches(reached func(target string)) error {
-	return h.serve(h.socket("reach", 0), func(helper net.Conn) (net.Conn, error) {
-		defer context.AfterFunc(h.ctx, func() { helper.Close() })()
+	return h.listen(h.socket("reach", 0), func(helper net.Conn) {
 		for decoder := json.NewDecoder(helper); ; {
 			var target string
-			if err := decoder.Decode(&target); err != nil {
-				return nil, err
+			if decoder.Decode(&target) != nil {
+				return
 			}
 			if reached != nil {
 				reached(target)

@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -91,8 +92,13 @@ func Start(o Options) (_ *Tap, err error) {
 		Handler: t, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
 		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.certificate}, ClientAuth: tls.RequestClientCert},
 	}
-	go func() { _ = t.server.ServeTLS(listener, "", "") }() // Returns at Close.
+	go t.Serve(listener)
 	return t, nil
+}
+
+// Serve serves a further listener, such as one in a subject's network namespace, until that or the tap is closed.
+func (t *Tap) Serve(listener net.Listener) {
+	_ = t.server.ServeTLS(listener, "", "") // The error only says which was closed.
 }
 
 // Port is where the tap listens on 127.0.0.1.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"sync"
@@ -60,6 +61,8 @@ type Options struct {
 	Isolated bool
 	// Reached, if set, is told of each host and address that an isolated process tries to reach.
 	Reached func(target string)
+	// ServeAPI serves the listener at which an isolated process reaches the apiserver, until that is closed.
+	ServeAPI func(net.Listener)
 	// MakePod is for a cluster in which nothing turns a Deployment into Pods.
 	MakePod bool
 }

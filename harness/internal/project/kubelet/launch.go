@@ -156,7 +156,7 @@ func (l *Launch) isolate(p plan, server *url.URL) error {
 		shown = netns.Mount{Source: filepath.Dir(program), Target: programDir}
 	}
 	l.Cmd = &exec.Cmd{Path: inside, Args: p.args, Env: p.env.entries(), Dir: p.workDir}
-	l.network, err = netns.Contain(l.Cmd, netns.Config{Dir: l.dir, Out: []int{port}},
+	l.network, err = netns.Contain(l.Cmd, netns.Config{Dir: l.dir, Serve: map[int]func(net.Listener){port: l.k.ServeAPI}},
 		netns.Container{Hostname: hostname(l.pod), Mounts: append(p.mounts, shown), Reached: l.k.Reached})
 	return err
 }
