@@ -70,14 +70,10 @@ func (s setup) Copy() runner.Setup { return setup{deploy.Setup{Project: s.Projec
 
 func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
 	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
-	first, err := runner.Start(ctx, o)
+	first, all, err := runner.StartPool(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	all := first.NewPool(o.Parallel)
-	first.Sandboxes = all
-	// The survey leaves a core free for this. The other planes start once histories wait for them.
-	all.Grow()
 	return &planes{project: p, runner: first, pool: all}, nil
 }
 

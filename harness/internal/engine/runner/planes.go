@@ -25,22 +25,40 @@ const SpareReplays = 3
 
 // NewPool makes a pool that begins with the runner's control plane, and may grow to size if the Setup can be copied.
 // The caller closes it.
-func (r *Runner) NewPool(size int) *pool.Pool {
-	copier, ok := r.copier()
-	if !ok {
-		return pool.New(r.Env.Host, pool.Options{Size: 1})
+func (r *Runner) NewPool(size int) *pool.Pool { return pool.New(r.Env.Host, r.poolOptions(size)) }
+
+// StartPool is Start for a Runner whose Sandboxes are a pool of up to Parallel planes. The caller closes both.
+func StartPool(ctx context.Context, o Options) (first *Runner, _ *pool.Pool, _ error) {
+	o = o.withDefaults()
+	planes, err := pool.Start(ctx, func() (_ *sandbox.Host, err error) {
+		if first, err = Start(ctx, o); err != nil {
+			return nil, err
+		}
+		return first.Env.Host, nil
+	}, o.poolOptions(o.Parallel))
+	if err != nil {
+		return nil, nil, err
 	}
-	return pool.New(r.Env.Host, pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
-		other, err := Start(ctx, Options{Environment: r.Environment, Setup: copier.Copy()})
+	first.Sandboxes = planes
+	return first, planes, nil
+}
+
+func (o Options) poolOptions(size int) pool.Options {
+	copier, ok := o.copier()
+	if !ok {
+		return pool.Options{Size: 1}
+	}
+	return pool.Options{Size: size, Start: func(ctx context.Context) (pool.Plane, error) {
+		other, err := Start(ctx, Options{Environment: o.Environment, Setup: copier.Copy()})
 		if err != nil {
 			return pool.Plane{}, err
 		}
 		return pool.Plane{Host: other.Env.Host, Close: func() error { return other.Close(ctx) }}, nil
-	}})
+	}}
 }
 
-func (r *Runner) copier() (_ Copier, canCopy bool) {
-	copier, ok := r.Setup.(Copier)
+func (o Options) copier() (_ Copier, canCopy bool) {
+	copier, ok := o.Setup.(Copier)
 	return copier, ok && copier.CanCopy()
 }
 

@@ -53,10 +53,36 @@ type Pool struct {
 
 // New makes a Pool of which first is a member. What happens on it from now on is undone before it is leased.
 func New(first *sandbox.Host, o Options) *Pool {
-	p := &Pool{options: o, changed: make(chan struct{}), starting: make(chan struct{}, runtime.GOMAXPROCS(0)), size: 1}
-	p.life, p.end = context.WithCancel(context.WithoutCancel(first.Context()))
-	p.add(Plane{Host: first, Close: func() error { return nil }}) // Its owner closes it.
+	p := newPool(first.Context(), o)
+	p.addFirst(first)
 	return p
+}
+
+// Start is New for a first plane that has yet to be started. A second one starts meanwhile, since
+// a start keeps only one core busy. The others start once a run waits for them.
+func Start(ctx context.Context, startFirst func() (*sandbox.Host, error), o Options) (*Pool, error) {
+	p := newPool(ctx, o)
+	p.mu.Lock()
+	p.grow()
+	p.mu.Unlock()
+	first, err := startFirst()
+	if err != nil {
+		_ = p.Close() // The first plane's error is the one to tell.
+		return nil, err
+	}
+	p.addFirst(first)
+	return p, nil
+}
+
+func newPool(ctx context.Context, o Options) *Pool {
+	p := &Pool{options: o, changed: make(chan struct{}), starting: make(chan struct{}, runtime.GOMAXPROCS(0)), size: 1}
+	p.life, p.end = context.WithCancel(context.WithoutCancel(ctx))
+	return p
+}
+
+// addFirst adds the plane that its owner closes.
+func (p *Pool) addFirst(first *sandbox.Host) {
+	p.add(Plane{Host: first, Close: func() error { return nil }})
 }
 
 func (p *Pool) add(plane Plane) {
@@ -84,13 +110,6 @@ func (p *Pool) Lease(ctx context.Context, o sandbox.Options) (*sandbox.Sandbox, 
 		return nil, nil, err
 	}
 	return s, func() { closeSandbox(); giveBack() }, nil
-}
-
-// Grow starts one further plane without waiting until it is needed.
-func (p *Pool) Grow() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.grow()
 }
 
 // take waits for a plane. If none is free, a further one is started meanwhile.

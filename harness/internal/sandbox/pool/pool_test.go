@@ -144,3 +144,24 @@ func TestNoLeaseWaitsWhenNoPlaneIsLeft(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyOnePlaneStartsBesideTheFirst(t *testing.T) {
+	g := NewWithT(t)
+	first, s := newHost(t), newStarter(newHost(t), newHost(t))
+	planes, err := pool.Start(t.Context(), func() (*sandbox.Host, error) {
+		<-s.started
+		return first, nil
+	}, pool.Options{Size: 6, Start: s.start})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(planes.Close()).To(Succeed())
+	g.Expect(s.started).To(BeEmpty())
+	g.Expect(s.closed).To(HaveLen(1))
+}
+
+func TestTheSecondPlaneIsStoppedIfTheFirstDoesNotStart(t *testing.T) {
+	g := NewWithT(t)
+	s := newStarter(newHost(t))
+	_, err := pool.Start(t.Context(), func() (*sandbox.Host, error) { return nil, errDied }, pool.Options{Size: 2, Start: s.start})
+	g.Expect(err).To(MatchError(errDied))
+	g.Expect(s.closed).To(HaveLen(1))
+}
