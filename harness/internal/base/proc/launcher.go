@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-
-	"github.com/reconform/reconform/harness/internal/base/memory"
 )
 
 // launcherScript registers its process, then becomes the real program. envtest
@@ -32,8 +30,7 @@ type Launcher struct {
 	Output *os.File
 	Log    Log
 
-	kills memory.Kills
-	done  chan struct{}
+	done chan struct{}
 }
 
 // NewLauncher prepares one run of program. It gets the default values of those variables that the user has not set.
@@ -47,7 +44,7 @@ func (w *Workspace) NewLauncher(program string, defaults map[string]uint64) (*La
 	if err != nil {
 		return nil, err
 	}
-	l := &Launcher{Path: filepath.Join(dir, name), kills: memory.WatchKills(), done: make(chan struct{})}
+	l := &Launcher{Path: filepath.Join(dir, name), done: make(chan struct{})}
 	// A fork while the script is open for writing would make it "text file busy".
 	syscall.ForkLock.RLock()
 	err = os.WriteFile(l.Path, fmt.Appendf(nil, launcherScript, &exports), 0o700)
@@ -77,9 +74,6 @@ func (l *Launcher) Launched() { _ = l.Output.Close() }
 
 // Done is closed when the program has ended, after Launched.
 func (l *Launcher) Done() <-chan struct{} { return l.done }
-
-// OutOfMemory returns an error if the program, which has ended unasked, was killed for lack of memory.
-func (l *Launcher) OutOfMemory() error { return l.kills.Explain(filepath.Base(l.Path), nil) }
 
 // Kill sends SIGKILL to the program, if it runs.
 func (l *Launcher) Kill() {

@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
-
-	"github.com/reconform/reconform/harness/internal/base/memory"
 )
 
 // drainTime bounds the wait for output that an escaped descendant holds open.
@@ -22,7 +20,6 @@ type Process struct {
 	pid   int
 	done  chan struct{}
 	state *os.ProcessState
-	kills memory.Kills
 	// graceEnds is set by Stop.
 	graceEnds atomic.Pointer[time.Time]
 }
@@ -64,13 +61,12 @@ func (w *Workspace) start(cmd *exec.Cmd, log *Log, begin func(*exec.Cmd) (child,
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setpgid = true
-	kills := memory.WatchKills()
 	c, err := begin(cmd)
 	if err != nil {
 		return nil, errors.Join(err, output.Close())
 	}
 
-	p := &Process{pid: c.pid, kills: kills, done: make(chan struct{})}
+	p := &Process{pid: c.pid, done: make(chan struct{})}
 	pidFile := filepath.Join(w.dir, "pids", strconv.Itoa(p.pid))
 	registered := os.WriteFile(pidFile, nil, 0o600)
 	drained := make(chan struct{})
@@ -115,9 +111,6 @@ func (p *Process) State() *os.ProcessState {
 	<-p.done
 	return p.state
 }
-
-// OutOfMemory waits for the process to end unasked, and returns an error with its name if it was killed for lack of memory.
-func (p *Process) OutOfMemory(name string) error { return p.kills.Explain(name, p.State()) }
 
 // Stop sends SIGTERM to the group, then SIGKILL after the grace period, and waits.
 func (p *Process) Stop(grace time.Duration) {

@@ -37,6 +37,7 @@ type reply struct {
 }
 
 // The role is entered here rather than in package role, so that each restart of an operator is spared most other packages' init.
+// Every library that this package imports delays that.
 func init() {
 	if socket, err := strconv.Atoi(os.Getenv(supervisorVariable)); err == nil {
 		ExitAs(supervise(socket))

@@ -36,6 +36,7 @@ type Plane struct {
 
 	etcd, apiserver *proc.Launcher
 	ports           [3]*proc.Port
+	kills           memory.Kills
 	stopOnce        sync.Once
 	stopping        chan struct{}
 }
@@ -58,7 +59,7 @@ func (o Options) runtimeSettings() map[string]uint64 {
 
 // Start runs a control plane. If one of its programs dies before Stop, died is called with the reason or its last lines.
 func Start(ctx context.Context, w *proc.Workspace, o Options, died func(error)) (_ *Plane, err error) {
-	p := &Plane{stopping: make(chan struct{})}
+	p := &Plane{kills: memory.WatchKills(), stopping: make(chan struct{})}
 	if p.etcd, err = w.NewLauncher(filepath.Join(o.Assets, "etcd"), nil); err != nil {
 		return nil, err
 	}
@@ -74,8 +75,8 @@ func Start(ctx context.Context, w *proc.Workspace, o Options, died func(error)) 
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if killed := p.apiserver.OutOfMemory(); killed != nil {
-			return nil, fmt.Errorf("the control plane did not start: %w", killed)
+		if killed := p.kills.Explain("the control plane", nil); killed != nil {
+			return nil, killed
 		}
 		if len(p.apiserver.Log.Last(1)) > 0 {
 			return nil, lastLines("kube-apiserver did not start", p.apiserver)
@@ -150,9 +151,9 @@ func (p *Plane) watch(died func(error)) {
 	var cause error
 	select {
 	case <-p.etcd.Done():
-		cause = cmp.Or(p.etcd.OutOfMemory(), lastLines("etcd died", p.etcd))
+		cause = cmp.Or(p.kills.Explain("etcd", nil), lastLines("etcd died", p.etcd))
 	case <-p.apiserver.Done():
-		cause = cmp.Or(p.apiserver.OutOfMemory(), lastLines("kube-apiserver died", p.apiserver))
+		cause = cmp.Or(p.kills.Explain("kube-apiserver", nil), lastLines("kube-apiserver died", p.apiserver))
 	}
 	select {
 	case <-p.stopping:

@@ -24,6 +24,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/reconform/reconform/fakes/cluster"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 )
 
@@ -81,6 +82,7 @@ func (p Programs) Start(ctx context.Context, w *proc.Workspace, o Options, died 
 		cmd := exec.Command(program, append(args, "--kubeconfig="+kubeconfig, "--secure-port=0", "--leader-elect=false", "--kube-api-qps=1000", "--kube-api-burst=1000")...)
 		cmd.Dir, cmd.Env = dir, []string{"TZ=UTC"}
 		var log proc.Log
+		kills := memory.WatchKills()
 		process, err := w.Start(cmd, &log)
 		if err != nil {
 			return err
@@ -91,7 +93,7 @@ func (p Programs) Start(ctx context.Context, w *proc.Workspace, o Options, died 
 				process.Kill()
 			case <-process.Done():
 				cause := fmt.Errorf("%s died; its last lines:\n  %s", filepath.Base(program), strings.Join(log.Last(10), "\n  "))
-				cause = cmp.Or(process.OutOfMemory(filepath.Base(program)), cause)
+				cause = cmp.Or(kills.Explain(filepath.Base(program), process.State()), cause)
 				abort(cause)
 				died(cause)
 			}

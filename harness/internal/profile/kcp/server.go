@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -123,6 +124,7 @@ func run(e *env.Env, name string, log *proc.Log, dir, path string, args ...strin
 	cmd := exec.Command(path, args...)
 	cmd.Dir = dir
 	cmd.Env = append(proc.Environ(cmd), "HOME="+dir, "KUBECONFIG=")
+	kills := memory.WatchKills()
 	process, err := e.Workspace.Start(cmd, log)
 	if err != nil {
 		return fmt.Errorf("starting %s: %w", name, err)
@@ -131,7 +133,7 @@ func run(e *env.Env, name string, log *proc.Log, dir, path string, args ...strin
 	context.AfterFunc(e.Context(), process.Kill)
 	go func() {
 		// Once the environment has ended, it keeps its first cause.
-		e.Fail(cmp.Or(process.OutOfMemory(name), lastLines(fmt.Sprintf("%s died (%s)", name, process.State()), log)))
+		e.Fail(cmp.Or(kills.Explain(name, process.State()), lastLines(fmt.Sprintf("%s died (%s)", name, process.State()), log)))
 	}()
 	return nil
 }

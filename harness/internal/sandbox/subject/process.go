@@ -12,6 +12,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -53,6 +54,7 @@ type Process struct {
 type run struct {
 	process   *proc.Process
 	readiness *readiness
+	kills     memory.Kills
 	began     time.Time
 	// greet is called at each request.
 	greet func()
@@ -127,6 +129,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 		l.Cleanup = func() {}
 	}
 	r := &run{readiness: newReadiness(l.Ready), watching: make(chan struct{}), started: make(chan struct{}), ended: make(chan struct{})}
+	r.kills = memory.WatchKills()
 	r.noteWatch = sync.OnceFunc(func() { close(r.watching) })
 	resumes := p.hasWatched.Load() && !l.Ready.showsWork()
 	// The run must be known before its first line is read.
@@ -178,7 +181,7 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
 		// A lack of memory is a fault of the environment, and no verdict on the subject.
-		p.listener.Fail(cmp.Or(r.process.OutOfMemory(p.Name), error(exitError(p.Name, state, fatal))))
+		p.listener.Fail(cmp.Or(r.kills.Explain(p.Name, state), error(exitError(p.Name, state, fatal))))
 	}
 }
 
