@@ -34,6 +34,8 @@ type File struct {
 	// Quiet is how long the operator must be silent before checks begin.
 	Quiet time.Duration `yaml:"quiet"`
 	Ready Ready         `yaml:"ready"`
+	// RealTime keeps the operator's clock from being moved.
+	RealTime bool `yaml:"realTime"`
 
 	Project Settings `yaml:"project"`
 

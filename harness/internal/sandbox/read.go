@@ -53,6 +53,23 @@ func (s *Sandbox) Read(ctx context.Context, entries []trace.Entry) ([]snapshot.O
 	return objects, nil
 }
 
+// Recall is Read, but it takes an object from the answer to its latest write where it can. It misses what was written past the tap.
+func (s *Sandbox) Recall(ctx context.Context, entries []trace.Entry) ([]snapshot.Object, error) {
+	var objects []snapshot.Object
+	for _, entry := range entries {
+		if content := entry.Latest(); content != nil && entry.Resource.Group != v1alpha1.Group {
+			objects = append(objects, snapshot.Object{Entry: entry, Content: content})
+			continue
+		}
+		read, err := s.Read(ctx, []trace.Entry{entry})
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, read...)
+	}
+	return objects, nil
+}
+
 // Snapshot describes the sandbox's objects, and what its parts hold.
 func (s *Sandbox) Snapshot(ctx context.Context) (*snapshot.State, error) {
 	objects, err := s.Objects(ctx)

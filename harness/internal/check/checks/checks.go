@@ -29,6 +29,8 @@ type Check struct {
 	AnyInput bool
 	// FixedByRefusal says that it finds inputs that the operator cannot handle, so that refusing the input is a fix.
 	FixedByRefusal bool
+	// AnyTime says that it also holds for an operator that acts at set times, as the passive checks do.
+	AnyTime bool
 	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.
 	AnyCause bool
 	// Unplanned says why the check does not apply if it never gets a history.
@@ -78,9 +80,12 @@ func (c Check) Patience(usual time.Duration) time.Duration {
 	return usual
 }
 
+// AppliesTo is false where the time of day would decide the outcome.
+func (c Check) AppliesTo(h history.History) bool { return c.Passive || c.AnyTime || !h.IsScheduled() }
+
 // Twins lists the histories that have to be run before the last step of h can be judged.
 func (c Check) Twins(h history.History) []history.History {
-	if c.twins == nil || h.Birth() < 0 {
+	if c.twins == nil || h.Birth() < 0 || !c.AppliesTo(h) {
 		return nil
 	}
 	return c.twins(h)
@@ -90,7 +95,7 @@ func (c Check) Twins(h history.History) []history.History {
 func (c Check) Judge(in *Case) Verdict {
 	now := in.Now()
 	isBroken := now.Crashed() || now.StoppedWatching || now.Activity == sandbox.Looping
-	if in.Birth() < 0 || now.IsOlder || !c.Passive && (isBroken || now.State == nil) {
+	if in.Birth() < 0 || now.IsOlder || !c.AppliesTo(in.History) || !c.Passive && (isBroken || now.State == nil) {
 		return Verdict{}
 	}
 	verdict := c.judge(in)

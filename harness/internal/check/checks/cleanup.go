@@ -21,7 +21,7 @@ const doomedNamespace = "rc-deleting"
 var cleanupCheck = Check{
 	Name:           "cleanup",
 	Requirement:    "Background, foreground and namespace deletion all finish, and leave nothing. The same name can then be created again.",
-	JudgesVariants: true,
+	JudgesVariants: true, AnyTime: true,
 	Plan: func(in Input) []Planned {
 		foreground := deleteIt
 		foreground.Propagation = metav1.DeletePropagationForeground

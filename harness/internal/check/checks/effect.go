@@ -15,7 +15,7 @@ import (
 var effectCheck = Check{
 	Name:           "effect",
 	Requirement:    "A field changes something.",
-	JudgesVariants: true, AnyInput: true, FixedByRefusal: true,
+	JudgesVariants: true, AnyInput: true, AnyTime: true, FixedByRefusal: true,
 	twins: bothEnds,
 	judge: func(c *Case) Verdict {
 		if !c.Last().Is(history.Patch, history.Instance) {

@@ -39,6 +39,8 @@ type Facts struct {
 	SeesAllNamespaces bool
 	// HasOlder says that there is a release to upgrade from.
 	HasOlder bool
+	// ClockMoves says that a history can let days pass.
+	ClockMoves bool
 }
 
 // FactsOf reads them from a kind's definition and from the running operator.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 // loopRate is the number of writes a second that no timer explains.
@@ -14,10 +15,14 @@ const loopRate = 3
 
 var settlesCheck = Check{
 	Name:        "settles",
-	Requirement: "The operator stops changing things once the inputs stop. A periodic timestamp is no hot loop.",
+	Requirement: "The operator stops changing things once the inputs stop, and does no harm in the 30 days that follow.",
 	Passive:     true, FixedByRefusal: true,
+	Plan: planLife,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
+		if isLife(c.Last()) && now.Activity != sandbox.Looping && !now.Crashed() {
+			return judged(lateHarm(c.Record)...)
+		}
 		if now.Watched == 0 || now.Crashed() {
 			return Verdict{Judged: now.Refusal == nil && !now.Crashed()}
 		}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,10 +62,7 @@ func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (er
 	case history.Recover:
 		x.fault.Finish(ctx)
 	case history.Wait:
-		select {
-		case <-time.After(step.Duration.Duration):
-		case <-ctx.Done():
-		}
+		return x.wait(ctx, step.Duration.Duration, nil)
 	}
 	return nil
 }

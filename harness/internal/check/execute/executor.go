@@ -32,6 +32,8 @@ type Options struct {
 	Recovery time.Duration
 	// LoopWindow is how long an operator that does not go quiet is watched. It gets as long again before that.
 	LoopWindow time.Duration
+	// FromTrace takes each object as its latest write has left it, and does not read it again.
+	FromTrace bool
 	// IgnoresRetries does not wait for an operator that only repeats what has failed.
 	IgnoresRetries bool
 	// FirstWrite is how long the creation of an instance waits for the operator to write anything. An operator that has just been
@@ -89,6 +91,7 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 		x.quiet(ctx)
 	}
 	x.cleared = false
+	x.sandbox.Host.Rejuvenate(ctx)
 	x.run = run{
 		plan: h, record: Record{History: h.First(0)}, first: x.sandbox.Trace.Len(),
 		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(),
@@ -115,7 +118,7 @@ func (x *Executor) Next(ctx context.Context) error {
 	x.record.History = x.plan.First(index + 1)
 	step := x.record.Last()
 	frame := &Frame{Start: x.sandbox.Trace.Len() - x.first}
-	x.stepBegan = time.Now()
+	x.stepBegan = x.sandbox.Clock.Now()
 	x.sandbox.Trace.BeginStep("harness", fmt.Sprintf("%d-%s", index+1, step.Verb))
 
 	err := x.act(ctx, step, frame)
@@ -134,26 +137,15 @@ func (x *Executor) Next(ctx context.Context) error {
 		x.awaitStart(ctx, x.first+frame.Start)
 	}
 	x.settle(ctx, frame)
+	if err == nil && frame.Refusal == nil && frame.Activity != sandbox.Looping && x.plan.Lingers(step) {
+		err = x.linger(ctx)
+		x.settle(ctx, frame)
+	}
 	if step.Verb != history.Wait {
 		x.signs = x.countSigns()
 	}
 	x.record.Frames = append(x.record.Frames, frame)
 	return cmp.Or(x.observe(ctx, frame), err)
-}
-
-// Await replaces the last Frame whenever the operator has acted again, until done is true of the Record or patience has run out.
-func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(Record) bool) (err error) {
-	x.sandbox.Until(ctx, x.pace(), patience, x.progress, func(activity sandbox.Activity) bool {
-		frame := *x.record.Now()
-		frame.Activity = activity
-		x.record.Frames = append(x.record.Before().Frames, &frame)
-		err = x.observe(ctx, &frame)
-		return err != nil || done(x.record)
-	})
-	if frame := x.record.Now(); ctx.Err() != nil {
-		x.observeProcess(frame)
-	}
-	return err
 }
 
 func (x *Executor) pace() sandbox.Pace { return sandbox.Pace{Silence: x.Quiet, GivesUp: true} }
@@ -211,20 +203,16 @@ func (x *Executor) awaitStart(ctx context.Context, creation int) {
 
 // awaitTrue asks after each request until the answer is yes, and reports whether it came within the limit.
 func (x *Executor) awaitTrue(ctx context.Context, limit time.Duration, isTrue func() bool) bool {
-	expired := time.After(limit)
-	for {
-		progress := x.sandbox.Gate.Progress()
+	c := x.sandbox.Clock
+	for deadline := c.Now().Add(limit); ; {
+		progress, now := x.sandbox.Gate.Progress(), c.Now()
 		if isTrue() {
 			return true
 		}
-		select {
-		case <-progress:
-		case <-time.After(limits.Time.Settled): // A panic is no request.
-		case <-expired:
-			return false
-		case <-ctx.Done():
+		if !now.Before(deadline) || ctx.Err() != nil {
 			return false
 		}
+		c.Wait(ctx, now.Add(min(limits.Time.Settled, deadline.Sub(now))), progress) // A panic is no request.
 	}
 }
 

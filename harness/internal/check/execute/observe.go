@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
@@ -32,6 +33,7 @@ func isChild(e trace.Entry) bool {
 func (x *Executor) observe(ctx context.Context, f *Frame) error {
 	x.progress = x.sandbox.Gate.Progress()
 	f.Writes = x.sandbox.Trace.Since(x.first)
+	f.Began, f.Wall = x.stepBegan, clock.Wall{Clock: x.sandbox.Clock}.Now()
 	err := x.observeObjects(ctx, f)
 	x.observeProcess(f)
 	if x.sandbox.Trace.Dropped() > 0 && f.Activity == sandbox.Quiet {
@@ -106,7 +108,11 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 	for name, ref := range x.refs {
 		names[ref.Unversioned()] = name
 	}
-	objects, err := x.sandbox.Read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
+	read := x.sandbox.Read
+	if x.FromTrace {
+		read = x.sandbox.Recall
+	}
+	objects, err := read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
 		name, isNamed := names[e.Unversioned()]
 		return !name.IsInstance() && (isNamed || !isChild(e) && (e.Created || !e.Tested))
 	}))

@@ -44,6 +44,8 @@ type Frame struct {
 	// Writes are all that were made since the history began. Those from index Start on belong to this step.
 	Writes []trace.Write
 	Start  int
+	// Began is when the step began, by the clock of the writes. Wall is the operator's wall time at the look.
+	Began, Wall time.Time
 	// Refusal is set if the apiserver or a webhook has refused the step's write, or if its target was not there.
 	Refusal error
 	// Target is the object on which the step has acted.

@@ -22,6 +22,21 @@ type notes struct {
 	errors, limits []string
 	failures       int
 	checks         map[string]*checkNotes
+	// obstacle is the first reason that the operator's clock could not be moved.
+	obstacle error
+}
+
+func (n *notes) addObstacle(err error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.obstacle = cmp.Or(n.obstacle, err)
+}
+
+// realTime says why waits take real time, or is nil.
+func (n *notes) realTime() error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.obstacle
 }
 
 type checkNotes struct {

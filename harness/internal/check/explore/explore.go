@@ -174,6 +174,9 @@ func (e *explorer) try(ctx context.Context, name string, t *trial.Trial) error {
 	if lost := e.cluster.lost(); lost != nil {
 		e.stop(lost)
 	}
+	if ctx.Err() == nil {
+		e.notes.addObstacle(t.RealTime)
+	}
 	for _, text := range t.Errors {
 		e.notes.addError(text)
 	}

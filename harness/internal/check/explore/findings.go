@@ -125,7 +125,7 @@ func (e *explorer) record(s suspicion, quiet time.Duration) {
 	found := e.describe(s, id)
 	found.Case, found.Command = reports.CasesDir+"/"+id, e.Command(id)
 	if s.Scrutiny.Patience > 0 {
-		found.Details = append(found.Details, fmt.Sprintf("the operator was given %s to put it right", s.Scrutiny.Patience))
+		found.Details = append(found.Details, fmt.Sprintf("the operator was given %s to put it right", history.Span(s.Waited)))
 	}
 	written := object.Finding{
 		Check: e.check(s.Check), Cause: s.Cause, History: s.History, Field: s.from.field(), Quiet: quiet, Patience: e.Patience,

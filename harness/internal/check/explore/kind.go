@@ -43,6 +43,8 @@ type kind struct {
 	// base is the sample that histories start from, and baseRun what came of creating it. base is nil if none could be tried.
 	base    *samples.Sample
 	baseRun execute.Record
+	// linger is as in a History.
+	linger time.Duration
 	// isActive says that the base makes the operator do something, and isIgnored that there was no reason to try.
 	isActive, isIgnored bool
 	note                string
@@ -85,7 +87,9 @@ func (k *kind) instance(content inputs.Content) *unstructured.Unstructured {
 
 // creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
 func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
-	return history.New(k.instance(contents[0]), k.placer.Companions(sample, contents...)...)
+	h := history.New(k.instance(contents[0]), k.placer.Companions(sample, contents...)...)
+	h.Linger.Duration = k.linger
+	return h
 }
 
 func (k *kind) quietPeriod() time.Duration {
@@ -104,7 +108,7 @@ func (k *kind) slowDown(to time.Duration) {
 // quickTrial looks as early as it can, and remembers its twins. What it shows is only a suspicion.
 func (k *kind) quickTrial(h history.History, quiet time.Duration) *trial.Trial {
 	return &trial.Trial{History: h, Knowledge: k.knowledge(), Memory: &k.memory, Pace: execute.Options{
-		Quiet: quiet, LoopWindow: limits.Time.HotLoop, IgnoresRetries: true, Children: k.expectedChildren,
+		Quiet: quiet, LoopWindow: limits.Time.HotLoop, IgnoresRetries: true, FromTrace: true, Children: k.expectedChildren,
 	}}
 }
 

@@ -145,6 +145,10 @@ func (e *explorer) ended(k *kind, h history.History) history.History {
 func (e *explorer) planChecks(k *kind, in checks.Input, rank int) (plan []planned) {
 	in.Facts, in.IsNew = k.facts, k.isNew
 	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil }) {
+		if !c.AppliesTo(in.History) {
+			e.notes.addPlanned(c.Name)
+			continue
+		}
 		for _, p := range e.adopt(c, c.Plan(in), rank) {
 			if in.Novel != nil && p.rank > rank {
 				p.rank += followUpDelay

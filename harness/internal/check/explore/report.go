@@ -16,7 +16,7 @@ import (
 func (e *explorer) conclude(report *reports.Report, stopped error) {
 	undecided := e.closeOpenSuspicions(stopped)
 	report.Findings = e.allFindings()
-	report.Coverage = e.coverage(stopped)
+	report.Coverage, report.Clock = e.coverage(stopped), reports.ClockOf(e.notes.realTime())
 	report.Incomplete, report.Log = e.whyIncomplete(report, undecided)
 }
 

@@ -100,7 +100,7 @@ func (e *explorer) followUps(k *kind, p planned, t *trial.Trial) (plan []planned
 	}
 	in := checks.Input{Record: r, Field: p.field(), Unordered: p.variant.Unordered && p.isInput, IsNew: k.isNew, Facts: k.facts}
 	rank := max(1, p.rank)
-	for _, c := range e.chosen(func(c checks.Check) bool { return c.Follow != nil }) {
+	for _, c := range e.chosen(func(c checks.Check) bool { return c.Follow != nil && c.AppliesTo(r.History) }) {
 		plan = append(plan, e.adopt(c, c.Follow(in), rank+1)...)
 	}
 	if in.Novel = k.novelChildren(r.Frames[r.Birth()]); in.Novel != nil {

@@ -7,12 +7,9 @@ import (
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/execute"
-	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/schedule"
@@ -33,6 +30,10 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	}
 	e.noteUnusedInput(k)
 	best, tried := e.trySamples(ctx, k)
+	if k.base != nil && watched && e.learnTimers(ctx, k, best) {
+		k.base = nil
+		best, tried = e.trySamples(ctx, k)
+	}
 	begin := func(ctx context.Context) {
 		e.begin(ctx, k, best)
 		for _, t := range tried {
@@ -121,7 +122,7 @@ func (e *explorer) tryTwice(ctx context.Context, name string, build func() *tria
 
 // begin plans a kind's histories, given what came of creating its base.
 func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
-	k.baseRun = base
+	k.baseRun, k.facts.ClockMoves = base, e.notes.realTime() == nil
 	k.isActive = k.base != nil && fitnessOf(base) > ignored && base.Now().Exit == nil
 	if !k.isActive {
 		k.note = cmp.Or(k.note, whyIdle(k))
@@ -144,6 +145,9 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	k.quiet, k.sample = quiet, states
 	k.mu.Unlock()
 	k.novelChildren(base.Now())
+	if base.IsScheduled() {
+		e.notes.addLimit(fmt.Sprintf("the operator acts on a %s only at set times, so the checks that compare two runs leave it out", k.name()))
+	}
 	if checks.WaitsFor(base, true) != checks.WaitsFor(base, false) {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.awaitReturn(ctx, k) }})
 	}
@@ -152,8 +156,11 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 
 // awaitReturn finds out whether the operator comes back by itself to a base that it does not call ready.
 func (e *explorer) awaitReturn(ctx context.Context, k *kind) {
-	wait := history.Step{Verb: history.Wait, Duration: metav1.Duration{Duration: min(e.Patience, limits.Time.ConfirmPatience)}}
-	t := k.quickTrial(k.baseRun.With(wait), max(k.quietPeriod(), limits.Time.ConfirmQuiet))
+	wait := limits.Time.Horizon
+	if e.notes.realTime() != nil {
+		wait = min(e.Patience, limits.Time.ConfirmPatience)
+	}
+	t := k.quickTrial(k.baseRun.With(waitFor(wait)), max(k.quietPeriod(), limits.Time.ConfirmQuiet))
 	if e.try(ctx, k.name(), t) == nil && checks.WaitsFor(t.Record, false) != "" {
 		k.mu.Lock()
 		defer k.mu.Unlock()
@@ -166,7 +173,9 @@ func quietFor(writes []trace.Write) time.Duration {
 	quiet := limits.Time.ExploreQuiet
 	for i, w := range writes {
 		if i > 0 && w.BySubject() && w.Created && !w.IsEvent() {
-			quiet = max(quiet, w.Time.Sub(writes[i-1].Time)*5/4)
+			if pause := w.Time.Sub(writes[i-1].Time); pause <= limits.Time.SurveyQuiet { // A longer one is what a history lingers for.
+				quiet = max(quiet, pause*5/4)
+			}
 		}
 	}
 	return min(quiet, limits.Time.SurveyQuiet).Round(10 * time.Millisecond)

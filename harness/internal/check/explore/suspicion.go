@@ -132,7 +132,7 @@ func (e *explorer) suspectOnce(s suspicion) {
 // lacksEffect reports whether a setting that has changed nothing is to blame for that. An operator that waits may
 // not have got to it. There it takes a setting of the same name elsewhere, which does have an effect, to show that it has.
 func (k *kind) lacksEffect(setting string) bool {
-	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now())
+	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now()) || k.baseRun.IsScheduled()
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.held.Has(setting) || !k.readsSpec() {

@@ -11,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
 )
 
 // Name names an object within a history.
@@ -83,6 +85,9 @@ type History struct {
 	// Objects has each object as it is first created. One that names no namespace goes into the sandbox's.
 	Objects map[Name]*unstructured.Unstructured `json:"objects"`
 	Steps   []Step                              `json:"steps"`
+	// Linger is the time that passes after each write to an instance, for an operator that does a part of its work on a timer.
+	// If it is longer than limits.Time.Horizon, it ends when the operator has next changed something.
+	Linger metav1.Duration `json:"linger,omitzero"`
 }
 
 // New is the history that creates the companions, and then the instance.
@@ -149,6 +154,14 @@ func (h History) Has(verb Verb) bool {
 	return slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Verb == verb })
 }
 
+// IsScheduled reports whether the history is for an operator that acts at set times. Its state then depends on the time of day.
+func (h History) IsScheduled() bool { return h.Linger.Duration > limits.Time.Horizon }
+
+// Lingers reports whether Linger follows a step.
+func (h History) Lingers(s Step) bool {
+	return h.Linger.Duration > 0 && s.Target.IsInstance() && (s.Is(Create, s.Target) || s.Is(Patch, s.Target))
+}
+
 // Birth is the index of the step that first creates the instance, or -1.
 func (h History) Birth() int {
 	return slices.IndexFunc(h.Steps, func(s Step) bool { return s.Is(Create, Instance) })
@@ -166,6 +179,7 @@ func (h History) Companions() (names []Name) {
 
 // Afresh is the history that reaches the same end directly: it creates the companions and the instance as they are at the end of h.
 func (h History) Afresh() (fresh History) {
+	fresh.Linger = h.Linger
 	for _, name := range append(h.Companions(), Instance) {
 		fresh = fresh.Creating(name, h.Content(name))
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -30,6 +31,11 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 			sentences[len(sentences)-1] += "," + strings.TrimPrefix(sentence, string(Create))
 		} else if sentence != "" {
 			sentences = append(sentences, sentence)
+		}
+		if h.Lingers(step) && h.IsScheduled() {
+			sentences = append(sentences, "wait until the operator acts")
+		} else if h.Lingers(step) {
+			sentences = append(sentences, "wait for "+Span(h.Linger.Duration))
 		}
 	}
 	return sentences
@@ -66,9 +72,23 @@ func (h History) tellLast(samples map[string]*unstructured.Unstructured) string 
 	case Inject:
 		return "prepare the fault " + step.Fault
 	case Wait:
-		return "wait for " + step.Duration.Duration.String()
+		return "wait for " + Span(step.Duration.Duration)
 	}
 	return ""
+}
+
+// Span reads as "20s", "10m", "1h30m" or "30 days".
+func Span(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d >= 2*day:
+		return fmt.Sprint(int(d.Round(day)/day), " days")
+	case d >= 10*time.Minute:
+		return strings.Replace(strings.TrimSuffix(d.Round(time.Minute).String(), "0s"), "h0m", "h", 1)
+	case d >= time.Second:
+		return d.Round(time.Second).String()
+	}
+	return d.Round(time.Millisecond).String()
 }
 
 // call names the object on which a step acts.

@@ -19,6 +19,8 @@ type judgement struct {
 	verdicts []checks.Verdict
 	// scrutiny has what each problem has withstood, by its check and cause.
 	scrutiny map[[2]string]Scrutiny
+	// waited is the time that the operator has had for the problems that it was given any for.
+	waited time.Duration
 }
 
 func keyOf(p checks.Problem) [2]string { return [2]string{p.Check, p.Cause} }
@@ -74,7 +76,8 @@ func (t *Trial) await(ctx context.Context, j *judgement, earlier []*judgement) e
 	if patience == 0 {
 		return nil
 	}
-	err := t.executor.Await(ctx, patience, func(record execute.Record) bool {
+	var err error
+	j.waited, err = t.executor.Await(ctx, patience, func(record execute.Record) bool {
 		t.judge(j, record)
 		return !slices.ContainsFunc(j.problems(), func(p checks.Problem) bool { return awaited.Has(keyOf(p)) && p.Waits == "" })
 	})
@@ -102,7 +105,7 @@ func (t *Trial) note(j *judgement) {
 				return keyOf(s.Problem) == keyOf(p) && s.Place == p.Place && s.Level == p.Level
 			})
 			if !isKnown {
-				t.Sightings = append(t.Sightings, Sighting{p, j.record.History, j.scrutiny[keyOf(p)], j.record.Now().Log})
+				t.Sightings = append(t.Sightings, Sighting{p, j.record.History, j.scrutiny[keyOf(p)], j.waited, j.record.Now().Log})
 			}
 		}
 	}

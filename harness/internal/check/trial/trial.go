@@ -50,7 +50,7 @@ type Trial struct {
 
 // Scrutiny is what it takes to believe a problem.
 type Scrutiny struct {
-	// Patience is how long the operator gets to put it right.
+	// Patience is how much real time the operator gets to put it right. If its clock moves, an hour passes in a part of that.
 	Patience time.Duration
 	// FreshTwins says that it must also stand beside further runs of its twins, made in this sandbox at a slower pace.
 	FreshTwins bool
@@ -68,6 +68,8 @@ type Result struct {
 	Errors []string
 	// Exit is set if the operator has exited, and no check has reported that.
 	Exit *subject.Error
+	// RealTime says why the operator's clock could not be moved, if it could not.
+	RealTime error
 }
 
 // Sighting is a problem, with the history whose last step has shown it.
@@ -76,7 +78,9 @@ type Sighting struct {
 	History history.History
 	// Scrutiny is what it has withstood.
 	Scrutiny Scrutiny
-	Log      []string
+	// Waited is for how long the operator has not put it right, by its own clock.
+	Waited time.Duration
+	Log    []string
 }
 
 // Drive gives no verdict of its own, and leaves the sandbox as it has found it.
@@ -84,8 +88,10 @@ func (t *Trial) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer
 	if t.executor, err = execute.New(s, t.Pace); err != nil {
 		return nil, err
 	}
+	defer s.Clock.Skip()()
 	t.Verdicts, t.twins = map[string][]checks.Verdict{}, map[history.Digest][]execute.Record{}
 	err = t.drive(ctx)
+	t.RealTime = s.Clock.Probe()
 	exit, exited := errors.AsType[*subject.Error](s.Err())
 	if !exited {
 		return nil, err
@@ -102,6 +108,7 @@ func (t *Trial) Adopt(ctx context.Context, s *sandbox.Sandbox, instance *unstruc
 	if t.executor, err = execute.New(s, t.Pace); err != nil {
 		return nil, err
 	}
+	defer s.Clock.Skip()()
 	if err := t.executor.Adopt(ctx, instance); err != nil {
 		return nil, err
 	}

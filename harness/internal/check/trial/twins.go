@@ -60,9 +60,10 @@ func (t *Trial) twinRecords(twin history.History, judged execute.Record) []execu
 	return nil
 }
 
-// runTwin adds runs of a twin.
+// runTwin adds runs of a twin. A second run is left to mature, so that what the operator only does later shows as a difference
+// between the two. Like a random value, that is then not held against the history, which may have had more time or less.
 func (t *Trial) runTwin(ctx context.Context, twin history.History, copies int) error {
-	for range copies {
+	for earlier := range copies {
 		steps, err := t.run(ctx, twin, passive(t.Checks))
 		for _, step := range steps {
 			t.note(step)
@@ -70,7 +71,13 @@ func (t *Trial) runTwin(ctx context.Context, twin history.History, copies int) e
 		if err != nil {
 			return err
 		}
-		t.twins[twin.Digest()] = append(slices.Clip(t.twins[twin.Digest()]), t.executor.Record())
+		record := t.executor.Record()
+		if earlier > 0 && !twin.IsScheduled() {
+			if record, err = t.executor.Matured(ctx); err != nil {
+				return err
+			}
+		}
+		t.twins[twin.Digest()] = append(slices.Clip(t.twins[twin.Digest()]), record)
 		if err := t.clear(ctx); err != nil {
 			return err
 		}

@@ -107,6 +107,9 @@ func (p *Printer) Summary(r *reports.Report) {
 	for _, w := range r.AllWarnings() {
 		p.section(p.paint(yellow, "WARNING"), w.Title(), w.Message+"\n")
 	}
+	if r.Clock != nil && !r.Clock.Moved {
+		fmt.Fprintf(p.w, "Waits took %s.\n", line(r.Clock.String()))
+	}
 	p.check(r)
 	notRun := 0
 	for _, s := range r.Scenarios {

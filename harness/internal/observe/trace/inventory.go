@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -28,6 +29,17 @@ type Entry struct {
 	Finalizers bool
 
 	order int
+	// latest is set if the latest write has shown the whole object in the entry's version, and revision is that write's.
+	latest   *func() *unstructured.Unstructured
+	revision uint64
+}
+
+// Latest returns the object as the latest write left it, or nil if that is not known. It is shared, and must not be changed.
+func (e Entry) Latest() *unstructured.Unstructured {
+	if e.latest == nil {
+		return nil
+	}
+	return (*e.latest)()
 }
 
 // Inventory follows the objects that writes leave behind, Events aside. Its zero value is empty, and it is safe for concurrent use.
@@ -51,6 +63,9 @@ func (v *Inventory) Add(w Write) {
 	for _, item := range w.items {
 		if key.Name = item.Name; len(item.Finalizers) == 0 {
 			delete(v.entries, key)
+		} else if entry, known := v.entries[key]; known {
+			entry.latest = nil
+			v.entries[key] = entry
 		}
 	}
 	if w.Verb == "deletecollection" {
@@ -75,6 +90,13 @@ func (v *Inventory) Add(w Write) {
 	entry.Tested = entry.Tested || w.Role != tap.Bystander
 	if w.Subresource != "scale" { // The answer about a scale is not the object.
 		entry.Finalizers, entry.Owners = w.Finalizers, w.Owners
+	}
+	// The answers to two writes may overtake each other.
+	if w.Revision == 0 || w.Revision > entry.revision {
+		entry.latest, entry.revision = nil, max(entry.revision, w.Revision)
+		if w.Resource == entry.Resource && (w.Subresource == "" || w.Subresource == "status") {
+			entry.latest = new(sync.OnceValue(w.Object))
+		}
 	}
 	v.entries[key] = entry
 }

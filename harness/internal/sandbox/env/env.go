@@ -18,6 +18,7 @@ import (
 	"github.com/reconform/reconform/fakes/certmanager"
 	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/memory"
@@ -185,6 +186,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 	if err != nil {
 		return err
 	}
+	fakes.Clock = clock.Wall{Clock: e.Clock}
 	wait, err := cluster.Start(e.Context(), asKubeSystem(config, fakes), fakes)
 	if err != nil {
 		return err
@@ -219,7 +221,7 @@ func asKubeSystem(config *rest.Config, fakes cluster.Options) *rest.Config {
 }
 
 func (e *Env) startCertManager() error {
-	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config(), certmanager.Options{Clock: e.Fakes.Clock})
+	wait, err := certmanager.Start(e.Context(), e.Bystander("fakes").Config(), certmanager.Options{Clock: clock.Wall{Clock: e.Clock}})
 	if err == nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()

@@ -1,0 +1,88 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox"
+)
+
+// longestRealWait is the longest that a step waits where the operator's clock cannot be moved.
+const longestRealWait = 2 * time.Minute
+
+// wait lets time pass, or less once done, which may be nil, returns true.
+func (x *Executor) wait(ctx context.Context, d time.Duration, done func() bool) error {
+	c := x.sandbox.Clock
+	obstacle := c.Probe()
+	switch {
+	case obstacle != nil && d > longestRealWait:
+		return fmt.Errorf("%s cannot pass: %w", history.Span(d), obstacle)
+	case obstacle != nil:
+		c.Sleep(ctx, c.Now().Add(d), nil)
+		return nil
+	}
+	mark, isLooping := x.sandbox.Trace.Len(), false
+	err := x.sandbox.Live(ctx, d, func() bool {
+		// A loop that begins late would never let the time pass. The wait for quiet that follows will see it.
+		recent := x.sandbox.Trace.Since(max(mark, x.sandbox.Trace.Len()-loopWrites))
+		isLooping = len(recent) == loopWrites && c.Now().Sub(recent[0].Time) < limits.Time.SettleLimit
+		return isLooping || done != nil && done()
+	})
+	if errors.Is(err, sandbox.ErrRestless) || ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// loopWrites within a few seconds are more than any timer brings.
+const loopWrites = 200
+
+// linger lets the time pass that a history gives the operator after each write.
+func (x *Executor) linger(ctx context.Context) error {
+	if !x.plan.IsScheduled() {
+		return x.wait(ctx, x.plan.Linger.Duration, nil)
+	}
+	mark := x.sandbox.Trace.Len()
+	return x.wait(ctx, x.plan.Linger.Duration, func() bool {
+		return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool {
+			return w.BySubject() && w.Changed && !w.IsEvent() && w.Subresource != "status"
+		})
+	})
+}
+
+// Await replaces the last Frame whenever the operator has acted again, until done is true of the Record or its time is up.
+// That is the patience, or an hour if its clock moves. It returns how long it has waited.
+func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(Record) bool) (_ time.Duration, err error) {
+	began := x.sandbox.Clock.Now()
+	x.sandbox.Until(ctx, x.pace(), patience, x.progress, func(activity sandbox.Activity) bool {
+		frame := *x.record.Now()
+		frame.Activity = activity
+		x.record.Frames = append(x.record.Before().Frames, &frame)
+		err = x.observe(ctx, &frame)
+		return err != nil || done(x.record)
+	})
+	if frame := x.record.Now(); ctx.Err() != nil {
+		x.observeProcess(frame)
+	}
+	return x.sandbox.Clock.Now().Sub(began), err
+}
+
+// Matured returns the Record with the State that it has an hour later. Without a clock that moves, it is the Record as it is.
+func (x *Executor) Matured(ctx context.Context) (Record, error) {
+	young := x.record
+	young.Frames = slices.Clone(young.Frames)
+	if !x.sandbox.Clock.Skips() || young.Now().State == nil || young.Now().Crashed() || young.Now().Activity == sandbox.Looping {
+		return young, nil
+	}
+	_, err := x.Await(ctx, limits.Time.ConfirmPatience, func(Record) bool { return false })
+	last := *young.Now()
+	last.State = x.record.Now().State
+	young.Frames[len(young.Frames)-1] = &last
+	return young, err
+}
