@@ -188,12 +188,8 @@ func (c *Clock) isIdle() bool {
 	for _, f := range subjects {
 		watched = append(watched, f.tree.processes()...)
 	}
-	calm := planeCalm
-	if c.parent != nil {
-		calm = localCalm
-	}
 	var servers []*process
-	isExact := time.Since(calmSince) < calm
+	isExact := time.Since(calmSince) < c.calm()
 	for _, s := range c.root().allServers() {
 		if isExact {
 			servers = append(servers, s.process)
@@ -210,6 +206,13 @@ func (c *Clock) isIdle() bool {
 	}
 	stillSince, isCalm := c.calmSince()
 	return isCalm && stillSince.Equal(calmSince) && processorTime(watched) == before
+}
+
+func (c *Clock) calm() time.Duration {
+	if c.parent != nil {
+		return localCalm
+	}
+	return planeCalm
 }
 
 func processorTime(all []*process) (sum time.Duration) {

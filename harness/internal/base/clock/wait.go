@@ -35,14 +35,14 @@ func (c *Clock) Wait(ctx context.Context, deadline time.Time, wake <-chan struct
 	return c.Cross(ctx, &Stretch{End: deadline, Since: c.Now()}, wake)
 }
 
-// Cross is Wait for the end of a Stretch. If the clock has jumped there, the followers have had the time to act on that.
+// Cross is Wait for the end of a Stretch. A clock that skips also waits a moment for everything to be idle there,
+// since silence alone shows nothing on a loaded machine.
 func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) bool {
 	if !c.Skips() {
 		return c.Sleep(ctx, s.End, wake)
 	}
 	defer c.announce(&s.End)()
-	var jumped time.Time
-	for pause := longestPause / 2; c.Now().Before(s.End) || time.Since(jumped) < planeCalm; pause = min(2*pause, longestPause) {
+	for pause := longestPause / 2; c.Now().Before(s.End.Add(2 * c.calm())); pause = min(2*pause, longestPause) {
 		doze(pause)
 		select {
 		case <-wake:
@@ -55,7 +55,7 @@ func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) boo
 		case arrived:
 			return true
 		case moved:
-			jumped, pause = time.Now(), firstPause/2
+			pause = firstPause / 2
 		case stuck:
 			return c.Sleep(ctx, s.End, wake)
 		}

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,6 +117,8 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 		name, isNamed := names[e.Unversioned()]
 		return !name.IsInstance() && (isNamed || !isChild(e) && (e.Created || !e.Tested))
 	}))
+	// A wait that was cut short has not seen the operator finish.
+	err = cmp.Or(err, context.Cause(ctx))
 	f.Named, f.Products = map[history.Name]snapshot.Object{}, nil
 	keys := snapshot.New(x.sandbox.Namespace, nil)
 	for _, o := range objects {
