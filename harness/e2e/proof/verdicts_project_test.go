@@ -47,7 +47,8 @@ func (r row) subjectFile(t *testing.T, known []string) string {
 	for _, id := range known {
 		accepted = append(accepted, map[string]string{"id": id, "reason": "It was found in the first run."})
 	}
-	text, err := yaml.Marshal(map[string]any{"hints": map[string]any{"ignore": ignore, "values": r.values}, "knownFindings": accepted})
+	hints := map[string]any{"ignore": ignore, "values": r.values}
+	text, err := yaml.Marshal(map[string]any{"hints": hints, "knownFindings": accepted, "realTime": r.realTime})
 	must(t, err)
 	return string(text)
 }

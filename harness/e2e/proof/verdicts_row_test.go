@@ -36,7 +36,9 @@ type row struct {
 
 	checks string
 	budget string
-	want   outcome
+	// realTime keeps the clock from being moved.
+	realTime bool
+	want     outcome
 	// cases are runs of the written cases.
 	cases []keptCase
 }
@@ -93,6 +95,9 @@ func (r row) run(t *testing.T) {
 	}
 	if !matches(r.want.incomplete, report.Incomplete) {
 		t.Errorf("it is incomplete because %q, want a mention of %s", report.Incomplete, r.want.incomplete)
+	}
+	if report.Clock.Moved == r.realTime {
+		t.Errorf("the clock was %s", report.Clock)
 	}
 	r.want.compareFindings(t, report.Findings)
 	for _, kept := range r.cases {

@@ -18,23 +18,34 @@ import (
 type passage struct {
 	clock.Stretch
 	sandbox *Sandbox
+	clock   *clock.Clock
 	// closely is how many changes to one object make the jumps begin afresh. An object that changes all the time would make the wait endless.
 	closely int
 	changes map[tap.Ref]int
 	// seen is the length of the trace at the latest look.
 	seen int
+
+	// patience is the real time for which it goes on while the clock does not get ahead. That is all the time, if it cannot be moved.
+	patience time.Duration
+	// skipped is what the clock had skipped when it last got ahead, and givesUp is a patience after that.
+	skipped time.Duration
+	givesUp time.Time
 }
 
-func (s *Sandbox) newPassage(length time.Duration, closely int) *passage {
-	now := s.Clock.Now()
+func (s *Sandbox) newPassage(c *clock.Clock, length, patience time.Duration) *passage {
+	now := c.Now()
 	return &passage{
 		Stretch: clock.Stretch{Since: now, End: now.Add(length)},
-		sandbox: s, closely: closely, changes: map[tap.Ref]int{}, seen: s.Trace.Len(),
+		sandbox: s, clock: c, closely: closeChanges, changes: map[tap.Ref]int{}, seen: s.Trace.Len(),
+		patience: patience, skipped: c.Skipped(), givesUp: time.Now().Add(patience),
 	}
 }
 
-// cross returns true at the end, and false as soon as progress is closed.
-func (p *passage) cross(ctx context.Context, c *clock.Clock, progress <-chan struct{}) bool {
+// closeChanges is enough to follow a piece of work that takes several requeues, or to see the period of one that is repeated.
+const closeChanges = 8
+
+// cross returns true at the end. It returns false as soon as progress is closed, or when it is time to ask isStuck.
+func (p *passage) cross(ctx context.Context, progress <-chan struct{}) bool {
 	writes := p.sandbox.Trace.Since(p.seen)
 	p.seen += len(writes)
 	for _, w := range writes {
@@ -43,25 +54,34 @@ func (p *passage) cross(ctx context.Context, c *clock.Clock, progress <-chan str
 		}
 		p.changes[w.Ref]++
 		if p.changes[w.Ref] <= p.closely {
-			p.Since = c.Now()
+			p.Since = p.clock.Now()
 		}
 	}
-	return c.Cross(ctx, &p.Stretch, progress)
+	ctx, cancel := context.WithDeadline(ctx, p.givesUp)
+	defer cancel()
+	return p.clock.Cross(ctx, &p.Stretch, progress)
 }
 
-// closeChanges is enough to follow a piece of work that takes several requeues, or to see the period of one that is repeated.
-const closeChanges = 8
+// isStuck reports whether the patience has run out. The pauses of a hot loop are jumps too, so the clock has to do better than real time.
+func (p *passage) isStuck() bool {
+	if skipped := p.clock.Skipped(); skipped-p.skipped > p.patience {
+		p.skipped, p.givesUp = skipped, time.Now().Add(p.patience)
+	}
+	return !time.Now().Before(p.givesUp)
+}
 
 // Until calls done whenever the subjects have acted and gone quiet again, until it returns true or their time is up.
-// That is the patience in real time or, if the clock skips, limits.Time.Horizon on the clock, whichever ends first.
+// That is limits.Time.Horizon if the clock skips, and otherwise the patience.
 // The caller has looked already, so the first call comes after the next activity. The last comes at the end.
 // since is a channel from Gate.Progress, taken before that first look.
 func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, since <-chan struct{}, done func(Activity) bool) bool {
-	patient, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	wait := s.newPassage(max(patience, limits.Time.Horizon), closeChanges)
-	for patient.Err() == nil && s.Clock.Now().Before(wait.End) {
-		if wait.cross(patient, s.Clock, since); ctx.Err() != nil {
+	if s.Clock.Skips() {
+		patience = max(patience, limits.Time.Recovery) // On a loaded machine, the first jumps take their time.
+	}
+	wait := s.newPassage(s.Clock, max(patience, limits.Time.Horizon), patience)
+	for hasArrived := false; !hasArrived && !wait.isStuck(); {
+		hasArrived = wait.cross(ctx, since)
+		if ctx.Err() != nil {
 			return false
 		}
 		activity := s.AwaitQuiet(ctx, pace)
@@ -76,7 +96,7 @@ func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, 
 // Live lets a length of time pass on the sandbox's clock, or less if done, which may be nil, returns true after some activity.
 // Each timer that was set far ahead fires on time. It fails if the clock cannot be moved.
 func (s *Sandbox) Live(ctx context.Context, length time.Duration, done func() bool) error {
-	return s.pass(ctx, s.Clock, s.newPassage(length, closeChanges), done)
+	return s.newPassage(s.Clock, length, limits.Time.Restless).live(ctx, done)
 }
 
 // advancedChanges lets an hourly change be followed for six weeks.
@@ -87,11 +107,12 @@ const advancedChanges = 1000
 func (s *Sandbox) Advance(ctx context.Context, length time.Duration) error {
 	c := s.Host.Clock
 	if c.Ahead()+length > limits.Time.LongestAdvance {
-		return fmt.Errorf("the clock can be advanced by %s in all, and this would make it %s", limits.Time.LongestAdvance, c.Ahead().Round(time.Hour)+length)
+		total := c.Ahead().Round(time.Hour) + length
+		return fmt.Errorf("the clock can be advanced by %s in all, and this would make it %s", limits.Time.LongestAdvance, total)
 	}
-	wait := s.newPassage(length, advancedChanges)
-	wait.Since, wait.End = c.Now(), c.Now().Add(length)
-	err := s.pass(ctx, c, wait, nil)
+	wait := s.newPassage(c, length, limits.Time.Restless)
+	wait.closely = advancedChanges
+	err := wait.live(ctx, nil)
 	s.AwaitQuiet(ctx, Pace{Silence: limits.Time.Settled, GivesUp: true})
 	return err
 }
@@ -99,31 +120,20 @@ func (s *Sandbox) Advance(ctx context.Context, length time.Duration) error {
 // ErrRestless ends a wait in which the clock has not been able to jump for a long time.
 var ErrRestless = errors.New("time cannot pass, because the controller is never idle")
 
-func (s *Sandbox) pass(ctx context.Context, c *clock.Clock, wait *passage, done func() bool) error {
-	s.AwaitReady(ctx)
-	defer c.Skip()()
-	wait.Punctual = true
-	for skipped, lastJump := c.Skipped(), time.Now(); ; {
-		if err := cmp.Or(context.Cause(ctx), c.Probe()); err != nil {
+func (p *passage) live(ctx context.Context, done func() bool) error {
+	p.sandbox.AwaitReady(ctx)
+	defer p.clock.Skip()()
+	p.Punctual = true
+	for !p.isStuck() {
+		if err := cmp.Or(context.Cause(ctx), p.clock.Probe()); err != nil {
 			return err
 		}
-		// The pauses of a hot loop are jumps too, and lead nowhere.
-		if c.Skipped()-skipped > limits.Time.Restless {
-			skipped, lastJump = c.Skipped(), time.Now()
-		} else if time.Since(lastJump) > limits.Time.Restless {
-			return ErrRestless
-		}
-		progress := s.Gate.Progress()
-		if done != nil && done() {
-			return nil
-		}
-		looking, cancel := context.WithTimeout(ctx, limits.Time.Hold)
-		hasArrived := wait.cross(looking, c, progress)
-		cancel()
-		if hasArrived {
+		progress := p.sandbox.Gate.Progress()
+		if done != nil && done() || p.cross(ctx, progress) {
 			return nil
 		}
 	}
+	return ErrRestless
 }
 
 // Rejuvenate undoes the long waits of earlier runs, if they have made the shared subjects old or put the wall time far ahead.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/examples/cache-operator/internal/controller"
 	"github.com/reconform/reconform/examples/cache-operator/internal/manager"
@@ -43,6 +44,11 @@ var defects = map[string]change{
 	"noeviction-exit":   whenPolicyIs("noeviction", exitInPython("limit_memory", 87)),
 	"failing-webhook":   failingWebhook,
 	"first-pass-panic":  firstPassPanic,
+	"no-retry":          noRetry,
+	"timed-rewrite":     timedRewrite,
+	"timed-restart":     timedRestart,
+	"late-loss":         lateLoss,
+	"expiring-cert":     certificate(false),
 }
 
 var quirks = map[string]change{
@@ -70,6 +76,13 @@ var quirks = map[string]change{
 	"unreachable-vendor":   unreachableVendor,
 	"uninstalled-exporter": uninstalledExporter,
 	"blocked-worker":       blockedWorker,
+	"slow-retry":           slowRetry,
+	"resync-30s":           resyncEvery(30 * time.Second),
+	"resync-10m":           resyncEvery(10 * time.Minute),
+	"resync-2h":            resyncEvery(2 * time.Hour),
+	"late-child":           lateChild,
+	"rotating-cert":        certificate(true),
+	"nightly":              nightly,
 }
 
 func main() {

@@ -1,6 +1,7 @@
 package clock
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"os"
@@ -17,21 +18,16 @@ const heapChunk = 4 << 20
 // region is a range of a process's addresses.
 type region struct{ start, end uint64 }
 
-func (r region) has(address uint64) bool { return r.start <= address && address < r.end }
-
 // timers returns the time until each of the program's timers that is due within a range.
 //
 // The kernel shows only the first, which is some ticker's. The others are found as a conservative garbage collector finds pointers,
-// so that no layout of the runtime's need be known: a timer has its monotonic time right after a pointer into the heap.
-// Whatever else looks like that only costs a stop.
+// so that no symbol is needed. Since Go 1.23, the runtime lists each timer as a pointer and a monotonic time, which the timer itself repeats.
+// The timers of an older program are not found, and so fire late.
 func (p *process) timers(from, to time.Duration) (left []time.Duration) {
 	var real unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &real) // Every kernel has it.
 	now := time.Duration(real.Nano()) + p.program.monotonic
-	mapped, heap := p.regions()
-	isIn := func(regions []region, address uint64) bool {
-		return slices.ContainsFunc(regions, func(r region) bool { return r.has(address) })
-	}
+	heap := p.heap()
 	chunk := make([]byte, 64*pageSize)
 	local := []unix.Iovec{{Base: &chunk[0], Len: uint64(len(chunk))}}
 	for _, r := range heap {
@@ -41,8 +37,7 @@ func (p *process) timers(from, to time.Duration) (left []time.Duration) {
 			for i := 0; i+8 <= n; i += 8 {
 				word := binary.LittleEndian.Uint64(chunk[i:])
 				d := time.Duration(word) - now
-				// A round number is a duration.
-				if d >= from && d <= to && !r.has(word) && word%1e6 != 0 && isIn(heap, before) && !isIn(mapped, word) {
+				if d >= from && d <= to && !isIn(heap, word) && isIn(heap, before) && p.program.isTimer(before, word) {
 					left = append(left, d)
 				}
 				before = word
@@ -52,20 +47,26 @@ func (p *process) timers(from, to time.Duration) (left []time.Duration) {
 	return left
 }
 
-// regions lists all that the process has mapped, and the part of that which is Go's heap.
-func (p *process) regions() (mapped, heap []region) {
+// isTimer reports whether the first words of an object have a time.
+func (p *program) isTimer(address, when uint64) bool {
+	object := make([]byte, 48)
+	_, _ = p.memory.ReadAt(object, int64(address)) // What cannot be read has no time.
+	return bytes.Contains(object, binary.LittleEndian.AppendUint64(nil, when))
+}
+
+func isIn(regions []region, address uint64) bool {
+	return slices.ContainsFunc(regions, func(r region) bool { return r.start <= address && address <= r.end })
+}
+
+// heap lists the regions that look like those of Go's heap.
+func (p *process) heap() (heap []region) {
 	text, _ := os.ReadFile(p.path("maps")) // One that has ended has none.
 	for line := range strings.Lines(string(text)) {
 		var r region
-		var access string
-		if _, err := fmt.Sscanf(line, "%x-%x %s", &r.start, &r.end, &access); err != nil {
-			continue
-		}
-		// A slice may point just past its end.
-		mapped = append(mapped, region{r.start, r.end + 1})
-		if access == "rw-p" && r.start%heapChunk == 0 && r.end%heapChunk == 0 && !strings.Contains(line, "/") {
+		_, err := fmt.Sscanf(line, "%x-%x rw-p", &r.start, &r.end)
+		if err == nil && r.start%heapChunk == 0 && r.end%heapChunk == 0 && !strings.Contains(line, "/") {
 			heap = append(heap, r)
 		}
 	}
-	return mapped, heap
+	return heap
 }

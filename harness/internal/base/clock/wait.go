@@ -28,6 +28,8 @@ type Stretch struct {
 	Punctual bool
 
 	appointments []time.Time
+	// searched is what the clock had skipped at the latest search for them.
+	searched time.Duration
 }
 
 // Wait returns true at a deadline, or false if wake is closed or ctx ends before that.
@@ -54,7 +56,7 @@ func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) boo
 		switch c.step(s, wake) {
 		case arrived:
 			return true
-		case moved:
+		case moved, searched:
 			pause = firstPause / 2
 		case stuck:
 			return c.Sleep(ctx, s.End, wake)
@@ -93,6 +95,7 @@ type outcome int
 const (
 	stayed outcome = iota
 	moved
+	searched
 	arrived
 	stuck
 )
@@ -117,13 +120,13 @@ func (c *Clock) step(s *Stretch, wake <-chan struct{}) outcome {
 	if c.attach(); !c.Skips() {
 		return stuck
 	}
-	stride := max(c.nextTimer(), now.Sub(s.Since)/2, time.Millisecond)
+	stride := min(max(c.nextTimer(), now.Sub(s.Since)/2, time.Millisecond), s.End.Sub(now))
 	if s.Punctual && stride > leastNotice {
-		stride = min(stride, c.nextAppointment(s, now))
-		// The search has taken a while.
-		if !c.isIdle() {
-			return stayed
+		if s.searched != c.Skipped() {
+			c.findAppointments(s, now)
+			return searched // That has taken a while, so it must look again.
 		}
+		stride = min(2*stride, s.nextAppointment(now))
 	}
 	if stride = min(stride, c.nextDeadline()); stride <= 0 {
 		return stayed
@@ -156,8 +159,9 @@ func (c *Clock) nextDeadline() time.Duration {
 	return next
 }
 
-// nextAppointment adds the timers that have been set far ahead to a Stretch's appointments, and returns the time until the first.
-func (c *Clock) nextAppointment(s *Stretch, now time.Time) time.Duration {
+// findAppointments adds the timers that have been set far ahead to a Stretch's appointments.
+func (c *Clock) findAppointments(s *Stretch, now time.Time) {
+	s.searched = c.Skipped()
 	notice := max(leastNotice, now.Sub(s.Since)/appointmentsPerTimer)
 	left := c.timersLeft()
 	for _, p := range c.programs() {
@@ -165,13 +169,16 @@ func (c *Clock) nextAppointment(s *Stretch, now time.Time) time.Duration {
 	}
 	for _, d := range left {
 		if d >= notice {
-			// Timers of the same second share a stop.
-			s.appointments = append(s.appointments, now.Add(d+time.Second).Truncate(time.Second))
+			s.appointments = append(s.appointments, now.Add(d+time.Second))
 		}
 	}
-	s.appointments = slices.DeleteFunc(s.appointments, func(t time.Time) bool { return !t.After(now) })
 	slices.SortFunc(s.appointments, time.Time.Compare)
-	s.appointments = slices.CompactFunc(s.appointments, time.Time.Equal)
+	// Each search finds a timer again, a moment off.
+	s.appointments = slices.CompactFunc(s.appointments, func(a, b time.Time) bool { return a.Sub(b).Abs() < time.Second/2 })
+}
+
+func (s *Stretch) nextAppointment(now time.Time) time.Duration {
+	s.appointments = slices.DeleteFunc(s.appointments, func(t time.Time) bool { return !t.After(now) })
 	if len(s.appointments) == 0 {
 		return never
 	}

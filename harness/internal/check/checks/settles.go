@@ -21,7 +21,7 @@ var settlesCheck = Check{
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		if isLife(c.Last()) && now.Activity != sandbox.Looping && !now.Crashed() {
-			return judged(lateHarm(c.Record)...)
+			return judgeLife(c.Record)
 		}
 		if now.Watched == 0 || now.Crashed() {
 			return Verdict{Judged: now.Refusal == nil && !now.Crashed()}

@@ -31,6 +31,14 @@ func planLife(in Input) []Planned {
 
 func isLife(s history.Step) bool { return s.Verb == history.Wait && s.Duration.Duration > limits.Time.Horizon }
 
+func judgeLife(r execute.Record) Verdict {
+	problems := lateHarm(r)
+	if lived := r.Now().Wall.Sub(r.Before().Now().Wall); problems == nil && lived < r.Last().Duration.Duration {
+		return notJudged("days cannot pass, because the operator is never idle")
+	}
+	return judged(problems...)
+}
+
 // lateHarm judges what has become of each child in the last step.
 func lateHarm(r execute.Record) (problems []Problem) {
 	before := r.Before().Now()

@@ -145,11 +145,12 @@ func (e *explorer) ended(k *kind, h history.History) history.History {
 func (e *explorer) planChecks(k *kind, in checks.Input, rank int) (plan []planned) {
 	in.Facts, in.IsNew = k.facts, k.isNew
 	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil }) {
+		// A check that has planned and cannot run counts as one that has judged nothing.
+		own := e.adopt(c, c.Plan(in), rank)
 		if !c.AppliesTo(in.History) {
-			e.notes.addPlanned(c.Name)
 			continue
 		}
-		for _, p := range e.adopt(c, c.Plan(in), rank) {
+		for _, p := range own {
 			if in.Novel != nil && p.rank > rank {
 				p.rank += followUpDelay
 			}
