@@ -32,8 +32,8 @@ var timers = []row{{
 	want: scalingIgnored,
 }, {
 	name: "timer-rewrites-child", defects: "timed-rewrite", checks: "settles",
-	want:  oneBug("settles", `data.epoch changes about every 2\ds`),
-	cases: []keptCase{{exit: 1, says: "epoch"}, {fixed: true, exit: 0}},
+	want:  oneBug("settles", `data changes about every 2\ds`),
+	cases: []keptCase{{exit: 1, says: "rewrites its ConfigMap"}, {fixed: true, exit: 0}},
 }, {
 	name: "timer-restarts-on-request", defects: "timed-restart", checks: "settles",
 	patches: []patch{specField("restartEvery", `{type: string}`)},

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
-	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
 
 // A sandbox's waits take real time until someone calls Clock.Skip. From then on they jump, if the subjects' clock can be moved.
@@ -19,9 +20,10 @@ type passage struct {
 	clock.Stretch
 	sandbox *Sandbox
 	clock   *clock.Clock
-	// closely is how many changes to one object make the jumps begin afresh. An object that changes all the time would make the wait endless.
+	// closely is how often changes to one resource make the jumps begin afresh. One that changes all the time would make the wait endless.
 	closely int
-	changes map[tap.Ref]int
+	// changes has the times of those, by resource. Changes within a second of one another count as one.
+	changes map[schema.GroupResource][]time.Time
 	// seen is the length of the trace at the latest look.
 	seen int
 
@@ -36,7 +38,7 @@ func (s *Sandbox) newPassage(c *clock.Clock, length, patience time.Duration) *pa
 	now := c.Now()
 	return &passage{
 		Stretch: clock.Stretch{Since: now, End: now.Add(length)},
-		sandbox: s, clock: c, closely: closeChanges, changes: map[tap.Ref]int{}, seen: s.Trace.Len(),
+		sandbox: s, clock: c, closely: closeChanges, changes: map[schema.GroupResource][]time.Time{}, seen: s.Trace.Len(),
 		patience: patience, skipped: c.Skipped(), givesUp: time.Now().Add(patience),
 	}
 }
@@ -52,9 +54,9 @@ func (p *passage) cross(ctx context.Context, progress <-chan struct{}) bool {
 		if !w.Changed || w.IsEvent() {
 			continue
 		}
-		p.changes[w.Ref]++
-		if p.changes[w.Ref] <= p.closely {
-			p.Since = p.clock.Now()
+		times := p.changes[w.Resource.GroupResource()]
+		if len(times) < p.closely && (times == nil || w.Time.Sub(times[len(times)-1]) > time.Second) {
+			p.changes[w.Resource.GroupResource()], p.Since = append(times, w.Time), p.clock.Now()
 		}
 	}
 	ctx, cancel := context.WithDeadline(ctx, p.givesUp)

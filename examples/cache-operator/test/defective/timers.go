@@ -44,7 +44,7 @@ func requeueIn(s *steps, delay func() time.Duration) {
 		return cache, err
 	}
 	afterReconcile(s, func(result ctrl.Result, err error) (ctrl.Result, error) {
-		if err == nil && exists {
+		if exists {
 			result.RequeueAfter = delay()
 		}
 		return result, err
@@ -125,7 +125,7 @@ func certificate(renews bool) change {
 			secret := &corev1.Secret{ObjectMeta: childName(cache, "tls")}
 			return r.Steps.Keep(ctx, r, cache, secret, func() {
 				old, _ := cert.ParseCertsPEM(secret.Data[corev1.TLSCertKey]) // A new Secret has none.
-				if old != nil && (!renews || time.Until(old[0].NotAfter) > life/3) {
+				if len(old) > 0 && (!renews || time.Until(old[0].NotAfter) > life/3) {
 					expiry = old[0].NotAfter
 					return
 				}

@@ -153,16 +153,17 @@ func faultOf(h history.History) string {
 	return h.Steps[slices.IndexFunc(h.Steps, func(s history.Step) bool { return s.Verb == history.Inject })].Fault
 }
 
-// afterFault makes one problem of a failed create that is never repeated. An operator that overlooks one mostly overlooks them all.
+// afterFault makes one problem of a failed write that is never repeated. An operator that overlooks one mostly overlooks them all.
 func (k *comparison) afterFault() []Problem {
 	parts := strings.Split(faultOf(k.History), ":")
 	first := k.differences[0]
-	if !strings.HasPrefix(parts[0], "error") || first.Type != snapshot.Missing || first.Key.Kind != parts[1] {
+	hasStopped := first.Key.Kind == parts[1] || len(k.Now().Children(history.Instance)) == 0
+	if !strings.HasPrefix(parts[0], "error") || first.Type != snapshot.Missing || !hasStopped {
 		return k.problems()
 	}
 	p := k.asOne()
 	p.Explains = append(p.Explains, p.Cause)
-	p.Cause, p.Summary = "not retried", "a create that has failed once is not tried again"
+	p.Cause, p.Summary = "not retried", "a write that has failed once is not tried again"
 	return []Problem{p}
 }
 
