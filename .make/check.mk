@@ -16,7 +16,7 @@ stored-cases: defective ## Show that each case that an earlier release wrote sti
 ROWS ?= .
 
 verdicts-check: defective ## Show that check gives the right verdict on operators whose bugs hide, and on those that only look buggy
-	$(LONG_TEST) -count=1 -v -parallel 6 -run 'TestVerdicts/($(ROWS))'
+	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestVerdicts/($(ROWS))'
 
 soak-check: defective ## Check the sound example operator with RUNS seeds, a quarter of them on busy cores
 	$(LONG_TEST) -count=1 -v -run TestTheSoundOperatorGivesNoFinding -runs $(RUNS)

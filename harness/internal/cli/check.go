@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/explore"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
@@ -23,9 +23,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
 	"github.com/reconform/reconform/reports"
 )
-
-// canMoveClocks says that an operator's clock can be moved on this platform.
-const canMoveClocks = runtime.GOOS == "linux" && runtime.GOARCH == "amd64"
 
 type checkFlags struct {
 	projectFlags
@@ -57,7 +54,7 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 	flags.StringSliceVar(&o.Kinds, "kind", nil, "try only this `kind`; may be repeated")
 	flags.DurationVar(&o.Budget, "budget", 3*time.Minute, "try no further input after this time")
 	flags.DurationVar(&o.Patience, "patience", limits.Time.ConfirmPatience,
-		"how long the operator gets to put something right before that is a finding")
+		"how long the operator gets to put something right where its clock cannot be moved")
 	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
@@ -100,7 +97,8 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
 	}
 	capacity := env.CapacityFor(o.Project.CRDs)
-	parallel := cmp.Or(o.Runner.Parallel, capacity.Planes(!canMoveClocks))
+	realWaits := o.Project.File.RealTime || !clock.MayMove(o.Project.Container.Program)
+	parallel := cmp.Or(o.Runner.Parallel, capacity.Planes(realWaits))
 	if warning := capacity.Warning(parallel); warning != "" {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: --parallel: %s.\n", warning)
 	}

@@ -2,6 +2,7 @@ package clock
 
 import (
 	"cmp"
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"maps"
@@ -220,4 +221,10 @@ func processorTime(all []*process) (sum time.Duration) {
 		sum += p.processorTime()
 	}
 	return sum
+}
+
+// MayMove reports whether the clock of a program that has not been started is likely to move.
+func MayMove(program string) bool {
+	_, err := buildinfo.ReadFile(program)
+	return errUnsupported == nil && err == nil
 }
