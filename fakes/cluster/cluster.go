@@ -50,6 +50,9 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 
 func start(group *control.Group, cfg *rest.Config, o Options) error {
 	if o.NoGarbageCollection && o.NoNamespaceDeletion && o.NoServiceAccounts && o.NoWorkloads && o.Features == 0 && !o.RealControllers {
+		if o.Demand != nil {
+			o.Demand.details.Expose(allDetails...)
+		}
 		return nil
 	}
 	cfg = tuned(cfg)
@@ -62,6 +65,10 @@ func start(group *control.Group, cfg *rest.Config, o Options) error {
 	}
 	store := control.NewStore(group, api)
 	everyKind := lifecycle.New(store)
+	if o.Demand != nil {
+		store.Demand = o.Demand.details
+		o.Demand.followAdmission(store, everyKind)
+	}
 	// The fakes that take part in running a Pod share a loop, so that one pass sees a rollout through.
 	loop := control.NewLoop(store, "running workloads")
 	if o.Enabled().Has(DefaultStorageClass) {

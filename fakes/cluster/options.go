@@ -34,6 +34,8 @@ type Options struct {
 
 	// Clock gives the time that the fakes write and wait by. The default is the real time.
 	Clock Clock
+	// Demand, if set, saves the writes of what no client has asked for.
+	Demand *Demand
 }
 
 // A Clock has the methods Now() and AfterFunc(d, f), which returns a function that stops the timer.

@@ -29,6 +29,8 @@ type HostOptions struct {
 	Assets string
 	// Equip attaches to each new sandbox the parts that all have, such as the harness objects.
 	Equip func(*Sandbox)
+	// Supply, if set, may hold a request of a subject or a scenario until the cluster has what it asks for.
+	Supply func(*tap.Exchange)
 	// PublicKeys are keys of a Secret whose values are no secret.
 	PublicKeys []string
 	// NoGate lets every read pass at once.

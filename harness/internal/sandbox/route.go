@@ -47,6 +47,10 @@ func (r router) Intercept(x *tap.Exchange) bool {
 	if x.Sender.Role == tap.Bystander {
 		return false
 	}
+	if supply := r.host.Supply; supply != nil {
+		// By then the gate and the clock count the request as under way.
+		x.Observe(tap.Observer{Sent: func() { supply(x) }})
+	}
 	r.mark(x, sandboxes)
 	for _, s := range sandboxes {
 		if r.holds(x, s) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,6 +24,8 @@ type Loop struct {
 	acts    []func(*Pass)
 	reports []func(*Pass)
 	ends    []func(*Pass)
+	// passes is held for reading by each pass that the queue runs.
+	passes sync.RWMutex
 }
 
 // A Pass is one visit of a Loop to a namespace.
@@ -30,10 +33,11 @@ type Pass struct {
 	Ctx       context.Context
 	Namespace string
 
-	store *Store
-	loop  *Loop
-	wrote bool
-	errs  []error
+	store        *Store
+	loop         *Loop
+	wrote        bool
+	errs         []error
+	storeShadows bool
 }
 
 // NewLoop returns a Loop without steps, which [Store.Start] will run. The task names it in warnings.
@@ -122,7 +126,18 @@ func (p *Pass) Elapsed(since time.Time, pause time.Duration) bool {
 	return since.After(p.Now().Time) || p.Reached(since.Add(pause))
 }
 
+// Aside runs one step outside the loop's passes, which may be running meanwhile.
+func (l *Loop) Aside(ctx context.Context, namespace string, step func(*Pass)) {
+	step(&Pass{Ctx: ctx, Namespace: namespace, store: l.store, loop: l})
+}
+
 func (l *Loop) sync(ctx context.Context, namespace string) error {
+	l.passes.RLock()
+	defer l.passes.RUnlock()
+	return l.pass(ctx, namespace)
+}
+
+func (l *Loop) pass(ctx context.Context, namespace string) error {
 	p := &Pass{Ctx: ctx, Namespace: namespace, store: l.store, loop: l}
 	run := func(steps []func(*Pass)) {
 		for _, step := range steps {

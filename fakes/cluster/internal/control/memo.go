@@ -18,7 +18,7 @@ func NewMemo[V any, T Object](table *Table[T]) *Memo[T, V] {
 	m := &Memo[T, V]{table: table, values: map[types.UID]V{}}
 	table.OnChange(func(before, after T) {
 		var none T
-		if after == none {
+		if before != none && (after == none || after.GetUID() != before.GetUID()) {
 			m.mu.Lock()
 			defer m.mu.Unlock()
 			delete(m.values, before.GetUID())

@@ -66,6 +66,9 @@ func Adopt[O, T Object](p *Pass, owners *Table[O], owner O, kind schema.GroupVer
 }
 
 func stillThere[T Object](p *Pass, t *Table[T], o T) error {
+	if IsShadow(o) {
+		return p.needsStored()
+	}
 	live, err := t.Client(p.Namespace).Get(p.Ctx, o.GetName(), metav1.GetOptions{})
 	if apierrors.IsNotFound(err) || err == nil && (live.GetUID() != o.GetUID() || Deleting(live)) {
 		return ErrOutdated

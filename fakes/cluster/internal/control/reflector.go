@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -38,7 +39,7 @@ func (s reflected[T]) Replace(items []any, resourceVersion string) error {
 		uids.Insert(o.GetUID())
 	}
 	for _, o := range s.mirror.All() {
-		if !uids.Has(o.GetUID()) {
+		if !uids.Has(o.GetUID()) && !IsShadow(o) {
 			s.mirror.record(o, false)
 		}
 	}
@@ -51,31 +52,62 @@ func (s reflected[T]) Replace(items []any, resourceVersion string) error {
 }
 
 func (m *Mirror[T]) record(o T, exists bool) {
-	var before, after T
-	namespace, name := o.GetNamespace(), o.GetName()
+	var after T
 	if exists {
 		after = o
-		o.SetManagedFields(nil)
-		if m.Trim != nil {
-			m.Trim(o)
-		}
+		m.trim(o)
 	}
-
 	m.mu.Lock()
-	if exists {
-		if m.objects[namespace] == nil {
-			m.objects[namespace] = map[string]T{}
-		}
-		before, m.objects[namespace][name] = m.objects[namespace][name], o
-	} else {
+	before := m.put(o.GetNamespace(), o.GetName(), after)
+	m.mu.Unlock()
+	if !exists {
 		before = o // it carries the revision of the deletion
+	}
+	m.changed(before, after)
+}
+
+// swap records a change that no watch will report, if the Mirror still holds before. Either may be nil.
+func (m *Mirror[T]) swap(before, after T) bool {
+	var none T
+	if after != none {
+		m.trim(after)
+	}
+	o := cmp.Or(after, before)
+	m.mu.Lock()
+	holds := m.objects[o.GetNamespace()][o.GetName()] == before
+	if holds {
+		m.put(o.GetNamespace(), o.GetName(), after)
+	}
+	m.mu.Unlock()
+	if holds {
+		m.changed(before, after)
+	}
+	return holds
+}
+
+func (m *Mirror[T]) trim(o T) {
+	o.SetManagedFields(nil)
+	if m.Trim != nil {
+		m.Trim(o)
+	}
+}
+
+// put keeps o under a name, or with nil frees the name. It returns what was there. The caller holds the lock.
+func (m *Mirror[T]) put(namespace, name string, o T) (before T) {
+	var none T
+	before = m.objects[namespace][name]
+	if o == none {
 		delete(m.objects[namespace], name)
 		if len(m.objects[namespace]) == 0 {
 			delete(m.objects, namespace)
 		}
+		return before
 	}
-	m.mu.Unlock()
-	m.changed(before, after)
+	if m.objects[namespace] == nil {
+		m.objects[namespace] = map[string]T{}
+	}
+	m.objects[namespace][name] = o
+	return before
 }
 
 // advance wakes those who wait for a write.

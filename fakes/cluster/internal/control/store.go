@@ -14,6 +14,8 @@ import (
 type Store struct {
 	Group *Group
 	API   *API
+	// Demand is nil unless details are left out.
+	Demand *Demand
 
 	tables     map[Resource]Watcher
 	mirrors    []Watcher
@@ -92,6 +94,7 @@ func (s *Store) Start() error {
 	for _, l := range s.loops {
 		l.queue.Start(s.Group)
 	}
+	s.Demand.start(s.Group)
 	return nil
 }
 

@@ -23,7 +23,8 @@ type Table[T Object] struct {
 	// Client returns the client for a namespace. A cluster-scoped kind ignores it.
 	Client func(namespace string) Client[T]
 
-	listeners []func(before, after T)
+	listeners  []func(before, after T)
+	shadowRule *ShadowRule[T]
 }
 
 // OnChange adds a function to call after each change, as in [NewMirror]. The Store must not be watching yet.
@@ -62,6 +63,12 @@ func (t *Table[T]) Create(p *Pass, o T) error {
 	if p.store.Terminating(p.Namespace) {
 		return ErrOutdated // the apiserver would refuse
 	}
+	if t.shadowRule != nil && t.shadowRule.Hidden(p.Namespace, o) {
+		return t.createShadow(p, o)
+	}
+	if namesShadow(o.GetOwnerReferences()) {
+		return p.needsStored()
+	}
 	written, err := t.Client(p.Namespace).Create(p.Ctx, o, metav1.CreateOptions{})
 	return t.settle(p, written, err)
 }
@@ -70,6 +77,9 @@ func (t *Table[T]) Create(p *Pass, o T) error {
 func (t *Table[T]) Update(p *Pass, before, after T) error {
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
+	}
+	if IsShadow(before) {
+		return t.replaceShadow(p, before, after)
 	}
 	written, err := t.Client(p.Namespace).Update(p.Ctx, after, metav1.UpdateOptions{})
 	return t.settle(p, written, err)
@@ -80,12 +90,18 @@ func (t *Table[T]) UpdateStatus(p *Pass, before, after T) error {
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
+	if IsShadow(before) {
+		return t.replaceShadow(p, before, after)
+	}
 	written, err := t.Client(p.Namespace).UpdateStatus(p.Ctx, after, metav1.UpdateOptions{})
 	return t.settle(p, written, err)
 }
 
 // SetOwners replaces an object's owner references.
 func (t *Table[T]) SetOwners(p *Pass, o T, owners []metav1.OwnerReference) error {
+	if IsShadow(o) || namesShadow(owners) {
+		return p.needsStored()
+	}
 	return setMetadata(p, t, o, "ownerReferences", owners)
 }
 
@@ -120,7 +136,14 @@ func (t *Table[T]) Delete(p *Pass, objects ...T) error {
 
 // DeleteWith is Delete with a policy for the dependents.
 func (t *Table[T]) DeleteWith(p *Pass, policy metav1.DeletionPropagation, objects ...T) error {
+	var none T
 	for _, o := range objects {
+		if IsShadow(o) {
+			if err := t.replaceShadow(p, o, none); err != nil {
+				return err
+			}
+			continue
+		}
 		options := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(o.GetUID()))}
 		if o.GetDeletionTimestamp() == nil { // otherwise someone has chosen a policy already
 			options.PropagationPolicy = &policy

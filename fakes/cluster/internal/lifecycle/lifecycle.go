@@ -32,6 +32,15 @@ func (f *Fakes) OnRemoval(removed func(namespace string)) {
 	})
 }
 
+// OnPresence calls present for each object that is found or has changed.
+func (f *Fakes) OnPresence(present func(r schema.GroupResource, namespace string)) {
+	f.catalog.onObject = append(f.catalog.onObject, func(o object, exists bool) {
+		if exists {
+			present(o.kind.resource, o.Namespace)
+		}
+	})
+}
+
 // Count asks the apiserver how many objects a resource has in a namespace, if it is served.
 func (f *Fakes) Count(ctx context.Context, r schema.GroupResource, namespace string) (n int, served bool, err error) {
 	kinds := f.catalog.served(func(k *kind) bool { return k.resource == r && k.namespaced })

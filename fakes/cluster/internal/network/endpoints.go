@@ -3,8 +3,10 @@
 package network
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -35,19 +37,40 @@ type publisher struct {
 	pods      *control.Table[*corev1.Pod]
 	slices    *control.Table[*discoveryv1.EndpointSlice]
 	endpoints *control.Table[*endpoints]
+
+	demand   *control.Demand
+	caughtUp atomic.Bool
 }
 
 // AddEndpoints puts the controllers of both kinds into a loop.
 func AddEndpoints(s *control.Store, loop *control.Loop) {
 	f := &publisher{
-		services: s.Services(), pods: s.Pods(),
+		services: s.Services(), pods: s.Pods(), demand: s.Demand,
 		slices:    control.TableOf(s, &discoveryv1.EndpointSlice{}, control.Resource{Name: "endpointslices"}),
 		endpoints: control.TableOf(s, &endpoints{}, control.Resource{Name: "endpoints"}),
 	}
 	control.Follow(loop, f.pods)
 	control.Follow(loop, f.slices)
-	control.Report(loop, f.services, f.publishService)
+	control.Report(loop, f.services, func(p *control.Pass, service *corev1.Service) error {
+		if f.demand.Governs(p.Namespace) && !f.caughtUp.Load() {
+			return nil
+		}
+		return f.publishService(p, service)
+	})
 	control.Report(loop, f.endpoints, f.withdrawEndpoints)
+	f.demand.OnAsk(control.Endpoints, func(ctx context.Context) { f.catchUp(ctx, loop) })
+}
+
+// catchUp publishes what has been left out. It waits for no pass, since a pass may be waiting for the webhook that is asking.
+func (f *publisher) catchUp(ctx context.Context, loop *control.Loop) {
+	for _, service := range f.services.All() {
+		if f.demand.Governs(service.Namespace) {
+			// After an error, the pass below tries again.
+			loop.Aside(ctx, service.Namespace, func(p *control.Pass) { _ = f.publishService(p, service) })
+		}
+	}
+	f.caughtUp.Store(true)
+	loop.Wake(f.services.Namespaces()...)
 }
 
 func selectsPods(service *corev1.Service) bool {

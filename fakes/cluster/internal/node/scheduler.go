@@ -50,13 +50,23 @@ func (s *scheduler) schedule(p *control.Pass, pod *corev1.Pod, f fate) (runsWith
 	if node == nil {
 		return true, nil
 	}
+	return false, s.bind(p, pod, node)
+}
+
+func (s *scheduler) bind(p *control.Pass, pod *corev1.Pod, node *corev1.Node) error {
+	if control.IsShadow(pod) {
+		next := pod.DeepCopy()
+		next.Spec.NodeName = node.Name
+		setCondition(next, p.Now(), corev1.PodScheduled, true, "")
+		return s.pods.Update(p, pod, next)
+	}
 	binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name, UID: pod.UID}, Target: corev1.ObjectReference{Kind: "Node", Name: node.Name}}
-	err = s.pods.Client(p.Namespace).GetClient().Post().Namespace(p.Namespace).Resource("pods").Name(pod.Name).SubResource("binding").Body(binding).Do(p.Ctx).Error()
+	err := s.pods.Client(p.Namespace).GetClient().Post().Namespace(p.Namespace).Resource("pods").Name(pod.Name).SubResource("binding").Body(binding).Do(p.Ctx).Error()
 	if err != nil {
-		return false, err
+		return err
 	}
 	p.Wrote()
-	return false, s.pods.Await(p.Ctx, pod, pods.Placed)
+	return s.pods.Await(p.Ctx, pod, pods.Placed)
 }
 
 // choose prefers a Node that the Pod fits, and then the one with the fewest

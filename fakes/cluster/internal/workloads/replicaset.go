@@ -57,5 +57,9 @@ func (f *fake) reportReplicaSet(p *control.Pass, set *appsv1.ReplicaSet) error {
 			Reason: "FailedCreate", Message: refusal.Error(), LastTransitionTime: p.Now(),
 		})
 	}
+	// Of a ReplicaSet that nobody else reads, its Deployment needs only the conditions.
+	if f.demand.Hides(control.ReplicaSets, p.Namespace) && len(status.Conditions) == len(set.Status.Conditions) {
+		return nil
+	}
 	return f.replicaSets.UpdateStatus(p, set, next)
 }

@@ -23,6 +23,7 @@ var (
 
 type fake struct {
 	kubernetes *version.Version
+	demand     *control.Demand
 
 	deployments  *control.Table[*appsv1.Deployment]
 	replicaSets  *control.Table[*appsv1.ReplicaSet]
@@ -39,6 +40,7 @@ type fake struct {
 // Add puts the controllers into a loop.
 func Add(s *control.Store, loop *control.Loop) {
 	f := &fake{
+		demand:      s.Demand,
 		deployments: s.Deployments(), replicaSets: s.ReplicaSets(), statefulSets: s.StatefulSets(), daemonSets: s.DaemonSets(),
 		revisions: control.TableOf(s, &appsv1.ControllerRevision{}, control.Resource{Name: "controllerrevisions"}),
 		pods:      s.Pods(), claims: s.Claims(), nodes: s.Nodes(), refusals: control.NewMemo[error](s.ReplicaSets()),
@@ -55,6 +57,9 @@ func Add(s *control.Store, loop *control.Loop) {
 	control.Follow(loop, f.claims)
 	f.nodes.OnChange(func(_, _ *corev1.Node) { loop.Wake(f.daemonSets.Namespaces()...) })
 
+	if f.demand != nil {
+		f.keepShadows(loop)
+	}
 	control.Act(loop, f.deployments, f.rollOutDeployment)
 	control.Act(loop, f.replicaSets, f.scaleReplicaSet)
 	control.Act(loop, f.statefulSets, f.rollOutStatefulSet)

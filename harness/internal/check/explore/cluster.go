@@ -70,6 +70,11 @@ func (s setup) Copy() runner.Setup { return setup{deploy.Setup{Project: s.Projec
 
 func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
 	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
+	// The checks look at nothing that the operator has not touched. The harness reads only the operator's own Pod.
+	o.Environment.OnDemand, o.Environment.Complete = true, []string{p.Deployment.Namespace}
+	if p.Older != nil {
+		o.Environment.Complete = append(o.Environment.Complete, p.Older.Deployment.Namespace)
+	}
 	first, all, err := runner.StartPool(ctx, o)
 	if err != nil {
 		return nil, err

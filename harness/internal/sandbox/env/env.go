@@ -47,6 +47,10 @@ type Options struct {
 	Clusters []Cluster
 	// Fakes chooses among the cluster fakes, and the real controllers.
 	Fakes cluster.Options
+	// OnDemand has the fakes make no endpoints, Pods, ReplicaSets and ControllerRevisions until a subject or a scenario asks for them.
+	// Whoever reads past the tap finds them only in the namespaces of Complete.
+	OnDemand bool
+	Complete []string
 	// Objects says what the harness objects can start.
 	Objects objects.Config
 	// CertManager starts the stand-in for cert-manager.
@@ -107,6 +111,11 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 		}
 	}
 	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate, Redactor: o.Redactor}
+	if o.OnDemand && !o.Fakes.RealControllers {
+		demand := cluster.NewDemand(o.Complete...)
+		o.Fakes.Demand = demand
+		host.Supply = func(x *tap.Exchange) { demand.Await(x.Context(), x.GroupResource(), x.Subresource, x.Namespace) }
+	}
 	for _, d := range o.Objects.Dependencies {
 		host.PublicKeys = append(host.PublicKeys, d.PublicKeys()...)
 	}
@@ -173,7 +182,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 			return err
 		}
 	} else {
-		fakes.NoWorkloads, fakes.RealControllers = true, false
+		fakes.NoWorkloads, fakes.RealControllers, fakes.Demand = true, false, nil
 	}
 	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -13,6 +14,24 @@ import (
 )
 
 var _ = Describe("The cluster fakes", func() {
+	It("on demand, hold the first request for Pods until those are there", func(ctx SpecContext) {
+		own := got(env.Start(ctx, env.Options{OnDemand: true}))
+		DeferCleanup(own.Close)
+		past, tapped := got(kubernetes.NewForConfig(own.Main().Tap.Upstream)), got(kubernetes.NewForConfig(own.Driver().Config()))
+		labels, deployments := map[string]string{"app": "web"}, tapped.AppsV1().Deployments("default")
+		got(deployments.Create(ctx, &appsv1.Deployment{ObjectMeta: named("web"), Spec: appsv1.DeploymentSpec{
+			Replicas: new(int32(3)), Selector: &metav1.LabelSelector{MatchLabels: labels},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: "app"}}},
+			},
+		}}, metav1.CreateOptions{}))
+		Eventually(func() int32 { return got(deployments.Get(ctx, "web", metav1.GetOptions{})).Status.ReadyReplicas }).Should(BeEquivalentTo(3))
+		Expect(got(past.CoreV1().Pods("default").List(ctx, metav1.ListOptions{})).Items).To(BeEmpty())
+		Expect(got(tapped.CoreV1().Pods("").List(ctx, metav1.ListOptions{})).Items).
+			To(And(HaveLen(3), HaveEach(HaveField("Status.Phase", corev1.PodRunning))))
+	})
+
 	It("get past a guard that lets only kube-system's ServiceAccounts write", func(ctx SpecContext) {
 		own := got(env.Start(ctx, env.Options{Fakes: cluster.Options{Features: cluster.Admission}}))
 		DeferCleanup(own.Close)
