@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -44,6 +43,7 @@ type Mirror[T Object] struct {
 
 	mu       sync.Mutex
 	objects  map[string]map[string]T // by namespace and name
+	views    map[string]*view[T]     // by namespace, for those that have been read since they changed
 	revision uint64                  // the highest seen
 	openedAt time.Time               // zero while no watch is open
 	startErr error
@@ -54,7 +54,7 @@ type Mirror[T Object] struct {
 // an object that did not exist before or does not exist now.
 func NewMirror[T Object, L runtime.Object](name string, source Source[L], changed func(before, after T)) *Mirror[T] {
 	m := &Mirror[T]{
-		name: name, changed: changed, objects: map[string]map[string]T{},
+		name: name, changed: changed, objects: map[string]map[string]T{}, views: map[string]*view[T]{},
 		started: make(chan struct{}), progress: make(chan struct{}),
 	}
 	m.source = listThenWatch{&cache.ListWatch{
@@ -152,15 +152,6 @@ func (m *Mirror[T]) Get(namespace, name string) T {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.objects[namespace][name]
-}
-
-// In returns the objects of one namespace, by name.
-func (m *Mirror[T]) In(namespace string) []T {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return slices.SortedFunc(maps.Values(m.objects[namespace]), func(a, b T) int {
-		return strings.Compare(a.GetName(), b.GetName())
-	})
 }
 
 // All returns the objects of every namespace.

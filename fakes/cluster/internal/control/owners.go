@@ -9,11 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// ControlledBy returns what owner controls, including what is being deleted.
-func (t *Table[T]) ControlledBy(owner metav1.Object) []T {
-	return slices.DeleteFunc(t.In(owner.GetNamespace()), func(o T) bool { return !metav1.IsControlledBy(o, owner) })
-}
-
 // ChildrenOf returns what owner controls, leaving out what is being deleted.
 func (t *Table[T]) ChildrenOf(owner metav1.Object) []T {
 	return slices.DeleteFunc(t.ControlledBy(owner), Deleting)
@@ -44,7 +39,7 @@ func Adopt[O, T Object](p *Pass, owners *Table[O], owner O, kind schema.GroupVer
 	if err != nil {
 		return err
 	}
-	for _, o := range children.In(p.Namespace) {
+	for _, o := range append(children.ControlledBy(owner), children.Orphans(p.Namespace)...) {
 		others := func() []metav1.OwnerReference {
 			return slices.DeleteFunc(slices.Clone(o.GetOwnerReferences()), func(ref metav1.OwnerReference) bool { return ref.UID == owner.GetUID() })
 		}

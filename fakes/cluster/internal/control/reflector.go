@@ -96,6 +96,7 @@ func (m *Mirror[T]) trim(o T) {
 func (m *Mirror[T]) put(namespace, name string, o T) (before T) {
 	var none T
 	before = m.objects[namespace][name]
+	delete(m.views, namespace)
 	if o == none {
 		delete(m.objects[namespace], name)
 		if len(m.objects[namespace]) == 0 {

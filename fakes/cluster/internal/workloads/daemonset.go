@@ -104,7 +104,9 @@ func (f *fake) rollOutDaemonSet(p *control.Pass, set *appsv1.DaemonSet) error {
 	if err := control.Adopt(p, f.daemonSets, set, daemonSetKind, set.Spec.Selector, f.pods); err != nil {
 		return err
 	}
-	if err := f.recordRevision(p, history{owner: set, kind: daemonSetKind, hashLabel: revisionLabel, limit: set.Spec.RevisionHistoryLimit}, set.Spec.Template); err != nil {
+	h := history{owner: set, kind: daemonSetKind, hashLabel: revisionLabel, limit: set.Spec.RevisionHistoryLimit}
+	h.hash = control.Hash(set.Spec.Template)
+	if err := f.recordRevision(p, h, set.Spec.Template); err != nil {
 		return err
 	}
 	posts := f.postsOf(set)

@@ -2,11 +2,11 @@ package workloads
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/fakes/cluster/internal/control"
@@ -22,8 +22,10 @@ func (f *fake) rollOutDeployment(p *control.Pass, d *appsv1.Deployment) error {
 	}
 	r := f.rolloutOf(d)
 	if r.current != nil {
-		if newest := r.asNewest(r.current.ReplicaSet); !equality.Semantic.DeepEqual(newest, r.current.ReplicaSet) {
-			return f.replicaSets.Update(p, r.current.ReplicaSet, newest)
+		set := r.current.ReplicaSet
+		newest := r.asNewest(set)
+		if newest.Spec.MinReadySeconds != set.Spec.MinReadySeconds || !maps.Equal(newest.Annotations, set.Annotations) {
+			return f.replicaSets.Update(p, set, newest)
 		}
 	}
 	if r.complete() || d.Spec.Paused {

@@ -25,7 +25,8 @@ const (
 func (f *fake) reportDeployment(p *control.Pass, d *appsv1.Deployment) error {
 	r := f.rolloutOf(d)
 	sum := total(r.all())
-	next := d.DeepCopy()
+	// The spec is shared with d, which makes it quick to compare.
+	next := &appsv1.Deployment{ObjectMeta: *d.ObjectMeta.DeepCopy(), TypeMeta: d.TypeMeta, Spec: d.Spec, Status: *d.Status.DeepCopy()}
 	status := &next.Status
 	status.ObservedGeneration = d.Generation
 	status.Replicas, status.ReadyReplicas, status.AvailableReplicas = sum.pods, sum.ready, sum.ready

@@ -32,14 +32,14 @@ type history struct {
 	owner     metav1.Object
 	kind      schema.GroupVersionKind
 	hashLabel string
+	hash      string // of the present template
 	limit     *int32
 	current   string // the name of a revision that must stay, though no Pod may have it
 }
 
 // recordRevision makes template the newest revision, and drops unused ones past the limit.
 func (f *fake) recordRevision(p *control.Pass, h history, template corev1.PodTemplateSpec) error {
-	hash := control.Hash(template)
-	name := suffixed(h.owner.GetName(), hash)
+	name := suffixed(h.owner.GetName(), h.hash)
 	revisions := f.revisions.ChildrenOf(h.owner)
 	slices.SortFunc(revisions, func(a, b *appsv1.ControllerRevision) int { return cmp.Compare(a.Revision, b.Revision) })
 	var number int64 = 1
@@ -56,7 +56,7 @@ func (f *fake) recordRevision(p *control.Pass, h history, template corev1.PodTem
 		}
 		return f.revisions.Create(p, &appsv1.ControllerRevision{
 			ObjectMeta: metav1.ObjectMeta{
-				Name: name, Labels: control.With(template.Labels, h.hashLabel, hash), Annotations: h.owner.GetAnnotations(),
+				Name: name, Labels: control.With(template.Labels, h.hashLabel, h.hash), Annotations: h.owner.GetAnnotations(),
 				OwnerReferences: control.OwnedBy(h.owner, h.kind),
 			},
 			Data: runtime.RawExtension{Raw: raw}, Revision: number,

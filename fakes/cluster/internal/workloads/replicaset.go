@@ -36,7 +36,8 @@ func (f *fake) scaleReplicaSet(p *control.Pass, set *appsv1.ReplicaSet) error {
 func (f *fake) reportReplicaSet(p *control.Pass, set *appsv1.ReplicaSet) error {
 	live := f.livePods(set)
 	fully := labels.SelectorFromValidatedSet(set.Spec.Template.Labels)
-	next := set.DeepCopy()
+	next := new(*set)
+	next.Status = *set.Status.DeepCopy()
 	status := &next.Status
 	status.ObservedGeneration = set.Generation
 	status.Replicas = int32(len(live))

@@ -64,7 +64,7 @@ func (f *fake) rolloutOf(d *appsv1.Deployment) rollout {
 			ReplicaSet: set, size: *set.Spec.Replicas, pods: int32(len(live)), ready: control.Count(live, pods.Ready),
 			crashing: control.Count(live, pods.Crashing), terminating: control.Count(f.pods.ControlledBy(set), pods.Terminating),
 		}
-		if r.current == nil && sameTemplate(set.Spec.Template, d.Spec.Template) {
+		if r.current == nil && f.hasTemplate(set, d) {
 			r.current = &g
 		} else {
 			r.old = append(r.old, g)
@@ -72,6 +72,23 @@ func (f *fake) rolloutOf(d *appsv1.Deployment) rollout {
 	}
 	slices.SortStableFunc(r.old, byAge)
 	return r
+}
+
+// A match says whether a ReplicaSet had a Deployment's template.
+type match struct {
+	set        *appsv1.ReplicaSet
+	deployment *appsv1.Deployment
+	same       bool
+}
+
+// hasTemplate remembers its answer, because each pass asks about every Deployment of its namespace.
+func (f *fake) hasTemplate(set *appsv1.ReplicaSet, d *appsv1.Deployment) bool {
+	m := f.matches.Get(set)
+	if m.set != set || m.deployment != d {
+		m = match{set: set, deployment: d, same: sameTemplate(set.Spec.Template, d.Spec.Template)}
+		f.matches.Set(set, m)
+	}
+	return m.same
 }
 
 func sameTemplate(a, b corev1.PodTemplateSpec) bool {
@@ -119,9 +136,9 @@ func (r rollout) newReplicaSet(size int32) *appsv1.ReplicaSet {
 	}), size)
 }
 
-// asNewest returns a copy of a ReplicaSet with the highest revision and with what it inherits from the Deployment.
+// asNewest returns a shallow copy of a ReplicaSet with the highest revision and with what it inherits from the Deployment.
 func (r rollout) asNewest(set *appsv1.ReplicaSet) *appsv1.ReplicaSet {
-	set = set.DeepCopy()
+	set = new(*set)
 	set.Spec.MinReadySeconds = r.Spec.MinReadySeconds
 	annotations := map[string]string{}
 	maps.Copy(annotations, set.Annotations)

@@ -21,6 +21,7 @@ type roster struct {
 	*appsv1.StatefulSet
 	first, end      int    // the range of its ordinals
 	current, update string // the revisions that a rollout goes from and to
+	hash            string // of its template
 	ordered         bool
 	members         []*corev1.Pod // within the range, from the highest ordinal
 	surplus         []*corev1.Pod // outside it, likewise
@@ -29,7 +30,8 @@ type roster struct {
 func (f *fake) rosterOf(set *appsv1.StatefulSet) roster {
 	r := roster{StatefulSet: set, first: int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start)}
 	r.end, r.ordered = r.first+int(*set.Spec.Replicas), set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
-	r.current, r.update = set.Status.CurrentRevision, suffixed(set.Name, control.Hash(set.Spec.Template))
+	r.hash = control.Hash(set.Spec.Template)
+	r.current, r.update = set.Status.CurrentRevision, suffixed(set.Name, r.hash)
 	if f.revisions.Get(set.Namespace, r.current) == nil {
 		r.current = r.update
 	}
@@ -71,7 +73,8 @@ func (f *fake) rollOutStatefulSet(p *control.Pass, set *appsv1.StatefulSet) erro
 		return err
 	}
 	r := f.rosterOf(set)
-	if err := f.recordRevision(p, history{set, statefulSetKind, "controller.kubernetes.io/hash", set.Spec.RevisionHistoryLimit, r.current}, set.Spec.Template); err != nil {
+	h := history{set, statefulSetKind, "controller.kubernetes.io/hash", r.hash, set.Spec.RevisionHistoryLimit, r.current}
+	if err := f.recordRevision(p, h, set.Spec.Template); err != nil {
 		return err
 	}
 	if filled, err := f.fill(p, r); !filled || err != nil {
@@ -190,7 +193,7 @@ func (f *fake) createMember(p *control.Pass, r roster, ordinal int) error {
 func (f *fake) reportStatefulSet(p *control.Pass, set *appsv1.StatefulSet) error {
 	r := f.rosterOf(set)
 	all, staying := slices.Concat(r.members, r.surplus), f.pods.ChildrenOf(set)
-	next := set.DeepCopy()
+	next := new(*set) // a shallow copy is quick to compare, and only plain fields are set
 	status := &next.Status
 	status.ObservedGeneration = set.Generation
 	status.CollisionCount = cmp.Or(status.CollisionCount, new(int32))

@@ -35,6 +35,7 @@ type fake struct {
 	nodes        *control.Table[*corev1.Node]
 
 	refusals *control.Memo[*appsv1.ReplicaSet, error] // why the last Pod was not created
+	matches  *control.Memo[*appsv1.ReplicaSet, match]
 }
 
 // Add puts the controllers into a loop.
@@ -44,6 +45,7 @@ func Add(s *control.Store, loop *control.Loop) {
 		deployments: s.Deployments(), replicaSets: s.ReplicaSets(), statefulSets: s.StatefulSets(), daemonSets: s.DaemonSets(),
 		revisions: control.TableOf(s, &appsv1.ControllerRevision{}, control.Resource{Name: "controllerrevisions"}),
 		pods:      s.Pods(), claims: s.Claims(), nodes: s.Nodes(), refusals: control.NewMemo[error](s.ReplicaSets()),
+		matches: control.NewMemo[match](s.ReplicaSets()),
 	}
 	s.Found(func(p *control.Pass) error {
 		server, err := s.API.Discovery.ServerVersionWithContext(p.Ctx)
