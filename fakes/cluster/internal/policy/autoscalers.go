@@ -2,8 +2,10 @@ package policy
 
 import (
 	"encoding/json"
+	"path"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,18 +17,15 @@ import (
 // Autoscale does what a HorizontalPodAutoscaler does in a cluster without
 // metrics: it keeps its target within its bounds, unless that is scaled to zero.
 func Autoscale(s *control.Store) {
-	// period is how often Kubernetes looks. It serves the targets whose kind is not followed here.
-	const period = 15 * time.Second
 	autoscalers := control.TableOf(s, &autoscalingv2.HorizontalPodAutoscaler{}, control.Resource{Name: "horizontalpodautoscalers"})
 	loop := control.NewLoop(s, "autoscaling")
-	control.Follow(loop, s.Deployments())
-	control.Follow(loop, s.StatefulSets())
+	t := targets{api: s.API, deployments: s.Deployments(), statefulSets: s.StatefulSets()}
+	control.Follow(loop, t.deployments)
+	control.Follow(loop, t.statefulSets)
 	control.Report(loop, autoscalers, func(p *control.Pass, hpa *autoscalingv2.HorizontalPodAutoscaler) error {
-		p.AgainAfter(period)
-		target := hpa.Spec.ScaleTargetRef
-		scale, at, err := scaleOf(p.Ctx, s.API, p.Namespace, target.APIVersion, target.Kind, target.Name)
-		if err != nil {
-			return nil // A target may come later, or never. Kubernetes too just looks again.
+		scale, at, found := t.scaleOf(p, hpa.Spec.ScaleTargetRef)
+		if !found {
+			return nil // A target may come later, or never.
 		}
 		next := hpa.DeepCopy()
 		next.Status.CurrentReplicas = scale.Spec.Replicas
@@ -43,4 +42,36 @@ func Autoscale(s *control.Store) {
 		}
 		return autoscalers.UpdateStatus(p, hpa, next)
 	})
+}
+
+// targets finds what autoscalers scale.
+type targets struct {
+	api          *control.API
+	deployments  *control.Table[*appsv1.Deployment]
+	statefulSets *control.Table[*appsv1.StatefulSet]
+}
+
+// scaleOf returns a target's scale subresource and its path. A kind that has no table is polled.
+func (t targets) scaleOf(p *control.Pass, ref autoscalingv2.CrossVersionObjectReference) (_ autoscalingv1.Scale, at string, found bool) {
+	known := func(resource string, o metav1.Object, replicas int32) (autoscalingv1.Scale, string, bool) {
+		scale := autoscalingv1.Scale{Spec: autoscalingv1.ScaleSpec{Replicas: replicas}}
+		scale.Namespace, scale.Name, scale.ResourceVersion = p.Namespace, ref.Name, o.GetResourceVersion()
+		return scale, path.Join("/apis", ref.APIVersion, "namespaces", p.Namespace, resource, ref.Name, "scale"), true
+	}
+	switch ref.APIVersion + " " + ref.Kind {
+	case "apps/v1 Deployment":
+		if d := t.deployments.Get(p.Namespace, ref.Name); d != nil {
+			return known("deployments", d, *d.Spec.Replicas)
+		}
+	case "apps/v1 StatefulSet":
+		if set := t.statefulSets.Get(p.Namespace, ref.Name); set != nil {
+			return known("statefulsets", set, *set.Spec.Replicas)
+		}
+	default:
+		const period = 15 * time.Second // as in Kubernetes
+		p.AgainAfter(period)
+		scale, at, err := scaleOf(p.Ctx, t.api, p.Namespace, ref.APIVersion, ref.Kind, ref.Name)
+		return scale, at, err == nil
+	}
+	return autoscalingv1.Scale{}, "", false
 }
