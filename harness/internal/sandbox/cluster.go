@@ -21,9 +21,9 @@ type Cluster struct {
 	Workspace, Provider string
 }
 
-// Config reaches the cluster through its tap.
+// Config reaches the cluster through its tap. It is for the harness's own clients, and for kubeconfigs.
 func (c *Cluster) Config(token string) *rest.Config {
-	config := c.Tap.Config(token)
+	config := c.Tap.LocalConfig(token)
 	if c.Workspace != "" {
 		config.Host += "/clusters/" + c.Workspace
 	}

@@ -18,11 +18,14 @@ type Identity struct {
 	// home is nil for one that is bound to no sandbox.
 	home  *Sandbox
 	Token string
+	// isOurs says that its clients are parts of the harness. A user's code gets a real connection.
+	isOurs bool
 }
 
 // newIdentity issues a token whose requests go to home or, if that is nil, to whichever sandboxes they concern.
 func (h *Host) newIdentity(name string, role tap.Role, home *Sandbox) *Identity {
-	return &Identity{h, home, h.Credentials.Issue(&tap.Sender{Name: name, Role: role, Chain: tap.Chain{router{host: h, home: home}}})}
+	token := h.Credentials.Issue(&tap.Sender{Name: name, Role: role, Chain: tap.Chain{router{host: h, home: home}}})
+	return &Identity{host: h, home: home, Token: token, isOurs: role == tap.Harness || role == tap.Bystander}
 }
 
 // Driver returns an identity for a test driver that is bound to no sandbox.
@@ -37,7 +40,7 @@ func (h *Host) Bystander(name string) *Identity { return h.newIdentity(name, tap
 func (h *Host) IdentityOf(p *subject.Process) *Identity { return &Identity{host: h, Token: p.Token} }
 
 // Config reaches the main cluster.
-func (id *Identity) Config() *rest.Config { return id.host.Main().Tap.Config(id.Token) }
+func (id *Identity) Config() *rest.Config { return id.configAt(id.host.Main().Tap) }
 
 // ConfigFor reaches a cluster by name.
 func (id *Identity) ConfigFor(cluster string) (*rest.Config, error) {
@@ -45,7 +48,14 @@ func (id *Identity) ConfigFor(cluster string) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.Tap.Config(id.Token), nil
+	return id.configAt(c.Tap), nil
+}
+
+func (id *Identity) configAt(t *tap.Tap) *rest.Config {
+	if id.isOurs {
+		return t.LocalConfig(id.Token)
+	}
+	return t.Config(id.Token)
 }
 
 // Kubeconfigs writes a kubeconfig for each cluster into dir, and returns their

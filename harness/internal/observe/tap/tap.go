@@ -3,6 +3,7 @@
 package tap
 
 import (
+	"context"
 	"crypto/tls"
 	"io"
 	"log"
@@ -55,6 +56,9 @@ type Tap struct {
 	port     *proc.Port
 	server   *http.Server
 	upstream *url.URL
+	// life ends at Close.
+	life context.Context
+	end  context.CancelCauseFunc
 	// admin signs requests as an administrator, and anonymous does not sign them.
 	admin, anonymous http.RoundTripper
 	// revision is the highest resourceVersion that any write has returned.
@@ -87,6 +91,7 @@ func Start(o Options) (_ *Tap, err error) {
 		t.port.Release()
 		return nil, err
 	}
+	t.life, t.end = context.WithCancelCause(context.Background())
 	// It has to be TLS: client-go sends a kubeconfig's token over nothing else.
 	t.server = &http.Server{
 		Handler: t, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
@@ -115,6 +120,7 @@ func (t *Tap) Subscribe(f func(*Exchange)) (cancel func()) {
 
 // Close ends every connection.
 func (t *Tap) Close() {
+	t.end(net.ErrClosed)
 	_ = t.server.Close()
 	t.port.Release()
 }

@@ -20,10 +20,14 @@ type rig struct {
 }
 
 func newRig(t *testing.T, answer string) *rig {
+	return newRigBefore(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, answer) })
+}
+
+func newRigBefore(t *testing.T, handle http.HandlerFunc) *rig {
 	r := &rig{t: t}
-	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	upstream := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		r.calls.Add(1)
-		_, _ = io.WriteString(w, answer)
+		handle(w, request)
 	}))
 	t.Cleanup(upstream.Close)
 	credentials, err := NewCredentials()
