@@ -14,9 +14,9 @@ const (
 	// MaxPlanes bounds the control planes on a machine with many cores.
 	MaxPlanes = 8
 
-	// An apiserver needs about 120 MiB, and many times the size of its CRDs. The rest of its share is for
-	// its watch cache, and lets it collect garbage rarely.
-	apiserverBase, perCRDByte = 400 * memory.MiB, 80
+	// An apiserver needs about 200 MiB, and many times the size of its CRDs. The rest of its share lets it
+	// collect garbage rarely. leastShare spends on that what small CRDs leave.
+	apiserverBase, perCRDByte, leastShare = 340 * memory.MiB, 90, 400 * memory.MiB
 	// besideAPIServer is for a plane's etcd, its operator, and its tap and fakes in this process.
 	besideAPIServer = 150 * memory.MiB
 	// besidePlanes is for the rest of this process, and for the programs' code, which all copies share.
@@ -38,6 +38,7 @@ func CapacityFor(crds []*apiextensionsv1.CustomResourceDefinition) Capacity {
 	for _, crd := range crds {
 		c.APIServerMemory += perCRDByte * memory.Bytes(crd.Size())
 	}
+	c.APIServerMemory = max(c.APIServerMemory, leastShare)
 	return c
 }
 
