@@ -179,7 +179,7 @@ func (k *kind) coverage(stopped string) reports.KindCoverage {
 		if trouble != "" {
 			c.Note = strings.TrimPrefix(c.Note+"; the operator may stop short of its work, as for the sample it reports: "+trouble, "; ")
 		}
-	} else if k.base != nil && k.baseRun.Now().Refusal == nil {
+	} else if k.base != nil && k.baseRun.Frames != nil && k.baseRun.Now().Refusal == nil {
 		c.Waits = whatIdleAwaits(k.baseRun)
 	}
 	c.Note = cmp.Or(c.Note, map[bool]string{true: stopped}[k.base == nil])
