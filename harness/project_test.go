@@ -3,6 +3,7 @@ package harness_test
 import (
 	"context"
 	"io"
+	goruntime "runtime"
 	"testing"
 	"time"
 
@@ -47,11 +48,24 @@ func TestProject(t *testing.T) {
 	g.Expect(cache.Spec.Image).NotTo(BeEmpty(), "the mutating webhook")
 	g.Eventually(env.Writes, time.Minute).Should(ContainElement(And(HaveField("Resource", "deployments"), HaveField("Changed", true))))
 	g.Expect(env.RunKuttl(t.Context(), exampleOperator+"/test/e2e")).To(Succeed())
+
+	const day = 24 * time.Hour
+	g.Expect(env.Advance(t.Context(), -day)).To(MatchError(ContainSubstring("only goes forward")))
+	if goruntime.GOOS+"/"+goruntime.GOARCH != "linux/amd64" {
+		g.Expect(env.Advance(t.Context(), day)).To(MatchError(ContainSubstring("only on Linux on amd64")))
+		return
+	}
+	g.Expect(env.Advance(t.Context(), day)).To(Succeed())
+	later := createOld(t.Context(), g, env)
+	g.Expect(later.CreationTimestamp.Time).To(And(
+		BeTemporally("~", cache.CreationTimestamp.Add(day), time.Hour), BeTemporally("~", env.Now(), time.Hour)))
+	g.Eventually(env.Writes, time.Minute).Should(ContainElement(And(HaveField("Resource", "deployments"), HaveField("Name", later.Name))))
 }
 
 func TestRouteConversion(t *testing.T) {
 	g := NewWithT(t)
 	env := harness.New(t.Context(), t, harness.Options{Install: []string{exampleOperator + "/config/crd/bases"}})
+	g.Expect(env.Advance(t.Context(), time.Hour)).To(MatchError(ContainSubstring("be moved")), "there is no project")
 	scheme, hooks := cacheScheme(g), envtest.WebhookInstallOptions{LocalServingHost: "127.0.0.1"}
 	g.Expect(env.RouteConversion(t.Context(), scheme, hooks)).To(MatchError(ContainSubstring("no certificate yet")))
 	g.Expect(hooks.PrepWithoutInstalling()).To(Succeed())

@@ -11,6 +11,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/reports"
 )
 
 // A sandbox's waits take real time until someone calls Clock.Skip. From then on they jump, if the subjects' clock can be moved.
@@ -108,15 +109,29 @@ const advancedChanges = 1000
 // and returns when they are quiet. The caller must see to it that no other sandbox minds.
 func (s *Sandbox) Advance(ctx context.Context, length time.Duration) error {
 	c := s.Host.Clock
-	if c.Ahead()+length > limits.Time.LongestAdvance {
-		total := c.Ahead().Round(time.Hour) + length
-		return fmt.Errorf("the clock can be advanced by %s in all, and this would make it %s", limits.Time.LongestAdvance, total)
+	if err := s.CanAdvance(ctx, length); err != nil {
+		return err
 	}
+	s.Trace.Note(reports.MomentStep, "harness", "the clock advances by %s", length)
+	s.hasAdvanced.Store(true)
 	wait := s.newPassage(c, length, limits.Time.Restless)
 	wait.closely = advancedChanges
 	err := wait.live(ctx, nil)
 	s.AwaitQuiet(ctx, Pace{Silence: limits.Time.Settled, GivesUp: true})
 	return err
+}
+
+// CanAdvance says why Advance would fail at once, or is nil.
+func (s *Sandbox) CanAdvance(ctx context.Context, length time.Duration) error {
+	c := s.Host.Clock
+	if length <= 0 {
+		return fmt.Errorf("the clock cannot be advanced by %s, as time only goes forward", length)
+	}
+	if left := limits.Time.LongestAdvance - c.Ahead().Truncate(time.Hour); length > left {
+		return fmt.Errorf("the clock can be advanced by %.0fh in all, of which %.0fh are left", limits.Time.LongestAdvance.Hours(), left.Hours())
+	}
+	s.AwaitReady(ctx)
+	return c.Probe()
 }
 
 // ErrRestless ends a wait in which the clock has not been able to jump for a long time.
@@ -145,12 +160,22 @@ func (h *Host) Rejuvenate(ctx context.Context) {
 	for _, p := range h.Shared() {
 		isOld = isOld || p.Age() > limits.Time.OldAge
 	}
-	if !isOld {
-		return
+	if isOld {
+		h.rewind(ctx)
 	}
+}
+
+// rewind sets the wall time back, and restarts the shared subjects, which remember the future.
+func (h *Host) rewind(ctx context.Context) {
 	h.Clock.Rewind()
 	for _, p := range h.Shared() {
-		p.Crash(h.Context())
+		if !p.Running() {
+			continue
+		}
+		p.Stop() // It may have coverage to write.
+		if err := p.Start(h.Context()); err != nil {
+			h.FailShared(err)
+		}
 		p.AwaitReady(ctx)
 	}
 }

@@ -83,8 +83,10 @@ type Sandbox struct {
 	denied  trace.Permissions
 	caseLog *diagnose.CaseLog
 	// marked says that a webhook needs to know the sandbox's requests.
-	marked   atomic.Bool
-	stopOnce sync.Once
+	marked atomic.Bool
+	// hasAdvanced says that it has moved the wall time, which later sandboxes are not to notice.
+	hasAdvanced atomic.Bool
+	stopOnce    sync.Once
 
 	mu    sync.Mutex
 	parts []Part
@@ -123,6 +125,9 @@ func (h *Host) openLocked(o Options) (_ *Sandbox, err error) {
 	h.sandboxes[s] = true
 	return s, nil
 }
+
+// IsOnDemand reports whether a harness object has opened it, for a driver that no runner watches over.
+func (s *Sandbox) IsOnDemand() bool { return s.Scope == onDemand }
 
 // Context ends when the sandbox cannot go on.
 func (s *Sandbox) Context() context.Context { return s.ctx }
@@ -210,5 +215,8 @@ func (s *Sandbox) Stop() {
 // Close stops the sandbox and removes its files.
 func (s *Sandbox) Close() {
 	s.Stop()
+	if s.hasAdvanced.Swap(false) && s.Host.Err() == nil {
+		s.Host.rewind(s.Host.Context())
+	}
 	_ = os.RemoveAll(s.Dir) // What stays goes with the workspace.
 }

@@ -10,6 +10,7 @@ import (
 
 	kuttl "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -31,6 +32,7 @@ var ownKinds = map[string]map[string]reflect.Type{
 	},
 	v1alpha1.Group: {
 		"Check":      reflect.TypeFor[v1alpha1.Check](),
+		"Clock":      reflect.TypeFor[v1alpha1.Clock](),
 		"Controller": reflect.TypeFor[v1alpha1.Controller](),
 		"Fault":      reflect.TypeFor[v1alpha1.Fault](),
 		"Invariant":  reflect.TypeFor[v1alpha1.Invariant](),
@@ -56,12 +58,30 @@ func (l *linter) fields(o manifest.Object, role steps.Role) {
 		l.addAt(o, fieldpath.Of("kind"), "%s has no kind %q%s", gvk.Group, gvk.Kind, didYouMean(gvk.Kind, slices.Collect(maps.Keys(kinds))))
 	case isOwn:
 		l.value(o, "", o.Object, kinds[gvk.Kind])
+		if gvk.Kind == "Clock" {
+			l.clock(o, role)
+		}
 	case role == steps.RoleApply:
 		// What becomes of an applied object's fields is up to the apiserver, and may be what is being tested.
 	case l.builtIn[gvk] != nil:
 		l.value(o, "", o.Object, l.builtIn[gvk])
 	default:
 		l.value(o, fieldpath.Of("metadata"), o.Object["metadata"], reflect.TypeFor[metav1.ObjectMeta]())
+	}
+}
+
+// clock checks the length of an advance.
+func (l *linter) clock(o manifest.Object, role steps.Role) {
+	path := fieldpath.Of("spec").Key("advance")
+	advance, isSet, err := unstructured.NestedString(o.Object, "spec", "advance")
+	switch {
+	case err != nil, advance == "<no value>" && len(l.Vars) == 0: // The first has been reported, and the second is not known yet.
+	case role == steps.RoleApply:
+		if _, err := (v1alpha1.ClockSpec{Advance: advance}).Length(); err != nil {
+			l.addAt(o, path, "%v", err)
+		}
+	case isSet:
+		l.addAt(o, path, "spec.advance is removed when it is carried out; check status.advanced")
 	}
 }
 

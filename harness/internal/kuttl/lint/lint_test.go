@@ -74,6 +74,12 @@ func TestFindings(t *testing.T) {
 		{files{"c/00-errors.yaml": "apiVersion: a.b/v1\nkind: X\nmetadata: {nmae: a}"}, `did you mean "name"?`}, //nolint:misspell // The typo is the input.
 		{files{"c/00-errors.yaml": other + "  namespace: $NAMESPACE"}, `:5: kuttl takes "$NAMESPACE" literally`},
 		{files{"c/00-a.yaml": harness + "Fault\nspec: {match: {verb: [get]}}"}, `:3: unknown field "spec.match.verb" in Fault; did you mean "verbs"?`},
+		{files{"c/00-a.yaml": harness + "Clock\nspec:\n  advance: 2d"}, `:4: spec.advance is "2d"; it must be a length of time in hours`},
+		{files{"c/00-a.yaml": harness + "Clock\nspec:\n  advance: -1h"}, ":4: spec.advance is -1h; it must be positive"},
+		{files{"c/00-a.yaml": harness + "Clock\nspec:\n  advance: 9601h"}, ":4: spec.advance is 9601h; it must be at most 9600h"},
+		{files{"c/00-a.yaml": harness + "Clock\nspec:\n  advance: 24"}, ":4: spec.advance of Clock must be a string"},
+		{files{"c/00-a.yaml": harness + "Clock\nspec: {}"}, ":3: spec.advance is missing"},
+		{files{"c/00-assert.yaml": harness + "Clock\nspec: {advance: 1h}"}, "check status.advanced"},
 		{files{"c/00-a.yaml": harness + "Invariant\nspec:\n  never: objcet.x"}, ":4: the CEL expression does not compile: 1:1: undeclared reference to 'objcet'"},
 		{files{"c/00-assert.yml": object}, "c/00-assert.yml:1: kuttl skips this file: steps are named NUMBER-NAME.yaml; did you mean 00-assert.yaml?"},
 		{files{"c/00-a.yaml": object, "c/00_assert.yaml": object}, "did you mean 00-assert.yaml?"},

@@ -66,7 +66,7 @@ func (c Config) dependency(kind string) (Dependency, bool) {
 func (c Config) kinds() []Kind {
 	kinds := []Kind{
 		NewKind("Controller", newController), NewKind("Fault", newFault), NewKind("Invariant", newInvariant),
-		NewKind("Write", newWrite), NewKind("Source", newSource),
+		NewKind("Write", newWrite), NewKind("Source", newSource), NewKind("Clock", newClock),
 	}
 	for _, d := range c.Dependencies {
 		kinds = append(kinds, d.Kind())
@@ -109,6 +109,7 @@ func (s *Set) Intercept(x *tap.Exchange) bool {
 	if x.Sender.Role == tap.Subject {
 		return tap.Chain(Handlers[tap.Interceptor](s)).Intercept(x)
 	}
+	s.AwaitClocks(x.Context())
 	if x.APIGroup != v1alpha1.Group || !x.IsResourceRequest || x.Cluster != "" {
 		return false
 	}

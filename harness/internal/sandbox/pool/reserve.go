@@ -51,6 +51,7 @@ func (r *reservation) Lease(ctx context.Context, o sandbox.Options) (_ *sandbox.
 		r.pool.discard(r.member, err)
 		r.member = nil
 	}
+	r.member.Rejuvenate(ctx)
 	o.Scope = sandbox.WholeHost
 	s, err := r.member.Open(o)
 	return s, s.Close, err

@@ -126,6 +126,72 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.21.0
+  name: clocks.reconform.test
+spec:
+  group: reconform.test
+  names:
+    kind: Clock
+    listKind: ClockList
+    plural: clocks
+    singular: clock
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: 'Clock lets time pass for the whole control plane: its controllers,
+          its apiserver and its fakes.'
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ClockSpec says how much time is to pass.
+            properties:
+              advance:
+                description: Advance is a length of time, as in "90m" or "24h". The
+                  harness removes it, so that applying the same object again advances
+                  again.
+                type: string
+            type: object
+          status:
+            description: ClockStatus says what has been done. A read of it waits until
+              the time has passed.
+            properties:
+              advanced:
+                description: Advanced is the sum of this object's advances, as in
+                  "48h" or "1h30m".
+                type: string
+            required:
+            - advanced
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
   name: controllers.reconform.test
 spec:
   group: reconform.test
