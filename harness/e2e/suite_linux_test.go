@@ -45,7 +45,7 @@ var _ = BeforeSuite(func() {
 	}
 	install(got(os.Executable()), "subject")
 	assets := stdout(exec.Command(program("reconform"), "setup"))
-	for _, name := range []string{"etcd", "kube-apiserver"} {
+	for _, name := range []string{"etcd", "kube-apiserver", "kubectl"} {
 		install(filepath.Join(assets, name), name)
 	}
 })

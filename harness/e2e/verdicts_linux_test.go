@@ -146,11 +146,6 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 		Entry("for one that lists and then watches", "plain", "--perturb=watch"),
 	)
 
-	It("gives a controller that backs off its time", func() {
-		r := test(widgetSuite("backoff", widgetChild), 0, "--skip-delete", "--replay=cases/widget:error-500:widgets.shop.example.test/status:1")
-		Expect(r.report().Perturbation.Ran).To(Equal(1))
-	})
-
 	It("warns of a recovered panic and of a hot loop", func() {
 		r := test(widgetSuite("panic,hot", readyWidget), 0)
 		Expect(named(r.report(), "widget").Warnings).To(ConsistOf(HaveField("Kind", "panic"), HaveField("Kind", "hot-loop")))

@@ -28,19 +28,21 @@ var widgetResource = schema.GroupVersionResource{Group: "shop.example.test", Ver
 //
 // A Widget's spec.size, if it has one, is copied to that ConfigMap.
 //
-// Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour), backoff (retries after 5 s)
-// and late (adds NAME-e after 4 s, or at once after a restart).
+// Sound: slow (acts after 300 ms), lease (elects a leader, with a Lease of an hour), backoff (retries after ten minutes),
+// resync (looks at each Widget again every 30 s), late (adds NAME-e after 4 s, or at once after a restart)
+// and ages (adds NAME-old when the Widget's creationTimestamp is five minutes old).
 //
 // Faulty: fragile (makes NAME-d only in the pass that made NAME-c), forgetful (a restart deletes a ready Widget's child),
 // amnesic (resizes only a child that this process has made), grows (never lowers the size in its child),
-// once (serves only its first Widget), panic (logs a recovered panic), hot (rewrites the status for ever), fatal (exits at a Widget)
-// and vocal (only complains).
+// givesup (never retries), once (serves only its first Widget), panic (logs a recovered panic),
+// hot (rewrites the status for ever), fatal (exits at a Widget) and vocal (only complains).
 type widgets struct {
 	traits     sets.Set[string]
 	core       *kubernetes.Clientset
 	widgets    dynamic.NamespaceableResourceInterface
 	work       chan types.NamespacedName
 	seen, made sets.Set[types.UID]
+	resyncs    map[types.NamespacedName]*time.Timer
 }
 
 func (p puppet) serveWidgets() {
@@ -48,7 +50,7 @@ func (p puppet) serveWidgets() {
 	c := &widgets{
 		traits: sets.New(strings.Split(p.namespace, ",")...), core: must(kubernetes.NewForConfig(p.config)),
 		widgets: must(dynamic.NewForConfig(p.config)).Resource(widgetResource), work: make(chan types.NamespacedName, 1<<16),
-		seen: sets.New[types.UID](), made: sets.New[types.UID](),
+		seen: sets.New[types.UID](), made: sets.New[types.UID](), resyncs: map[types.NamespacedName]*time.Timer{},
 	}
 	if !c.traits.Has("lease") {
 		c.run(ctx)
@@ -67,9 +69,22 @@ func (p puppet) serveWidgets() {
 func (c *widgets) run(ctx context.Context) {
 	go wait.UntilWithContext(ctx, c.watch, 50*time.Millisecond)
 	for name := range c.work {
-		if err := c.reconcile(ctx, name); err != nil {
+		again := func() { c.work <- name }
+		err := c.reconcile(ctx, name)
+		if err != nil {
 			fmt.Println("reconcile:", err)
-			time.AfterFunc(map[bool]time.Duration{true: 5 * time.Second, false: 20 * time.Millisecond}[c.traits.Has("backoff")], func() { c.work <- name })
+		}
+		switch {
+		case c.traits.Has("resync"):
+			if timer := c.resyncs[name]; timer != nil {
+				timer.Stop()
+			}
+			c.resyncs[name] = time.AfterFunc(30*time.Second, again)
+		case err == nil || c.traits.Has("givesup"):
+		case c.traits.Has("backoff"):
+			time.AfterFunc(10*time.Minute, again)
+		default:
+			time.AfterFunc(20*time.Millisecond, again)
 		}
 	}
 }
@@ -148,6 +163,13 @@ func (c *widgets) reconcile(ctx context.Context, name types.NamespacedName) erro
 	}
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
+	}
+	if c.traits.Has("ages") {
+		if left := 5*time.Minute - time.Since(widget.GetCreationTimestamp().Time); left > 0 {
+			time.AfterFunc(left, func() { c.work <- name })
+		} else if err := create("-old"); err != nil && !apierrors.IsAlreadyExists(err) {
+			return err
+		}
 	}
 	if size, sized, _ := unstructured.NestedString(widget.Object, "spec", "size"); sized {
 		child, err := children.Get(ctx, name.Name+"-c", metav1.GetOptions{})

@@ -16,17 +16,20 @@ func defaultParallel() int { return min(16, runner.SideBySide()) }
 
 const strictUsage = "fail a scenario that has a warning, such as a recovered panic or a hot loop"
 
+const fastForwardUsage = "skip ahead while a step waits for a controller that is idle; timeouts count on the controller's clock"
+
 type runFlags struct {
 	selectionFlags
 	clusterFlags
 	kongFlags
 	perturbFlags
-	shard    catalog.Shard
-	out      string
-	timeout  time.Duration
-	parallel int
-	verbose  bool
-	strict   bool
+	shard       catalog.Shard
+	out         string
+	timeout     time.Duration
+	parallel    int
+	verbose     bool
+	strict      bool
+	fastForward bool
 }
 
 func newRunCommand() *cobra.Command {
@@ -57,6 +60,7 @@ The default subject is the reference controllers.`,
 	flags.DurationVar(&f.timeout, "timeout", 0, "the limit of each step (default: the subject's, or 15s)")
 	flags.IntVar(&f.parallel, "parallel", defaultParallel(), "how many scenarios run at once")
 	flags.BoolVar(&f.strict, "strict", false, strictUsage)
+	flags.BoolVar(&f.fastForward, "fast-forward", false, fastForwardUsage)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print kuttl's log, the timeline and the subject's log of each scenario")
 	return cmd
 }
@@ -83,6 +87,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		plan.Spare = runner.SpareReplays
 	}
 	plan.Parallel, plan.Strict, plan.Shorten = f.parallel, f.strict, s.Shorten
+	plan.FastForward = f.fastForward
 	if plan.Jobs, err = f.parsePerturbFlags(cmd, plan.Jobs); err != nil {
 		return err
 	}

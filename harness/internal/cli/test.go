@@ -36,6 +36,7 @@ type testFlags struct {
 	out          string
 	verbose      bool
 	strict       bool
+	fastForward  bool
 }
 
 func newTestCommand() *cobra.Command { return new(testFlags).command() }
@@ -66,6 +67,7 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	flags.DurationVar(&f.quiet, "quiet", limits.Time.Quiet, "how long the background commands must be silent before a check")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for reconform's reports")
 	flags.BoolVar(&f.strict, "strict", false, strictUsage)
+	flags.BoolVar(&f.fastForward, "fast-forward", false, fastForwardUsage)
 	flags.BoolVar(&f.verbose, "verbose", false, "print kuttl's log, the timeline and the controller's log of each case")
 	return cmd
 }
@@ -84,6 +86,7 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 	plan := runner.Plan{Options: runnerOptions(cmd, f.verbose), Jobs: run.Jobs}
 	plan.Environment, plan.Setup, plan.Shorten = environment, run, suite.Shorten
 	plan.Parallel, plan.Cores, plan.Strict, plan.Earlier = run.Parallel, run.Cores, f.strict, earlier
+	plan.FastForward = f.fastForward
 	if run.Cores > 0 { // The user has set no limit.
 		plan.Spare = runner.SpareReplays
 	}

@@ -19,7 +19,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -60,6 +59,8 @@ type run struct {
 	sandbox  *sandbox.Sandbox
 	observer driver.Observer
 	steps    []steps.Step
+	// hurry is nil in real time.
+	hurry *hurry
 	// kubeconfigs are the driver's, by variable.
 	kubeconfigs map[string]string
 	// mismatches are those of the step that failed, and problems what the observer found after the last step.
@@ -87,6 +88,11 @@ func (c Case) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) 
 		defer s.Host.Credentials.Revoke(applier.Token)
 		spec.ApplyToken = applier.Token
 	}
+	if timing := o.Timing(); timing.Mode != driver.RealTime {
+		r.hurry = &hurry{Timing: timing, sandbox: s, holds: timing.Mode == driver.FastForward && !MovesClock(r.steps)}
+		r.hurry.beginStep(c.Timeout)
+		spec.ReportsPauses = true
+	}
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
 	// The child is stopped where it waits, since nothing that it does from there on counts.
@@ -97,6 +103,7 @@ func (c Case) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) 
 	}
 	result, err := runChild(ctx, childOptions{
 		spec: spec, workspace: s.Host.Workspace, scratch: scratch, env: r.kubeconfigs, assets: s.Host.Assets, onLine: o.Logged,
+		hurry:     r.hurry,
 		onSetUp:   func() bool { abortOn(r.startSubject(ctx)); return ctx.Err() == nil },
 		onStep:    func(name string) { abortOn(r.beginStep(ctx, name)) },
 		onCleanup: func(result result) { abortOn(r.beforeCleanup(ctx, result)) },
@@ -133,20 +140,35 @@ func (r *run) load() (err error) {
 	return nil
 }
 
-// applies reports whether any step applies a harness object of a kind.
-func (r *run) applies(kind string) bool {
-	return slices.ContainsFunc(r.steps, func(step steps.Step) bool {
+// applies reports whether any step applies a harness object of one of some kinds.
+func applies(all []steps.Step, kinds ...string) bool {
+	return slices.ContainsFunc(all, func(step steps.Step) bool {
 		return slices.ContainsFunc(step.Apply, func(o manifest.Object) bool {
-			return o.GroupVersionKind().GroupKind() == schema.GroupKind{Group: v1alpha1.Group, Kind: kind}
+			return o.GroupVersionKind().Group == v1alpha1.Group && slices.Contains(kinds, o.GetKind())
 		})
 	})
+}
+
+// MovesClock reports whether a case has a harness object that lets time pass, and so needs the control plane to itself.
+func MovesClock(all []steps.Step) bool { return applies(all, "Check", "Clock", "Replay") }
+
+// pace tells the hurry, if there is one, that kuttl stands before a step.
+func (r *run) pace(step steps.Step) {
+	if r.hurry == nil {
+		return
+	}
+	timeout := r.Timeout
+	if step.TestAssert != nil && step.TestAssert.Timeout > 0 {
+		timeout = time.Duration(step.TestAssert.Timeout) * time.Second
+	}
+	r.hurry.beginStep(timeout)
 }
 
 // startSubject starts the sandbox's subject, unless the case does so itself. It is called once kuttl
 // has created the namespace, because kuttl deletes only a namespace that it has created.
 func (r *run) startSubject(ctx context.Context) error {
 	s := r.sandbox
-	if s.Subject == nil || r.NoSubject || r.applies("Controller") {
+	if s.Subject == nil || r.NoSubject || applies(r.steps, "Controller") {
 		return nil
 	}
 	if err := objects.Apply(ctx, s, "Controller", "subject", v1alpha1.ControllerSpec{}); err != nil {
@@ -157,11 +179,13 @@ func (r *run) startSubject(ctx context.Context) error {
 }
 
 func (r *run) beginStep(ctx context.Context, name string) (err error) {
+	step, _ := r.step(name)
+	r.pace(step)
+	objects.Of(r.sandbox).AwaitClocks(ctx)
 	if r.endedEarly = r.latest != "" && !r.observer.Proceed(ctx, name); r.endedEarly {
 		r.problems, err = r.observer.Finished(ctx)
 		return err
 	}
-	step, _ := r.step(name)
 	r.latest = name
 	r.sandbox.BeginStep(name, gate.Step{Goal: r.goal(step), ChecksAbsence: len(step.Errors) > 0})
 	return nil
@@ -170,13 +194,15 @@ func (r *run) beginStep(ctx context.Context, name string) (err error) {
 // beforeCleanup takes the last look at what the steps have left.
 func (r *run) beforeCleanup(ctx context.Context, result result) (err error) {
 	s := r.sandbox
+	r.pace(steps.Step{})
+	objects.Of(s).AwaitClocks(ctx)
 	if result.failed {
 		r.compare(ctx, result)
 	} else {
 		s.Gate.BeginStep(gate.Step{ChecksAbsence: true})
 		// kuttl has not waited for the subject's answer to a last step with no asserts. Nor does it know of Invariants.
 		last := r.steps[len(r.steps)-1]
-		if len(last.Assert)+len(last.Errors) == 0 && last.TestAssert == nil || r.CleanUp && r.applies("Invariant") {
+		if len(last.Assert)+len(last.Errors) == 0 && last.TestAssert == nil || r.CleanUp && applies(r.steps, "Invariant") {
 			s.AwaitQuiet(ctx, sandbox.Pace{Silence: limits.Time.Unchecked, Limit: limits.Time.Unchecked + limits.Time.Hold, SkipReadiness: true})
 		}
 		r.problems, err = r.observer.Finished(ctx)

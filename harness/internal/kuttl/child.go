@@ -71,6 +71,12 @@ func (spec spec) run(t *testing.T) {
 		deleting := new(atomic.Bool)
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return backToBack{next, spec.ApplyToken, deleting} })
 	}
+	if spec.ReportsPauses {
+		pauses, done := newPauseWatcher(), make(chan struct{})
+		t.Cleanup(func() { close(done) }) // It runs after kuttl's own cleanup.
+		go pauses.watch(done)
+		config.Wrap(pauses.wrap)
+	}
 	h := test.Harness{T: t, TestSuite: spec.Suite, RunLabels: spec.RunLabels, TemplateVars: spec.Vars}
 	// A given Config wins over StartControlPlane, which then only spares the wait for a default ServiceAccount.
 	h.TestSuite.Config, h.TestSuite.StartControlPlane = &kuttlapi.RestConfig{RC: config}, true

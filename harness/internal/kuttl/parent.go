@@ -9,10 +9,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	kuttlapi "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 )
 
@@ -28,6 +30,8 @@ type spec struct {
 	As string
 	// ApplyToken, if set, is one whose reads are not held. With it, objects are applied back to back and only checks wait.
 	ApplyToken string
+	// ReportsPauses makes the child say when kuttl begins to sleep.
+	ReportsPauses bool
 	// Untuned has the user's own values for the variables of tuning.
 	Untuned map[string]string
 }
@@ -52,6 +56,8 @@ type childOptions struct {
 	onSetUp   func() (goOn bool)
 	onStep    func(step string)
 	onCleanup func(result)
+	// hurry is nil if kuttl is to take its time.
+	hurry *hurry
 }
 
 // result is kuttl's verdict.
@@ -89,11 +95,21 @@ func runChild(ctx context.Context, o childOptions) (result, error) {
 		}
 		return ctx.Err() == nil
 	}}
+	own := new(clock.Clock).Local()
+	if o.hurry != nil {
+		defer o.hurry.close()
+		// If kuttl's clock cannot be moved, it only sleeps as it would have.
+		o.hurry.skip = func(d time.Duration) { _ = own.Jump(d) }
+		t.onPause = func(line string) { o.hurry.paused(ctx, line) }
+	}
 	log := &proc.Log{OnLine: t.read}
 	child, err := o.workspace.Start(cmd, log)
 	if err != nil {
 		return result{}, err
 	}
+	follower := own.Add("kuttl", child.PID())
+	defer follower.Leave()
+	follower.Greet()
 	defer context.AfterFunc(ctx, child.Kill)()
 	state := child.State()
 	switch {

@@ -26,11 +26,17 @@ type transcript struct {
 	options *childOptions
 	// resume lets the waiting child go on, and reports whether it may.
 	resume func() bool
+	// onPause is given each line by which the child reports a pause.
+	onPause func(line string)
 	// inError says that the last entry was an error.
 	inError, setUp, cleaning, race bool
 }
 
 func (t *transcript) read(line string) {
+	if line == checkPauseLine || line == deletionPauseLine {
+		t.onPause(line)
+		return
+	}
 	t.options.onLine(line)
 	if quoted, ok := strings.CutPrefix(line, stepLine); ok {
 		step, _ := strconv.Unquote(quoted) // The child has quoted it.

@@ -21,6 +21,9 @@ func runsCommands(s steps.Step) bool {
 	return s.TestStep != nil && len(s.TestStep.Commands) > 0 || s.TestAssert != nil && len(s.TestAssert.Commands) > 0
 }
 
+// HasClock reports whether any step applies a Clock.
+func (c Case) HasClock() bool { return applies(c.plan(), "Clock") }
+
 // RunsCommands reports whether any step does.
 func (c Case) RunsCommands() bool { return slices.ContainsFunc(c.plan(), runsCommands) }
 

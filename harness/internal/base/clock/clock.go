@@ -138,6 +138,17 @@ func (c *Clock) calmSince() (since time.Time, isCalm bool) {
 	return since, isCalm
 }
 
+// Jump moves the clock at once, for a caller that knows its followers to be idle.
+func (c *Clock) Jump(by time.Duration) error {
+	root := c.root()
+	root.jumping.Lock()
+	defer root.jumping.Unlock()
+	if c.attach(); c.Obstacle() == nil {
+		c.jump(by)
+	}
+	return c.Obstacle()
+}
+
 // jump moves the clock and all that follows it. The caller holds jumping.
 func (c *Clock) jump(by time.Duration) {
 	c.mu.Lock()

@@ -12,6 +12,8 @@ const (
 	// planeCalm and localCalm are the real silences that count as idleness while the apiserver or the harness is busy with other work.
 	// Around a local clock that is the usual state.
 	planeCalm, localCalm = 250 * time.Millisecond, 20 * time.Millisecond
+	// leastLocalWait is the shortest that a local clock skips. It needs a silence before the jump and another after it.
+	leastLocalWait = 3 * localCalm
 	// leastNotice is how far ahead a timer must be set to be an appointment. A schedule's finest step is a minute.
 	leastNotice = 15 * time.Second
 	// appointmentsPerTimer is how often in a row a periodic timer is an appointment.
@@ -40,12 +42,12 @@ func (c *Clock) Wait(ctx context.Context, deadline time.Time, wake <-chan struct
 // Cross is Wait for the end of a Stretch. A clock that skips also waits a moment for everything to be idle there,
 // since silence alone shows nothing on a loaded machine.
 func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) bool {
-	if !c.Skips() {
+	if !c.Skips() || c.parent != nil && s.End.Sub(c.Now()) < leastLocalWait {
 		return c.Sleep(ctx, s.End, wake)
 	}
 	defer c.announce(&s.End)()
 	for pause := longestPause / 2; c.Now().Before(s.End.Add(2 * c.calm())); pause = min(2*pause, longestPause) {
-		doze(pause)
+		c.pause(pause)
 		select {
 		case <-wake:
 			return false
@@ -63,6 +65,14 @@ func (c *Clock) Cross(ctx context.Context, s *Stretch, wake <-chan struct{}) boo
 		}
 	}
 	return true
+}
+
+// pause waits between two looks. Many local clocks wait at once, and frequent looks would take the cores from their followers.
+func (c *Clock) pause(d time.Duration) {
+	if c.parent != nil {
+		d = localCalm / 2
+	}
+	doze(d)
 }
 
 // Sleep is Wait without jumps of its own. Another wait's jumps count.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/reports"
@@ -58,9 +59,33 @@ type Pause struct {
 type Observer interface {
 	// Logged is given each line of the driver's own log.
 	Logged(line string)
+	// Timing says how time is to pass while the driver waits for the subject.
+	Timing() Timing
 	// Proceed is asked before each step but the first, and before the cleanup. If it says no, the rest is left out.
 	Proceed(_ context.Context, next string) bool
 	// Finished is called when the last step to be run has passed, before anything is cleaned up.
 	// If it names problems, the run has failed.
 	Finished(context.Context) (problems []string, err error)
 }
+
+// Timing says how time passes while a Driver only waits for the subject. With the zero value it is real time.
+type Timing struct {
+	Mode Mode
+	// Clock is the one that jumps.
+	Clock *clock.Clock
+}
+
+// Mode is a way for time to pass.
+type Mode int
+
+const (
+	// RealTime has no jumps.
+	RealTime Mode = iota
+	// FastForward counts the driver's pauses and timeouts on the Clock, so the subject gets the same time as ever.
+	// The Clock jumps only while all drivers that share it are waiting.
+	FastForward
+	// Prompt lets a step's timeout pass on the Clock, and looks again as soon as the subject has acted.
+	Prompt
+	// Patient is Prompt, but lets limits.Time.Horizon pass.
+	Patient
+)

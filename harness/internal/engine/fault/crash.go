@@ -10,6 +10,7 @@ type crash struct{ *Base }
 
 func planCrashes(writes []trace.Write, namespace string) (points []Point) {
 	for p := range subjectWrites(writes, namespace) {
+		p.Forgets = forgetsAll
 		points = append(points, p)
 	}
 	return points

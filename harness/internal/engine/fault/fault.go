@@ -22,6 +22,8 @@ type Fault interface {
 	Finish(context.Context)
 	// Describe says in a sentence what it did. It is empty if its moment never came.
 	Describe() string
+	// Lasts reports whether it has struck, and is still in force.
+	Lasts() bool
 	// Overdue reports whether the subject has let the whole time for its recovery pass.
 	Overdue() bool
 	// Outlast waits until the subject has recovered or is overdue, and reports whether there was anything to wait for.
@@ -79,7 +81,7 @@ func Kinds() []Kind {
 			writes := s.Trace.Writes()
 			points, changes := k.PlanWrites(writes, s.Namespace), changesThrough(writes)
 			for i, p := range points {
-				points[i].Index, points[i].Changes = i, changes[p.Step]
+				points[i].Changes = changes[p.Step]
 			}
 			return points
 		}
@@ -138,6 +140,9 @@ func (b *Base) Describe() string {
 	defer b.mu.Unlock()
 	return b.sentence
 }
+
+// Lasts is false for a fault that strikes a single request.
+func (*Base) Lasts() bool { return false }
 
 // Finish does nothing.
 func (*Base) Finish(context.Context) {}

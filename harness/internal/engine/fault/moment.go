@@ -16,15 +16,28 @@ type Moment struct {
 	Rank  Rank
 	// Unchecked, if set, is a step whose checks the driver has to leave out, because the subject is never to see what that step wrote.
 	Unchecked string
-	// Step is set for a fault that is over once the subject has come back to its write, and names the step that it strikes in.
+	// Step is set for a fault that is over once the subject has come back to what it undid, and names the step that it strikes in.
 	Step string
 	// Earlier is how many of the writes that a point counts come before that step.
 	Earlier int
-	// Index is the place of such a point among those of its run.
+	// Index is the place of that step in its run.
 	Index int
+	// AtEnd is set for a fault that only watches the steps, and strikes when they are through.
+	AtEnd bool
+	// Forgets says how much the fault may make the subject forget.
+	Forgets Forgetting
 	// Changes is how many the scenario and the subject make before a replay can end. It stands for the time that the replay takes.
 	Changes int
 }
+
+// Forgetting is what a subject loses from its memory. With it goes any harm that an earlier fault has left there.
+type Forgetting int
+
+const (
+	// forgetsCache follows a new list, after which the subject looks at each object again.
+	forgetsCache Forgetting = iota + 1
+	forgetsAll
+)
 
 // Action is the write with which the class begins, as in "create secrets".
 func (m Moment) Action() string {

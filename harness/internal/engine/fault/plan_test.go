@@ -87,7 +87,11 @@ func TestMoments(t *testing.T) {
 		}
 		return all
 	}
-	if got, want := moments(planCrashes(writes, "rc-x")), []Moment{
+	var plain []Point
+	for p := range subjectWrites(writes, "rc-x") {
+		plain = append(plain, p)
+	}
+	if got, want := moments(plain), []Moment{
 		{Rank: removal, Class: "update widgets, after create widgets, before create pods"},
 		{Rank: prerequisite, Class: "create pods, after create widgets, before update/status widgets"},
 		{Rank: ordinary, Class: "update/status widgets, after create widgets"},
@@ -98,9 +102,9 @@ func TestMoments(t *testing.T) {
 		t.Errorf("the subject's writes:\n got %+v\nwant %+v", got, want)
 	}
 	if got, want := moments(planGaps(writes, "rc-x")), []Moment{
-		{Rank: prerequisite, Class: "create widgets, answered by update widgets, before update widgets"},
-		{Rank: removal, Class: "update widgets, answered by delete pods, before delete widgets"},
-		{Rank: replacement, Class: "delete widgets, before create widgets"},
+		{Rank: prerequisite, Class: "create widgets, answered by update widgets, before update widgets", Step: "0-", Forgets: forgetsCache},
+		{Rank: removal, Class: "update widgets, answered by delete pods, before delete widgets", Step: "1-", Earlier: 1, Forgets: forgetsCache},
+		{Rank: replacement, Class: "delete widgets, before create widgets", Step: "2-", Earlier: 2, Forgets: forgetsCache},
 	}; !slices.Equal(got, want) {
 		t.Errorf("the scenario's writes:\n got %+v\nwant %+v", got, want)
 	}

@@ -20,6 +20,7 @@ const after = "after"
 
 func planStaleLists(writes []trace.Write, namespace string) (points []Point) {
 	for p, i := range missableChanges(writes, namespace) {
+		p.AtEnd = true
 		points = append(points, p)
 		sameObject := func(r trace.Write) bool { return r.Unversioned() == writes[i].Unversioned() }
 		if !writes[i].Gone && slices.ContainsFunc(responses(writes, i), sameObject) {
@@ -61,8 +62,13 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 		if cluster, err := f.Sandbox.Host.Cluster(x.Cluster); err == nil && x.IsWrite() && f.Count() {
 			if f.Variant != after {
 				f.view.Store(&view{cluster.Tap.Revision(), "before the " + x.String()})
-			} else if revision := x.Fetch().Revision; revision != 0 {
-				f.view.Store(&view{revision, "right after the " + x.String()})
+			} else {
+				// The write is not sent from here, as another such fault may want the revision before it.
+				x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
+					if a.Revision != 0 {
+						f.view.Store(&view{a.Revision, "right after the " + x.String()})
+					}
+				}})
 			}
 		}
 		return false

@@ -77,18 +77,23 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 // missableChanges yields each step's first change to each resource that a subject is watching, as its point and its index.
 func missableChanges(writes []trace.Write, namespace string) iter.Seq2[Point, int] {
 	return func(yield func(Point, int) bool) {
-		counts, planned := map[string]int{}, map[[2]string]bool{}
+		counts, countsInStep, planned := map[string]int{}, map[[2]string]int{}, map[[2]string]bool{}
 		for i, w := range writes {
 			if !w.Role.IsScenario() || w.Step == trace.Cleanup {
 				continue
 			}
 			target := snapshot.ResourceName(w.Ref, namespace)
 			counts[target]++
-			if key := [2]string{w.Step, target}; w.Changed && w.Watched && !planned[key] {
-				planned[key] = true
-				if !yield(Point{Target: target, Nth: counts[target], Moment: inputMoment(writes, i, namespace)}, i) {
-					return
-				}
+			key := [2]string{w.Step, target}
+			countsInStep[key]++
+			if !w.Changed || !w.Watched || planned[key] {
+				continue
+			}
+			planned[key] = true
+			p := Point{Target: target, Nth: counts[target], Moment: inputMoment(writes, i, namespace)}
+			p.Earlier = p.Nth - countsInStep[key]
+			if !yield(p, i) {
+				return
 			}
 		}
 	}

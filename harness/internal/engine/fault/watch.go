@@ -2,6 +2,7 @@ package fault
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
@@ -17,7 +18,9 @@ const span = "span"
 
 func planGaps(writes []trace.Write, namespace string) (points []Point) {
 	for p, i := range missableChanges(writes, namespace) {
-		points = append(points, p)
+		within := p
+		within.Step, within.Forgets = writes[i].Step, forgetsCache
+		points = append(points, within)
 		if isOverwritten(writes, i) {
 			p.Variant, p.Unchecked, p.Rank = span, writes[i].Step, replacement
 			points = append(points, p)
@@ -148,6 +151,12 @@ func (f *watchGap) subjectReads(x *tap.Exchange) (answered bool) {
 		f.NoteRecovery()
 	}
 	return tooOld
+}
+
+func (f *watchGap) Lasts() bool {
+	f.gapMu.Lock()
+	defer f.gapMu.Unlock()
+	return slices.ContainsFunc(slices.Collect(maps.Values(f.behind)), func(p progress) bool { return p != caughtUp })
 }
 
 func (f *watchGap) Finish(ctx context.Context) {

@@ -31,7 +31,9 @@ func TestChainsHoldEachReplayOnce(t *testing.T) {
 		ids[n] = ID{Scenario: fmt.Sprint(random.IntN(5)), Kind: []string{"crash", "error"}[random.IntN(2)], Point: fault.Point{Nth: n}}
 		ids[n].Class, ids[n].Index = fmt.Sprint(random.IntN(30)), n
 		if random.IntN(4) > 0 {
-			ids[n].Step = fmt.Sprint(n / 60)
+			ids[n].Step, ids[n].Index, ids[n].Forgets = fmt.Sprint(n/60), n/60, fault.Forgetting(random.IntN(3))
+		} else {
+			ids[n].AtEnd = random.IntN(2) == 0
 		}
 		classes.Insert(ids[n].ClassName())
 	}
@@ -50,7 +52,9 @@ func TestChainsHoldEachReplayOnce(t *testing.T) {
 	}
 	for _, chain := range slices.Concat(firsts, rest) {
 		for i, id := range chain[1:] {
-			if before := chain[i]; before.Step == "" || id.Step <= before.Step || id.Scenario != before.Scenario || id.Kind != before.Kind {
+			before := chain[i]
+			isInTurn := before.Step != "" && id.Step > before.Step && id.Forgets <= before.Forgets
+			if id.Scenario != before.Scenario || !isInTurn && (!id.AtEnd || !before.AtEnd || len(chain) > maxAtEnd) {
 				t.Errorf("%+v follows %+v", id, before)
 			}
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,8 +53,8 @@ func (c chainRunner) runOnce(ctx context.Context, chain Chain) (left Chain) {
 	}
 	for i, id := range chain {
 		injected := slices.ContainsFunc(result.injections, func(in injection) bool { return in.id == id })
-		if i == 0 || injected {
-			c.results.add(id, injected || result.failure != nil)
+		if i == 0 || injected || slices.Contains(result.missed, id) {
+			c.results.add(id, injected || i == 0 && result.failure != nil)
 		} else {
 			left = append(left, id)
 		}
@@ -62,12 +63,13 @@ func (c chainRunner) runOnce(ctx context.Context, chain Chain) (left Chain) {
 }
 
 // confirmation is a run with one fault that goes to the scenario's end.
-// A subject that backs off gets as long as the scenario's own asserts would give it, unless no wait could undo the difference.
+// A subject that backs off gets an hour, unless no wait could undo the difference.
+// Where the clock cannot skip, it gets as long as the scenario's own asserts would give it.
 func (c chainRunner) confirmation(id ID, failed runResult) runSpec {
 	timeout := c.scenario.job.Timeout
-	wait := timeouts{convergence: limits.Time.Patience, recovery: max(timeout, limits.Time.Recovery)}
+	wait := timeouts{convergence: limits.Time.Patience, recovery: max(timeout, limits.Time.Recovery), patient: true}
 	if failed.difference == nil || !failed.difference.Lasts() {
-		wait.convergence = max(timeout, wait.convergence)
+		wait.convergence, wait.mayHeal = max(timeout, wait.convergence), true
 	}
 	return runSpec{chain: Chain{id}, wait: wait, isConfirmed: c.results.isConfirmed}
 }
@@ -126,6 +128,9 @@ func (r *results) addFailure(v runResult, standing finding.Standing, causes []ca
 	f := reports.Finding{
 		ID: v.id.String(), Profile: job.Profile, Scenario: job.Name, Failure: *v.failure, Level: reports.Unproven,
 		Fault: cmp.Or(v.fault, "The scenario failed before the fault's moment came."),
+	}
+	if v.obstacle != nil && v.fault != "" {
+		f.Failure.Message += fmt.Sprintf("\nThe subject had %s to recover, in real time, since %v.", v.recovery, v.obstacle)
 	}
 	if standing == finding.Confirmed {
 		f.Confirmed, f.Level = true, reports.Bug

@@ -65,14 +65,13 @@ func (sc *scenario) runPaced(ctx context.Context, r *runner.Runner, c *pacedClea
 	job := sc.job
 	job.Driver = job.Driver.(driver.Paced).PacedBy(c.pace)
 	c.varying = sets.New[snapshot.Difference]()
-	return r.Attempt(ctx, job, runner.Hooks{Passed: sc.keep(&c.recording)})
+	return r.Attempt(ctx, job, runner.Hooks{Passed: sc.keep(&c.recording), Mode: driver.Prompt})
 }
 
 // pacedCleanRun paces one clean run, and records it.
 type pacedCleanRun struct {
 	*scenario
-	// awaitsTimers, if set, is a replay's state that may differ only because a restart has brought a RequeueAfter forward.
-	// The run waits at that pause, for up to the job's timeout, to see whether it gets there too. It then ends.
+	// awaitsTimers, if set, is a state for awaitTimers. The run ends at its pause.
 	awaitsTimers *mismatch
 
 	recording recording
@@ -95,11 +94,7 @@ func (c *pacedCleanRun) pace(ctx context.Context, s *sandbox.Sandbox, p driver.P
 	ahead := c.awaitsTimers
 	endsHere := ahead != nil && ahead.pause == p.Index
 	if err == nil && endsHere {
-		o, err = awaitState(ctx, s, timeouts{convergence: c.job.Timeout}, func(state *snapshot.State) bool {
-			wider := c.sameState(p.Index, ahead.fault)
-			wider.Clean = append(wider.Clean, state)
-			return len(wider.Differences(ahead.state)) == 0
-		})
+		o, err = c.awaitTimers(ctx, s, *ahead)
 	}
 	c.recording.states = append(c.recording.states, o.State)
 	if p.BeforeTeardown {
@@ -122,7 +117,8 @@ func withoutValues(differences []snapshot.Difference) []snapshot.Difference {
 func (f *faultRun) pace(ctx context.Context, s *sandbox.Sandbox, p driver.Pause) (goOn bool, _ error) {
 	// What follows a state that the subject never saw may rightly differ, so no later write would know what to wait for.
 	skipped := f.id.Unchecked != "" && f.injected.Describe() != ""
-	wait := timeouts{recovery: f.wait.recovery, convergence: p.Took + f.wait.convergence}
+	wait := f.wait
+	wait.convergence += p.Took
 	err := f.checkState(ctx, s, p.Index, wait)
 	// A fault that strikes in Finish has to wait until the state is right.
 	// Any earlier, its restart would be a crash in the midst of a reconcile.

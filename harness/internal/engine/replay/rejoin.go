@@ -35,6 +35,7 @@ func (sc *scenario) stateBetweenSteps(ctx context.Context, s *sandbox.Sandbox) *
 func (sc *scenario) noteStart(r *recording) func(context.Context, *sandbox.Sandbox, string) bool {
 	r.starts = map[string]*snapshot.State{}
 	return func(ctx context.Context, s *sandbox.Sandbox, next string) (goOn bool) {
+		r.steps = append(r.steps, next)
 		if next != trace.Cleanup {
 			r.starts[next] = sc.stateBetweenSteps(ctx, s)
 		}
@@ -58,12 +59,15 @@ func (f *faultRun) proceed(ctx context.Context, s *sandbox.Sandbox, next string)
 	if f.hasRejoined(ctx, s, next) {
 		s.Detach(f.injected)
 		f.earlier, f.id = f.injections(), due
-		f.inject(due.WithinStep())
+		f.injected = f.inject(due, due.WithinStep())
 	}
 	return true
 }
 
 func (f *faultRun) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next string) bool {
+	if f.injected.Lasts() {
+		return false
+	}
 	if next == trace.Cleanup {
 		return f.injected.Describe() != "" && f.problems == nil // The end state has just been checked.
 	}
@@ -75,5 +79,5 @@ func (f *faultRun) hasRejoined(ctx context.Context, s *sandbox.Sandbox, next str
 		clean = append(clean, r.starts[next])
 	}
 	state := f.stateBetweenSteps(ctx, s)
-	return state != nil && f.injected.Describe() != "" && len(oracle.SameState{Clean: clean}.Differences(state)) == 0
+	return state != nil && f.injected.Describe() != "" && !f.injected.Lasts() && len(oracle.SameState{Clean: clean}.Differences(state)) == 0
 }

@@ -68,7 +68,9 @@ func (p *Replayer) scenarioNamed(id string) *scenario {
 }
 
 // Record lets the ordinary run of a job serve as its clean run.
-func (p *Replayer) Record(job runner.Job) runner.Hooks { return p.scenario(job).recorder() }
+func (p *Replayer) Record(job runner.Job) runner.Hooks {
+	return p.scenario(job).recorder(driver.RealTime)
+}
 
 // Run replays the jobs, which have passed. An error is a fault of the harness, or means that nothing
 // was decided. It comes with what was found until then.
@@ -116,8 +118,9 @@ func (p *Replayer) plan(ctx context.Context, r *runner.Runner, job runner.Job, r
 	for kind, points := range sc.recordings()[0].points {
 		for _, at := range points {
 			if !sc.canRejoin() {
-				at.Step = ""
+				at.Step, at.AtEnd = "", false
 			}
+			at.Index = slices.Index(sc.recordings()[0].steps, at.Step) + 1
 			if _, possible := sc.jobFor(at); possible {
 				ids = append(ids, ID{Scenario: job.ID(), Kind: kind, Point: at, Subject: subject})
 			}

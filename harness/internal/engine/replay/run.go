@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/engine/driver"
@@ -32,13 +33,18 @@ type runSpec struct {
 type runResult struct {
 	// injections are the faults whose moment came. id and fault are of the last; without one, id is the chain's first.
 	injections []injection
-	id         ID
-	fault      string
-	failure    *reports.Failure
+	// missed are faults at the end whose moment did not come.
+	missed  []ID
+	id      ID
+	fault   string
+	failure *reports.Failure
 	// difference is the most serious one, if the end state is all that is wrong.
 	difference *snapshot.Difference
 	// slow says that the subject was silent, with work left to do, for longer than a first try waits.
 	slow bool
+	// obstacle says why the clock did not skip, and recovery how long the subject then had.
+	obstacle error
+	recovery time.Duration
 }
 
 // noFault is the kind of a replay that shows what a subject does wrong without any fault.
@@ -68,6 +74,10 @@ type faultRun struct {
 	injected fault.Fault
 	earlier  []injection
 	waiting  Chain
+	// atEnd has the faults of those that wait for the end of the steps. They watch the steps from the beginning.
+	atEnd []fault.Fault
+	// missed are those of them whose turn has passed without their moment.
+	missed []ID
 
 	sandbox *sandbox.Sandbox
 	// panics is empty if a clean run panics too, for which the fault is not to blame.
@@ -93,16 +103,22 @@ func (f *faultRun) run(ctx context.Context, r *runner.Runner) (runResult, error)
 	outcome := r.Attempt(ctx, job, runner.Hooks{
 		Begin: func(s *sandbox.Sandbox) {
 			f.sandbox = s
-			f.inject(f.id.Point)
+			f.injected = f.inject(f.id, f.id.Point)
+			for _, id := range f.waiting {
+				if id.AtEnd {
+					f.atEnd = append(f.atEnd, f.inject(id, id.Point))
+				}
+			}
 		},
-		Proceed: f.proceed, Verify: f.finish,
+		Proceed: f.proceed, Verify: f.finish, Mode: f.wait.mode(),
 		// A fault may strike as late as in the cleanup.
 		Passed: func(s *sandbox.Sandbox) []finding.Problem { return f.panics.Judge(oracle.Observe(s)) },
 	})
 	if outcome.Error != "" {
 		return runResult{id: f.id}, errors.New(outcome.Error)
 	}
-	v := runResult{injections: f.injections(), id: f.id, failure: outcome.Failure, slow: f.slow}
+	v := runResult{injections: f.injections(), missed: f.missed, id: f.id, failure: outcome.Failure, slow: f.slow}
+	v.obstacle, v.recovery = outcome.Obstacle, f.wait.recovery
 	for _, s := range v.injections {
 		v.id, v.fault = s.id, s.sentence
 	}
@@ -118,12 +134,15 @@ func (f *faultRun) run(ctx context.Context, r *runner.Runner) (runResult, error)
 	return v, ctx.Err()
 }
 
-func (f *faultRun) inject(at fault.Point) {
-	kind, faulty := f.kinds.Find(f.id.Kind)
+func (f *faultRun) inject(id ID, at fault.Point) fault.Fault {
+	kind, faulty := f.kinds.Find(id.Kind)
 	if !faulty {
 		kind = noFault
 	}
-	f.injected = kind.Inject(f.sandbox, at, f.wait.recovery)
+	if f.wait.patient {
+		kind = kind.Patient()
+	}
+	return kind.Inject(f.sandbox, at, f.wait.recovery)
 }
 
 // injection is a fault whose moment has come, and what it did.
@@ -141,15 +160,24 @@ func (f *faultRun) injections() []injection {
 
 // finish checks the state in which the steps have ended. A paced run, and one that has rejoined, has been checked already.
 func (f *faultRun) finish(ctx context.Context, s *sandbox.Sandbox) (_ []finding.Problem, err error) {
-	if !f.isPaced() && !f.rejoined {
+	if f.isPaced() || f.rejoined {
+		return f.problems, nil
+	}
+	for {
 		f.injected.Finish(ctx)
 		if f.injections() != nil {
-			wait := f.wait
-			wait.overdue = f.injected.Overdue
-			err = f.checkState(ctx, s, 0, wait)
+			err = f.checkState(ctx, s, 0, f.wait)
 		}
+		if err != nil || f.problems != nil || s.Err() != nil || len(f.atEnd) == 0 {
+			return f.problems, err
+		}
+		if f.injected.Describe() == "" {
+			f.missed = append(f.missed, f.id)
+		}
+		s.Detach(f.injected)
+		f.earlier, f.id, f.injected = f.injections(), f.waiting[0], f.atEnd[0]
+		f.waiting, f.atEnd = f.waiting[1:], f.atEnd[1:]
 	}
-	return f.problems, err
 }
 
 // checkState waits for the state that the clean runs had at a pause, and notes what is wrong if it does not come.
@@ -158,6 +186,7 @@ func (f *faultRun) checkState(ctx context.Context, s *sandbox.Sandbox, pause int
 		return nil
 	}
 	same := f.sameState(pause, f.id.Point)
+	wait.fault = f.injected
 	o, err := awaitState(ctx, s, wait, func(state *snapshot.State) bool { return len(same.Differences(state)) == 0 })
 	f.problems = append(f.panics.Judge(o), oracle.Quiet{}.Judge(o)...)
 	if err != nil || f.problems != nil {
@@ -166,7 +195,7 @@ func (f *faultRun) checkState(ctx context.Context, s *sandbox.Sandbox, pause int
 	f.slow = longestPause(s) > limits.Time.Patience
 	f.problems = same.Judge(o)
 	if f.problems != nil {
-		f.differing = &mismatch{state: o.State, pause: pause, fault: f.id.Point, host: s.Host}
+		f.differing = &mismatch{state: o.State, pause: pause, fault: f.id.Point, host: s.Host, late: f.wait.patient && s.Clock.Skips()}
 	}
 	return nil
 }
@@ -190,7 +219,7 @@ func (f *faultRun) discountNoise(ctx context.Context, r *runner.Runner, v runRes
 		return runResult{id: v.id}, nil // The subject took another course before the fault's moment, so this replay has not run.
 	}
 	text := func(problems []finding.Problem) string { return f.sandbox.Redactor.String(finding.Text(problems...)) }
-	left := f.sameState(s.pause, s.fault).Judge(oracle.Observation{State: s.state})
+	left := f.oracleFor(s).Judge(oracle.Observation{State: s.state})
 	v.failure.Message = strings.Replace(v.failure.Message, text(f.problems), text(left), 1)
 	return v, nil
 }

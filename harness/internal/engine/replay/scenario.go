@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
@@ -30,6 +31,8 @@ type scenario struct {
 	addingRuns sync.Mutex
 	// timerRuns maps a pause to the *sync.Once of the clean run that waits there for the subject's timers.
 	timerRuns sync.Map
+	// lateState is where such a run has ended, unless it was paced. Only replays that have taken as long are compared with it.
+	lateState atomic.Pointer[snapshot.State]
 
 	mu    sync.Mutex
 	clean []recording
@@ -41,7 +44,9 @@ type recording struct {
 	// A state is nil if the subject did not go quiet.
 	states []*snapshot.State
 	// starts has the state in which each step but the first began, by the step's name.
-	starts   map[string]*snapshot.State
+	starts map[string]*snapshot.State
+	// steps has the names of those, and the cleanup's, in their order.
+	steps    []string
 	panicked bool
 	host     *sandbox.Host
 	// points are the moments for faults, by kind.
@@ -49,7 +54,7 @@ type recording struct {
 }
 
 // recorder keeps a run as a clean one, if it passes.
-func (sc *scenario) recorder() runner.Hooks {
+func (sc *scenario) recorder(mode driver.Mode) runner.Hooks {
 	r := &recording{states: make([]*snapshot.State, 1)}
 	noteEnd := func(ctx context.Context, s *sandbox.Sandbox) ([]finding.Problem, error) {
 		if sc.job.NeverSettles != "" {
@@ -59,7 +64,7 @@ func (sc *scenario) recorder() runner.Hooks {
 		r.states[0] = o.State
 		return nil, err
 	}
-	return runner.Hooks{Proceed: sc.noteStart(r), Verify: noteEnd, Passed: sc.keep(r)}
+	return runner.Hooks{Proceed: sc.noteStart(r), Verify: noteEnd, Passed: sc.keep(r), Mode: mode}
 }
 
 // keep returns the hook that completes a recording, and adds it to the clean runs.
@@ -81,7 +86,7 @@ func (sc *scenario) runClean(ctx context.Context, r *runner.Runner) runner.Outco
 	if sc.isPaced() {
 		return sc.runPaced(ctx, r, &pacedCleanRun{scenario: sc})
 	}
-	return r.Attempt(ctx, sc.job, sc.recorder())
+	return r.Attempt(ctx, sc.job, sc.recorder(driver.Prompt))
 }
 
 func (sc *scenario) recordings() []recording {
@@ -130,11 +135,47 @@ type mismatch struct {
 	pause int
 	fault fault.Point
 	host  *sandbox.Host
+	// late says that the replay has let a long time pass.
+	late bool
+}
+
+// awaitTimers lets a clean run wait to see whether it gets to a replay's state too. That may differ only
+// because a restart has brought a RequeueAfter forward, or because the replay has taken longer.
+func (sc *scenario) awaitTimers(ctx context.Context, s *sandbox.Sandbox, ahead mismatch) (oracle.Observation, error) {
+	return awaitState(ctx, s, timeouts{convergence: sc.job.Timeout, mayHeal: true}, func(state *snapshot.State) bool {
+		wider := sc.sameState(ahead.pause, ahead.fault)
+		wider.Clean = append(wider.Clean, state)
+		return len(wider.Differences(ahead.state)) == 0
+	})
+}
+
+// runLate makes a clean run that calls awaitTimers.
+func (sc *scenario) runLate(ctx context.Context, r *runner.Runner, ahead mismatch) runner.Outcome {
+	if sc.isPaced() {
+		return sc.runPaced(ctx, r, &pacedCleanRun{scenario: sc, awaitsTimers: &ahead})
+	}
+	return r.Attempt(ctx, sc.job, runner.Hooks{
+		Mode: driver.Prompt,
+		Verify: func(ctx context.Context, s *sandbox.Sandbox) ([]finding.Problem, error) {
+			o, err := sc.awaitTimers(ctx, s, ahead)
+			sc.lateState.Store(o.State)
+			return nil, err
+		},
+	})
+}
+
+// oracleFor is sameState for a mismatch.
+func (sc *scenario) oracleFor(s mismatch) oracle.SameState {
+	same := sc.sameState(s.pause, s.fault)
+	if late := sc.lateState.Load(); s.late && late != nil {
+		same.Clean = append(same.Clean, late)
+	}
+	return same
 }
 
 // worstDifference returns the most serious difference that no clean run so far accounts for.
 func (sc *scenario) worstDifference(s mismatch) *snapshot.Difference {
-	if left := sc.sameState(s.pause, s.fault).Differences(s.state); len(left) > 0 {
+	if left := sc.oracleFor(s).Differences(s.state); len(left) > 0 {
 		return &left[0]
 	}
 	return nil
@@ -152,9 +193,9 @@ func (sc *scenario) unexplained(ctx context.Context, r *runner.Runner, s mismatc
 		last = sc.runClean(ctx, r)
 	}
 	sc.addingRuns.Unlock()
-	if last.Error == "" && sc.isPaced() && sc.worstDifference(s) != nil {
+	if last.Error == "" && (sc.isPaced() || s.late) && sc.worstDifference(s) != nil {
 		once, _ := sc.timerRuns.LoadOrStore(s.pause, &sync.Once{})
-		once.(*sync.Once).Do(func() { last = sc.runPaced(ctx, r, &pacedCleanRun{scenario: sc, awaitsTimers: &s}) })
+		once.(*sync.Once).Do(func() { last = sc.runLate(ctx, r, s) })
 	}
 	if last.Error != "" {
 		return nil, errors.New(last.Error)

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/engine/driver"
+	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -18,23 +20,30 @@ import (
 type timeouts struct {
 	// recovery is for its retry of what the fault undid, and convergence for a state that differs to become right.
 	recovery, convergence time.Duration
-	// overdue, if set, reports whether the subject has let all of recovery pass without a retry.
-	overdue func() bool
+	// patient makes recovery a real time, within which the clock may skip to limits.Time.Horizon. mayHeal does so for convergence.
+	patient, mayHeal bool
+	// fault is the one that is in force, if any.
+	fault fault.Fault
 }
 
-// toConverge is convergence, unless the subject is overdue. A second long wait for it would only double the confirmation's time.
-func (t timeouts) toConverge() time.Duration {
-	if t.overdue != nil && t.overdue() {
-		return min(t.convergence, limits.Time.Patience)
+// mode is how time passes for the driver.
+func (t timeouts) mode() driver.Mode {
+	if t.patient {
+		return driver.Patient
 	}
-	return t.convergence
+	return driver.Prompt
 }
 
 // awaitState waits until the subject is quiet in a state that is right, or the time is up, and returns the last observation.
 func awaitState(ctx context.Context, s *sandbox.Sandbox, wait timeouts, right func(*snapshot.State) bool) (oracle.Observation, error) {
 	var o oracle.Observation
 	var err error
+	pace := sandbox.Pace{Silence: limits.Time.Settled, Limit: limits.Time.Recovery + limits.Time.SettleLimit}
 	done := func(activity sandbox.Activity) bool {
+		// The time for which a fault holds the gate does not count against the subject.
+		if activity != sandbox.Quiet && wait.fault != nil && wait.fault.Outlast(ctx) {
+			activity = s.AwaitQuiet(ctx, pace)
+		}
 		o = oracle.Observe(s)
 		o.Restless = activity != sandbox.Quiet
 		if o.Restless {
@@ -43,12 +52,27 @@ func awaitState(ctx context.Context, s *sandbox.Sandbox, wait timeouts, right fu
 		o.State, err = s.Snapshot(ctx)
 		return err != nil || right(o.State)
 	}
-	// The time for which a fault may hold the gate does not count against the subject.
-	pace := sandbox.Pace{Silence: limits.Time.Settled, Limit: wait.recovery + limits.Time.SettleLimit}
+	if wait.fault != nil {
+		wait.fault.Outlast(ctx)
+	}
 	activity := s.AwaitQuiet(ctx, pace)
 	since := s.Gate.Progress()
-	if !done(activity) {
-		s.Until(ctx, pace, wait.toConverge(), since, done)
+	if done(activity) {
+		return o, cmp.Or(err, ctx.Err())
+	}
+	// The subject has had its long wait if it is overdue.
+	if wait.fault != nil && wait.fault.Overdue() {
+		wait.convergence, wait.mayHeal = min(wait.convergence, limits.Time.Patience), false
+	}
+	waiting, stop := context.WithCancel(ctx)
+	defer stop()
+	// Timers that the clean runs did not wait for would make differences of their own, so a first try stops short of them.
+	if !wait.mayHeal {
+		defer s.Clock.AfterFunc(wait.convergence, stop)()
+	}
+	isRight := s.Until(waiting, pace, wait.convergence, since, func(a sandbox.Activity) bool { return waiting.Err() == nil && done(a) })
+	if !isRight && waiting.Err() != nil {
+		done(s.AwaitQuiet(ctx, pace))
 	}
 	return o, cmp.Or(err, ctx.Err())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/engine/driver"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -33,7 +34,11 @@ type Hooks struct {
 	Verify func(context.Context, *sandbox.Sandbox) ([]finding.Problem, error)
 	// Passed is called when the cleanup has passed too, and the sandbox has been stopped. What it finds fails the attempt.
 	Passed func(*sandbox.Sandbox) []finding.Problem
+	// Mode says how time passes in a replay, where every wait may jump. By default the Runner's options decide.
+	Mode driver.Mode
 
+	// wholePlane makes FastForward move the host's clock, where it would move the sandbox's.
+	wholePlane bool
 	// logged is called for each line of the driver's log.
 	logged func()
 }
@@ -46,6 +51,11 @@ type Outcome struct {
 	Skip  string
 	// Warnings are what the oracles have found, although the driver's own checks may have passed.
 	Warnings []reports.Warning
+	// Obstacle says why the clock could not be moved, if that was wanted.
+	Obstacle error
+
+	// wasRushed says that the subject's timers have jumped, and the fakes and the wall time have not.
+	wasRushed bool
 }
 
 // attempt is one run of a Job.
@@ -81,9 +91,17 @@ func (r *Runner) Attempt(ctx context.Context, job Job, hooks Hooks) Outcome {
 	driving, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.Context(), cancel)()
+	if hooks.Mode != driver.RealTime {
+		defer s.Clock.Skip()()
+	}
+	skipped := s.Clock.Skipped()
 	failure, err := job.Driver.Drive(driving, s, a)
+	obstacle := a.noteObstacle(failure != nil)
 	s.Stop()
-	return a.conclude(ctx, failure, err)
+	outcome := a.conclude(ctx, failure, err)
+	outcome.Obstacle = obstacle
+	outcome.wasRushed = a.Timing().Clock == s.Clock && s.Clock != s.Host.Clock && s.Clock.Skipped() > skipped
+	return outcome
 }
 
 // Logged keeps the driver's log for --verbose.

@@ -142,6 +142,7 @@ func (r *Runner) warnOfStrayPanics(report *reports.Report) {
 // Describe adds to a report what it ran against, what the subjects asked for, and whether the run was cut short.
 func (r *Runner) Describe(ctx context.Context, report *reports.Report) {
 	report.Versions.Kubernetes, report.Permissions = r.Env.Kubernetes, append(report.Permissions, r.Env.Permissions()...)
+	report.Clock = cmp.Or(report.Clock, r.clocks.describe())
 	for _, d := range r.Environment.Objects.Dependencies {
 		d.Describe(&report.Versions)
 	}

@@ -57,15 +57,21 @@ type Options struct {
 	Earlier *reports.Report
 	// Strict makes a job with warnings fail.
 	Strict bool
+	// FastForward skips ahead while a driver waits for a subject that is idle.
+	FastForward bool
 	// Log, if set, is told when the environment is up, and how long each phase took.
 	Log io.Writer
 	// Verbose, if set, is given each attempt's logs and timeline.
 	Verbose io.Writer
 	// Shorten, if set, rewrites the paths in a message.
 	Shorten func(string) string
+
+	// clocks is shared by the copies of a Runner.
+	clocks *clockLog
 }
 
 func (o Options) withDefaults() Options {
+	o.clocks = &clockLog{}
 	if o.Setup == nil {
 		o.Setup = Bare{}
 	}
@@ -126,17 +132,30 @@ func (r *Runner) Close(ctx context.Context) error {
 func (r *Runner) Run(ctx context.Context, jobs []Job, hooksFor func(Job) Hooks, done func(reports.Scenario)) []reports.Scenario {
 	results := make([]reports.Scenario, len(jobs))
 	queue := r.jobQueue()
-	for _, i := range r.startingOrder(jobs) {
-		queue.Push(task(jobs[i].Exclusive != "", func(ctx context.Context) {
-			started, hooks := time.Now(), hooksFor(jobs[i])
+	var push func(i int, wholePlane bool)
+	push = func(i int, wholePlane bool) {
+		queue.Push(task(jobs[i].Exclusive != "" || wholePlane, func(ctx context.Context) {
+			started, hooks := time.Now(), Hooks{wholePlane: true}
+			if !wholePlane {
+				hooks = hooksFor(jobs[i])
+			}
 			hooks.logged = stepAsideWhenWaiting(ctx)
-			results[i] = jobs[i].result(r.Attempt(ctx, jobs[i], hooks))
+			outcome := r.Attempt(ctx, jobs[i], hooks)
+			results[i] = jobs[i].result(outcome)
 			results[i].Seconds = time.Since(started).Round(time.Millisecond).Seconds()
-			if ctx.Err() == nil {
+			switch {
+			case ctx.Err() != nil:
+			case outcome.wasRushed && results[i].Result == reports.Fail:
+				// It may have waited for a fake, or for the wall time. Those can jump only for a job that runs alone.
+				push(i, true)
+			default:
 				r.Setup.Explain(ctx, results[i].Failure)
 				done(results[i])
 			}
 		}))
+	}
+	for _, i := range r.startingOrder(jobs) {
+		push(i, false)
 	}
 	queue.Run(ctx)
 	return results

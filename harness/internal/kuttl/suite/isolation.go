@@ -4,26 +4,19 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
-	"github.com/reconform/reconform/harness/internal/base/manifest"
-	"github.com/reconform/reconform/harness/internal/kuttl/steps"
+	"github.com/reconform/reconform/harness/internal/kuttl"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/pool"
 )
 
-// hasCheck reports whether a case has a Check or a Replay, which may restart the operator and looks at all that it does.
-func (t testCase) hasCheck() bool {
-	return slices.ContainsFunc(t.content.Steps, func(step steps.Step) bool {
-		return slices.ContainsFunc(step.Apply, func(o manifest.Object) bool {
-			return o.GroupVersionKind().Group == v1alpha1.Group && (o.GetKind() == "Check" || o.GetKind() == "Replay")
-		})
-	})
-}
+// runsAlone reports whether a case has a Check, a Replay or a Clock. Those may restart the operator, or move everyone's time.
+func (t testCase) runsAlone() bool { return kuttl.MovesClock(t.content.Steps) }
 
-// Sandboxes leaves the cleaning up to kuttl, as the suite's settings say. A case with a Check gets the control plane to itself, with nothing left on it.
+// Sandboxes leaves the cleaning up to kuttl, as the suite's settings say.
+// A case that runs alone gets the control plane to itself, with nothing left on it.
 func (r *Run) Sandboxes(h *sandbox.Host) sandbox.Provider {
 	shared := sandbox.Shared{Host: h}
-	if !slices.ContainsFunc(r.cases, testCase.hasCheck) {
+	if !slices.ContainsFunc(r.cases, testCase.runsAlone) {
 		return shared
 	}
 	return byScope{shared, pool.New(h, pool.Options{Size: 1})}

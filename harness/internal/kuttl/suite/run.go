@@ -102,8 +102,8 @@ func (r *Run) job(t testCase) (runner.Job, error) {
 			RunLabels: r.RunLabels, Vars: r.Vars, As: r.As, IgnoreFiles: r.IgnoreFiles,
 		},
 	}
-	if t.hasCheck() {
-		job.Exclusive, job.Sandbox.Scope = "it has a Check", sandbox.WholeHost
+	if t.runsAlone() {
+		job.Exclusive, job.Sandbox.Scope = "it has a Check, a Replay or a Clock", sandbox.WholeHost
 	}
 	if t.loadErr == nil && len(t.content.Steps) == 0 {
 		job.Skip = "it has no steps"

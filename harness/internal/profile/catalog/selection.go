@@ -16,6 +16,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
+	"github.com/reconform/reconform/harness/internal/kuttl"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/profile/kcp"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
@@ -136,7 +137,12 @@ func (s *Selection) Shorten(text string) string {
 
 // Job pairs a scenario with its subject. A zero timeout means the subject's own.
 func (s *Selection) Job(c *Scenario, timeout time.Duration) runner.Job {
-	return s.placeInKcp(c, s.pair(c, timeout))
+	job := s.pair(c, timeout)
+	// To read all the shipped scenarios would delay each run. One of those has to say that it is exclusive.
+	if !strings.HasPrefix(c.Dir, s.unpacked) && job.Exclusive == "" && (kuttl.Case{Dir: c.Dir}).HasClock() {
+		job.Exclusive = "it has a Clock"
+	}
+	return s.placeInKcp(c, job)
 }
 
 func (s *Selection) pair(c *Scenario, timeout time.Duration) runner.Job {

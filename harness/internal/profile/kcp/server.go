@@ -45,6 +45,7 @@ type Setup struct {
 // Start returns once workspaces can be made.
 func (s Setup) Start(ctx context.Context, e *env.Env) (err error) {
 	began := time.Now()
+	e.Clock.Obstruct(errors.New("the clock of real kcp is not moved"))
 	if s.Program.running, err = start(ctx, s.Program.path, e); err == nil {
 		fmt.Fprintf(s.Log, "kcp %s is up after %s.\n", s.Program.Version, time.Since(began).Round(100*time.Millisecond))
 	}

@@ -3,6 +3,7 @@ package kong
 import (
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/reconform/reconform/harness/internal/engine/fault"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -15,25 +16,33 @@ var variants = []string{"fail", "drop", "restart"}
 var Faults = fault.Kind{
 	Name: "kong", Variants: variants,
 	Plan: func(s *sandbox.Sandbox) []fault.Point {
-		var codes []int
+		var pushes []push
 		for _, k := range objects.Handlers[*object](objects.Of(s)) {
 			k.mu.Lock()
-			codes = append(codes, k.codes...)
+			pushes = append(pushes, k.pushes...)
 			k.mu.Unlock()
 		}
-		return planFaults(codes, objects.Of(s).Watched(resource))
+		return planFaults(pushes, objects.Of(s).Watched(resource))
 	},
 	New: func(base *fault.Base) fault.Fault { return &pushFault{base} },
 }
 
-// planFaults takes Kong's answer to each push. A restart would itself break what an Invariant says of a Kong that is watched.
-func planFaults(codes []int, watched bool) (points []fault.Point) {
-	for i, code := range codes {
+// push is what a clean run shows of one: the step that it came in, and Kong's answer.
+type push struct {
+	step string
+	code int
+}
+
+// planFaults leaves out restarts if Kong is watched, as one would itself break what an Invariant says of it.
+func planFaults(pushes []push, watched bool) (points []fault.Point) {
+	for i, p := range pushes {
+		moment := fault.Moment{
+			Class: fmt.Sprintf("push %d, answered with %d", i+1, p.code),
+			Step:  p.step, Earlier: slices.IndexFunc(pushes, func(other push) bool { return other.step == p.step }),
+		}
 		for _, variant := range variants {
-			if variant != "restart" || code/100 == 2 && !watched {
-				points = append(points, fault.Point{Variant: variant, Target: "push", Nth: i + 1, Moment: fault.Moment{
-					Class: fmt.Sprintf("push %d, answered with %d", i+1, code),
-				}})
+			if variant != "restart" || p.code/100 == 2 && !watched {
+				points = append(points, fault.Point{Variant: variant, Target: "push", Nth: i + 1, Moment: moment})
 			}
 		}
 	}

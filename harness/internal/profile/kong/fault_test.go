@@ -16,7 +16,11 @@ func TestWhichPushesAreDisturbed(t *testing.T) {
 		{[]int{400, 400}, false, "[{fail push 1} {drop push 1} {fail push 2} {drop push 2}]"},
 	} {
 		var points []string
-		for _, p := range planFaults(c.codes, c.watched) {
+		var pushes []push
+		for _, code := range c.codes {
+			pushes = append(pushes, push{code: code})
+		}
+		for _, p := range planFaults(pushes, c.watched) {
 			points = append(points, fmt.Sprintf("{%s %s %d}", p.Variant, p.Target, p.Nth))
 		}
 		if got := fmt.Sprint(points); got != c.want {

@@ -33,8 +33,8 @@ type object struct {
 	mu sync.Mutex
 	// noticed is called at the next request.
 	noticed func()
-	// codes has Kong's answer to each push that was no repeat.
-	codes []int
+	// pushes has each one that was no repeat.
+	pushes []push
 }
 
 func (d *Dependency) newObject(set *objects.Set, name string) (_ objects.Handler[v1alpha1.KongSpec, v1alpha1.KongStatus], err error) {
@@ -125,8 +125,8 @@ func (k *object) deliver(x *exchange) {
 	code := deliver(x, k.set.Sandbox)
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if fresh && len(k.codes) < maxPushes {
-		k.codes = append(k.codes, code)
+	if fresh && len(k.pushes) < maxPushes {
+		k.pushes = append(k.pushes, push{k.set.Trace.Step(), code})
 	}
 }
 
