@@ -144,6 +144,15 @@ func TestAProgramThatIsNotGoKeepsTheClockStill(t *testing.T) {
 	}
 }
 
+func TestNothingIsSkippedWhileTheSubjectRunsAProgramThatIsNotGo(t *testing.T) {
+	c := skipping(t, &Clock{})
+	start(t, c, "sh", "-c", `"$0" | cat`, os.Args[0])
+	c.Wait(t.Context(), c.Now().Add(50*time.Millisecond), nil)
+	if err := c.Probe(); err != nil || c.Skipped() != 0 {
+		t.Errorf("the obstacle is %v, and the clock has skipped %s", err, c.Skipped())
+	}
+}
+
 func TestNothingIsSkippedDuringAHoldOrWithoutSkip(t *testing.T) {
 	held, unasked := skipping(t, &Clock{}), &Clock{}
 	defer held.Local().Hold(time.Hour)()

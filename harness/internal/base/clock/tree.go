@@ -50,10 +50,13 @@ func (t *tree) refresh() (isSame bool) {
 	return slices.Equal(earlier, t.known)
 }
 
-// isIdle is false while the subject runs a program that keeps real time, since it would take that for one that hangs.
 func (t *tree) isIdle() bool {
-	isAtWork := func(p *process) bool { return p.isAwake() || t.hasProgram && p.isLeaf && p.isForeign }
-	return t.isComplete && !slices.ContainsFunc(t.known, isAtWork) && t.refresh()
+	return t.isComplete && !slices.ContainsFunc(t.known, (*process).isAwake) && t.refresh()
+}
+
+// runsForeignProgram is true while the subject runs a command that keeps real time. After a jump it would take that for one that hangs.
+func (t *tree) runsForeignProgram() bool {
+	return slices.ContainsFunc(t.known, func(p *process) bool { return p.isLeaf && p.isForeign })
 }
 
 // attach gives the clock to the Go programs that lack it. One that only wraps the subject for the harness has no need of it.

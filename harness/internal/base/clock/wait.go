@@ -127,8 +127,12 @@ func (c *Clock) step(s *Stretch, wake <-chan struct{}) outcome {
 	if !now.Before(s.End) {
 		return arrived
 	}
-	if c.attach(); !c.Skips() {
+	c.attach()
+	switch {
+	case !c.Skips():
 		return stuck
+	case slices.ContainsFunc(c.allSubjects(), func(f *Follower) bool { return f.tree.runsForeignProgram() }):
+		return stayed
 	}
 	stride := min(max(c.nextTimer(), now.Sub(s.Since)/2, time.Millisecond), s.End.Sub(now))
 	if s.Punctual && stride > leastNotice {
