@@ -246,7 +246,8 @@ var _ = Describe("On demand", func() {
 			return create[admissionv1.ValidatingWebhookConfiguration](w, hook, "*", "*")
 		}, details),
 		Entry("a policy", func() client.Object {
-			return create[admissionv1.ValidatingAdmissionPolicyBinding](w, `{metadata: {name: any}, spec: {policyName: any, validationActions: [Warn]}}`)
+			return create[admissionv1.ValidatingAdmissionPolicyBinding](w,
+				`{metadata: {name: any}, spec: {policyName: any, validationActions: [Warn]}}`)
 		}, details),
 		Entry("a quota", func() client.Object { return create[corev1.ResourceQuota](w, `{metadata: {name: any}}`) }, details),
 	)

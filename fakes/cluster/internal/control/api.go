@@ -37,9 +37,9 @@ type API struct {
 func NewAPI(cfg *rest.Config) (*API, error) {
 	a := &API{scheme: runtime.NewScheme(), groups: map[schema.GroupVersion]rest.Interface{}}
 	builder := runtime.NewSchemeBuilder(
-		corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, discoveryv1.AddToScheme, apiextensionsv1.AddToScheme, authenticationv1.AddToScheme,
-		autoscalingv1.AddToScheme, autoscalingv2.AddToScheme, coordinationv1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme, storagev1.AddToScheme,
-		admissionv1.AddToScheme)
+		corev1.AddToScheme, appsv1.AddToScheme, batchv1.AddToScheme, discoveryv1.AddToScheme, apiextensionsv1.AddToScheme,
+		autoscalingv1.AddToScheme, autoscalingv2.AddToScheme, coordinationv1.AddToScheme, policyv1.AddToScheme, rbacv1.AddToScheme,
+		storagev1.AddToScheme, authenticationv1.AddToScheme, admissionv1.AddToScheme)
 	if err := builder.AddToScheme(a.scheme); err != nil {
 		return nil, err
 	}

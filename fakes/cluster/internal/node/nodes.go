@@ -141,7 +141,8 @@ func Beat(s *control.Store, loop *control.Loop) {
 		if !p.Elapsed(last.Get(node), interval) {
 			return nil
 		}
-		spec := coordinationv1.LeaseSpec{HolderIdentity: &node.Name, LeaseDurationSeconds: new(int32(40)), RenewTime: new(metav1.MicroTime(p.Now()))}
+		now := metav1.MicroTime(p.Now())
+		spec := coordinationv1.LeaseSpec{HolderIdentity: &node.Name, LeaseDurationSeconds: new(int32(40)), RenewTime: &now}
 		lease, err := leases.Get(p.Ctx, node.Name, metav1.GetOptions{})
 		if apierrors.IsNotFound(err) {
 			owner := metav1.OwnerReference{APIVersion: "v1", Kind: "Node", Name: node.Name, UID: node.UID}

@@ -61,7 +61,8 @@ func (s *scheduler) bind(p *control.Pass, pod *corev1.Pod, node *corev1.Node) er
 		return s.pods.Update(p, pod, next)
 	}
 	binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name, UID: pod.UID}, Target: corev1.ObjectReference{Kind: "Node", Name: node.Name}}
-	err := s.pods.Client(p.Namespace).GetClient().Post().Namespace(p.Namespace).Resource("pods").Name(pod.Name).SubResource("binding").Body(binding).Do(p.Ctx).Error()
+	err := s.pods.Client(p.Namespace).GetClient().Post().
+		Namespace(p.Namespace).Resource("pods").Name(pod.Name).SubResource("binding").Body(binding).Do(p.Ctx).Error()
 	if err != nil {
 		return err
 	}

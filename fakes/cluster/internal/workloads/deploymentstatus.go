@@ -127,7 +127,8 @@ func removeCondition(status *appsv1.DeploymentStatus, kind appsv1.DeploymentCond
 }
 
 func setCondition(
-	p *control.Pass, status *appsv1.DeploymentStatus, kind appsv1.DeploymentConditionType, holds corev1.ConditionStatus, reason, message string,
+	p *control.Pass, status *appsv1.DeploymentStatus,
+	kind appsv1.DeploymentConditionType, holds corev1.ConditionStatus, reason, message string,
 ) {
 	if findCondition(status, kind) == nil {
 		status.Conditions = append(status.Conditions, appsv1.DeploymentCondition{Type: kind})
