@@ -56,6 +56,7 @@ var _ = Describe("A check whose control plane dies", Label("dead"), func() {
 	start := func(traits string, args ...string) *run {
 		GinkgoHelper()
 		input := files{"deploy/op.yaml": widgetOperator(traits, manyFields), "config/samples/widget.yaml": widget}
+		input["reconform.yaml"] = "realTime: true\n" // Only a real wait leaves the time to kill a program in the middle of it.
 		return prepare(input, append([]string{"check", "--bin", program("subject"), "--out=out", "--budget=10m"}, args...)...).start()
 	}
 
