@@ -48,6 +48,7 @@ func (c *controller) Launch(ctx context.Context, _ *subject.Process) (subject.La
 
 	l := subject.Launch{Cmd: exec.Command(argv[0], argv[1:]...), Ready: c.file.Ready}
 	l.Ready.HTTP, l.Cmd.Dir = readyURL, home
+	l.StartsNothing = c.file.IsReference() && !c.file.PrivateNetwork
 	l.Cmd.Env = append(append(proc.Environ(l.Cmd), "HOME="+home, "KUBECONFIG="+kubeconfig), env...)
 	if c.file.PrivateNetwork {
 		var err error

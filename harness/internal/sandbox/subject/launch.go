@@ -14,6 +14,8 @@ type Launch struct {
 	Cmd *exec.Cmd
 	// Ready is the sign that the start is complete. Its HTTP is a URL, and no template.
 	Ready Ready
+	// StartsNothing says that the program has no descendants, which spares it a supervisor.
+	StartsNothing bool
 	// Cleanup, if set, is called after the exit.
 	Cleanup func()
 }

@@ -135,7 +135,11 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	// The run must be known before its first line is read.
 	p.output.mu.Lock()
 	var follower *clock.Follower
-	if r.process, err = p.workspace.StartTree(l.Cmd, &p.output.log); err == nil {
+	start := p.workspace.StartTree
+	if l.StartsNothing {
+		start = p.workspace.Start
+	}
+	if r.process, err = start(l.Cmd, &p.output.log); err == nil {
 		follower = p.clock.Add(p.Name, r.process.PID())
 		r.began, r.greet = p.clock.Now(), sync.OnceFunc(follower.Greet)
 		p.current.Store(r)

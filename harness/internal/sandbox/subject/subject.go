@@ -129,3 +129,8 @@ func SameStep(stated, actual string) bool {
 	actualNumber, actualName, _ := strings.Cut(actual, "-")
 	return actual != "" && strings.TrimLeft(statedNumber, "0") == strings.TrimLeft(actualNumber, "0") && (!named || statedName == actualName)
 }
+
+// IsReference reports whether the program is one of reconform's reference controllers.
+func (s *Subject) IsReference() bool {
+	return len(s.Command) > 1 && s.Command[0] == "{{ .Self }}" && s.Command[1] == "reference"
+}
