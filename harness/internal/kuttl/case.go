@@ -95,18 +95,19 @@ func (c Case) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) 
 	}
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
-	// The child is stopped where it waits, since nothing that it does from there on counts.
 	abortOn := func(err error) {
-		if r.err = err; err != nil || r.endedEarly {
+		if err != nil {
+			r.err = err
 			abort()
 		}
 	}
+	spec.Reusable = !c.CleanUp && !slices.ContainsFunc(r.steps, runsCommands)
 	result, err := runChild(ctx, childOptions{
-		spec: spec, workspace: s.Host.Workspace, scratch: scratch, env: r.kubeconfigs, assets: s.Host.Assets, onLine: o.Logged,
-		hurry:     r.hurry,
+		spec: spec, host: s.Host, scratch: scratch, env: r.kubeconfigs, hurry: r.hurry, onLine: o.Logged,
 		onSetUp:   func() bool { abortOn(r.startSubject(ctx)); return ctx.Err() == nil },
 		onStep:    func(name string) { abortOn(r.beginStep(ctx, name)) },
 		onCleanup: func(result result) { abortOn(r.beforeCleanup(ctx, result)) },
+		isOver:    func() bool { return r.endedEarly },
 	})
 	if err = cmp.Or(r.err, err); err != nil {
 		return nil, err

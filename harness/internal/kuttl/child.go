@@ -1,8 +1,8 @@
 package kuttl
 
 import (
+	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -26,38 +26,52 @@ const Variable = "RECONFORM_KUTTL_SPEC"
 const (
 	stepLine    = "=== step "
 	cleanupLine = "=== cleanup"
+	// doneLine ends a case that has not failed, if its spec is Reusable. The answer is the path of the next spec.
+	doneLine = "=== done"
 )
 
-// RunChild runs the case that the file at path describes, and exits.
+// endEarly is the answer to the other lines that ends the case there. The empty one lets it go on.
+const endEarly = "end"
+
+// answers are the parent's.
+var answers = bufio.NewScanner(os.Stdin)
+
+// RunChild runs the case that the file at path describes, and any that the parent sends after it, and exits.
 func RunChild(path string) {
-	var spec spec
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &spec)
-	}
-	if err == nil {
-		err = spec.restoreEnvironment()
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(2)
-	}
 	log.SetLogger(logr.Discard())
 	os.Args = []string{os.Args[0], "-test.v=true"}
-	testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "kuttl", F: spec.run}}, nil, nil)
-}
-
-// restoreEnvironment takes back what was meant for the child alone, since a step's commands inherit the rest.
-func (spec spec) restoreEnvironment() error {
-	err := os.Unsetenv(Variable)
-	for name := range tuning {
-		if value, set := spec.Untuned[name]; set {
-			err = errors.Join(err, os.Setenv(name, value))
-		} else {
-			err = errors.Join(err, os.Unsetenv(name))
+	runAll := func(t *testing.T) {
+		for path != "" {
+			spec, err := enter(path)
+			if err != nil {
+				fmt.Fprintln(os.Stderr, err)
+				os.Exit(2)
+			}
+			if !t.Run("case", spec.run) || !spec.Reusable {
+				return
+			}
+			path = ask(doneLine)
 		}
 	}
-	return err
+	testing.Main(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{{Name: "kuttl", F: runAll}}, nil, nil)
+}
+
+// enter reads a spec, and takes up its directory and its environment. That lacks what is meant for the child alone,
+// since a step's commands inherit it.
+func enter(path string) (spec spec, _ error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return spec, err
+	}
+	if err := json.Unmarshal(text, &spec); err != nil {
+		return spec, err
+	}
+	os.Clearenv()
+	for _, variable := range spec.Env {
+		name, value, _ := strings.Cut(string(variable), "=")
+		_ = os.Setenv(name, value) // It refuses only what no program could read.
+	}
+	return spec, os.Chdir(filepath.Dir(path))
 }
 
 // run is what kuttl's own RunTests does for one case.
@@ -95,17 +109,25 @@ func (spec spec) run(t *testing.T) {
 		if err := c.LoadTestSteps(); err != nil {
 			t.Fatal(err)
 		}
-		c.Run(t, announceSteps(h.NewSuiteReport(parent).NewTestReporter(c.GetName())))
-		handOver(cleanupLine) // kuttl cleans up when this function has returned.
+		c.Run(t, announceSteps(t, h.NewSuiteReport(parent).NewTestReporter(c.GetName())))
+		handOver(t, cleanupLine) // kuttl cleans up when this function has returned.
 		return
 	}
 	t.Fatalf("kuttl finds no case at %s", spec.Dir)
 }
 
-// handOver tells the parent where the case has got to, and waits until it may go on.
-func handOver(line string) {
+// ask tells the parent where the child has got to, and waits for its answer.
+func ask(line string) string {
 	fmt.Println(line)
-	_, _ = os.Stdin.Read(make([]byte, 1)) // If the parent is gone, its watchdog ends us.
+	answers.Scan() // If the parent is gone, its watchdog ends us.
+	return answers.Text()
+}
+
+// handOver returns if the case may go on.
+func handOver(t *testing.T, line string) {
+	if ask(line) == endEarly {
+		t.SkipNow()
+	}
 }
 
 // reporter is kuttl's TestReporter, which it tells of each step before it sends anything for it.
@@ -115,13 +137,18 @@ type reporter[Step any] interface {
 	Done()
 }
 
-type announcer[Step any] struct{ reporter[Step] }
+type announcer[Step any] struct {
+	reporter[Step]
+	t *testing.T
+}
 
-func announceSteps[Step any](r reporter[Step]) announcer[Step] { return announcer[Step]{r} }
+func announceSteps[Step any](t *testing.T, r reporter[Step]) announcer[Step] {
+	return announcer[Step]{r, t}
+}
 
 func (a announcer[Step]) Step(name string) Step {
 	if step, ok := strings.CutPrefix(name, "step "); ok {
-		handOver(stepLine + strconv.Quote(step))
+		handOver(a.t, stepLine+strconv.Quote(step))
 	}
 	return a.reporter.Step(name)
 }

@@ -1,13 +1,15 @@
 package kuttl
 
 import (
-	"encoding/json"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 func TestCommandsInheritTheUsersRuntimeSettings(t *testing.T) {
@@ -15,20 +17,20 @@ func TestCommandsInheritTheUsersRuntimeSettings(t *testing.T) {
 	t.Setenv("GOMAXPROCS", "7")
 	t.Setenv("GOGC", "")
 	g.Expect(os.Unsetenv("GOGC")).To(Succeed())
-	o := childOptions{scratch: t.TempDir()}
-	child, err := o.command()
+	workspace, err := proc.NewWorkspace()
 	g.Expect(err).NotTo(HaveOccurred())
-	for _, variable := range child.Environ() {
+	t.Cleanup(func() { g.Expect(workspace.Close()).To(Succeed()) })
+	o := childOptions{scratch: t.TempDir(), host: &sandbox.Host{HostOptions: sandbox.HostOptions{Workspace: workspace}}}
+	specFile, err := o.writeSpec()
+	g.Expect(err).NotTo(HaveOccurred())
+
+	// Each of these is put back when the test ends.
+	t.Chdir(".")
+	for _, variable := range slices.Concat(os.Environ(), tuning, []string{Variable + "=" + specFile, workspace.Marker()}) {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
-	g.Expect(os.Environ()).To(ContainElements("GOMAXPROCS=1", "GOGC=400"))
-
-	encoded, err := os.ReadFile(filepath.Join(o.scratch, "spec.json"))
-	g.Expect(err).NotTo(HaveOccurred())
-	var s spec
-	g.Expect(json.Unmarshal(encoded, &s)).To(Succeed())
-	g.Expect(s.restoreEnvironment()).To(Succeed())
-	g.Expect(os.Environ()).To(ContainElement("GOMAXPROCS=7"))
+	g.Expect(enter(specFile)).Error().NotTo(HaveOccurred())
+	g.Expect(os.Environ()).To(ContainElements("GOMAXPROCS=7", workspace.Marker()))
 	g.Expect(os.Environ()).NotTo(ContainElement(Or(HavePrefix("GOGC="), HavePrefix(Variable+"="))))
 }

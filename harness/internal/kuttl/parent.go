@@ -3,19 +3,18 @@ package kuttl
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	kuttlapi "github.com/kudobuilder/kuttl/pkg/apis/testharness/v1beta1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/sandbox"
 )
 
 // spec is what the child is told.
@@ -32,30 +31,28 @@ type spec struct {
 	ApplyToken string
 	// ReportsPauses makes the child say when kuttl begins to sleep.
 	ReportsPauses bool
-	// Untuned has the user's own values for the variables of tuning.
-	Untuned map[string]string
+	// Reusable says that the case leaves nothing in the child: it runs no commands, and has no cleanup.
+	Reusable bool
+	// Env is the whole environment of the case. A string in JSON could not hold every value.
+	Env [][]byte
 }
-
-// tuning suits Go's runtime to a child that does one thing at a time, on a small heap. As variables
-// these already hold while its packages are initialised, which takes a quarter off its start.
-var tuning = map[string]string{"GOMAXPROCS": "1", "GOGC": "400"}
 
 // childOptions describes a run of the child.
 type childOptions struct {
-	spec      spec
-	workspace *proc.Workspace
+	spec spec
+	host *sandbox.Host
 	// scratch is the child's working directory.
 	scratch string
 	// env is added to the child's environment. It must have KUBECONFIG.
 	env map[string]string
-	// assets is put last on the PATH, for kubectl.
-	assets string
 	// onLine is called with each line of kuttl's log.
 	onLine func(line string)
 	// The child waits while these run: once it has made the namespace, before each step, and before it cleans up.
 	onSetUp   func() (goOn bool)
 	onStep    func(step string)
 	onCleanup func(result)
+	// isOver is asked after each of those. It says that the rest of the case is to be left out.
+	isOver func() bool
 	// hurry is nil if kuttl is to take its time.
 	hurry *hurry
 }
@@ -81,41 +78,51 @@ type result struct {
 
 // runChild runs the case until it or ctx ends. An error is no verdict: kuttl itself broke.
 func runChild(ctx context.Context, o childOptions) (result, error) {
-	cmd, err := o.command()
+	specFile, err := o.writeSpec()
 	if err != nil {
 		return result{}, err
 	}
-	input, err := cmd.StdinPipe()
-	if err != nil {
-		return result{}, err
-	}
-	t := &transcript{options: &o, resume: func() bool {
-		if ctx.Err() == nil {
-			_, _ = io.WriteString(input, "\n") // The child may have been killed.
+	t := &transcript{options: &o, done: make(chan struct{})}
+	idle := idleChildrenOf(o.host)
+	c := idle.take(o.spec.Reusable)
+	t.resume = func() bool {
+		switch {
+		case ctx.Err() != nil:
+		case !o.isOver():
+			c.answer("")
+			return true
+		case o.spec.Reusable:
+			c.answer(endEarly)
+		default:
+			go c.kill() // It is stopped where it waits, since nothing that it does from there on counts.
 		}
-		return ctx.Err() == nil
-	}}
-	own := new(clock.Clock).Local()
+		return false
+	}
 	if o.hurry != nil {
 		defer o.hurry.close()
-		// If kuttl's clock cannot be moved, it only sleeps as it would have.
-		o.hurry.skip = func(d time.Duration) { _ = own.Jump(d) }
+		o.hurry.skip = c.skip
 		t.onPause = func(line string) { o.hurry.paused(ctx, line) }
 	}
-	log := &proc.Log{OnLine: t.read}
-	child, err := o.workspace.Start(cmd, log)
-	if err != nil {
+	if err := c.begin(o.host.Workspace, specFile, t.read); err != nil {
 		return result{}, err
 	}
-	follower := own.Add("kuttl", child.PID())
-	defer follower.Leave()
-	follower.Greet()
-	defer context.AfterFunc(ctx, child.Kill)()
-	state := child.State()
+	spare := context.AfterFunc(ctx, c.kill)
+	select {
+	case <-t.done:
+		if !t.race && spare() {
+			t.passed = !o.isOver()
+			idle.put(c)
+			return t.result, nil
+		}
+		c.kill()
+	case <-c.process.Done():
+		spare()
+	}
+	state := c.wait()
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, o.isOver() && !t.race:
 	case t.race || state.ExitCode() != 0 && (state.ExitCode() != 1 || t.errors == nil):
-		return t.result, fmt.Errorf("kuttl broke down (%s):\n%s", state, strings.Join(log.Last(60), "\n"))
+		return t.result, fmt.Errorf("kuttl broke down (%s):\n%s", state, strings.Join(c.log.Last(60), "\n"))
 	default:
 		t.passed = state.Success()
 	}
@@ -127,40 +134,25 @@ func Path(userDir, assets string) string {
 	return strings.Join([]string{filepath.Join(userDir, "bin"), os.Getenv("PATH"), assets}, string(os.PathListSeparator))
 }
 
-func (o childOptions) command() (*exec.Cmd, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
+// writeSpec returns the path of the file that tells a child of the case.
+func (o childOptions) writeSpec() (string, error) {
 	userDir, err := os.Getwd()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	o.spec.Untuned = map[string]string{}
-	for name := range tuning {
-		if value, set := os.LookupEnv(name); set {
-			o.spec.Untuned[name] = value
-		}
+	// kuttl expands $PWD in paths and commands, where it has to mean the user's directory.
+	env := append(proc.Environ(&exec.Cmd{}), "PWD="+userDir, "PATH="+Path(userDir, o.host.Assets), o.host.Workspace.Marker())
+	for name, value := range o.env {
+		env = append(env, name+"="+value)
+	}
+	for _, variable := range env {
+		o.spec.Env = append(o.spec.Env, []byte(variable))
 	}
 	encoded, err := json.Marshal(o.spec) //nolint:staticcheck // Suite.Config, which would not encode, is set only in the child.
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	specFile := filepath.Join(o.scratch, "spec.json")
-	// kuttl overwrites this file, and would create it readable by all.
-	for path, content := range map[string][]byte{specFile: encoded, filepath.Join(o.scratch, "kubeconfig"): nil} {
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			return nil, err
-		}
-	}
-	cmd := exec.Command(self)
-	cmd.Dir = o.scratch
-	// kuttl expands $PWD in paths and commands, where it has to mean the user's directory.
-	cmd.Env = append(proc.Environ(cmd), Variable+"="+specFile, "PWD="+userDir, "PATH="+Path(userDir, o.assets))
-	for _, variables := range []map[string]string{tuning, o.env} {
-		for name, value := range variables {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	return cmd, nil
+	// kuttl overwrites its kubeconfig, and would create it readable by all.
+	return specFile, errors.Join(os.WriteFile(specFile, encoded, 0o600), os.WriteFile(filepath.Join(o.scratch, "kubeconfig"), nil, 0o600))
 }

@@ -20,7 +20,7 @@ var (
 	logged = regexp.MustCompile(`^\d\d:\d\d:\d\d \| .*? \| (.*)$`)
 )
 
-// transcript reads kuttl's log as it is written. The verdict itself comes from the exit status.
+// transcript reads kuttl's log as it is written. The verdict itself comes from the exit status, or from doneLine.
 type transcript struct {
 	result
 	options *childOptions
@@ -28,13 +28,24 @@ type transcript struct {
 	resume func() bool
 	// onPause is given each line by which the child reports a pause.
 	onPause func(line string)
+	// done is closed when a child that goes on to another case has ended this one without a failure.
+	done chan struct{}
 	// inError says that the last entry was an error.
 	inError, setUp, cleaning, race bool
 }
 
 func (t *transcript) read(line string) {
+	select {
+	case <-t.done:
+		return // The result has been taken.
+	default:
+	}
 	if line == checkPauseLine || line == deletionPauseLine {
 		t.onPause(line)
+		return
+	}
+	if line == doneLine {
+		close(t.done)
 		return
 	}
 	t.options.onLine(line)
