@@ -16,6 +16,9 @@
 // An error counts as one rank lower than a crash at the same write. A 429 comes late, since client-go
 // retries it by itself. For the same reason its class is known by the write alone.
 //
+// A replay's waits skip on the sandbox's clock. The first try waits briefly, so that the subject's slow timers stay as the clean runs
+// have left them. A confirmation waits for up to limits.Time.Horizon.
+//
 // Failed replays are one finding if they have the same first difference or failed check, the same kind of
 // fault (crash and error count as one), and either the same case or the same sort of write. Once a finding is
 // confirmed, further such replays are not repeated.
