@@ -59,7 +59,8 @@ var _ = Describe("The clock", Label("clock"), func() {
 
 		report := ends(replayed, 1)
 		Expect(report.Clock).To(HaveField("Reason", ContainSubstring("not a Go program")))
-		Expect(report.Perturbation.Findings).To(HaveExactElements(HaveField("Failure.Message", ContainSubstring("had 5s to recover, in real time"))))
+		Expect(report.Perturbation.Findings).To(HaveExactElements(
+			HaveField("Failure.Message", ContainSubstring("had 5s to recover, in real time"))))
 		Expect(named(ends(advanced, 1), "widget").Failure.Message).To(ContainSubstring("cannot be moved: it is not a Go program"))
 	})
 
@@ -89,21 +90,23 @@ var _ = Describe("The clock", Label("clock"), func() {
 	})
 
 	It("is advanced under up by each kubectl apply, unless another case would feel it", func() {
-		script := `kubectl create namespace kuttl-test-a; cd cases
-			for i in 1 2; do kubectl apply -n kuttl-test-a -f clock.yaml; done
-			kubectl get -n kuttl-test-a clock clock -o 'jsonpath=advanced by {.status.advanced}'
-			kubectl create namespace kuttl-test-b
-			kubectl apply -n kuttl-test-a -f clock.yaml`
+		script := `kubectl create namespace kuttl-case-a; cd cases
+			for i in 1 2; do kubectl apply -n kuttl-case-a -f clock.yaml; done
+			kubectl get -n kuttl-case-a clock clock -o 'jsonpath=advanced by {.status.advanced}'
+			kubectl create namespace kuttl-case-b
+			kubectl apply -n kuttl-case-a -f clock.yaml`
 		r := prepare(files{"cases/clock.yaml": "---\n" + advance("90m")}, "up", "--profile=applyset", "--", "sh", "-ec", script).start()
 		Expect(r.wait()).To(Equal(1), r.output())
-		Expect(r.output()).To(And(ContainSubstring("advanced by 3h"), ContainSubstring("also pass for the case in the namespace kuttl-test-b")))
+		Expect(r.output()).To(And(
+			ContainSubstring("advanced by 3h"), ContainSubstring("also pass for the case in the namespace kuttl-case-b")))
 	})
 
 	It("is fast-forwarded for cases that share a controller, and a timeout counts on it", func() {
 		suite := widgetSuite("ages", withTimeout(330, oldChild))
 		suite["cases/hasty/01-create.yaml"], suite["cases/hasty/01-assert.yaml"] = widget, withTimeout(270, oldChild)
 		suite["cases/held/00-create.yaml"] = "{apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.test/forever]}}"
-		suite["cases/held/01-delete.yaml"] = "{apiVersion: kuttl.dev/v1beta1, kind: TestStep, delete: [{apiVersion: v1, kind: ConfigMap, name: held}]}"
+		suite["cases/held/01-delete.yaml"] = `{apiVersion: kuttl.dev/v1beta1, kind: TestStep,
+			delete: [{apiVersion: v1, kind: ConfigMap, name: held}]}`
 		suite["cases/held/01-assert.yaml"] = withTimeout(300, widget)
 		report := ends(start(suite, "test", "--fast-forward"), 1)
 		Expect(named(report, "held").Failure.Message).To(ContainSubstring("timed out waiting for resource deletion"))
@@ -112,8 +115,9 @@ var _ = Describe("The clock", Label("clock"), func() {
 	})
 
 	It("is fast-forwarded or advanced for a scenario whose own subject reads the wall time", func() {
+		subjectFile := fmt.Sprintf("{name: s, command: [%q, subject, widgets, ages], confine: true}", program("subject"))
 		input := files{
-			"subject.yaml":                 fmt.Sprintf("{name: s, command: [%q, subject, widgets, ages], confine: true}", program("subject")),
+			"subject.yaml":                 subjectFile,
 			"shop/profile.yaml":            "{install: [../widgets.yaml]}",
 			"widgets.yaml":                 widgetCRD,
 			"shop/waits/01-create.yaml":    widget,

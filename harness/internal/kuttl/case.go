@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -90,7 +91,7 @@ func (c Case) Drive(ctx context.Context, s *sandbox.Sandbox, o driver.Observer) 
 	}
 	if timing := o.Timing(); timing.Mode != driver.RealTime {
 		r.hurry = &hurry{Timing: timing, sandbox: s, holds: timing.Mode == driver.FastForward && !MovesClock(r.steps)}
-		r.hurry.beginStep(c.Timeout)
+		r.pace(steps.Step{})
 		spec.ReportsPauses = true
 	}
 	ctx, abort := context.WithCancel(ctx)
@@ -162,7 +163,8 @@ func (r *run) pace(step steps.Step) {
 	if step.TestAssert != nil && step.TestAssert.Timeout > 0 {
 		timeout = time.Duration(step.TestAssert.Timeout) * time.Second
 	}
-	r.hurry.beginStep(timeout)
+	isOurs := step.Kubeconfig == "" || slices.Contains(slices.Collect(maps.Values(r.kubeconfigs)), step.Kubeconfig)
+	r.hurry.beginStep(timeout, !isOurs)
 }
 
 // startSubject starts the sandbox's subject, unless the case does so itself. It is called once kuttl

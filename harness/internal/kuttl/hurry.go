@@ -26,7 +26,9 @@ type hurry struct {
 	// mu orders the calls, which come from the reader of kuttl's log and from the end of the run.
 	mu      sync.Mutex
 	timeout time.Duration
-	wait    *wait
+	// isForeign says that the step looks at a cluster whose time does not jump.
+	isForeign bool
+	wait      *wait
 	// stop ends the work on the latest pause, and release the hold on the Clock.
 	stop, release func()
 }
@@ -40,11 +42,11 @@ type wait struct {
 }
 
 // beginStep is called while kuttl stands still, before a step or the cleanup.
-func (h *hurry) beginStep(timeout time.Duration) {
+func (h *hurry) beginStep(timeout time.Duration, isForeign bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.settle()
-	h.timeout, h.wait = timeout, nil
+	h.timeout, h.isForeign, h.wait = timeout, isForeign, nil
 	h.hold()
 }
 
@@ -74,6 +76,9 @@ func (h *hurry) hold() {
 func (h *hurry) paused(ctx context.Context, line string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.isForeign {
+		return
+	}
 	h.settle()
 	if h.wait == nil || h.wait.line != line {
 		length, now := h.timeout, h.Clock.Now()

@@ -103,7 +103,10 @@ func TestMoments(t *testing.T) {
 	}
 	if got, want := moments(planGaps(writes, "rc-x")), []Moment{
 		{Rank: prerequisite, Class: "create widgets, answered by update widgets, before update widgets", Step: "0-", Forgets: forgetsCache},
-		{Rank: removal, Class: "update widgets, answered by delete pods, before delete widgets", Step: "1-", Earlier: 1, Forgets: forgetsCache},
+		{
+			Rank: removal, Class: "update widgets, answered by delete pods, before delete widgets",
+			Step: "1-", Earlier: 1, Forgets: forgetsCache,
+		},
 		{Rank: replacement, Class: "delete widgets, before create widgets", Step: "2-", Earlier: 2, Forgets: forgetsCache},
 	}; !slices.Equal(got, want) {
 		t.Errorf("the scenario's writes:\n got %+v\nwant %+v", got, want)

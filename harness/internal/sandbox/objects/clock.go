@@ -68,7 +68,7 @@ func (c *clock) Apply(ctx context.Context, spec v1alpha1.ClockSpec) error {
 }
 
 // stockNamespace begins the name of the namespace that stock kuttl makes for a case.
-const stockNamespace = "kuttl-test-"
+const stockNamespace = "kuttl-"
 
 // ensureAlone refuses an advance that other cases would feel. That can happen only under a driver that reconform does not schedule.
 func (s *Set) ensureAlone(ctx context.Context) error {
