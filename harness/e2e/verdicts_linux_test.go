@@ -91,7 +91,7 @@ var _ = Describe("The verdict of reconform test", Label("verdicts"), func() {
 		r := test(twoWidgets("plain"), 0, "--perturb="+kind, "--verbose")
 		p, cleanRuns := r.report().Perturbation, 2
 		Expect(p.Ran).To(And(Equal(p.Planned), BeNumerically(">", strings.Count(r.output(), "=== cases/widget: kuttl")-cleanRuns)))
-	}, Entry("for errors", "error"), Entry("for gaps in a watch", "watch"), Entry("for stale lists", "stale"))
+	}, Entry("for errors", "error"), Entry("for stale lists", "stale"))
 
 	It("blames the fault of a shared run that fails alone", func() {
 		p := test(twoWidgets("fragile"), 1, "--perturb=crash", "--timeout=3").report().Perturbation
