@@ -216,6 +216,15 @@ var acceptedFindings = []row{{
 }}
 
 var inputs = []row{{
+	// The variants of this sample are tried with one server, and then the field has no effect.
+	name: "slim-variants", quirks: "server-files,args-of-clusters", checks: "effect", vary: "extraArgs,evictionPolicy",
+	sample: sampleWith("replicas: 9"),
+	want:   nothing,
+}, {
+	name: "slim-variants-twin", defects: "first-server-only", checks: "update", vary: "evictionPolicy",
+	sample: sampleWith("replicas: 9"),
+	want:   oneBug("update", "demo-file-"),
+}, {
 	// The field that has no effect is the twin.
 	name: "sample-with-secret", defects: "effect", quirks: "required-licence", checks: "effect", vary: "replicas,evictionPolicy,extraArgs",
 	patches: licenceField,

@@ -29,6 +29,8 @@ type Check struct {
 	AnyInput bool
 	// FixedByRefusal says that it finds inputs that the operator cannot handle, so that refusing the input is a fix.
 	FixedByRefusal bool
+	// PerWrite says that it plans histories for each write of the operator, so that they are best made of a small input.
+	PerWrite bool
 	// AnyTime says that it also holds for an operator that acts at set times, as the passive checks do.
 	AnyTime bool
 	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.

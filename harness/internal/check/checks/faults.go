@@ -19,6 +19,7 @@ import (
 var faultsCheck = Check{
 	Name:        "faults",
 	Requirement: "Crashes, errors, missed events and stale caches change no outcome.",
+	PerWrite:    true,
 	Plan: func(in Input) []Planned {
 		plan := faultsOfWrites(in, in.First(in.Birth()+1), "")
 		plan = append(plan, Planned{History: in.creation().With(deleteIt), Rank: 2, Then: func(clean execute.Record) []Planned {

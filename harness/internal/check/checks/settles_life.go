@@ -29,7 +29,9 @@ func planLife(in Input) []Planned {
 	return []Planned{{History: in.creation().With(live), Aspect: "life", Rank: 2}}
 }
 
-func isLife(s history.Step) bool { return s.Verb == history.Wait && s.Duration.Duration > limits.Time.Horizon }
+func isLife(s history.Step) bool {
+	return s.Verb == history.Wait && s.Duration.Duration > limits.Time.Horizon
+}
 
 func judgeLife(r execute.Record) Verdict {
 	problems := lateHarm(r)

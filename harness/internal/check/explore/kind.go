@@ -43,6 +43,9 @@ type kind struct {
 	// base is the sample that histories start from, and baseRun what came of creating it. base is nil if none could be tried.
 	base    *samples.Sample
 	baseRun execute.Record
+	// slim is set if the base is heavy and can be made slim, and slimRun is what came of creating that.
+	slim    ceilings
+	slimRun execute.Record
 	// linger is as in a History.
 	linger time.Duration
 	// isActive says that the base makes the operator do something, and isIgnored that there was no reason to try.

@@ -58,6 +58,17 @@ type variant struct {
 	mayRepair bool
 	// isForward says that the history only goes from From to To.
 	isForward bool
+	// isSlim says that it is tried with the base's counts lowered.
+	isSlim bool
+}
+
+// ends returns To and From as they are tried.
+func (k *kind) ends(v variant) (to, from inputs.Content) {
+	if !v.isSlim {
+		return v.To, v.From
+	}
+	others := k.slim.besides(v.Path)
+	return others.apply(v.To), others.apply(v.From)
 }
 
 // field is empty for a history that varies none.
@@ -73,7 +84,7 @@ func (e *explorer) plan(k *kind) []planned {
 		plan = append(plan, planned{rank: 2, build: func() history.History { return k.baseRun.WithObject(history.Instance, long) }})
 	}
 	for _, v := range k.generator(base).Variants(base.Object.Object, nil) {
-		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, mayRepair: true}))
+		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, mayRepair: true, isSlim: k.slim != nil}))
 	}
 	// Each further sample lends its values to the fields that no earlier one sets.
 	covered := []inputs.Content{base.Object.Object}
@@ -124,8 +135,9 @@ func (k *kind) planIdle() (plan []planned) {
 // An operator that ignores the field is then back where it began, so the first update is judged too.
 func (e *explorer) planVariant(k *kind, v variant) planned {
 	return planned{rank: v.Rank, variant: v, isInput: !v.isForward, checks: e.chosen(judgesVariants), build: func() history.History {
-		h := k.creation(v.sample, v.To, v.From)
-		to, from := h.Objects[history.Instance], k.instance(v.From)
+		end, start := k.ends(v)
+		h := k.creation(v.sample, end, start)
+		to, from := h.Objects[history.Instance], k.instance(start)
 		if v.isForward {
 			return e.ended(k, h.WithObject(history.Instance, from).Updating(history.Instance, to))
 		}
@@ -145,8 +157,12 @@ func (e *explorer) ended(k *kind, h history.History) history.History {
 func (e *explorer) planChecks(k *kind, in checks.Input, rank int) (plan []planned) {
 	in.Facts, in.IsNew = k.facts, k.isNew
 	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil }) {
+		input := in
+		if c.PerWrite && in.Novel == nil && k.slim != nil {
+			input.Record = k.slimRun
+		}
 		// A check that has planned and cannot run counts as one that has judged nothing.
-		own := e.adopt(c, c.Plan(in), rank)
+		own := e.adopt(c, c.Plan(input), rank)
 		if !c.AppliesTo(in.History) {
 			continue
 		}

@@ -24,7 +24,7 @@ func (e *explorer) repair(ctx context.Context, k *kind, v variant) {
 	e.dryRun(ctx, func(accepts func(*unstructured.Unstructured) bool) {
 		i := slices.IndexFunc(repairs, func(r inputs.Variant) bool { return accepts(k.instance(r.To)) })
 		if i >= 0 && k.isNew("input "+inputs.Show(repairs[i].To)) {
-			e.schedule(k, []planned{e.planVariant(k, variant{Variant: repairs[i], sample: v.sample})})
+			e.schedule(k, []planned{e.planVariant(k, variant{Variant: repairs[i], sample: v.sample, isSlim: k.slim != nil})})
 		}
 	})
 }

@@ -45,6 +45,10 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 		e.suspect(k, p, t.Sightings)
 		return
 	}
+	defer k.countRun()
+	if p.variant.isSlim && t.Record.Birth() >= 0 && e.enlarge(k, p, t) {
+		return
+	}
 	e.review(k, p, t)
 	if refusal := t.Record.Now().Refusal; refusal != nil && t.Record.Last().Is(history.Create, history.Instance) {
 		if p.variant.mayRepair {
@@ -55,9 +59,29 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 		}
 	}
 	e.schedule(k, e.followUps(k, p, t))
+}
+
+func (k *kind) countRun() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.ran++
+}
+
+// enlarge plans a slim variant at full size, if that is needed. It reports whether the slim one's verdicts are void.
+func (e *explorer) enlarge(k *kind, p planned, t *trial.Trial) (isVoid bool) {
+	v := p.variant
+	isVoid, isNew := k.needsFullSize(v, t)
+	v.isSlim = false
+	if isNew {
+		v.Rank, v.mayRepair = v.Rank+followUpDelay, false
+	}
+	if isVoid || isNew {
+		e.schedule(k, []planned{e.planVariant(k, v)})
+	}
+	if isVoid {
+		e.suspect(k, p, slices.DeleteFunc(t.Sightings, func(s trial.Sighting) bool { return !s.Certain }))
+	}
+	return isVoid
 }
 
 // inform tells a trial of the field that its history varies.

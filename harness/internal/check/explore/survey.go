@@ -30,9 +30,14 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	}
 	e.noteUnusedInput(k)
 	best, tried := e.trySamples(ctx, k)
-	if k.base != nil && watched && e.learnTimers(ctx, k, best) {
-		k.base = nil
-		best, tried = e.trySamples(ctx, k)
+	allowForTimers := func(ctx context.Context) {
+		if e.learnTimers(ctx, k, best) {
+			k.base = nil
+			best, tried = e.trySamples(ctx, k)
+		}
+	}
+	if k.base != nil && fitnessOf(best) > childless {
+		allowForTimers(ctx)
 	}
 	begin := func(ctx context.Context) {
 		e.begin(ctx, k, best)
@@ -48,14 +53,17 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	k.note = "the budget ran out before an input was found that makes the operator create anything"
 	k.plan(1)
 	e.queue.Push(schedule.Task{Group: k.name(), Rank: substituteRank, Run: func(ctx context.Context) {
-		substitute, t, field := e.findSubstitute(ctx, k, *k.base)
+		note := ""
+		allowForTimers(ctx)
+		if k.base != nil && fitnessOf(best) <= childless {
+			if substitute, t, field := e.findSubstitute(ctx, k, *k.base); substitute != nil {
+				k.base, best, tried = substitute, t.Record, append(tried, t)
+				note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
+			}
+		}
 		if ctx.Err() == nil {
 			k.plan(-1)
-			k.note = ""
-		}
-		if substitute != nil {
-			k.base, best, tried = substitute, t.Record, append(tried, t)
-			k.note = "no sample makes the operator create anything, so the histories start from one with " + field + " set"
+			k.note = note
 		}
 		begin(ctx)
 	}})
@@ -145,6 +153,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	k.quiet, k.sample = quiet, states
 	k.mu.Unlock()
 	k.novelChildren(base.Now())
+	e.learnSlim(ctx, k)
 	if base.IsScheduled() {
 		e.notes.addLimit(fmt.Sprintf("the operator acts on a %s only at set times, so the checks that compare two runs leave it out", k.name()))
 	}
