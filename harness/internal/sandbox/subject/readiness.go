@@ -18,6 +18,13 @@ import (
 
 const probeInterval = 20 * time.Millisecond
 
+// A subject may poll for its certificate or its caches before it is ready. Its clock is moved for that in a few steps only,
+// since it may also be waiting for something that takes real time, and give up.
+const (
+	hurryStep  = 500 * time.Millisecond
+	hurrySteps = 10
+)
+
 // subjectClient reaches a subject's own endpoints, which may have certificates of their own making.
 var subjectClient = &http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{
 	DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
@@ -73,8 +80,8 @@ func (r *readiness) sawWatch(resource string) {
 	}
 }
 
-// wait returns when the subject is ready or has exited, or else says what did not happen in time.
-func (r *readiness) wait(exited <-chan struct{}) error {
+// wait returns when the subject is ready or has exited, or else says what did not happen in time. It calls hurry between its first probes.
+func (r *readiness) wait(exited <-chan struct{}, hurry func(context.Context)) error {
 	if r == nil {
 		return nil
 	}
@@ -91,12 +98,20 @@ func (r *readiness) wait(exited <-chan struct{}) error {
 			}
 		}, probeInterval)
 	}
-	select {
-	case <-r.done:
-		return nil
-	case <-exited:
-		return nil
-	case <-ctx.Done():
+	for step := 0; ctx.Err() == nil; step++ {
+		var probed <-chan time.Time
+		if step < hurrySteps && r.sign.Probe != nil {
+			probed = time.After(probeInterval)
+		}
+		select {
+		case <-r.done:
+			return nil
+		case <-exited:
+			return nil
+		case <-probed:
+			hurry(ctx)
+		case <-ctx.Done():
+		}
 	}
 	missing := "it did not push to Kong"
 	switch problem := r.problem.Load(); {
