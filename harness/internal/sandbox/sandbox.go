@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -55,6 +57,9 @@ type Options struct {
 	Scope     Scope
 	// Subject is what its Controllers run; by default their profile decides.
 	Subject *subject.Subject
+	// Reuses, if set, says of an empty namespace that an earlier run has created whether this one would create the same.
+	// A pool then leaves it in place, as deleting and creating a namespace takes about ten requests.
+	Reuses func(namespace *unstructured.Unstructured) bool
 	// Quiet is the gate's period while no subject file gives one.
 	Quiet time.Duration
 }

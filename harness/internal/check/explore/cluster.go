@@ -97,12 +97,12 @@ func (p *planes) learn(ctx context.Context, k *kind) (_ placer, _ checks.Facts, 
 }
 
 func (p *planes) run(ctx context.Context, name string, t *trial.Trial) error {
-	return p.drive(ctx, name, t)
+	return p.drive(ctx, name, t, t.History.BeginsWith)
 }
 
-func (p *planes) drive(ctx context.Context, name string, d driver.Driver) error {
+func (p *planes) drive(ctx context.Context, name string, d driver.Driver, reuses func(*unstructured.Unstructured) bool) error {
 	job := runner.HostJob(name, d)
-	job.Sandbox.Namespace = namespace
+	job.Sandbox.Namespace, job.Sandbox.Reuses = namespace, reuses
 	if outcome := p.runner.Attempt(ctx, job, runner.Hooks{}); outcome.Error != "" {
 		return errors.New(outcome.Error)
 	}
@@ -110,7 +110,7 @@ func (p *planes) drive(ctx context.Context, name string, d driver.Driver) error 
 }
 
 func (p *planes) dryRun(ctx context.Context, use func(func(*unstructured.Unstructured) bool)) error {
-	return p.drive(ctx, "dry runs", dryRuns(use))
+	return p.drive(ctx, "dry runs", dryRuns(use), nil)
 }
 
 // dryRuns is a driver.Driver that creates nothing.

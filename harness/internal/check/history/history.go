@@ -8,8 +8,10 @@ import (
 	"path"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -175,6 +177,17 @@ func (h History) Companions() (names []Name) {
 		}
 	}
 	return names
+}
+
+// BeginsWith reports whether the history creates a namespace just like a live one, before it creates the instance.
+func (h History) BeginsWith(live *unstructured.Unstructured) bool {
+	name := CompanionName(live)
+	if !slices.Contains(h.First(max(0, h.Birth())).Companions(), name) {
+		return false
+	}
+	named := map[string]string{corev1.LabelMetadataName: live.GetName()}
+	own := h.Objects[name]
+	return maps.Equal(labels.Merge(own.GetLabels(), named), live.GetLabels()) && maps.Equal(own.GetAnnotations(), live.GetAnnotations())
 }
 
 // Afresh is the history that reaches the same end directly: it creates the companions and the instance as they are at the end of h.

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -146,6 +147,29 @@ func TestANewPartOfTheSpecReplacesItsDefault(t *testing.T) {
 		got := patched(live, Replacing(cache(t, c.patch).Object, cache(t, c.written), live))
 		if !reflect.DeepEqual(got, cache(t, c.want)) {
 			t.Errorf("%s on %s: got %v, want %s", c.patch, c.written, got.Object["spec"], c.want)
+		}
+	}
+}
+
+func TestANamespaceIsReusedOnlyIfTheHistoryWouldCreateTheSame(t *testing.T) {
+	namespace := func(name string, labels map[string]string) *unstructured.Unstructured {
+		o := apiclient.Namespace(name)
+		o.SetLabels(labels)
+		return o
+	}
+	live := namespace("shop", map[string]string{"kubernetes.io/metadata.name": "shop", "team": "a"})
+	instance, same := &unstructured.Unstructured{}, namespace("shop", map[string]string{"team": "a"})
+	for name, c := range map[string]struct {
+		history History
+		want    bool
+	}{
+		"the same":           {New(instance, same), true},
+		"other labels":       {New(instance, namespace("shop", nil)), false},
+		"another name":       {New(instance, namespace("store", same.GetLabels())), false},
+		"after the instance": {New(instance).Creating(CompanionName(same), same), false},
+	} {
+		if got := c.history.BeginsWith(live); got != c.want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

@@ -115,9 +115,9 @@ func (v *Inventory) Entries() []Entry {
 	return slices.SortedFunc(maps.Values(v.entries), func(a, b Entry) int { return cmp.Compare(a.order, b.order) })
 }
 
-// Clear forgets everything.
-func (v *Inventory) Clear() {
+// Keep forgets all other entries.
+func (v *Inventory) Keep(isKept func(Entry) bool) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.entries = nil
+	maps.DeleteFunc(v.entries, func(_ tap.Ref, e Entry) bool { return !isKept(e) })
 }

@@ -39,6 +39,7 @@ func (r *reservation) Lease(ctx context.Context, o sandbox.Options) (_ *sandbox.
 				return nil, nil, err
 			}
 		}
+		r.member.spare(o.Reuses)
 		err = r.member.reset(ctx)
 		dead := r.member.Err() != nil
 		if err == nil && !dead {

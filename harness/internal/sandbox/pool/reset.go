@@ -29,6 +29,8 @@ type member struct {
 	written trace.Inventory
 	// originals maps the tap.Ref of each older object that a scenario has changed to the *unstructured.Unstructured that it was.
 	originals sync.Map
+	// spared has the namespaces that the next reset leaves in place.
+	spared sets.Set[string]
 
 	// death is why the plane has died, and retired says that it is out of use for good. The pool's lock guards both.
 	death   error
@@ -77,15 +79,35 @@ func (m *member) reset(ctx context.Context) error {
 	if err := errors.Join(m.restore(ctx), m.Revive(ctx)); err != nil {
 		return err
 	}
-	m.written.Clear()
+	m.written.Keep(m.isSpared)
 	return nil
+}
+
+// spare chooses the namespaces that the next run can reuse: those that hold only what Kubernetes puts into each.
+func (m *member) spare(reuses func(*unstructured.Unstructured) bool) {
+	m.spared = sets.New[string]()
+	if reuses == nil {
+		return
+	}
+	for _, e := range m.written.Entries() {
+		isCandidate := e.Is("namespaces") && e.Created && e.Creator.IsScenario() && e.Latest() != nil
+		if isCandidate && e.Latest().GetDeletionTimestamp() == nil && reuses(e.Latest()) {
+			m.spared.Insert(e.Name)
+		} else if e.Tested || e.Owners != nil {
+			m.spared.Delete(e.Namespace)
+		}
+	}
+}
+
+func (m *member) isSpared(e trace.Entry) bool {
+	return m.spared.Has(e.Namespace) || e.Is("namespaces") && m.spared.Has(e.Name)
 }
 
 // created lists what has been created and, as far as is known, still exists, the newest first.
 func (m *member) created() []trace.Entry {
 	entries := slices.DeleteFunc(m.written.Entries(), func(e trace.Entry) bool {
 		_, older := m.originals.Load(e.Ref)
-		return !e.Created || older
+		return !e.Created || older || m.isSpared(e)
 	})
 	slices.Reverse(entries)
 	return entries
