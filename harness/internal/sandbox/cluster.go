@@ -39,11 +39,25 @@ func (c *Cluster) Subscribe(f func(*tap.Exchange)) (cancel func()) {
 	})
 }
 
+// directWrites tells a cluster's tap of the writes that bypass it.
+type directWrites struct {
+	cluster *Cluster
+	next    http.RoundTripper
+}
+
+func (d directWrites) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method != http.MethodGet {
+		d.cluster.Tap.NoteUnseenWrite()
+		defer d.cluster.Tap.NoteUnseenWrite()
+	}
+	return d.next.RoundTrip(r)
+}
+
 // AddCluster puts a tap in front of an apiserver. The main one has the empty name.
 func (h *Host) AddCluster(name string, upstream *rest.Config, workspaces tap.Workspaces) (_ *Cluster, err error) {
 	c := &Cluster{}
 	direct := rest.CopyConfig(upstream)
-	direct.Wrap(func(next http.RoundTripper) http.RoundTripper { return secretReader{h, next} })
+	direct.Wrap(func(next http.RoundTripper) http.RoundTripper { return directWrites{c, secretReader{h, next}} })
 	if c.Direct, err = apiclient.New(direct); err != nil {
 		return nil, err
 	}

@@ -32,8 +32,9 @@ type Options struct {
 	Recovery time.Duration
 	// LoopWindow is how long an operator that does not go quiet is watched. It gets as long again before that.
 	LoopWindow time.Duration
-	// FromTrace takes each object as its latest write has left it, and does not read it again.
-	FromTrace bool
+	// SparesRequests takes each object as its latest write has left it, without reading it again,
+	// and has the tap answer the writes that are known to do nothing.
+	SparesRequests bool
 	// IgnoresRetries does not wait for an operator that only repeats what has failed.
 	IgnoresRetries bool
 	// FirstWrite is how long the creation of an instance waits for the operator to write anything. An operator that has just been
@@ -81,6 +82,7 @@ func New(s *sandbox.Sandbox, o Options) (*Executor, error) {
 		return nil, errors.New("no operator runs")
 	}
 	client, err := s.Client("")
+	s.Host.Main().Tap.AnswerRepeats(o.SparesRequests)
 	s.Gate.BeginStep(gate.Step{IgnoresRetries: o.IgnoresRetries})
 	return &Executor{Options: o, sandbox: s, client: client, operator: processes[0]}, err
 }

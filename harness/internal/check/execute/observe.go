@@ -110,7 +110,7 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 		names[ref.Unversioned()] = name
 	}
 	read := x.sandbox.Read
-	if x.FromTrace {
+	if x.SparesRequests {
 		read = x.sandbox.Recall
 	}
 	objects, err := read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {

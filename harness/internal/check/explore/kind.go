@@ -111,7 +111,7 @@ func (k *kind) slowDown(to time.Duration) {
 // quickTrial looks as early as it can, and remembers its twins. What it shows is only a suspicion.
 func (k *kind) quickTrial(h history.History, quiet time.Duration) *trial.Trial {
 	return &trial.Trial{History: h, Knowledge: k.knowledge(), Memory: &k.memory, Pace: execute.Options{
-		Quiet: quiet, LoopWindow: limits.Time.HotLoop, IgnoresRetries: true, FromTrace: true, Children: k.expectedChildren,
+		Quiet: quiet, LoopWindow: limits.Time.HotLoop, IgnoresRetries: true, SparesRequests: true, Children: k.expectedChildren,
 	}}
 }
 

@@ -134,7 +134,11 @@ func (f *staleList) Finish(ctx context.Context) {
 	}
 	if f.Describe() != "" {
 		// Nothing shows that a subject has asked to be requeued, so the view lasts for a silence that outlasts the usual requeue.
-		awaitQuiet(limits.Time.StaleView, limits.Time.StaleLimit)
+		// A subject that fights the garbage collector over a deleted object's children has shown all that it will do.
+		mark := s.Trace.Len()
+		isLooping := func() bool { return trace.MostRewritten(s.Trace.Since(mark)).Count >= trace.LoopRewrites }
+		pace := sandbox.Pace{Silence: limits.Time.StaleView, Limit: limits.Time.StaleLimit, SkipReadiness: true}
+		s.PollUntilQuiet(ctx, pace, limits.Time.Settled, isLooping)
 	} else if f.declined.Load() {
 		f.Struck("Later, the subject restarted. It could have been given an old list of %s, but asked for the present one.", f.Target)
 	}

@@ -59,6 +59,10 @@ func (x *Exchange) Resend() *Answer {
 	if x.access.refusal != nil {
 		return x.access.refusal
 	}
+	return x.tap.repeats.answer(x, x.carryOut)
+}
+
+func (x *Exchange) carryOut() *Answer {
 	before := x.tap.Revision()
 	// Once it is on its way, a write is seen through, so that the trace knows its fate.
 	a := x.tap.send(x.transport, x.request.Clone(context.WithoutCancel(x.Context())), x.body)

@@ -69,6 +69,7 @@ type Tap struct {
 	leases sync.Map
 	// subscribers has a *func(*Exchange) for each call of Subscribe.
 	subscribers sync.Map
+	repeats     repeats
 }
 
 // Start begins to serve.
