@@ -14,7 +14,7 @@ import (
 // since a crash would wipe out what an error has left in its memory.
 type Chain []ID
 
-// maxAtEnd bounds a chain of faults that strike at the end, so that a run does not go on for long after the budget.
+// maxAtEnd bounds a chain of faults that strike at the end, so that such runs spread over the workers.
 const maxAtEnd = 6
 
 // Scenario is that of all its replays.

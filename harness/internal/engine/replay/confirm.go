@@ -31,15 +31,15 @@ func (c chainRunner) run(ctx context.Context, chain Chain, goOn func() bool) (le
 	defer release()
 	c.runner = reserved
 	for len(chain) > 0 && goOn() {
-		chain = c.runOnce(ctx, chain)
+		chain = c.runOnce(ctx, chain, goOn)
 	}
 	return chain
 }
 
 // runOnce gives a chain one run, and returns the replays whose fault was not injected in it.
-func (c chainRunner) runOnce(ctx context.Context, chain Chain) (left Chain) {
+func (c chainRunner) runOnce(ctx context.Context, chain Chain, goOn func() bool) (left Chain) {
 	result, err := c.scenario.replay(ctx, c.runner, runSpec{
-		chain: chain, short: c.results.short.HasAll(chain...), isConfirmed: c.results.isConfirmed,
+		chain: chain, short: c.results.short.HasAll(chain...), isConfirmed: c.results.isConfirmed, goOn: goOn,
 		wait: timeouts{convergence: limits.Time.Patience, recovery: limits.Time.Recovery},
 	})
 	if err == nil && result.failure != nil {

@@ -25,6 +25,8 @@ type runSpec struct {
 	wait  timeouts
 	// short says that the run may end as soon as it has rejoined the clean ones.
 	short bool
+	// goOn reports whether a further fault at the end may begin. A chain of several needs it.
+	goOn func() bool
 	// isConfirmed reports whether a finding with any of some causes has been confirmed.
 	isConfirmed func([]cause) bool
 }
@@ -168,7 +170,7 @@ func (f *faultRun) finish(ctx context.Context, s *sandbox.Sandbox) (_ []finding.
 		if f.injections() != nil {
 			err = f.checkState(ctx, s, 0, f.wait)
 		}
-		if err != nil || f.problems != nil || s.Err() != nil || len(f.atEnd) == 0 {
+		if err != nil || f.problems != nil || s.Err() != nil || len(f.atEnd) == 0 || !f.goOn() {
 			return f.problems, err
 		}
 		if f.injected.Describe() == "" {
