@@ -93,6 +93,10 @@ func (f *staleList) Intercept(x *tap.Exchange) bool {
 	case x.Verb == "list":
 		f.declined.Store(true)
 	case x.Verb == "watch":
+		// If its readiness is this very watch, its start would not end, and the clock could not skip.
+		if p := f.Sandbox.ProcessOf(x); p != nil {
+			p.NoteHeldWatch(x.Resource)
+		}
 		select {
 		case <-*caughtUp:
 		case <-x.Context().Done():
@@ -124,7 +128,7 @@ func (f *staleList) Finish(ctx context.Context) {
 	for _, p := range s.Processes() {
 		p.Crash(s.Host.Context())
 	}
-	// A subject whose readiness is that very watch is not waited for beyond the limit.
+	// A subject whose readiness depends on that watch is not waited for beyond the limit.
 	ready, cancel := context.WithTimeout(ctx, limits.Time.Recovery)
 	defer cancel()
 	s.AwaitReady(ready)

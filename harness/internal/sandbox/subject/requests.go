@@ -68,6 +68,13 @@ func (p *Process) Leading() bool {
 	return r != nil && r.leading.Load()
 }
 
+// NoteHeldWatch tells the process's readiness of a watch that a fault keeps from being answered.
+func (p *Process) NoteHeldWatch(resource string) {
+	if r := p.current.Load(); r != nil {
+		r.readiness.sawWatch(resource)
+	}
+}
+
 // NotePush tells the process's readiness that it has sent its configuration to its dependency.
 func (p *Process) NotePush() {
 	if r := p.current.Load(); r != nil {
