@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -100,6 +101,36 @@ func TestEveryWriteGetsItsFaults(t *testing.T) {
 	for _, aspect := range []string{"crash", "error 500"} {
 		if n := len(slices.DeleteFunc(slices.Clone(plan), func(p Planned) bool { return p.Then != nil || !p.Matches(aspect) })); n != writes {
 			t.Errorf("%s: got %d histories", aspect, n)
+		}
+	}
+}
+
+func TestFaultsThatCutOffTheSameWorkArePlannedOnce(t *testing.T) {
+	known := sets.New[string]()
+	isNew := func(behaviour string) bool {
+		defer known.Insert(behaviour)
+		return !known.Has(behaviour)
+	}
+	for _, c := range []struct{ writes, want string }{
+		{"secrets services", "secrets 1, services 1"},
+		{"configmaps secrets services", "configmaps 1"},
+		{"secrets pods", "secrets 1, pods 1"},
+		{"caches/status caches/status caches/status caches/status", "caches/status 1, caches/status 2, caches/status 4"},
+	} {
+		clean := recordOf(t, history.New(cache(t, "")), seen{})
+		for target := range strings.FieldsSeq(c.writes) {
+			resource, subresource, _ := strings.Cut(target, "/")
+			ref := tap.Ref{Resource: corev1.SchemeGroupVersion.WithResource(resource), Name: "a"}
+			clean.Now().Writes = append(clean.Now().Writes, trace.Write{Ref: ref, Subresource: subresource, Role: tap.Subject, Changed: true})
+		}
+		var crashes []string
+		for _, p := range faultsOfWrites(Input{IsNew: isNew}, clean, "") {
+			if point, isCrash := strings.CutPrefix(p.Aspect, "crash "); isCrash {
+				crashes = append(crashes, point)
+			}
+		}
+		if got := strings.Join(crashes, ", "); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.writes, got, c.want)
 		}
 	}
 }

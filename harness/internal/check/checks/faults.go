@@ -41,7 +41,7 @@ var faultsCheck = Check{
 			if len(written) > 1 && in.IsNew("update writes "+strings.Join(written, ", ")) {
 				update := in.History.First(i).Afresh().With(step)
 				plan = append(plan, Planned{History: update, Rank: 2, Then: func(clean execute.Record) []Planned {
-					return faultsOfWrites(Input{}, clean, "update ")
+					return faultsOfWrites(Input{IsNew: in.IsNew}, clean, "update ")
 				}})
 			}
 		}
@@ -82,8 +82,18 @@ func faultsOfWrites(in Input, clean execute.Record, prefix string) []Planned {
 	return planFaults(clean, last, prefix, func(kind string, at fault.Point) bool {
 		resource, _, _ := strings.Cut(at.Target, "/")
 		isNovel := slices.ContainsFunc(in.Novel, func(p execute.Product) bool { return p.Key.Kind == resource })
-		return (kind == "crash" || kind == "error") && (in.Novel == nil || isNovel)
+		isWanted := (kind == "crash" || kind == "error") && (in.Novel == nil || isNovel)
+		return isWanted && (in.IsNew == nil || in.IsNew(prefix+kind+" "+cutBy(at)))
 	})
+}
+
+// cutBy is the same for two faults that strike the same write and cut off the same work. A status is written again and again
+// while Pods come up, so there the number of the write does not count.
+func cutBy(at fault.Point) string {
+	if strings.HasSuffix(at.Target, "/status") {
+		at.Nth = min(at.Nth, 2)
+	}
+	return fmt.Sprint(at.Variant, " ", at.Target, " ", at.Nth, " before ", at.Remaining)
 }
 
 // faultsOfViews plans the missed events and the stale caches of the instance's deletion, and of the creation that follows.

@@ -37,6 +37,8 @@ type Point struct {
 	// Target is the sort of request, as in "configmaps/status". If several subjects write, it names one, as in "rival,configmaps".
 	Target string
 	Nth    int
+	// Remaining lists the targets of the subject's further changes before the next input: the work that a fault at a write can cut off.
+	Remaining string
 	// Moment is set by a Kind's Plan.
 	Moment
 }

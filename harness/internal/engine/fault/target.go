@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -62,7 +64,7 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 				countsInStep[[2]string{w.Step, target}]++
 				next = next[1:]
 				p := Point{Target: target, Nth: counts[target], Moment: responseMoment(w, input, next, finalizers[w.Unversioned()], namespace)}
-				p.Earlier = p.Nth - countsInStep[[2]string{w.Step, target}]
+				p.Earlier, p.Remaining = p.Nth-countsInStep[[2]string{w.Step, target}], targetsOf(next, namespace)
 				if !yield(p, w) {
 					return
 				}
@@ -72,6 +74,14 @@ func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trac
 			}
 		}
 	}
+}
+
+func targetsOf(writes []trace.Write, namespace string) string {
+	targets := sets.New[string]()
+	for _, w := range writes {
+		targets.Insert(writeTarget(w.Ref, w.Subresource, namespace))
+	}
+	return strings.Join(sets.List(targets), " ")
 }
 
 // missableChanges yields each step's first change to each resource that a subject is watching, as its point and its index.
