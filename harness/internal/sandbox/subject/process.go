@@ -153,14 +153,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 	p.listener.Note("started")
 	release := p.listener.Hold(hold)
 	go func() {
-		hurry := func(ctx context.Context) {
-			if p.clock.Skips() {
-				letTimePass()
-				p.clock.Wait(ctx, p.clock.Now().Add(hurryStep), r.readiness.done)
-				letTimePass = p.clock.Hold(limits.Time.Ready)
-			}
-		}
-		if err := r.readiness.wait(r.process.Done(), hurry); err != nil {
+		if err := r.readiness.wait(r.process.Done(), p.hurry); err != nil {
 			p.fail("%s %v", p.Name, err)
 		} else if resumes {
 			p.awaitResumption(r, limits.Time.FirstWatch, letTimePass)

@@ -18,12 +18,17 @@ import (
 
 const probeInterval = 20 * time.Millisecond
 
-// A subject may poll for its certificate or its caches before it is ready. Its clock is moved for that in a few steps only,
-// since it may also be waiting for something that takes real time, and give up.
+// The steps of hurry are too few and too short for any deadline to expire.
 const (
-	hurryStep  = 500 * time.Millisecond
-	hurrySteps = 10
+	hurryStep  = 250 * time.Millisecond
+	hurrySteps = 12
 )
+
+// hurry moves the clock of a subject that sleeps before it is ready, as one does that polls for its certificate. It reports whether it did.
+// An ordinary wait would not jump, since a request may be under way that waits for this very subject's webhook.
+func (p *Process) hurry() bool {
+	return p.clock.Skips() && p.Watching() && !p.Busy() && p.clock.Jump(hurryStep) == nil
+}
 
 // subjectClient reaches a subject's own endpoints, which may have certificates of their own making.
 var subjectClient = &http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{
@@ -81,7 +86,7 @@ func (r *readiness) sawWatch(resource string) {
 }
 
 // wait returns when the subject is ready or has exited, or else says what did not happen in time. It calls hurry between its first probes.
-func (r *readiness) wait(exited <-chan struct{}, hurry func(context.Context)) error {
+func (r *readiness) wait(exited <-chan struct{}, hurry func() bool) error {
 	if r == nil {
 		return nil
 	}
@@ -98,7 +103,7 @@ func (r *readiness) wait(exited <-chan struct{}, hurry func(context.Context)) er
 			}
 		}, probeInterval)
 	}
-	for step := 0; ctx.Err() == nil; step++ {
+	for step := 0; ctx.Err() == nil; {
 		var probed <-chan time.Time
 		if step < hurrySteps && r.sign.Probe != nil {
 			probed = time.After(probeInterval)
@@ -109,7 +114,9 @@ func (r *readiness) wait(exited <-chan struct{}, hurry func(context.Context)) er
 		case <-exited:
 			return nil
 		case <-probed:
-			hurry(ctx)
+			if hurry() {
+				step++
+			}
 		case <-ctx.Done():
 		}
 	}
