@@ -79,7 +79,7 @@ func (p *passage) isStuck() bool {
 // since is a channel from Gate.Progress, taken before that first look.
 func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, since <-chan struct{}, done func(Activity) bool) bool {
 	if s.Clock.Skips() {
-		patience = max(patience, limits.Time.Recovery) // On a loaded machine, the first jumps take their time.
+		patience = max(patience, limits.Time.ConfirmPatience) // The steps of a rollout may each take longer than the pause between them.
 	}
 	wait := s.newPassage(s.Clock, max(patience, limits.Time.Horizon), patience)
 	for hasArrived := false; !hasArrived && !wait.isStuck(); {

@@ -77,7 +77,7 @@ func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(
 func (x *Executor) Matured(ctx context.Context) (Record, error) {
 	young := x.record
 	young.Frames = slices.Clone(young.Frames)
-	if !x.sandbox.Clock.Skips() || young.Now().State == nil || young.Now().Crashed() || young.Now().Activity == sandbox.Looping {
+	if !x.SkipsTime() || young.Now().State == nil || young.Now().Crashed() || young.Now().Activity == sandbox.Looping {
 		return young, nil
 	}
 	_, err := x.Await(ctx, limits.Time.ConfirmPatience, func(Record) bool { return false })
@@ -86,3 +86,6 @@ func (x *Executor) Matured(ctx context.Context) (Record, error) {
 	young.Frames[len(young.Frames)-1] = &last
 	return young, err
 }
+
+// SkipsTime reports whether the operator's clock is moved during a wait.
+func (x *Executor) SkipsTime() bool { return x.sandbox.Clock.Skips() }

@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -71,6 +72,8 @@ func (s setup) Copy() runner.Setup { return setup{deploy.Setup{Project: s.Projec
 func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
 	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
 	// The checks look at nothing that the operator has not touched. The harness reads only the operator's own Pod.
+	// Old revisions would take a hundred megabytes on each plane, and no fault looks further back than its own history.
+	o.Environment.History = 30 * time.Second
 	o.Environment.OnDemand, o.Environment.Complete = true, []string{p.Deployment.Namespace}
 	if p.Older != nil {
 		o.Environment.Complete = append(o.Environment.Complete, p.Older.Deployment.Namespace)

@@ -79,7 +79,9 @@ func (t *Trial) await(ctx context.Context, j *judgement, earlier []*judgement) e
 	var err error
 	j.waited, err = t.executor.Await(ctx, patience, func(record execute.Record) bool {
 		t.judge(j, record)
-		return !slices.ContainsFunc(j.problems(), func(p checks.Problem) bool { return awaited.Has(keyOf(p)) && p.Waits == "" })
+		// An operator that seems to wait may be in the middle of a rollout. Where an hour costs no time, it gets all of that.
+		stands := func(p checks.Problem) bool { return awaited.Has(keyOf(p)) && (p.Waits == "" || t.executor.SkipsTime()) }
+		return !slices.ContainsFunc(j.problems(), stands)
 	})
 	if ctx.Err() != nil {
 		t.judge(j, t.executor.Record())

@@ -49,6 +49,8 @@ type Options struct {
 	DisabledPlugins []string
 	// Memory, if set, is what the apiserver tries to stay within. It never aims for more than half of what is available.
 	Memory memory.Bytes
+	// History, if set, is for how long old revisions are kept at least, in place of the apiserver's five minutes.
+	History time.Duration
 }
 
 // runtimeSettings let the apiserver spend memory to save time, as far as there is memory to spend.
@@ -67,7 +69,7 @@ func Start(ctx context.Context, w *proc.Workspace, o Options, died func(error)) 
 		p.etcd.Launched()
 		return nil, err
 	}
-	err = p.launch(ctx, w, o.DisabledPlugins)
+	err = p.launch(ctx, w, o)
 	p.etcd.Launched()
 	p.apiserver.Launched()
 	if err != nil {
@@ -87,7 +89,7 @@ func Start(ctx context.Context, w *proc.Workspace, o Options, died func(error)) 
 	return p, nil
 }
 
-func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string) (err error) {
+func (p *Plane) launch(ctx context.Context, w *proc.Workspace, o Options) (err error) {
 	for i := range p.ports {
 		if p.ports[i], err = proc.ReservePort(); err != nil {
 			return err
@@ -108,7 +110,10 @@ func (p *Plane) launch(ctx context.Context, w *proc.Workspace, disabled []string
 	}
 	apiserver.Address, apiserver.Port = "127.0.0.1", strconv.Itoa(p.ports[2].Number)
 	configureAPIServer(apiserver)
-	apiserver.Configure().Set("disable-admission-plugins", strings.Join(disabled, ","))
+	apiserver.Configure().Set("disable-admission-plugins", strings.Join(o.DisabledPlugins, ","))
+	if o.History > 0 {
+		apiserver.Configure().Set("etcd-compaction-interval", o.History.String())
+	}
 	p.SigningKey = filepath.Join(dir, "sa-signer.key") // envtest's name for it
 	if p.Services, err = services.Listen(dir); err != nil {
 		return err

@@ -16,7 +16,7 @@ const (
 
 	// An apiserver needs about 200 MiB, and many times the size of its CRDs. The rest of its share lets it
 	// collect garbage rarely. leastShare spends on that what small CRDs leave.
-	apiserverBase, perCRDByte, leastShare = 340 * memory.MiB, 90, 400 * memory.MiB
+	apiserverBase, perCRDByte, leastShare = 325 * memory.MiB, 90, 400 * memory.MiB
 	// besideAPIServer is for a plane's etcd, its operator, and its tap and fakes in this process.
 	besideAPIServer = 150 * memory.MiB
 	// besidePlanes is for the rest of this process, and for the programs' code, which all copies share.

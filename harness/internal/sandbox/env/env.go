@@ -59,6 +59,8 @@ type Options struct {
 	NoGate bool
 	// APIServerMemory, if set, is what each apiserver tries to stay within.
 	APIServerMemory memory.Bytes
+	// History is as in controlplane.Options.
+	History time.Duration
 	// Progress is told if the control plane has to be built.
 	Progress io.Writer
 	// Redactor, if set, is shared by all environments that are started with these options.
@@ -84,9 +86,9 @@ type Env struct {
 	// StartCertManager starts the stand-in for cert-manager, unless it runs.
 	StartCertManager func() error
 
-	apiserverMemory memory.Bytes
-	controllers     realcluster.Programs
-	stopOnce        sync.Once
+	planeOptions controlplane.Options
+	controllers  realcluster.Programs
+	stopOnce     sync.Once
 
 	mu       sync.Mutex
 	planes   []*controlplane.Plane
@@ -104,7 +106,7 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 			return nil, err
 		}
 	}
-	e := &Env{Fakes: o.Fakes, apiserverMemory: o.APIServerMemory}
+	e := &Env{Fakes: o.Fakes, planeOptions: controlplane.Options{Memory: o.APIServerMemory, History: o.History}}
 	if o.Fakes.RealControllers {
 		if e.controllers, err = realcluster.Find(); err != nil {
 			return nil, err
@@ -163,7 +165,8 @@ func (c Cluster) read() ([]manifest.Object, error) {
 }
 
 func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster.Options) error {
-	options := controlplane.Options{Assets: e.Assets, DisabledPlugins: fakes.DisabledAdmissionPlugins(), Memory: e.apiserverMemory}
+	options := e.planeOptions
+	options.Assets, options.DisabledPlugins = e.Assets, fakes.DisabledAdmissionPlugins()
 	plane, err := controlplane.Start(e.Context(), e.Workspace, options, e.Fail)
 	if err != nil {
 		return err
