@@ -86,6 +86,6 @@ var _ = It("reports an apiserver that crashes with its own last lines", func(ctx
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(workspace.Close)
 
-	_, err = Start(ctx, workspace, dir, nil, func(error) {})
+	_, err = Start(ctx, workspace, Options{Assets: dir}, func(error) {})
 	Expect(err).To(MatchError(And(ContainSubstring("kube-apiserver did not start"), ContainSubstring("Error: out of luck"))))
 })
