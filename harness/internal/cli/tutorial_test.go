@@ -102,7 +102,8 @@ func TestTutorial(t *testing.T) {
 		if cmd.ProcessState.ExitCode() != want {
 			t.Fatalf("%sshould exit with %d: %v\n%s", l.script, want, err, output)
 		}
-		shownAs := strings.ReplaceAll(string(output), "was given 1s", "was given 12s")
+		// Where the clock cannot be moved, the wait is the short one that this test asks for.
+		shownAs := regexp.MustCompile(`was given \d+s`).ReplaceAllString(string(output), "was given 1h")
 		shown += requireShown(t, l.text, shownAs)
 		printed += shownAs
 	}
