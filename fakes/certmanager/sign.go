@@ -8,7 +8,6 @@ import (
 	"crypto/ed25519"
 	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/rsa"
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
@@ -104,7 +103,7 @@ func sorted(values []string) []string { return slices.Sorted(slices.Values(value
 func (s certificateSpec) newKey() (crypto.Signer, error) {
 	switch algorithm, size := cmp.Or(s.PrivateKey.Algorithm, "RSA"), s.PrivateKey.Size; {
 	case algorithm == "RSA" && size <= 8192:
-		return rsa.GenerateKey(rand.Reader, cmp.Or(size, 2048))
+		return rsaKeys.next(cmp.Or(size, 2048))
 	case algorithm == "ECDSA":
 		return ecdsa.GenerateKey(cmp.Or(map[int]elliptic.Curve{384: elliptic.P384(), 521: elliptic.P521()}[size], elliptic.P256()), rand.Reader)
 	case algorithm == "Ed25519":
