@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -172,5 +173,33 @@ func TestATimerFiresWhenAWaitPassesItUnlessItIsStopped(t *testing.T) {
 	}
 	if c.Wait(t.Context(), c.Now().Add(1000*time.Hour), fired) || c.Skipped() < 59*time.Minute {
 		t.Errorf("the timer did not end the wait in time: the clock has skipped %s", c.Skipped())
+	}
+}
+
+func TestTheHarnessIsNotIdleWhileDataWaitsToBeRead(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	output, input, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer output.Close()
+	defer input.Close()
+	for range 200 {
+		read := make(chan struct{})
+		go func() {
+			defer close(read)
+			_, _ = output.Read(make([]byte, 1))
+		}()
+		runtime.Gosched()
+		fmt.Fprint(input, "x")
+		isIdle := isHarnessIdle()
+		select {
+		case <-read:
+		default:
+			if isIdle {
+				t.Fatal("it counts as idle, and the reader has not had its turn")
+			}
+		}
+		<-read
 	}
 }

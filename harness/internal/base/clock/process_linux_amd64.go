@@ -195,6 +195,10 @@ var harness = struct {
 func isHarnessIdle() bool {
 	harness.Lock()
 	defer harness.Unlock()
+	if hasUnreadEvents() {
+		time.Sleep(firstPause) // The runtime collects them when a goroutine blocks.
+		return false
+	}
 	counts := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}, {Name: "/sched/goroutines/running:goroutines"}}
 	metrics.Read(counts)
 	if counts[0].Value.Uint64() > 0 || counts[1].Value.Uint64() > 1 {
@@ -206,6 +210,24 @@ func isHarnessIdle() bool {
 	caller := unix.Gettid()
 	return !harness.isAwakeBesides(func(i int) bool { return i == monitor || harness.threads[i].id == caller })
 }
+
+// hasUnreadEvents reports whether data has arrived that the runtime has not noticed. While its threads doze, none may be listening.
+func hasUnreadEvents() bool {
+	ready, err := unix.Poll(slices.Clone(pollers()), 0)
+	return ready > 0 || err != nil
+}
+
+// pollers has the descriptor of the runtime's epoll instance, which the first pipe or timer has brought about.
+var pollers = sync.OnceValue(func() (found []unix.PollFd) {
+	files, _ := filepath.Glob("/proc/self/fd/*") // The pattern is well formed.
+	for _, file := range files {
+		if target, _ := os.Readlink(file); target == "anon_inode:[eventpoll]" {
+			fd, _ := strconv.Atoi(filepath.Base(file))
+			found = append(found, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
+		}
+	}
+	return found
+})
 
 // doze sleeps in the kernel. The end of time.Sleep would wake another of the runtime's threads, and the harness would never look idle.
 func doze(d time.Duration) {

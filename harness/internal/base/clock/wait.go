@@ -72,7 +72,12 @@ func (c *Clock) pause(d time.Duration) {
 	if c.parent != nil {
 		d = localCalm / 2
 	}
-	doze(d)
+	// A goroutine that dozes keeps its place in the runtime from the taps, so it does that only if the next look may succeed.
+	if _, isCalm := c.calmSince(); isCalm {
+		doze(d)
+	} else {
+		time.Sleep(d)
+	}
 }
 
 // Sleep is Wait without jumps of its own. Another wait's jumps count.

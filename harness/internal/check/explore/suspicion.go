@@ -132,10 +132,11 @@ func (e *explorer) suspectOnce(s suspicion) {
 // lacksEffect reports whether a setting that has changed nothing is to blame for that. An operator that waits may
 // not have got to it. There it takes a setting of the same name elsewhere, which does have an effect, to show that it has.
 func (k *kind) lacksEffect(setting string) bool {
-	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now()) || k.baseRun.IsScheduled()
+	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now())
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.held.Has(setting) || !k.readsSpec() {
+	// What an operator does at set times, it mostly does to objects that no sample has.
+	if k.held.Has(setting) || !k.readsSpec() || k.baseRun.IsScheduled() {
 		return false
 	}
 	name := fieldpath.Path(setting).Keys()

@@ -60,6 +60,8 @@ func configureEtcd(etcd *envtest.Etcd) {
 	etcd.Configure().
 		// Its data is scratch. Reads see a write before it has reached the file.
 		Set("unsafe-no-fsync", "true").Set("backend-batch-interval", "2s").
+		// Raft keeps each write in memory until the next snapshot.
+		Set("snapshot-count", "1000").
 		Set("log-level", "warn").
 		// A lone member waits out one election before it serves.
 		Set("heartbeat-interval", "20").Set("election-timeout", "100")
