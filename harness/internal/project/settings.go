@@ -14,6 +14,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
+	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
@@ -41,6 +42,10 @@ type File struct {
 
 	KnownFindings []KnownFinding `yaml:"knownFindings"`
 	Hints         Hints          `yaml:"hints"`
+	Invariants    []Invariant    `yaml:"invariants"`
+
+	// rules are the Invariants, compiled.
+	rules []invariant.Rule
 }
 
 // Ready bounds the operator's start.
@@ -84,7 +89,7 @@ func IsFile(path string) bool {
 	var keys map[string]any
 	// Whoever loads the file says what is wrong with it.
 	_, _ = yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, &keys)
-	return slices.ContainsFunc([]string{"project", "knownFindings", "hints"}, func(key string) bool {
+	return slices.ContainsFunc([]string{"project", "knownFindings", "hints", "invariants"}, func(key string) bool {
 		_, has := keys[key]
 		return has
 	})
@@ -105,6 +110,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 	}
 	subject.CheckCommon(&source, f.APIVersion, f.Quiet, f.Ready.Timeout)
 	f.validateChecking(&source)
+	f.compileInvariants(&source)
 	resolve := func(field fieldpath.Path, path string) string {
 		if path != "" && !filepath.IsAbs(path) {
 			path = filepath.Join(base, path)

@@ -11,6 +11,8 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 )
@@ -20,12 +22,14 @@ const maxBytes = 1 << 20
 
 var (
 	linePrefix   = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
+	lineBreak    = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 	unknownField = regexp.MustCompile(`field (.+) not found in type \S+$`)
 )
 
 // Source places errors in the file that was read.
 type Source struct {
 	name string
+	text []byte
 	root *yaml.Node
 	errs []error
 }
@@ -49,6 +53,7 @@ func Read[T any](fsys fs.FS, path, shown string, v *T) (Source, error) {
 	if len(text) > maxBytes {
 		return s, fmt.Errorf("%s: larger than the limit of 1 MiB", shown)
 	}
+	s.text = text
 
 	// Nodes know their lines, but only a decoder refuses unknown fields.
 	nodes, strict := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))
@@ -88,10 +93,30 @@ func (s Source) reword(err error) error {
 	return errors.Join(errs...)
 }
 
-// Errorf reports a bad value, with the line of as much of its path as exists.
-func (s Source) Errorf(path fieldpath.Path, format string, args ...any) error {
+// Place gives the file, and the line of as much of a path as exists.
+func (s Source) Place(path fieldpath.Path) string {
 	line, _ := Locate(s.root, path)
-	return fmt.Errorf("%s:%d: %s: %s", s.name, max(line, 1), path, fmt.Sprintf(format, args...))
+	return fmt.Sprintf("%s:%d", s.name, max(line, 1))
+}
+
+// HasTag reports whether the value at a path is written with a leading "!". The library keeps no trace of one that stands alone.
+func (s Source) HasTag(path fieldpath.Path) bool {
+	_, value := Locate(s.root, path)
+	if value == nil {
+		return false
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), s.text) // The library has decoded it before.
+	lines := lineBreak.Split(string(text), -1)
+	if value.Line > len(lines) {
+		return false
+	}
+	line := []rune(lines[value.Line-1])
+	return value.Column <= len(line) && line[value.Column-1] == '!'
+}
+
+// Errorf reports a bad value, with its place.
+func (s Source) Errorf(path fieldpath.Path, format string, args ...any) error {
+	return fmt.Errorf("%s: %s: %s", s.Place(path), path, fmt.Sprintf(format, args...))
 }
 
 // Need notes a bad value for Err, unless ok is true.

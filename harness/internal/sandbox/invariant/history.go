@@ -1,4 +1,4 @@
-// Package invariant checks an expression against every revision of some objects.
+// Package invariant checks a user's expression: against every revision of some objects, or against an instance and its children.
 package invariant
 
 import (

@@ -49,21 +49,30 @@ func (j *judge) observe(object *unstructured.Unstructured, deleted bool) {
 	j.previous[key] = object
 	j.status.Revisions++
 
-	value, _, err := j.program.Eval(map[string]any{
+	result, err := evaluate(j.program, map[string]any{
 		"object": object.Object, "previous": previous.Object, "first": j.first[key].Object, "deleted": deleted,
 	})
-	if err != nil {
-		j.decide(v1alpha1.Error, "the expression failed (%v) on %s", err, j.describe(object, deleted))
-		return
-	}
-	switch result, ok := value.Value().(bool); {
-	case !ok:
-		j.decide(v1alpha1.Error, "the expression gave a %s, not true or false", value.Type().TypeName())
+	switch {
+	case err != nil:
+		j.decide(v1alpha1.Error, "%v on %s", err, j.describe(object, deleted))
 	case j.spec.Sometime != "" && result:
 		j.decide(v1alpha1.Holds, "satisfied by revision %s of %s", object.GetResourceVersion(), key)
 	case j.spec.Always != "" && !result, j.spec.Never != "" && result:
 		j.decide(v1alpha1.Violated, "by %s", j.describe(object, deleted))
 	}
+}
+
+// evaluate returns an error if an expression gives neither true nor false.
+func evaluate(program cel.Program, variables map[string]any) (bool, error) {
+	value, _, err := program.Eval(variables)
+	if err != nil {
+		return false, fmt.Errorf("the expression failed (%w)", err)
+	}
+	result, ok := value.Value().(bool)
+	if !ok {
+		return false, fmt.Errorf("the expression gave a %s, not true or false", value.Type().TypeName())
+	}
+	return result, nil
 }
 
 // giveUp ends a series that has a gap.

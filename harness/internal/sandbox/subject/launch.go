@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
 )
 
 // Launch is one start of a Process.
@@ -51,6 +53,8 @@ type Options struct {
 	Excuse func(*os.ProcessState) bool
 	// UseRelease, if set, installs and runs another release of the subject in place of the present one.
 	UseRelease func(context.Context, Release) error
+	// Invariants are the user's own rules for the subject's instances.
+	Invariants []invariant.Rule
 }
 
 // Release is one end of an upgrade.

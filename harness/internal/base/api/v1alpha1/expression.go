@@ -11,20 +11,28 @@ import (
 // costLimit stops an expression after roughly a tenth of a second.
 const costLimit = 1_000_000
 
-var invariantEnv = sync.OnceValues(func() (*cel.Env, error) {
-	return cel.NewEnv(
-		cel.Variable("object", cel.DynType),
-		cel.Variable("previous", cel.DynType),
-		cel.Variable("first", cel.DynType),
-		cel.Variable("deleted", cel.BoolType),
-		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true),
-		ext.Strings(), ext.Lists(), ext.Sets(), ext.Encoders(),
-	)
+// libraries is what every expression may use, whatever its variables.
+var libraries = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), ext.Strings(), ext.Lists(), ext.Sets(), ext.Encoders())
 })
 
 // Compile prepares the expression of an Invariant.
 func Compile(expression string) (cel.Program, error) {
-	env, err := invariantEnv()
+	return CompileOver(expression,
+		cel.Variable("object", cel.DynType),
+		cel.Variable("previous", cel.DynType),
+		cel.Variable("first", cel.DynType),
+		cel.Variable("deleted", cel.BoolType),
+	)
+}
+
+// CompileOver prepares a condition over the given variables.
+func CompileOver(expression string, variables ...cel.EnvOption) (cel.Program, error) {
+	env, err := libraries()
+	if err != nil {
+		return nil, err
+	}
+	env, err = env.Extend(variables...)
 	if err != nil {
 		return nil, err
 	}
