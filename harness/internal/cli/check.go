@@ -83,7 +83,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	f.Dir = append(args, ".")[0]
 	load := f.projectOptions(cmd)
-	load.MustIsolate, load.NeedsSamples = true, true
+	load.MustIsolate, load.NeedsSamples, load.CallerJudgesRaces = true, true, true
 	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
 		return err
 	}

@@ -33,6 +33,7 @@ func (f *projectFlags) addProjectFlags(flags *pflag.FlagSet) {
 	f.own.StringArrayVar(&f.Args, "arg", nil, "a further `argument` for the operator")
 	f.own.StringVar(&f.UpgradeFrom, "upgrade-from", "", "the `folder` of an older release, for the upgrade check")
 	f.own.BoolVar(&f.NoIsolation, "no-isolation", false, "run the operator without mount and network namespaces of its own")
+	f.own.BoolVar(&f.Race, "race", false, "build the operator with Go's race detector, which needs a C compiler")
 	flags.AddFlagSet(f.own)
 	flags.BoolVar(&f.certManager, "cert-manager", false,
 		"run the stand-in for cert-manager (by default, if the manifests or the tests mention cert-manager)")
@@ -79,7 +80,7 @@ const projectUsage = "install the operator of the repository in this `folder`, a
 
 func newInitCommand() *cobra.Command {
 	var f projectFlags
-	notKept := []string{"subject", "upgrade-from", "no-isolation"}
+	notKept := []string{"subject", "upgrade-from", "no-isolation", "race"}
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a project's " + project.FileName,

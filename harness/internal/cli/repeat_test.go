@@ -28,6 +28,13 @@ func TestACaseGetsTheFlagsThatStartTheOperator(t *testing.T) {
 	}
 }
 
+func TestACaseKeepsTheRaceDetector(t *testing.T) {
+	line := caseCommand(parsed(t, "check", "--race"), ".", "out", "a")
+	if words := strings.Fields(line); !parsed(t, words[1], words[2:]...).Flags().Changed("race") {
+		t.Errorf("got %s", line)
+	}
+}
+
 func TestASecretIsTakenFromTheShellAndLeftOutOfLogs(t *testing.T) {
 	for _, c := range []struct{ flags, variables string }{
 		{"--env=TOKEN=swordfish", "TOKEN=swordfish"},

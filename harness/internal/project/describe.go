@@ -31,7 +31,7 @@ func (p *Project) Describe(w io.Writer) {
 	if bin := p.File.Project.Bin; bin != "" {
 		line("program", "%s", bin)
 	} else {
-		line("program", "go build %s (by %s)", p.target.Package, p.target.Source)
+		line("program", "go build %s (by %s)", strings.Join(append(p.target.Flags(), p.target.Package), " "), p.target.Source)
 	}
 	if folders := p.sampleFolders(); len(folders) == 0 {
 		line("samples", "none")

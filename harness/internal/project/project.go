@@ -42,6 +42,10 @@ type Options struct {
 	NeedsSamples bool
 	// UpgradeFrom, if set, is the folder of an older release.
 	UpgradeFrom string
+	// Instruments are built into the program. One that is named with Bin must have them.
+	gobuild.Instruments
+	// CallerJudgesRaces is as in subject.Options.
+	CallerJudgesRaces bool
 
 	// SuiteInstalls lists manifests that a test suite applies. Their CRDs are installed too and,
 	// if the operator is among them, it is installed from there.
@@ -76,6 +80,8 @@ type Project struct {
 	Isolated bool
 	// Older is the release to upgrade from, or nil.
 	Older *Project
+	// DetectsRaces and CallerJudgesRaces are as in subject.Options.
+	DetectsRaces, CallerJudgesRaces bool
 
 	target          gobuild.Target
 	notes, warnings []string
@@ -93,11 +99,15 @@ func Load(ctx context.Context, o Options) (*Project, error) {
 	if err := p.chooseIsolation(o); err != nil {
 		return nil, err
 	}
+	p.target.Instruments = o.Instruments
 	p.Describe(o.Progress)
 	if p.Container.Program == "" {
 		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.instrument(o); err != nil {
+		return nil, err
 	}
 	if o.UpgradeFrom != "" {
 		if p.Older, err = loadOlder(ctx, o); err != nil {

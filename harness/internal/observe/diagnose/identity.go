@@ -12,6 +12,8 @@ import (
 var (
 	// closures is what Go appends to a function's name for the function literals in it.
 	closures = regexp.MustCompile(`(\.(func|gowrap|deferwrap)?\d+|-range\d+)+$`)
+	// typeArguments are "[...]" in a panic, and spelled out by the race detector.
+	typeArguments = regexp.MustCompile(`\[.*\]`)
 	// runtimeErrors are the panics that Go itself raises.
 	runtimeErrors = regexp.MustCompile(
 		`nil pointer|nil map|index out of range|slice bounds|interface conversion|divide by zero|concurrent map|closed channel|stack overflow`)
@@ -30,10 +32,14 @@ func (p *Panic) Identity() (name, place string) {
 	if !found {
 		return sort, ""
 	}
-	function := closures.ReplaceAllString(path.Base(own.Function), "")
+	return strings.TrimSpace(own.name() + " " + sort), path.Base(own.Place)
+}
+
+// name reads as "CacheReconciler.Reconcile". It has neither the package, nor the closures, nor the type arguments.
+func (f Frame) name() string {
+	function := closures.ReplaceAllString(path.Base(typeArguments.ReplaceAllString(f.Function, "")), "")
 	_, function, _ = strings.Cut(function, ".")
-	function = strings.NewReplacer("(", "", ")", "", "*", "", "[...]", "").Replace(function)
-	return strings.TrimSpace(function + " " + sort), path.Base(own.Place)
+	return strings.NewReplacer("(", "", ")", "", "*", "").Replace(function)
 }
 
 var (

@@ -39,7 +39,11 @@ func (t Target) Build(ctx context.Context, dir string, progress io.Writer) (stri
 	if err != nil {
 		return "", fmt.Errorf("no place for the built operator (%w): name a built one with --bin PATH", err)
 	}
-	program := filepath.Join(cache, "reconform", "operators", fmt.Sprintf("%.8x", sha256.Sum256([]byte(folder+t.LDFlags+t.Tags))))
+	if err := t.checkCompiler(ctx, folder); err != nil {
+		return "", err
+	}
+	key := sha256.Sum256([]byte(folder + t.LDFlags + t.Tags + strings.Join(t.Flags(), "")))
+	program := filepath.Join(cache, "reconform", "operators", fmt.Sprintf("%.8x", key))
 	if err := os.MkdirAll(filepath.Dir(program), 0o755); err != nil {
 		return "", err
 	}
@@ -56,8 +60,9 @@ func (t Target) Build(ctx context.Context, dir string, progress io.Writer) (stri
 	}
 	var output buildOutput
 	log := &proc.Log{OnLine: output.add}
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := exec.CommandContext(ctx, "go", append(args, t.Flags()...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, log, log
+	cmd.Env = append(cmd.Environ(), t.environ()...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	if err := cmd.Start(); err != nil {
 		return "", fmt.Errorf("building %s: %w; name a built program with --bin PATH", t.Package, err)

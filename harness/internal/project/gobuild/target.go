@@ -16,6 +16,7 @@ type Target struct {
 	// Package is a folder relative to the project, as in "./cmd".
 	Package       string
 	LDFlags, Tags string
+	Instruments
 	// Source says why this package was chosen.
 	Source string
 

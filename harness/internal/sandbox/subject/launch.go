@@ -55,6 +55,10 @@ type Options struct {
 	UseRelease func(context.Context, Release) error
 	// Invariants are the user's own rules for the subject's instances.
 	Invariants []invariant.Rule
+	// DetectsRaces says that the program was built with Go's race detector.
+	DetectsRaces bool
+	// CallerJudgesRaces leaves data races to whoever calls Races. Otherwise one is a failure when the process ends.
+	CallerJudgesRaces bool
 }
 
 // Release is one end of an upgrade.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,7 +34,7 @@ type output struct {
 
 	mu     sync.Mutex
 	panics []Panic
-	race   []string
+	races  raceLog
 	// lines counts all that it has logged.
 	lines atomic.Uint64
 	// times has the times of the latest of them.
@@ -60,17 +59,7 @@ func (o *output) read(line string, now time.Time) {
 	if last := len(o.panics) - 1; last >= 0 && len(o.panics[last].Lines) < reportLines {
 		o.panics[last].Lines = append(o.panics[last].Lines, line)
 	}
-	if o.race != nil && len(o.race) < reportLines || o.race == nil && line == "WARNING: DATA RACE" {
-		o.race = append(o.race, line)
-	}
-}
-
-func (o *output) takeRace() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	report := strings.Join(o.race, "\n")
-	o.race = nil
-	return report
+	o.races.read(line, now)
 }
 
 // takeFatal returns the panic that has ended the process, or nil.

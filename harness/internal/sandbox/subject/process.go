@@ -181,7 +181,7 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 	p.mu.Unlock()
 	p.listener.Note(fmt.Sprintf("ended: %s", state))
 	fatal := p.output.takeFatal()
-	if race := p.output.takeRace(); race != "" {
+	if race := p.output.takeRace(p.clock.Now()); race != "" && !p.CallerJudgesRaces {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
 		// A lack of memory is a fault of the environment, and no verdict on the subject.
