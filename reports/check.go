@@ -160,6 +160,9 @@ func (r *Report) tallyCheck() {
 		return
 	}
 	c.sort()
+	if c.Statements != nil {
+		c.Statements.tally()
+	}
 	c.Granted = joinPermissions(c.Granted)
 	c.Unused = unusedPermissions(c.Granted, r.Permissions)
 	profile := r.profile(CheckProfile)

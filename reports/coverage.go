@@ -16,6 +16,8 @@ type Coverage struct {
 	Stopped string         `json:"stopped,omitempty"`
 	Checks  []Check        `json:"checks"`
 	Kinds   []KindCoverage `json:"kinds"`
+	// Statements is set by --cover.
+	Statements *Statements `json:"statements,omitempty"`
 	// Errors holds each distinct error of a history, a companion or a control plane. With one, the verdict is at best partial.
 	Errors []string `json:"errors,omitempty"`
 	// Limits holds a sentence for each cap that left something out.

@@ -127,14 +127,21 @@ func markdownLimits(c *Coverage) (parts []string) {
 
 func markdownCoverage(c *Coverage) (parts []string) {
 	for _, kind := range c.Kinds {
-		var b strings.Builder
-		fmt.Fprintf(&b, "\n- %s\n", codeSpanUpTo(kind.String(), detailBytes))
-		for _, detail := range kind.Details() {
-			fmt.Fprintf(&b, "  - %s\n", codeSpanUpTo(detail, detailBytes))
-		}
-		parts = append(parts, b.String())
+		parts = append(parts, markdownEntry(kind.String(), kind.Details()))
+	}
+	if c.Statements != nil {
+		parts = append(parts, markdownEntry(c.Statements.String(), c.Statements.Details()))
 	}
 	return headed("Coverage", parts)
+}
+
+func markdownEntry(heading string, details []string) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n- %s\n", codeSpanUpTo(heading, detailBytes))
+	for _, detail := range details {
+		fmt.Fprintf(&b, "  - %s\n", codeSpanUpTo(detail, detailBytes))
+	}
+	return b.String()
 }
 
 func markdownUnused(c *Coverage) (parts []string) {

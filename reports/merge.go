@@ -43,6 +43,7 @@ func Merge(paths ...string) (*Report, error) {
 	for _, p := range parts {
 		whole.absorb(p.Report)
 	}
+	whole.joinStatements(parts)
 	whole.Tally()
 	return whole, nil
 }
@@ -62,6 +63,7 @@ func checkSameRun(parts []part) error {
 		{"the version of kcp", func(r *Report) string { return r.Versions.Kcp }},
 		{"--perturb", (*Report).perturbFlags},
 		{"the seed of check", (*Report).checkSeed},
+		{"the digest of the code that --cover measured", (*Report).sourceDigest},
 		{"the selection of scenarios", func(r *Report) string { return strconv.Quote(r.Shard.Selection) }},
 	} {
 		known := slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return trait.of(p.Report) == "" })

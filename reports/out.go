@@ -15,11 +15,15 @@ import (
 //
 // It refuses a directory that another run has claimed, that cannot be written, or in which a report would replace a file
 // that reconform did not write or that was edited since.
-func Claim(dir string) (io.Closer, error) { return claim(dir, reportsInTheWay) }
+func Claim(dir string) (io.Closer, error) {
+	return claim(dir, func(f *owned.Folder) owned.InTheWay { return reportsInTheWay(f, false) })
+}
 
-// ClaimWithCases is Claim for a run that also writes cases. It leaves the earlier ones to RemoveCases.
-func ClaimWithCases(dir string) (io.Closer, error) {
-	return claim(dir, func(f *owned.Folder) owned.InTheWay { return append(reportsInTheWay(f), casesInTheWay(f)...) })
+// ClaimWithCases is Claim for a run that also writes cases, and perhaps a profile. It leaves the earlier cases to RemoveCases.
+func ClaimWithCases(dir string, withProfile bool) (io.Closer, error) {
+	return claim(dir, func(f *owned.Folder) owned.InTheWay {
+		return append(reportsInTheWay(f, withProfile), casesInTheWay(f)...)
+	})
 }
 
 func claim(dir string, inTheWay func(*owned.Folder) owned.InTheWay) (io.Closer, error) {
@@ -62,9 +66,10 @@ func clearReports(dir string, inTheWay func(*owned.Folder) owned.InTheWay) error
 	return nil
 }
 
-func reportsInTheWay(f *owned.Folder) (paths owned.InTheWay) {
+// reportsInTheWay leaves out the profile unless one is to be written, as `go test` is often told to write one of that name.
+func reportsInTheWay(f *owned.Folder, withProfile bool) (paths owned.InTheWay) {
 	for _, name := range reportNames() {
-		if f.Exists(name) && !f.Owns(name) {
+		if f.Exists(name) && !f.Owns(name) && (withProfile || name != ProfileName) {
 			paths = append(paths, f.Path(name))
 		}
 	}

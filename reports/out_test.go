@@ -59,7 +59,7 @@ func contents() map[string]string {
 
 // startCheck does to the working directory what `reconform check` does before it starts.
 func startCheck() error {
-	claim, err := reports.ClaimWithCases(".")
+	claim, err := reports.ClaimWithCases(".", false)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"encoding"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -105,7 +106,7 @@ func TestSchemaDescribesEveryField(t *testing.T) {
 			compare(typ.Elem(), s)
 		case typ.Kind() == reflect.Slice:
 			compare(typ.Elem(), s.Items2020)
-		case typ.Kind() == reflect.Struct && typ.PkgPath() != "time":
+		case typ.Kind() == reflect.Struct && !typ.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
 			if typ.NumField() != len(s.Properties) {
 				t.Errorf("%s has %d fields, and its schema %d", typ, typ.NumField(), len(s.Properties))
 			}

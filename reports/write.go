@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/reconform/reconform/internal/owned"
@@ -29,7 +30,17 @@ var outputs = []output{
 	{"badge.svg", writeBadge, regexp.MustCompile(`>reconform</text>`)},
 }
 
-func reportNames() (names []string) {
+// outputs adds the profile to those of every run, if there is one.
+func (r *Report) outputs() []output {
+	if r.statements() == nil {
+		return outputs
+	}
+	return append(slices.Clone(outputs), output{name: ProfileName, write: writeProfile})
+}
+
+// reportNames are all that an earlier run may have written.
+func reportNames() []string {
+	names := []string{ProfileName}
 	for _, file := range outputs {
 		names = append(names, file.name)
 	}
@@ -37,7 +48,8 @@ func reportNames() (names []string) {
 }
 
 // Write tallies r and writes report.json, junit.xml, index.html, summary.md and badge.svg to dir, which it creates.
-// Each file is whole or absent. It replaces only files that reconform wrote and nobody has edited since.
+// If r has Statements, it also writes coverage.out. Each file is whole or absent.
+// It replaces only files that reconform wrote and nobody has edited since.
 //
 // If one cannot be written, as on a full disk, the run ends in an error. Write
 // then marks r as incomplete and writes what it can of that instead, so that no
@@ -48,7 +60,7 @@ func Write(dir string, r *Report) error {
 	if err != nil {
 		return fmt.Errorf("writing the reports: %w", err)
 	}
-	for _, file := range outputs {
+	for _, file := range r.outputs() {
 		if err := file.writeTo(folder, r); err != nil {
 			err = fmt.Errorf("writing %s: %w", folder.Path(file.name), err)
 			r.Incomplete = strings.TrimPrefix(r.Incomplete+"; "+err.Error(), "; ")
@@ -63,7 +75,7 @@ func Write(dir string, r *Report) error {
 // writeWhatFits ignores its errors, since the first one has been reported.
 func writeWhatFits(folder *owned.Folder, r *Report) {
 	_ = folder.Remove(reportNames()...)
-	for _, file := range outputs {
+	for _, file := range r.outputs() {
 		_ = file.writeTo(folder, r)
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,6 +19,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/project/coverage"
 	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/project/samples"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
@@ -57,6 +59,7 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 		"how long the operator gets to put something right where its clock cannot be moved")
 	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
+	flags.BoolVar(&f.Cover, "cover", false, "report the operator's statements that were reached, and write "+reports.ProfileName)
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
 	flags.IntVar(&o.Runner.Parallel, "parallel", 0,
 		"how many control planes run at once, each with a copy of the operator (by default as the cores and the memory allow)")
@@ -67,7 +70,7 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 
 func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	o := f.explore
-	claim, err := reports.ClaimWithCases(o.Out)
+	claim, err := reports.ClaimWithCases(o.Out, f.Cover)
 	if err != nil {
 		return err
 	}
@@ -86,6 +89,9 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	load.MustIsolate, load.NeedsSamples, load.CallerJudgesRaces = true, true, true
 	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
 		return err
+	}
+	if f.Cover {
+		defer o.Project.Meter.Close()
 	}
 	isChosen := func(s samples.Sample) bool {
 		return slices.ContainsFunc(o.Kinds, func(kind string) bool { return strings.EqualFold(kind, s.GetKind()) })
@@ -120,5 +126,18 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		printer.CheckFinding(found)
 	}
 	o.Command = func(id string) string { return caseCommand(cmd, f.Dir, o.Out, id) }
-	return conclude(report, explore.Run(cmd.Context(), o, report), redactor, o.Out, printer)
+	startErr := explore.Run(cmd.Context(), o, report)
+	if f.Cover && report.Coverage != nil {
+		addStatements(cmd.Context(), report.Coverage, o.Project.Meter)
+	}
+	return conclude(report, startErr, redactor, o.Out, printer)
+}
+
+// addStatements also works after Ctrl-C, which keeps what has been found.
+func addStatements(ctx context.Context, c *reports.Coverage, meter *coverage.Meter) {
+	statements, err := meter.Statements(context.WithoutCancel(ctx))
+	if err != nil {
+		c.Errors = append(c.Errors, "--cover: "+err.Error())
+	}
+	c.Statements = statements
 }

@@ -145,7 +145,7 @@ func TestAStoredRunIsReplaced(t *testing.T) {
 		err = errors.Join(err, filepath.WalkDir(out, func(path string, _ fs.DirEntry, err error) error {
 			return errors.Join(err, os.Chtimes(path, written, written))
 		}))
-		claim, refusal := reports.ClaimWithCases(out)
+		claim, refusal := reports.ClaimWithCases(out, false)
 		if err := errors.Join(err, refusal); err != nil {
 			t.Fatal(err)
 		}

@@ -28,8 +28,8 @@ func TestACaseGetsTheFlagsThatStartTheOperator(t *testing.T) {
 	}
 }
 
-func TestACaseKeepsTheRaceDetector(t *testing.T) {
-	line := caseCommand(parsed(t, "check", "--race"), ".", "out", "a")
+func TestACaseKeepsTheRaceDetectorButNotCoverage(t *testing.T) {
+	line := caseCommand(parsed(t, "check", "--race", "--cover"), ".", "out", "a")
 	if words := strings.Fields(line); !parsed(t, words[1], words[2:]...).Flags().Changed("race") {
 		t.Errorf("got %s", line)
 	}

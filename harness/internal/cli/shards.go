@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -26,7 +27,8 @@ func mergeShards(args []string, out string) (*reports.Report, error) {
 	hasCases := refusal == nil && (whole.Coverage != nil || len(whole.Findings) > 0)
 	claimOut := reports.Claim
 	if hasCases {
-		claimOut = reports.ClaimWithCases
+		withProfile := whole.Coverage != nil && whole.Coverage.Statements != nil
+		claimOut = func(dir string) (io.Closer, error) { return reports.ClaimWithCases(dir, withProfile) }
 	}
 	claim, err := claimOut(out)
 	if err == nil {

@@ -145,7 +145,7 @@ func (f *upFlags) keepUp(cmd *cobra.Command, options runner.Options, program *co
 
 // perturb runs the command once, and then replays its writes.
 func (f *upFlags) perturb(cmd *cobra.Command, program *command.Command) error {
-	claim, err := reports.ClaimWithCases(f.out)
+	claim, err := reports.ClaimWithCases(f.out, false)
 	if err != nil {
 		return err
 	}

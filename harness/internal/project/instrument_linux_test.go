@@ -38,7 +38,12 @@ func (*operator) Note(string)               {}
 func (o *operator) Logged(line string)      { o.lines <- line }
 func (o *operator) Fail(err error)          { o.failures <- err }
 
-func buildProject(t *testing.T, files testtree.Files, o project.Options) *project.Project {
+func writeProject(t *testing.T, files testtree.Files) string {
+	files["op.yaml"], files["go.mod"] = deployment("op"), "module example.com/op\n\ngo 1.24\n"
+	return testtree.Write(t, files)
+}
+
+func loadProject(t *testing.T, dir string, o project.Options) *project.Project {
 	// The program goes to a scratch cache, and the compiler keeps its own.
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
@@ -46,8 +51,7 @@ func buildProject(t *testing.T, files testtree.Files, o project.Options) *projec
 	}
 	t.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	files["op.yaml"], files["go.mod"] = deployment("op"), "module example.com/op\n\ngo 1.24\n"
-	o.Dir = testtree.Write(t, files)
+	o.Dir = dir
 	p, err := project.Load(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
@@ -83,10 +87,14 @@ func (o *operator) launch(p *project.Project) (subject.Launch, error) {
 	for name, value := range p.Container.Env {
 		l.Cmd.Env = append(l.Cmd.Env, name+"="+value)
 	}
+	mounts := []netns.Mount{{Source: program, Target: program}}
+	if p.Meter != nil {
+		l.Sampler = p.Meter
+		mounts = append(mounts, netns.Mount{Source: p.Meter.Dir, Target: p.Meter.Dir, Writable: true})
+	}
 	if !p.Isolated {
 		return l, nil
 	}
-	mounts := []netns.Mount{{Source: program, Target: program}}
 	network, err := netns.Contain(l.Cmd, netns.Config{Dir: o.t.TempDir()}, netns.Container{Hostname: "op", Mounts: mounts})
 	l.Cleanup = func() { network.Close() }
 	return l, err
@@ -145,7 +153,7 @@ func main() {
 
 func TestARaceIsFoundInAnIsolatedOperator(t *testing.T) {
 	t.Setenv("CGO_ENABLED", "0")
-	p := buildProject(t, testtree.Files{"main.go": racy}, project.Options{
+	p := loadProject(t, writeProject(t, testtree.Files{"main.go": racy}), project.Options{
 		Instruments: gobuild.Instruments{Race: true}, Env: []string{"GORACE=halt_on_error=1"},
 	})
 	if !p.DetectsRaces {

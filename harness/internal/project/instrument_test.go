@@ -15,6 +15,7 @@ func TestInstrumentsThatCannotBeHadAreRefused(t *testing.T) {
 	for want, o := range map[string]project.Options{
 		"--race needs a C compiler, and no-such-compiler was not found": {Instruments: gobuild.Instruments{Race: true}},
 		"--race: go was not built with `go build -race`":                {Instruments: gobuild.Instruments{Race: true}, Bin: "go"},
+		"--cover: go was not built with `go build -cover`":              {Instruments: gobuild.Instruments{Cover: true}, Bin: "go"},
 		"--race: sh was not built with `go build -race`":                {Instruments: gobuild.Instruments{Race: true}, Bin: "sh"},
 	} {
 		o.Dir, o.NoIsolation = dir, true

@@ -21,6 +21,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/project/coverage"
 	"github.com/reconform/reconform/harness/internal/project/gobuild"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/project/samples"
@@ -82,6 +83,8 @@ type Project struct {
 	Older *Project
 	// DetectsRaces and CallerJudgesRaces are as in subject.Options.
 	DetectsRaces, CallerJudgesRaces bool
+	// Meter is set under Options.Cover. Whoever has loaded the project closes it.
+	Meter *coverage.Meter
 
 	target          gobuild.Target
 	notes, warnings []string
@@ -111,6 +114,11 @@ func Load(ctx context.Context, o Options) (*Project, error) {
 	}
 	if o.UpgradeFrom != "" {
 		if p.Older, err = loadOlder(ctx, o); err != nil {
+			return nil, err
+		}
+	}
+	if o.Cover {
+		if err := p.startMeter(ctx); err != nil {
 			return nil, err
 		}
 	}

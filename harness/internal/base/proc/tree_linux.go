@@ -143,15 +143,24 @@ func (r request) start(socket int) (pid int, err error) {
 
 // killChildren returns the children that it could signal. They have not been reaped, so their IDs cannot be anyone else's.
 func killChildren() (killed []int) {
-	lists, _ := filepath.Glob("/proc/self/task/*/children") // The pattern is well formed.
-	for _, list := range lists {
-		text, _ := os.ReadFile(list) // A thread may have ended.
-		for field := range strings.FieldsSeq(string(text)) {
-			pid, err := strconv.Atoi(field)
-			if err == nil && unix.Kill(pid, unix.SIGKILL) == nil {
-				killed = append(killed, pid)
-			}
+	for _, pid := range Children(os.Getpid()) {
+		if unix.Kill(pid, unix.SIGKILL) == nil {
+			killed = append(killed, pid)
 		}
 	}
 	return killed
+}
+
+// Children lists those of all of a process's threads.
+func Children(pid int) (children []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid)) // The pattern is well formed.
+	for _, list := range lists {
+		text, _ := os.ReadFile(list) // A thread may have ended.
+		for field := range strings.FieldsSeq(string(text)) {
+			if child, err := strconv.Atoi(field); err == nil {
+				children = append(children, child)
+			}
+		}
+	}
+	return children
 }

@@ -11,7 +11,7 @@ import (
 // identifying are the fields of a report that stay. They are the suite's or reconform's own words, and reports are joined by them.
 // Every other text is redacted, so that a new field cannot be forgotten. A Command is made without secrets.
 var identifying = sets.New(
-	"APIVersion", "Subject", "Versions", "Shard", "Profiles", "Permissions", "Granted", "Unused", "Classes",
+	"APIVersion", "Subject", "Versions", "Shard", "Profiles", "Permissions", "Granted", "Unused", "Classes", "Statements",
 	"ID", "SameCause", "Name", "Profile", "Scenario", "Description", "Requirement", "Requirements",
 	"Check", "Kind", "Path", "Field", "Step", "Files", "Case", "Command",
 )

@@ -89,10 +89,10 @@ func (p *Printer) coverage(c *reports.Coverage) {
 	}
 	fmt.Fprintln(p.w, "\nCoverage:")
 	for _, kind := range c.Kinds {
-		fmt.Fprintln(p.w, margin+line(kind.String()))
-		for _, detail := range kind.Details() {
-			fmt.Fprintln(p.w, margin+margin+line(detail))
-		}
+		p.coverageEntry(kind.String(), kind.Details())
+	}
+	if c.Statements != nil {
+		p.coverageEntry(c.Statements.String(), c.Statements.Details())
 	}
 	for _, limit := range c.Limits {
 		fmt.Fprintf(p.w, "Limit: %s\n", line(limit))
@@ -108,5 +108,12 @@ func (p *Printer) coverage(c *reports.Coverage) {
 	}
 	if n := len(c.Unused); n > 0 {
 		fmt.Fprintf(p.w, "Resources with permissions that were granted and never used: %d, listed in index.html\n", n)
+	}
+}
+
+func (p *Printer) coverageEntry(heading string, details []string) {
+	fmt.Fprintln(p.w, margin+line(heading))
+	for _, detail := range details {
+		fmt.Fprintln(p.w, margin+margin+line(detail))
 	}
 }

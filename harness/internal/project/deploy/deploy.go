@@ -151,7 +151,11 @@ func (r *Running) launch(ctx context.Context, p *subject.Process) (subject.Launc
 	if before := in.latest.Swap(ready); before != nil {
 		ready.routes = before.knownRoutes()
 	}
-	return subject.Launch{Cmd: l.Cmd, Cleanup: l.Cleanup, Ready: subject.Ready{Probe: ready.check, Timeout: in.File.Ready.Timeout}}, nil
+	launch := subject.Launch{Cmd: l.Cmd, Cleanup: l.Cleanup, Ready: subject.Ready{Probe: ready.check, Timeout: in.File.Ready.Timeout}}
+	if in.Meter != nil {
+		launch.Sampler = in.Meter
+	}
+	return launch, nil
 }
 
 func (r *Running) excuse(state *os.ProcessState) bool {

@@ -20,6 +20,8 @@ type Launch struct {
 	StartsNothing bool
 	// Cleanup, if set, is called after the exit.
 	Cleanup func()
+	// Sampler may be nil.
+	Sampler Sampler
 }
 
 // A Launcher prepares each start of a Process, be it from a subject file, a command or a Deployment.

@@ -14,6 +14,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -56,6 +57,9 @@ type run struct {
 	readiness *readiness
 	kills     memory.Kills
 	began     time.Time
+	// sampler may be nil. sampledLast says that it has read the process just before its end.
+	sampler     Sampler
+	sampledLast atomic.Bool
 	// greet is called at each request.
 	greet func()
 	// asked says that it was told to end, and crashed that a fault did so.
@@ -71,6 +75,9 @@ type run struct {
 func NewProcess(o Options, w *proc.Workspace, c *clock.Clock, l Listener) *Process {
 	p := &Process{Options: o, workspace: w, clock: c, listener: l}
 	p.output.log.OnLine = func(line string) {
+		if r := p.current.Load(); r != nil && diagnose.IsFatal(line) {
+			r.sampleLast()
+		}
 		p.output.read(line, c.Now())
 		if o.Output != nil {
 			fmt.Fprintln(o.Output, line)
@@ -129,7 +136,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 		l.Cleanup = func() {}
 	}
 	r := &run{readiness: newReadiness(l.Ready), watching: make(chan struct{}), started: make(chan struct{}), ended: make(chan struct{})}
-	r.kills = memory.WatchKills()
+	r.kills, r.sampler = memory.WatchKills(), l.Sampler
 	r.noteWatch = sync.OnceFunc(func() { close(r.watching) })
 	resumes := p.hasWatched.Load() && !l.Ready.showsWork()
 	// The run must be known before its first line is read.
@@ -164,6 +171,7 @@ func (p *Process) start(ctx context.Context, hold time.Duration) error {
 		release()
 		close(r.started)
 		state := r.process.State()
+		r.endSampling(state)
 		l.Cleanup()
 		p.report(r, state)
 		follower.Leave()
@@ -250,6 +258,7 @@ func (p *Process) stop(end func(*proc.Process)) {
 	case <-r.process.Done(): // It went by itself, a moment ago.
 	default:
 		r.asked.Store(true)
+		r.sampleLast()
 	}
 	end(r.process)
 	<-r.ended

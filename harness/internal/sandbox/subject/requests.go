@@ -17,6 +17,7 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 	}
 	if r := p.current.Load(); r != nil {
 		r.greet()
+		r.sample()
 	}
 	if !x.IsHeartbeat() {
 		p.lastRequest.Store(new(p.clock.Now()))
