@@ -25,7 +25,8 @@ func TestStatementsAreInEveryFile(t *testing.T) {
 	r.Coverage.Statements.CutShort = 3
 	r = must(reports.Read(filepath.Join(written(t, r), "report.json")))
 	for _, name := range []string{"summary.md", "index.html"} {
-		wantAll(t, output(t, r, name), "2 of 7 statements reached (28.6%)", "lower bound: 3 of", "not reached: large, 4 statements (op/a.go:30)")
+		wantAll(t, output(t, r, name), "2 of 7 statements reached (28.6%)", "lower bound: 3 of",
+			"not reached: large, 4 statements (op/a.go:30)")
 	}
 	if unreached := r.Coverage.Statements.Unreached; len(unreached) != 2 || unreached[0].Name != "large" {
 		t.Errorf("not reached: %v", unreached)

@@ -87,6 +87,19 @@ func reached(t *testing.T, p *project.Project) (_ map[string]string, cutShort in
 	return shares, statements.CutShort
 }
 
+func TestAPanicMakesTheFigureALowerBound(t *testing.T) {
+	p := loadProject(t, writeProject(t, obedient()), project.Options{Instruments: gobuild.Instruments{Cover: true}})
+	defer p.Meter.Close()
+	o := newOperator(t, p)
+	o.start()
+	o.do("died")
+	o.request()
+	o.end("no such job")
+	if got, cutShort := reached(t, p); got["work/work.go died"] != "1/1" || cutShort != 1 {
+		t.Errorf("%d runs were cut short, and it reached %v", cutShort, got)
+	}
+}
+
 func TestCountersSurviveEveryEnd(t *testing.T) {
 	// Without flags, reconform builds the program.
 	for _, flags := range []string{"", "-race .", "-buildmode=pie -covermode=count .", "main.go"} {
@@ -116,6 +129,11 @@ func TestCountersSurviveEveryEnd(t *testing.T) {
 			first.start()
 			first.do("exited")
 			first.end("exit")
+			// A start that is ended at once may not have got as far as the program.
+			if err := second.Start(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			second.Kill()
 			if _, cutShort := reached(t, p); cutShort != 0 {
 				t.Errorf("%d runs are taken for cut short", cutShort)
 			}

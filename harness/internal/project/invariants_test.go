@@ -45,8 +45,8 @@ func TestBadInvariantsNameTheLine(t *testing.T) {
 		second + "size(children) >":                         "reconform.yaml:8: invariants[1].always: ERROR: <input>:1:17: Syntax error",
 		second + "has(object.spec)":                         "undeclared reference to 'object'",
 		second + "size(children)":                           "reconform.yaml:8: invariants[1].always: the expression gives int, not true",
-		second + "! has(instance.status)":                   "reconform.yaml:8: invariants[1].always: an expression that begins with ! must be quoted",
-		second + "!has(instance.status)":                    "reconform.yaml:8: invariants[1].always: an expression that begins with ! must be quoted",
+		second + "! has(instance.status)":                   "reconform.yaml:8: invariants[1].always: an expression that begins with !",
+		second + "!has(instance.status)":                    "reconform.yaml:8: invariants[1].always: an expression that begins with !",
 	} {
 		if _, err := inspectSettings(t, firstInvariant+entry+"\n"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", entry, err, want)

@@ -30,7 +30,8 @@ Goroutine 7 (running) created at:
 )
 
 func raceOf(later, earlier string) Race {
-	text := "WARNING: DATA RACE\nWrite at 0x00c000012345 by goroutine 7:\n" + later + "\nPrevious read at 0x00c000012345 by main goroutine:\n"
+	text := "WARNING: DATA RACE\nWrite at 0x00c000012345 by goroutine 7:\n" + later +
+		"\nPrevious read at 0x00c000012345 by main goroutine:\n"
 	return ParseRace(strings.Split(text+earlier+creation, "\n"))
 }
 

@@ -115,7 +115,8 @@ func functionsOf(file string, declarations []declaration, blocks []cover.Profile
 		for len(blocks) > 0 && (i == len(declarations)-1 || blocks[0].StartLine < declarations[i+1].line) {
 			b := blocks[0]
 			function.Blocks = append(function.Blocks, reports.Block{
-				StartLine: b.StartLine, StartColumn: b.StartCol, EndLine: b.EndLine, EndColumn: b.EndCol, Statements: b.NumStmt, Reached: b.Count > 0,
+				StartLine: b.StartLine, StartColumn: b.StartCol, EndLine: b.EndLine, EndColumn: b.EndCol,
+				Statements: b.NumStmt, Reached: b.Count > 0,
 			})
 			blocks = blocks[1:]
 		}

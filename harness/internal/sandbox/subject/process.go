@@ -14,7 +14,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/memory"
 	"github.com/reconform/reconform/harness/internal/base/proc"
-	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/gate"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -57,9 +56,9 @@ type run struct {
 	readiness *readiness
 	kills     memory.Kills
 	began     time.Time
-	// sampler may be nil. sampledLast says that it has read the process just before its end.
-	sampler     Sampler
-	sampledLast atomic.Bool
+	// sampler may be nil. called says that it was asked at a request, and sampledLast that it has read the process just before its end.
+	sampler             Sampler
+	called, sampledLast atomic.Bool
 	// greet is called at each request.
 	greet func()
 	// asked says that it was told to end, and crashed that a fault did so.
@@ -75,9 +74,6 @@ type run struct {
 func NewProcess(o Options, w *proc.Workspace, c *clock.Clock, l Listener) *Process {
 	p := &Process{Options: o, workspace: w, clock: c, listener: l}
 	p.output.log.OnLine = func(line string) {
-		if r := p.current.Load(); r != nil && diagnose.IsFatal(line) {
-			r.sampleLast()
-		}
 		p.output.read(line, c.Now())
 		if o.Output != nil {
 			fmt.Fprintln(o.Output, line)

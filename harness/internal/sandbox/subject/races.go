@@ -65,7 +65,8 @@ func (o *output) takeRace(now time.Time) string {
 	return report
 }
 
-// Races returns those that have been reported at or after since, across all its starts. The detector reports a race only once in each start.
+// Races returns those that have been reported at or after since, across all its starts.
+// The detector reports a race only once in each start.
 func (p *Process) Races(since time.Time) []Race {
 	p.output.mu.Lock()
 	defer p.output.mu.Unlock()

@@ -13,11 +13,12 @@ type Sampler interface {
 // sample is called at each request, so that a crash loses little.
 func (r *run) sample() {
 	if r.sampler != nil {
+		r.called.Store(true)
 		r.sampler.Sample(r.process.PID())
 	}
 }
 
-// sampleLast is called when the process is about to end. One that panics may be gone before it has been read.
+// sampleLast is called before the process is told to end. One that panics is gone before its log shows that.
 func (r *run) sampleLast() {
 	if r.sampler != nil && r.sampler.Sample(r.process.PID()) {
 		r.sampledLast.Store(true)
@@ -29,7 +30,9 @@ const crashExitCode = 2
 
 func (r *run) endSampling(state *os.ProcessState) {
 	orderly := state.Exited() && state.ExitCode() != crashExitCode
-	if r.sampler != nil && !orderly && !r.sampledLast.Load() {
+	// One that is ended before its first request may not have become the program yet, and has done nothing that other starts do not.
+	idle := r.asked.Load() && !r.called.Load()
+	if r.sampler != nil && !orderly && !idle && !r.sampledLast.Load() {
 		r.sampler.Missed()
 	}
 }
