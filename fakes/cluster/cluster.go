@@ -55,7 +55,7 @@ func start(group *control.Group, cfg *rest.Config, o Options) error {
 		}
 		return nil
 	}
-	cfg = tuned(cfg)
+	cfg, o.Trouble = tuned(cfg), cmp.Or(o.Trouble, &Trouble{})
 	if err := rest.LoadTLSFiles(cfg); err != nil {
 		return err
 	}
@@ -101,13 +101,13 @@ func addMachines(store *control.Store, loop *control.Loop, o Options) {
 	storage.AddDriver(store, loop)
 	node.Beat(store, node.Register(store))
 	if !o.NoWorkloads {
-		node.AddKubelet(store, loop)
+		node.AddKubelet(store, loop, &o.Trouble.pods)
 	}
 }
 
 func addLifecycle(store *control.Store, everyKind *lifecycle.Fakes, loop *control.Loop, o Options) {
 	if !o.NoGarbageCollection {
-		everyKind.CollectGarbage()
+		everyKind.CollectGarbage(&o.Trouble.garbage)
 	}
 	if !o.NoNamespaceDeletion {
 		everyKind.DeleteNamespaces()
@@ -157,7 +157,7 @@ func addWorkloads(store *control.Store, loop *control.Loop, o Options) {
 	policy.AddBudgets(store, loop)
 	workloads.Add(store, loop)
 	jobs.Add(store, loop)
-	node.AddKubelet(store, loop).Schedule(store, loop, mount, o.Features.Has(Node))
+	node.AddKubelet(store, loop, &o.Trouble.pods).Schedule(store, loop, mount, o.Features.Has(Node))
 	if !o.Features.Has(Volumes) {
 		storage.AddUnbacked(store, loop)
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	Clock Clock
 	// Demand, if set, saves the writes of what no client has asked for.
 	Demand *Demand
+	// Trouble, if set, lets the caller keep Pods from being ready and garbage from being collected.
+	Trouble *Trouble
 }
 
 // A Clock has the methods Now() and AfterFunc(d, f), which returns a function that stops the timer.

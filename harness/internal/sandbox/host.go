@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/fakes/cluster"
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/redact"
@@ -31,6 +32,8 @@ type HostOptions struct {
 	Equip func(*Sandbox)
 	// Supply, if set, may hold a request of a subject or a scenario until the cluster has what it asks for.
 	Supply func(*tap.Exchange)
+	// Trouble reaches the fakes of the main cluster.
+	Trouble *cluster.Trouble
 	// PublicKeys are keys of a Secret whose values are no secret.
 	PublicKeys []string
 	// NoGate lets every read pass at once.

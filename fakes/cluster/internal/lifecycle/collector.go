@@ -24,12 +24,13 @@ type collector struct {
 	catalog *catalog
 	graph   *graph
 	queue   *control.Queue[objectKey]
+	delay   *Delay
 }
 
 // CollectGarbage deletes objects whose owners are gone, and carries out
 // foreground and orphan deletions.
-func (f *Fakes) CollectGarbage() {
-	c := &collector{catalog: f.catalog, graph: newGraph()}
+func (f *Fakes) CollectGarbage(delay *Delay) {
+	c := &collector{catalog: f.catalog, graph: newGraph(), delay: delay}
 	c.queue = control.NewQueue(f.store.Group, "garbage collection", c.sync)
 	f.catalog.onObject = append(f.catalog.onObject, c.observe)
 	f.catalog.onKind = append(f.catalog.onKind, func(gk schema.GroupKind) { c.enqueue(c.graph.ownedByKind(gk)) })
@@ -68,7 +69,7 @@ func (c *collector) sync(ctx context.Context, key objectKey) error {
 		return c.orphanDependents(ctx, o)
 	case o.awaits(foreground):
 		return c.awaitDependents(ctx, o)
-	case o.deleting() || len(o.OwnerReferences) == 0:
+	case o.deleting() || len(o.OwnerReferences) == 0 || c.delay.putsOff(key, func() { c.queue.Add(key) }):
 		return nil
 	}
 	return c.checkOwners(ctx, o)

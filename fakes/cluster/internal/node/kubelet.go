@@ -29,16 +29,18 @@ type Kubelet struct {
 
 	// schedule reports whether a Pod that has no Node may start. It is nil under the real scheduler.
 	schedule  func(*control.Pass, *corev1.Pod, fate) (bool, error)
+	illness   *Illness
 	played    *control.Memo[*corev1.Pod, script]
 	addresses atomic.Uint32 // how many have been given out
 }
 
 // AddKubelet puts a kubelet into a loop. It runs the Pods that a scheduler has given a Node.
-func AddKubelet(s *control.Store, loop *control.Loop) *Kubelet {
+func AddKubelet(s *control.Store, loop *control.Loop, illness *Illness) *Kubelet {
 	k := &Kubelet{
 		pods: s.Pods(), deployments: s.Deployments(), replicaSets: s.ReplicaSets(), statefulSets: s.StatefulSets(),
-		daemonSets: s.DaemonSets(), jobs: s.Jobs(), cronJobs: s.CronJobs(), played: control.NewMemo[script](s.Pods()),
+		daemonSets: s.DaemonSets(), jobs: s.Jobs(), cronJobs: s.CronJobs(), played: control.NewMemo[script](s.Pods()), illness: illness,
 	}
+	illness.serve(loop.Wake)
 	control.Follow(loop, k.deployments)
 	control.Follow(loop, k.replicaSets)
 	control.Follow(loop, k.statefulSets)
@@ -56,7 +58,7 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 	}
 	played := k.played.Get(pod)
 	started := played != script{}
-	s, err := k.scriptOf(p, pod)
+	s, workload, err := k.scriptOf(p, pod)
 	switch {
 	case errors.Is(err, errAbandoned) && started: // it stays as it is until it is collected
 		return nil
@@ -76,6 +78,9 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 			return nil
 		}
 		s.fate = fateReady // a full cluster does no harm to the Pods that run
+	}
+	if s.fate == fateReady && !s.inJob {
+		s.fate = k.illness.fateOf(pod, workload.GetUID(), played.fate)
 	}
 	if s == played {
 		return nil

@@ -39,8 +39,9 @@ type script struct {
 // errAbandoned means that a Pod names a workload that no longer exists.
 var errAbandoned = errors.New("abandoned")
 
-// scriptOf consults the Pod and the workloads above it. With errAbandoned, the script is that of the ones that are left.
-func (k *Kubelet) scriptOf(p *control.Pass, pod *corev1.Pod) (script, error) {
+// scriptOf consults the Pod and the workloads above it, and also returns the outermost of them.
+// With errAbandoned, the script is that of the ones that are left.
+func (k *Kubelet) scriptOf(p *control.Pass, pod *corev1.Pod) (script, metav1.Object, error) {
 	s := script{fate: fateReady, restarts: 1, generation: pod.Generation, gatesOpen: true}
 	for _, gate := range pod.Spec.ReadinessGates {
 		s.gatesOpen = s.gatesOpen && pods.Has(pod, gate.ConditionType)
@@ -72,14 +73,14 @@ func (k *Kubelet) scriptOf(p *control.Pass, pod *corev1.Pod) (script, error) {
 				s.inJob, s.restarts = true, max(ptr.Deref(job.Spec.BackoffLimit, 0), 1)
 			}
 		default:
-			return s, nil
+			return s, o, nil
 		}
 		if err != nil {
-			return s, err
+			return s, o, err
 		}
 		o = owner
 	}
-	return s, nil
+	return s, o, nil
 }
 
 // lookUp returns the workload that controls o, for the sake of a Pod.

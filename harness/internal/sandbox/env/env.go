@@ -113,6 +113,8 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 		}
 	}
 	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate, Redactor: o.Redactor}
+	host.Trouble = &cluster.Trouble{}
+	o.Fakes.Trouble = host.Trouble
 	if o.OnDemand && !o.Fakes.RealControllers {
 		demand := cluster.NewDemand(o.Complete...)
 		o.Fakes.Demand = demand
@@ -185,7 +187,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 			return err
 		}
 	} else {
-		fakes.NoWorkloads, fakes.RealControllers, fakes.Demand = true, false, nil
+		fakes.NoWorkloads, fakes.RealControllers, fakes.Demand, fakes.Trouble = true, false, nil, nil
 	}
 	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
 		return err
