@@ -45,7 +45,7 @@ type Service struct {
 	// +kubebuilder:validation:Enum=ClusterIP;NodePort
 	Type corev1.ServiceType `json:"type,omitempty"`
 
-	// Annotations are all the annotations of the Service.
+	// Annotations are put on the Service.
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 

@@ -4,11 +4,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
@@ -74,12 +77,27 @@ func shapeService(cache *cachev1.Cache, service *corev1.Service) {
 	port := func(name string, number int32) corev1.ServicePort {
 		return corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: number, TargetPort: intstr.FromInt32(number)}
 	}
-	service.Annotations = maps.Clone(cache.Spec.Service.Annotations)
+	service.Annotations = withOwn(service.Annotations, cache.Spec.Service.Annotations)
 	service.Spec.Type, service.Spec.Selector = cache.Spec.Service.Type, labelsOf(cache)
 	service.Spec.Ports = []corev1.ServicePort{port("cache", serverPort)}
 	if exportsMetrics(cache) {
 		service.Spec.Ports = append(service.Spec.Ports, port("metrics", cache.Spec.Metrics.Port))
 	}
+}
+
+// ownKeys lists the annotations that the operator has set, so that it can remove those and leave other controllers' alone.
+const ownKeys = "example.com/own-annotations"
+
+func withOwn(present, own map[string]string) map[string]string {
+	all := labels.Merge(present, nil)
+	for key := range strings.SplitSeq(present[ownKeys]+","+ownKeys, ",") {
+		delete(all, key)
+	}
+	if len(own) > 0 {
+		maps.Copy(all, own)
+		all[ownKeys] = strings.Join(slices.Sorted(maps.Keys(own)), ",")
+	}
+	return all
 }
 
 // roleName has the namespace in it, since Caches in two namespaces may share a name.

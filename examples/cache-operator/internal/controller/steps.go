@@ -97,14 +97,20 @@ func keep(ctx context.Context, r *CacheReconciler, cache *cachev1.Cache, child c
 	return err
 }
 
+func isRolledOut(d *appsv1.Deployment) bool {
+	wanted, status := *d.Spec.Replicas, d.Status
+	isCurrent := status.ObservedGeneration == d.Generation
+	return isCurrent && status.Replicas == wanted && status.UpdatedReplicas == wanted && status.ReadyReplicas == wanted
+}
+
 func setStatus(cache *cachev1.Cache, seen Observation) {
 	ready := metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, ObservedGeneration: cache.Generation}
-	switch d := seen.Deployment; {
+	switch {
 	case seen.Rejection != nil:
 		ready.Reason, ready.Message = "Rejected", seen.Rejection.Error()
 	case cache.Spec.PasswordSecret != nil && seen.Password == nil:
 		ready.Reason, ready.Message = "PasswordMissing", "Secret "+cache.Spec.PasswordSecret.Name+" has no key "+cache.Spec.PasswordSecret.Key
-	case d.Status.ObservedGeneration < d.Generation || d.Status.UpdatedReplicas != *d.Spec.Replicas || d.Status.ReadyReplicas != *d.Spec.Replicas:
+	case !isRolledOut(seen.Deployment):
 		ready.Reason, ready.Message = "RollingOut", "Not every server is ready"
 	default:
 		ready.Status, ready.Reason, ready.Message = metav1.ConditionTrue, "Available", "Every server is ready"

@@ -125,7 +125,7 @@ spec:
                   annotations:
                     additionalProperties:
                       type: string
-                    description: Annotations are all the annotations of the Service.
+                    description: Annotations are put on the Service.
                     type: object
                   type:
                     default: ClusterIP
