@@ -1,12 +1,15 @@
-.PHONY: defective defects-check stored-cases verdicts-check soak-check bench-check
+.PHONY: defective defective-race defects-check stored-cases verdicts-check soak-check bench-check
 
 defective: setup
 	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
 
+defective-race:
+	$(GO) build -race -ldflags='-s -w' -o bin/defective-race ./examples/cache-operator/test/defective
+
 # CHECKS is a regular expression for the checks' names.
 CHECKS ?= .
 
-defects-check: defective ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
+defects-check: defective defective-race ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
 	$(LONG_TEST) -count=1 -v -parallel 3 -run '(TestEachCheckFindsItsDefect|TestAFindingHasNoSecret)/$(CHECKS)'
 
 stored-cases: defective ## Show that each case that an earlier release wrote still fails with its defect, and passes without

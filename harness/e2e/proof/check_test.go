@@ -75,6 +75,17 @@ func flagsFor(t *testing.T, check string) (broken, mended []string) {
 			return errors.Join(err, os.WriteFile(path, bytes.Replace(text, []byte(" size:"), []byte(" scale:"), 1), 0o600))
 		})
 		return []string{dir, "--bin", defective()}, mended
+	case "invariant":
+		const rules = `invariants:
+- name: limited
+  kind: Cache
+  always: >-
+    !has(instance.spec.resources) || !has(instance.spec.resources.limits) || size(instance.spec.resources.limits) == 0 ||
+    children.filter(c, c.kind == "Deployment").all(c, has(c.spec.template.spec.containers[0].resources.limits))`
+		mended[0] = copyOfExample(t, rules, func(string) error { return nil })
+	case "race":
+		mended = []string{example, "--bin", defective() + "-race", "--race"}
+		return append(slices.Clone(mended), "--env", "DEFECT=race"), append(mended, "--env", "QUIRKS=locked-counter")
 	case "upgrade":
 		older := func(defect string) []string {
 			file := fmt.Sprintf("{env: {DEFECT: %q}, project: {bin: %q}}", defect, defective())

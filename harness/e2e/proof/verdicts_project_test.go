@@ -33,7 +33,13 @@ func (r row) project(t *testing.T, known []string) []string {
 	if r.program != nil {
 		program = r.program(t)
 	}
-	return []string{dir, "--bin", program, "--env", "DEFECT=" + r.defects, "--env", "QUIRKS=" + r.quirks}
+	args := []string{dir, "--bin", program, "--env", "DEFECT=" + r.defects, "--env", "QUIRKS=" + r.quirks}
+	if r.crd != "" {
+		crds := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(crds, "crd.yaml"), []byte(r.crd), 0o600))
+		args = append(args, "--crd-dir", crds)
+	}
+	return args
 }
 
 func (r row) subjectFile(t *testing.T, known []string) string {
@@ -98,6 +104,6 @@ var withoutWebhooks = []patch{
 // furtherRules allow the children and the Events of the defects and quirks.
 var furtherRules = []patch{
 	{"ClusterRole", "/rules/-", `{apiGroups: ["", apps, batch, coordination.k8s.io],
-		resources: [secrets, controllerrevisions, jobs, leases], verbs: [get, list, watch, create, update]}`},
+		resources: [secrets, serviceaccounts, pods, controllerrevisions, jobs, leases], verbs: [get, list, watch, create, update]}`},
 	{"ClusterRole", "/rules/-", `{apiGroups: [events.k8s.io], resources: [events], verbs: [create, patch]}`},
 }

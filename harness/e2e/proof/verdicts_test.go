@@ -11,7 +11,8 @@ import (
 // TestVerdicts runs `reconform check` on the defective operator. A row whose name has "twin" in it is
 // a true bug that the rule which makes its namesake pass could hide.
 func TestVerdicts(t *testing.T) {
-	for _, row := range slices.Concat(hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers) {
+	rows := slices.Concat(hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers, wiring, stalls, fates, furtherInputs)
+	for _, row := range rows {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()
 			row.run(t)

@@ -38,7 +38,7 @@ var checkDefects = map[string]change{
 		s.Service = func(cache *cachev1.Cache, service *corev1.Service) {
 			earlier := service.Annotations
 			sound.Service(cache, service)
-			service.Annotations = labels.Merge(earlier, service.Annotations)
+			service.Annotations = labels.Merge(earlier, cache.Spec.Service.Annotations)
 		}
 	},
 	// It keeps a token in memory only.
@@ -114,5 +114,47 @@ var checkDefects = map[string]change{
 			sound.Service(cache, service)
 			service.Labels["example.com/tier"] = "legacy"
 		}
+	},
+	// Its Service selects a label that the Pods lack.
+	"wiring": func(s *steps, sound steps) {
+		s.Service = func(cache *cachev1.Cache, service *corev1.Service) {
+			sound.Service(cache, service)
+			service.Spec.Selector["app.kubernetes.io/component"] = "server"
+		}
+	},
+	// It cannot handle one of the policies, and tells only its log.
+	"stall": unsupportedPolicy(false),
+	// It calls a Cache ready as soon as it has made the children.
+	"readiness": func(s *steps, sound steps) {
+		s.Status = func(cache *cachev1.Cache, seen controller.Observation) {
+			seen.Deployment = seen.Deployment.DeepCopy()
+			wanted := *seen.Deployment.Spec.Replicas
+			seen.Deployment.Status = appsv1.DeploymentStatus{
+				ObservedGeneration: seen.Deployment.Generation, Replicas: wanted, UpdatedReplicas: wanted, ReadyReplicas: wanted,
+			}
+			sound.Status(cache, seen)
+		}
+	},
+	// It drops whatever owners a Deployment has.
+	"ownership": func(s *steps, _ steps) {
+		editDeployment(s, func(_ *cachev1.Cache, _, deployment *appsv1.Deployment) { deployment.OwnerReferences = nil })
+	},
+	// It logs the password.
+	"secrets": func(s *steps, sound steps) {
+		s.Password = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) ([]byte, error) {
+			password, err := sound.Password(ctx, r, cache)
+			ctrl.LoggerFrom(ctx).Info("read the Secret", "value", string(password))
+			return password, err
+		}
+	},
+	// Its workers share a counter without a lock.
+	"race": countedReconciles(false),
+	// It leaves the limits out when there is an exporter, against a rule that the test states.
+	"invariant": func(s *steps, _ steps) {
+		editDeployment(s, func(cache *cachev1.Cache, _, deployment *appsv1.Deployment) {
+			if hasMetrics(cache) {
+				serverOf(deployment).Resources = corev1.ResourceRequirements{}
+			}
+		})
 	},
 }

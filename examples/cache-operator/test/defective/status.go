@@ -116,3 +116,50 @@ func replaceStatus(s *steps, statusOf func(context.Context, *reconciler, *cachev
 		return r.Status().Update(ctx, whole)
 	})
 }
+
+// unsupportedPolicy keeps failing on one of the policies. If isReported, it says so in a condition.
+func unsupportedPolicy(isReported bool) change {
+	return func(s *steps, _ steps) {
+		beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			if cache.Spec.EvictionPolicy != "allkeys-lfu" {
+				return nil
+			}
+			unsupported := errors.New("the servers count no accesses")
+			condition := metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Unsupported", Message: unsupported.Error()}
+			if isReported && meta.SetStatusCondition(&cache.Status.Conditions, condition) {
+				return errors.Join(unsupported, r.Status().Update(ctx, cache))
+			}
+			return unsupported
+		})
+	}
+}
+
+// silentRejection gives the exporter's port a name that is too long, and does not report that Kubernetes rejects the Deployment.
+func silentRejection(s *steps, _ steps) {
+	editDeployment(s, func(cache *cachev1.Cache, _, deployment *appsv1.Deployment) {
+		if hasMetrics(cache) {
+			serverOf(deployment).Ports = []corev1.ContainerPort{{Name: "prometheus-exporter", ContainerPort: 9121}}
+		}
+	})
+	s.Status = func(*cachev1.Cache, controller.Observation) {}
+}
+
+// stickyReady stops looking at the Pods once a generation has been ready.
+func stickyReady(s *steps, sound steps) {
+	s.Status = func(cache *cachev1.Cache, seen controller.Observation) {
+		if !meta.IsStatusConditionTrue(cache.Status.Conditions, "Ready") || cache.Status.ObservedGeneration < cache.Generation {
+			sound.Status(cache, seen)
+		}
+	}
+}
+
+// unreadyAfterUpdate never calls a Cache ready again once it has been changed.
+func unreadyAfterUpdate(s *steps, sound steps) {
+	s.Status = func(cache *cachev1.Cache, seen controller.Observation) {
+		if cache.Generation > 1 {
+			seen.Deployment = seen.Deployment.DeepCopy()
+			seen.Deployment.Status.ObservedGeneration = 1
+		}
+		sound.Status(cache, seen)
+	}
+}

@@ -58,11 +58,13 @@ func editDeployment(s *steps, edit func(cache *cachev1.Cache, earlier, deploymen
 
 // extraSpec has the fields that some tests add to the schema. The example's Go types lack them.
 type extraSpec struct {
-	Settings         map[string]any         `json:"settings"`
-	NodePort         int32                  `json:"nodePort"`
-	ImagePullPolicy  corev1.PullPolicy      `json:"imagePullPolicy"`
-	LogLevel         string                 `json:"logLevel"`
-	LicenceSecretRef corev1.SecretReference `json:"licenceSecretRef"`
+	Settings         map[string]any            `json:"settings"`
+	NodePort         int32                     `json:"nodePort"`
+	ImagePullPolicy  corev1.PullPolicy         `json:"imagePullPolicy"`
+	LogLevel         string                    `json:"logLevel"`
+	LicenceSecretRef corev1.SecretReference    `json:"licenceSecretRef"`
+	ProfileName      string                    `json:"profileName"`
+	SecurityContext  corev1.PodSecurityContext `json:"securityContext"`
 }
 
 // withExtraSpec reads the extra fields anew in each reconcile. The controller has one worker, so one copy is enough.

@@ -31,3 +31,18 @@ func walk(at Path, value any, label Labeller, visit func(Path, any)) {
 		visit(at, v)
 	}
 }
+
+// Objects calls visit for each object in a value that was decoded from JSON, the outer ones first.
+func Objects(value any, visit func(map[string]any)) {
+	switch v := value.(type) {
+	case map[string]any:
+		visit(v)
+		for _, inner := range v {
+			Objects(inner, visit)
+		}
+	case []any:
+		for _, item := range v {
+			Objects(item, visit)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -21,6 +22,8 @@ type Case struct {
 	Twin func(history.History) []execute.Record
 	// Field is the one that the history varies, if its value asks for something.
 	Field string
+	// Invariants are the user's own rules, for all kinds.
+	Invariants []invariant.Rule
 	Knowledge
 }
 
@@ -30,6 +33,8 @@ type Knowledge struct {
 	Sample snapshot.Baseline
 	// Polls says that the operator comes back by itself to an instance that is not ready.
 	Polls bool
+	// Failures has the shapes of the errors that the operator keeps logging even for the sample.
+	Failures sets.Set[string]
 	// Routine has the sorts of complaint that the operator has made of updates that it carried out.
 	Routine sets.Set[string]
 	// Caveat is the sentence in which the varied field's description says that a change to it is not carried out.

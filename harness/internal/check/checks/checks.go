@@ -31,6 +31,10 @@ type Check struct {
 	FixedByRefusal bool
 	// PerWrite says that it plans histories for each write of the operator, so that they are best made of a small input.
 	PerWrite bool
+	// OfParts says that it also plans histories for an instance that has no children of its own, and only goes into its members'.
+	OfParts bool
+	// NeedsSurvey says that it plans only from what `reconform check` learns of an operator, which a Check object cannot know.
+	NeedsSurvey bool
 	// AnyTime says that it also holds for an operator that acts at set times, as the passive checks do.
 	AnyTime bool
 	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.
@@ -56,6 +60,7 @@ func All() []Check {
 	return []Check{
 		panicCheck, settlesCheck, updateCheck, restartCheck, driftCheck, cleanupCheck, neighboursCheck,
 		orderCheck, permissionsCheck, statusCheck, effectCheck, conversionCheck, faultsCheck, upgradeCheck,
+		wiringCheck, stallCheck, readinessCheck, ownershipCheck, secretsCheck, raceCheck, invariantCheck,
 	}
 }
 
@@ -97,7 +102,7 @@ func (c Check) Twins(h history.History) []history.History {
 func (c Check) Judge(in *Case) Verdict {
 	now := in.Now()
 	isBroken := now.Crashed() || now.StoppedWatching || now.Activity == sandbox.Looping
-	if in.Birth() < 0 || now.IsOlder || !c.AppliesTo(in.History) || !c.Passive && (isBroken || now.State == nil) {
+	if !in.IsJudged() || now.IsOlder || !c.AppliesTo(in.History) || !c.Passive && (isBroken || now.State == nil) {
 		return Verdict{}
 	}
 	verdict := c.judge(in)

@@ -21,21 +21,8 @@ const doomedNamespace = "rc-deleting"
 var cleanupCheck = Check{
 	Name:           "cleanup",
 	Requirement:    "Background, foreground and namespace deletion all finish, and leave nothing. The same name can then be created again.",
-	JudgesVariants: true, AnyTime: true,
-	Plan: func(in Input) []Planned {
-		foreground := deleteIt
-		foreground.Propagation = metav1.DeletePropagationForeground
-		plan := []Planned{
-			{History: in.creation().With(deleteIt, createIt), Aspect: "background"},
-			{History: in.creation().With(foreground, createIt), Aspect: "foreground", Rank: 3},
-		}
-		if in.SeesAllNamespaces {
-			h := in.inNamespace(in.History.First(in.Birth()), doomedNamespace, history.Instance)
-			namespace := history.CompanionName(apiclient.Namespace(doomedNamespace))
-			plan = append(plan, Planned{History: h.With(history.Step{Verb: history.Delete, Target: namespace}), Aspect: "namespace", Rank: 3})
-		}
-		return plan
-	},
+	JudgesVariants: true, AnyTime: true, OfParts: true,
+	Plan: planCleanup,
 	twins: func(h history.History) []history.History {
 		if isRecreation(h) {
 			return []history.History{h.First(h.Birth() + 1)}
@@ -44,24 +31,119 @@ var cleanupCheck = Check{
 	},
 	judge: func(c *Case) Verdict {
 		switch step := c.Last(); {
-		case c.Now().Refusal != nil:
+		case c.Now().Refusal != nil && c.Objects[history.Neighbour] != nil && step.Verb == history.Delete:
+			return judged() // To refuse the deletion is one way to keep it from getting stuck.
+		case c.Now().Refusal != nil || c.Trouble() != "":
 			return Verdict{}
 		case isRecreation(c.History):
-			k, reason := c.compare(c.History.First(c.Birth()+1), "when the same name is created again", "the first creation")
-			if k == nil {
-				return notJudged(reason)
-			}
-			k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool { return d.Type != snapshot.Missing })
-			return judged(k.problems()...)
+			return judgeRecreation(c)
+		case step.Is(history.Delete, history.Instance) && c.IsPart():
+			return judged(lingeringPart(c)...)
+		case step.Verb == history.Delete && step.Target.IsMember():
+			return judged(leftoversOfSet(c.Record)...)
 		case step.Verb == history.Delete && !hasWorkToUndo(c.Before().Now()):
 			return inapplicable("the operator has made nothing for the instance, and has given it no finalizer")
 		case step.Is(history.Delete, history.Instance):
-			return judged(leftovers(c.Now(), map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""])...)
+			deleted := map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""]
+			problems := leftovers(c.Now(), c.Now().OwnChildren(), deleted)
+			if c.Objects[history.Neighbour] != nil && c.Now().Instance() != nil {
+				problems[0].Cause, problems[0].Summary = "stuck when nested", "deleting it never finishes while its Namespace has another instance"
+			}
+			return judged(problems...)
 		case step.Is(history.Delete, step.Target) && c.Objects[step.Target].GetKind() == "Namespace":
-			return judged(leftovers(c.Now(), "its namespace")...)
+			return judged(leftovers(c.Now(), c.Now().OwnChildren(), "its namespace")...)
 		}
 		return Verdict{}
 	},
+}
+
+func planCleanup(in Input) []Planned {
+	plan := []Planned{{History: in.creation().With(deleteIt, createIt), Aspect: "background"}}
+	if in.IsPart() {
+		return plan
+	}
+	foreground := deleteIt
+	foreground.Propagation = metav1.DeletePropagationForeground
+	plan = append(plan,
+		Planned{History: in.creation().With(foreground, createIt), Aspect: "foreground", Rank: 3},
+		Planned{History: in.creation().With(impair(history.SlowGarbage), deleteIt, createIt, healIt), Aspect: "early", Rank: 3},
+	)
+	members := in.creation().Members()
+	if len(members) > 0 {
+		h := in.creation()
+		for _, member := range members {
+			h = h.With(history.Step{Verb: history.Delete, Target: member})
+		}
+		last := history.Step{Verb: history.Delete, Target: members[len(members)-1]}
+		plan = append(plan,
+			Planned{History: h.With(deleteIt), Aspect: "members first", Rank: 1},
+			Planned{History: h.First(len(h.Steps)-1).With(deleteIt, last), Aspect: "members last", Rank: 1},
+		)
+	}
+	if in.SeesAllNamespaces && len(members) == 0 {
+		h := in.inNamespace(in.History.First(in.Birth()), doomedNamespace, history.Instance)
+		namespace := history.CompanionName(apiclient.Namespace(doomedNamespace))
+		plan = append(plan, Planned{History: h.With(history.Step{Verb: history.Delete, Target: namespace}), Aspect: "namespace", Rank: 3})
+	}
+	// An instance that makes a Namespace may have another one inside it.
+	for _, child := range in.unchecked() {
+		if child.Is("namespaces") && in.SeesAllNamespaces {
+			inner := in.Objects[history.Instance].DeepCopy()
+			inner.SetNamespace(child.Name)
+			inner.SetName(neighbourName)
+			plan = append(plan, Planned{History: in.creation().Creating(history.Neighbour, inner).With(deleteIt), Aspect: "nested", Rank: 1})
+		}
+	}
+	return plan
+}
+
+func judgeRecreation(c *Case) Verdict {
+	k, reason := c.compare(c.History.First(c.Birth()+1), "when the same name is created again", "the first creation")
+	if k == nil {
+		return notJudged(reason)
+	}
+	k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool { return d.Type != snapshot.Missing })
+	if c.Last().Verb != history.Heal || len(k.differences) == 0 {
+		return judged(k.problems()...)
+	}
+	p := k.asOne()
+	p.Cause, p.Summary = "early recreation", "it ends without children if it is created again before the old ones are collected"
+	return judged(p)
+}
+
+// lingeringPart compares the members' children with what they were before the instance was created.
+func lingeringPart(c *Case) []Problem {
+	now, alone := c.Now(), c.Frames[max(0, c.Birth()-1)]
+	if now.Instance() != nil {
+		return []Problem{stuck(now.Instance(), "it")}
+	}
+	if alone.State == nil {
+		return nil
+	}
+	k := &comparison{Case: c, twins: []execute.Record{c.First(c.Birth())}, after: "when it is deleted", baseline: "its members' creation"}
+	k.differences = c.noise(now).Weigh(snapshot.Baseline{alone.State}.Differences(now.State))
+	// To keep a running workload whose configuration has gone may well be meant.
+	k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool { return d.Type != snapshot.Field })
+	if len(k.differences) == 0 {
+		return nil
+	}
+	p := k.asOne()
+	p.Cause, p.Summary = "lingers", "what it has brought to other objects' children stays when it is deleted"
+	return []Problem{p.asAdvice()}
+}
+
+// leftoversOfSet judges the children only once the instance and all its members are gone.
+func leftoversOfSet(r execute.Record) []Problem {
+	now := r.Now()
+	if member, exists := now.Named[r.Last().Target]; exists && len(now.Named) == 1 {
+		p := stuck(member.Content, "its "+member.Content.GetKind())
+		p.Cause = member.Content.GetKind() + " stuck"
+		return []Problem{p}
+	}
+	if len(now.Named) > 0 {
+		return nil
+	}
+	return leftovers(now, now.Children(history.Instance), "it and its members")
 }
 
 func hasWorkToUndo(f *execute.Frame) bool {
@@ -69,15 +151,15 @@ func hasWorkToUndo(f *execute.Frame) bool {
 }
 
 func isRecreation(h history.History) bool {
-	return h.Last().Is(history.Create, history.Instance) && h.Birth() < len(h.Steps)-1
+	return h.Last().Verb == history.Heal || h.Last().Is(history.Create, history.Instance) && h.Birth() < len(h.Steps)-1 && h.Trouble() == ""
 }
 
 // leftovers names the instance if it is still there, and otherwise each kind of child that is.
-func leftovers(f *execute.Frame, deleted string) (problems []Problem) {
+func leftovers(f *execute.Frame, children []execute.Product, deleted string) (problems []Problem) {
 	if f.Instance() != nil {
 		return []Problem{stuck(f.Instance(), deleted)}
 	}
-	for _, child := range f.Children(history.Instance) {
+	for _, child := range children {
 		kind := child.Content.GetKind()
 		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
 		if execute.IsClaim(child.Ref) {

@@ -95,7 +95,8 @@ func stopsShort(f *execute.Frame, usual ...*execute.Frame) string {
 	if retries.Len() > 0 {
 		return "the operator keeps retrying, as after an error"
 	}
-	if len(f.Children(history.Instance)) == 0 {
+	hasOwn := func(f *execute.Frame) bool { return len(f.OwnChildren()) > 0 }
+	if len(f.Children(history.Instance)) == 0 || !hasOwn(f) && slices.ContainsFunc(usual, hasOwn) {
 		return "the operator makes nothing for it"
 	}
 	return ""
@@ -110,7 +111,9 @@ func (k *comparison) excuseWhatTheTwinLacks(usual ...*execute.Frame) {
 	}
 	before := len(k.differences)
 	k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool {
-		return reason != "" && (d.Type == snapshot.Extra || d.Type == snapshot.Number)
+		// A member's children are made before the instance is, and stay as they were if the operator then fails.
+		isShared := slices.ContainsFunc(k.twin().Products, func(p execute.Product) bool { return p.Key == d.Key && p.Shared })
+		return reason != "" && (d.Type == snapshot.Extra || d.Type == snapshot.Number || isShared)
 	})
 	if len(k.differences) < before {
 		k.stoppedShort = reason

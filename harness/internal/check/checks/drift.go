@@ -33,6 +33,13 @@ var driftCheck = Check{
 				edits = append(edits, history.Step{Verb: history.Patch, Target: history.Instance, Child: child.AsChild(), Patch: patch})
 			}
 		}
+		for _, child := range keptChildren(in) {
+			if key := ownLabel(child); key != "" {
+				patch := map[string]any{"metadata": map[string]any{"labels": map[string]any{key: drifted}}}
+				relabel := history.Step{Verb: history.Patch, Target: history.Instance, Child: child.AsChild(), Patch: patch}
+				plan = append(plan, Planned{History: in.creation().With(relabel), Aspect: "label", LastOnly: true, Rank: 4})
+			}
+		}
 		_, only, _ := strings.Cut(in.Aspect, " ")
 		if deletions != nil {
 			plan = append(plan, Planned{History: in.creation().With(deletions...), Aspect: "delete " + only, LastOnly: true})
@@ -89,6 +96,17 @@ func keptChildren(in Input) (kept []execute.Product) {
 	return kept
 }
 
+// ownLabel is a label of a workload that the operator also selects its Pods by, and so surely means. It is empty if there is none.
+func ownLabel(child execute.Product) string {
+	selector, _, _ := unstructured.NestedStringMap(child.Content.Object, "spec", "selector", "matchLabels")
+	for _, key := range slices.Sorted(maps.Keys(selector)) {
+		if child.Resource.Group == "apps" && child.Content.GetLabels()[key] == selector[key] {
+			return key
+		}
+	}
+	return ""
+}
+
 // editOf changes what an operator surely sets and nobody else would: a workload's image, a Service's selector or a ConfigMap's data.
 func editOf(child *unstructured.Unstructured) map[string]any {
 	patch := map[string]any{}
@@ -131,7 +149,11 @@ func isUndone(r execute.Record, index int, f *execute.Frame) bool {
 		// A child with a generated name comes back under another.
 		return i >= 0 || len(now) >= len(alike(r.Frames[index-1]))
 	}
-	return i < 0 || !strings.Contains(fmt.Sprint(now[i].Content.Object["spec"], now[i].Content.Object["data"]), drifted)
+	if i < 0 {
+		return true
+	}
+	content := now[i].Content
+	return !strings.Contains(fmt.Sprint(content.Object["spec"], content.Object["data"], content.GetLabels()), drifted)
 }
 
 func driftProblem(step history.Step, child tap.Ref) Problem {
@@ -140,6 +162,9 @@ func driftProblem(step history.Step, child tap.Ref) Problem {
 		return newProblem(kind+" deleted", fmt.Sprintf("a %s that is deleted does not come back", kind),
 			fmt.Sprintf("%s %s was deleted, and is still missing", kind, child.Name)).asOmission()
 	}
-	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind),
-		fmt.Sprintf("%s %s was patched with %s, and still has that value", kind, child.Name, inputs.Show(step.Patch))).asAdvice()
+	detail := fmt.Sprintf("%s %s was patched with %s, and still has that value", kind, child.Name, inputs.Show(step.Patch))
+	if step.Patch["metadata"] != nil {
+		return newProblem(kind+" relabelled", fmt.Sprintf("an edit to a label of a %s is not undone", kind), detail).asAdvice()
+	}
+	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind), detail).asAdvice()
 }

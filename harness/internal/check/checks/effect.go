@@ -2,13 +2,21 @@ package checks
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -27,6 +35,7 @@ var effectCheck = Check{
 		case c.Field == "":
 		case effect == reports.Judged:
 			verdict.Held = []string{SettingOf(c.Field)}
+			verdict.Problems = droppedLeaves(c)
 		case effect == reports.NoEffect:
 			p := newProblem(SettingOf(c.Field), c.Field+" changes nothing",
 				"the operator makes the same objects, and the same status, with this value as without it")
@@ -35,6 +44,68 @@ var effectCheck = Check{
 		}
 		return verdict
 	},
+}
+
+// droppedLeaves finds what the operator leaves out of one of Kubernetes' own types, of which it copies other fields one by one.
+func droppedLeaves(c *Case) (problems []Problem) {
+	for _, end := range bothEnds(c.History) {
+		records := c.Twin(end)
+		if len(records) == 0 {
+			continue
+		}
+		value, _, _ := unstructured.NestedFieldNoCopy(end.Objects[history.Instance].Object, fieldpath.Path(c.Field).Keys()...)
+		fields, _ := value.(map[string]any)
+		copied := bestCopy(records[0].Now(), fields)
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			// One field in common may be chance.
+			if len(copied) > 1 && !copied.Has(key) && !isAnywhere(records[0].Now(), key, fields[key]) {
+				leaf := fieldpath.Path(c.Field).Key(key).String()
+				p := newProblem(leaf+" dropped", leaf+" is dropped",
+					fmt.Sprintf("the operator copies %s to a child, and not %s", strings.Join(sets.List(copied), " and "), key))
+				p.Witness = c.Afresh().Updating(history.Instance, c.Before().Content(history.Instance))
+				problems = append(problems, p.asAdvice().asLasting())
+			}
+		}
+	}
+	return joined(problems)
+}
+
+// bestCopy returns the keys of the fields that the most alike object within a child has too, with the same values.
+func bestCopy(f *execute.Frame, fields map[string]any) (best sets.Set[string]) {
+	eachObject(f, func(object map[string]any) {
+		same := sets.New[string]()
+		for key, value := range fields {
+			if reflect.DeepEqual(object[key], value) {
+				same.Insert(key)
+			}
+		}
+		if same.Len() > best.Len() {
+			best = same
+		}
+	})
+	return best
+}
+
+// isAnywhere reports whether a child has a field of that name, or the value under another. It may have been merged or respelled.
+func isAnywhere(f *execute.Frame, key string, value any) (found bool) {
+	text, _ := value.(string)
+	eachObject(f, func(object map[string]any) {
+		found = found || object[key] != nil
+		for _, other := range object {
+			own, _ := other.(string)
+			found = found || text != "" && strings.Contains(own, text)
+		}
+	})
+	return found
+}
+
+// eachObject visits the JSON objects within the children that the operator has made itself.
+func eachObject(f *execute.Frame, visit func(map[string]any)) {
+	for _, p := range f.Products {
+		if p.Creator == tap.Subject {
+			fieldpath.Objects(p.Content.Object["spec"], visit)
+		}
+	}
 }
 
 // effectOf says whether the two ends of an update differ in more than the instance's own spec, when each is created afresh.

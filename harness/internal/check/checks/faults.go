@@ -66,7 +66,7 @@ func withoutFault(h history.History) history.History {
 func writtenBy(f *execute.Frame) []string {
 	written := sets.New[string]()
 	for _, w := range f.StepWrites() {
-		if w.BySubject() && w.Changed && !w.IsEvent() && w.Subresource == "" {
+		if w.IsWork() && w.Subresource == "" {
 			written.Insert(fmt.Sprint(w.Resource.GroupResource(), " ", w.Created, " ", w.Gone))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 )
 
@@ -31,13 +32,20 @@ var neighboursCheck = Check{
 		renamed := in.Objects[history.Instance].DeepCopy()
 		renamed.SetName(neighbourName)
 		plan := []Planned{{History: in.creation().Creating(history.Neighbour, renamed).With(leave), Aspect: "name", Rank: 2}}
-		if in.SeesAllNamespaces {
+		if in.SeesAllNamespaces && len(in.Members()) == 0 {
 			h := in.inNamespace(in.creation(), neighbourNamespace, history.Neighbour)
 			plan = append(plan, Planned{History: h.With(leave), Aspect: "namespace"})
+			// Both may want the same cluster-scoped child, so that the second has to wait for it.
+			if slices.ContainsFunc(in.unchecked(), isSharedName) {
+				plan = append(plan, Planned{History: h.With(deleteIt), Aspect: "successor", Rank: 1, LastOnly: true})
+			}
 		}
 		return plan
 	},
 	judge: func(c *Case) Verdict {
+		if c.Last().Is(history.Delete, history.Instance) && c.Objects[history.Neighbour] != nil {
+			return judgeSuccessor(c.Record)
+		}
 		if c.Last().Target != history.Neighbour {
 			return Verdict{}
 		}
@@ -53,12 +61,32 @@ var neighboursCheck = Check{
 		named := c.Values()
 		for _, own := range first.Products {
 			// Two instances that ask for the same object by name are their user's mistake.
-			if own.Of == history.Instance && (own.Name == first.Target.Name || !named.Has(own.Name)) {
+			if own.Of == history.Instance && !own.Shared && (own.Name == first.Target.Name || !named.Has(own.Name)) {
 				problems = append(problems, loss(own, c.Now().Products, identity, "is "+string(c.Last().Verb)+"d")...)
 			}
 		}
 		return judged(problems...)
 	},
+}
+
+func isSharedName(p execute.Product) bool { return p.Namespace == "" }
+
+// judgeSuccessor is about a neighbour that has reported a conflict, which the deletion of the instance ends.
+func judgeSuccessor(r execute.Record) Verdict {
+	complaints := func(f *execute.Frame) []diagnose.Complaint {
+		var all diagnose.Complaints
+		if neighbour := f.Named[history.Neighbour].Content; neighbour != nil {
+			all.Object(neighbour)
+		}
+		return all.Ranked()
+	}
+	if len(complaints(r.Before().Now())) == 0 || len(statements(r.Frames[r.Birth()])) > 0 || r.Now().Instance() != nil {
+		return inapplicable("a second instance does not wait for the first")
+	}
+	if said := complaints(r.Now()); len(said) > 0 {
+		return judged(newProblem("conflict stays", "a second instance that waits for it does not go on when it is deleted", quoted(said)...))
+	}
+	return judged()
 }
 
 // loss finds that an instance's object is gone, or no longer names the instance where it did.

@@ -16,9 +16,9 @@ import (
 var orderCheck = Check{
 	Name:        "order",
 	Requirement: "What the object refers to may be created after it, or changed.",
-	AwaitsTimer: true,
-	Unplanned:   "no input refers to another object",
-	Plan:        planOrder,
+	AwaitsTimer: true, OfParts: true,
+	Unplanned: "no input refers to another object",
+	Plan:      planOrder,
 	Follow: func(in Input) []Planned {
 		plan := planOrder(in)
 		if plan == nil || !in.IsNew("refers by "+SettingOf(in.Field)) || !in.IsNew(fmt.Sprint("refers to ", in.creation().Companions())) {
@@ -35,6 +35,9 @@ var orderCheck = Check{
 	judge: func(c *Case) Verdict {
 		if !isLateCompanion(c.History) {
 			return Verdict{}
+		}
+		if c.Now().Refusal != nil && c.Last().Target.IsMember() {
+			return notJudged(fmt.Sprintf("a member was refused: %.200s", c.Now().Refusal))
 		}
 		if c.Now().Refusal != nil {
 			return inapplicable("the operator makes what the object refers to by itself")
@@ -74,7 +77,7 @@ func planOrder(in Input) (plan []Planned) {
 	isLate := func(name history.Name) bool {
 		// Kubernetes itself refuses a Pod whose ServiceAccount or class is missing, and takes its time to try again.
 		ref, isNamespaced := refs[name]
-		return isNamespaced && !ref.Is("serviceaccounts")
+		return isNamespaced && !ref.Is("serviceaccounts") && !name.IsMember()
 	}
 	late, changed := in.creation().Without(func(s history.Step) bool { return isLate(s.Target) }), in.creation()
 	for _, name := range in.creation().Companions() {
@@ -88,6 +91,12 @@ func planOrder(in Input) (plan []Planned) {
 	}
 	if late.Last().Target != history.Instance {
 		plan = append(plan, Planned{History: late, Aspect: "late", LastOnly: true})
+	}
+	// Each member is the instance in the histories of its own kind, so every object of a set gets to come last.
+	for _, member := range in.creation().Members() {
+		if in.Field == "" {
+			plan = append(plan, Planned{History: createdLast(in.creation(), member), Aspect: "member", LastOnly: true, Rank: 3})
+		}
 	}
 	if changed.Last().Target != history.Instance {
 		plan = append(plan, Planned{History: changed, Aspect: "changed", LastOnly: true, Rank: 2})

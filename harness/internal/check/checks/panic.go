@@ -2,12 +2,15 @@ package checks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 var panicCheck = Check{
@@ -15,6 +18,7 @@ var panicCheck = Check{
 	Requirement: "No accepted input makes the operator exit, panic or stop watching, at creation, update or deletion. " +
 		"A recovered panic counts, in a webhook too.",
 	Passive: true, OfOperator: true, FixedByRefusal: true, AnyCause: true,
+	Plan: planAbsentAPIs, NeedsSurvey: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		panics := now.Panics
@@ -39,7 +43,12 @@ var panicCheck = Check{
 			}
 			problems = append(problems, p.asCertain())
 		}
-		switch {
+		switch group := c.Trouble().AbsentGroup(); {
+		case problems == nil && now.Exit != nil && group != "":
+			// Its makers may demand that API, although nothing that they ship uses it.
+			p := newProblem("needs "+group, "the operator exits where the API group "+group+" is absent",
+				append([]string{"neither its manifests nor this instance use that group"}, now.Log[max(0, len(now.Log)-2):]...)...)
+			problems = []Problem{p.asAdvice().asCertain()}
 		case problems == nil && now.Exit != nil:
 			instance := c.Frames[c.Birth()].Target
 			p := newProblem("exit "+diagnose.ExitIdentity(now.Log, instance.Name, instance.Namespace), "the operator exits")
@@ -53,4 +62,18 @@ var panicCheck = Check{
 		}
 		return Verdict{Judged: now.Refusal == nil, Problems: problems}
 	},
+}
+
+// cacheSync outlasts the two minutes for which controller-runtime waits for a kind that it is to watch.
+const cacheSync = 3 * time.Minute
+
+func planAbsentAPIs(in Input) (plan []Planned) {
+	for _, group := range in.OptionalGroups {
+		isUsed := slices.ContainsFunc(in.created().Writes, func(w trace.Write) bool { return w.Resource.Group == group })
+		if in.ClockMoves && in.Novel == nil && !isUsed && in.IsNew("a cluster without "+group) {
+			h := in.creation().With(impair(history.AbsentAPI(group)), restartIt, history.WaitFor(cacheSync))
+			plan = append(plan, Planned{History: h, Aspect: "without " + group, Rank: 2})
+		}
+	}
+	return plan
 }

@@ -26,6 +26,8 @@ type Input struct {
 	// Field is the one that the history has varied. Unordered says that it is a map with several keys.
 	Field     string
 	Unordered bool
+	// Update, if it has steps, creates the sample at its full size, and changes it to the variant.
+	Update history.History
 	// Aspect, if set, is what a Check object has asked for.
 	Aspect string
 	Facts
@@ -41,6 +43,10 @@ type Facts struct {
 	HasOlder bool
 	// ClockMoves says that a history can let days pass.
 	ClockMoves bool
+	// DetectsRaces says that the program has been built with the race detector.
+	DetectsRaces bool
+	// OptionalGroups are API groups that the operator watches, and that neither its manifests nor its samples use.
+	OptionalGroups []string
 }
 
 // FactsOf reads them from a kind's definition and from the running operator.
@@ -49,6 +55,7 @@ func FactsOf(crd *apiextensionsv1.CustomResourceDefinition, operator *subject.Pr
 	facts := Facts{
 		SeesAllNamespaces: crd.Spec.Scope == apiextensionsv1.NamespaceScoped && slices.Contains(watched, ""),
 		HasOlder:          operator.UseRelease != nil,
+		DetectsRaces:      operator.DetectsRaces,
 	}
 	for _, version := range crd.Spec.Versions {
 		if version.Served {
@@ -87,7 +94,7 @@ func (in Input) unchecked() []execute.Product {
 	if in.Novel != nil {
 		return in.Novel
 	}
-	return in.created().Children(history.Instance)
+	return in.created().OwnChildren()
 }
 
 // namespacedCompanions returns those of the creation's companions that are in a namespace.
@@ -109,6 +116,10 @@ func (in Input) inNamespace(h history.History, namespace string, name history.Na
 		return o
 	}
 	made := apiclient.Namespace(namespace)
+	// The operator may serve only namespaces with a label.
+	if own := in.Objects[history.CompanionName(apiclient.Namespace(in.created().Target.Namespace))]; own != nil {
+		made.SetLabels(own.GetLabels())
+	}
 	h = h.Creating(history.CompanionName(made), made)
 	refs := in.namespacedCompanions()
 	for _, companion := range in.creation().Companions() {
@@ -120,7 +131,12 @@ func (in Input) inNamespace(h history.History, namespace string, name history.Na
 	return h.Creating(name, move(in.Objects[history.Instance]))
 }
 
+func impair(trouble history.Trouble) history.Step {
+	return history.Step{Verb: history.Impair, Trouble: trouble}
+}
+
 var (
 	deleteIt = history.Step{Verb: history.Delete, Target: history.Instance}
 	createIt = history.Step{Verb: history.Create, Target: history.Instance}
+	healIt   = history.Step{Verb: history.Heal}
 )

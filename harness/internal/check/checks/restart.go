@@ -42,9 +42,9 @@ var restartCheck = Check{
 		if before.Now().Activity == sandbox.Looping {
 			return notJudged("the operator does not settle")
 		}
-		problems := unaskedChanges(c.Record)
+		problems := append(unaskedChanges(c.Record), becameUnready(c.Now(), isReady(c.Frames[c.Birth()]), whenOf(step))...)
 		if before.Last().Verb == step.Verb {
-			earlier := unaskedChanges(before)
+			earlier := append(unaskedChanges(before), becameUnready(before.Now(), true, "")...)
 			return judged(slices.DeleteFunc(problems, func(p Problem) bool {
 				return !slices.ContainsFunc(earlier, func(other Problem) bool { return other.Cause == p.Cause })
 			})...)
@@ -57,10 +57,13 @@ var restartCheck = Check{
 	},
 }
 
+func whenOf(s history.Step) string {
+	return map[history.Verb]string{history.Reconcile: "when it only reconciles again", history.Restart: "when it is restarted"}[s.Verb]
+}
+
 // unaskedChanges finds the operator's changes to its children in the last step of a record.
 func unaskedChanges(r execute.Record) (problems []Problem) {
-	when := map[history.Verb]string{history.Reconcile: "when it only reconciles again", history.Restart: "when it is restarted"}[r.Last().Verb]
-	now := r.Now()
+	when, now := whenOf(r.Last()), r.Now()
 	children := slices.Concat(r.Before().Now().Children(history.Instance), now.Children(history.Instance))
 	for i := now.Start; i < len(now.Writes); i++ {
 		w := now.Writes[i]

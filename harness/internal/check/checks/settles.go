@@ -17,7 +17,7 @@ var settlesCheck = Check{
 	Name:        "settles",
 	Requirement: "The operator stops changing things once the inputs stop, and does no harm in the 30 days that follow.",
 	Passive:     true, FixedByRefusal: true,
-	Plan: planLife,
+	Plan: planLife, NeedsSurvey: true,
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		if isLife(c.Last()) && now.Activity != sandbox.Looping && !now.Crashed() {

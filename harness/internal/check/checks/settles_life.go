@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/cert"
 
@@ -25,8 +24,7 @@ func planLife(in Input) []Planned {
 	if !in.ClockMoves {
 		return nil
 	}
-	live := history.Step{Verb: history.Wait, Duration: metav1.Duration{Duration: limits.Time.Life}}
-	return []Planned{{History: in.creation().With(live), Aspect: "life", Rank: 2}}
+	return []Planned{{History: in.creation().With(history.WaitFor(limits.Time.Life)), Aspect: "life", Rank: 2}}
 }
 
 func isLife(s history.Step) bool {
@@ -73,7 +71,7 @@ func rewriting(r execute.Record, child execute.Product) []Problem {
 			continue
 		}
 		changes = append(changes, i)
-		isRestart := w.Created && (child.Is("pods") || hasPodTemplate(child.Content)) ||
+		isRestart := w.Created && execute.PodTemplate(child.Content) != nil ||
 			slices.ContainsFunc(trace.Changes(now.Writes, i), func(c trace.Change) bool { return c.Path.Under("spec.template") })
 		if isRestart && !followsRotation(now, w) {
 			restarts = append(restarts, i)
@@ -99,11 +97,6 @@ func rewriting(r execute.Record, child execute.Product) []Problem {
 		return []Problem{p}
 	}
 	return nil
-}
-
-func hasPodTemplate(o *unstructured.Unstructured) bool {
-	_, found, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "template", "spec", "containers")
-	return found
 }
 
 // periodOf returns the shortest time within which each of several changes in a row has followed the one before.

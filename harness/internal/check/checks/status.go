@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -21,7 +19,7 @@ const cacheLag = 300 * time.Millisecond
 
 var (
 	// A transition time counts whole seconds, so only a reconcile in a later second can move it.
-	nextSecond    = history.Step{Verb: history.Wait, Duration: metav1.Duration{Duration: time.Second}}
+	nextSecond    = history.WaitFor(time.Second)
 	reconcileOnce = history.Step{Verb: history.Reconcile, Target: history.Instance}
 )
 
@@ -29,7 +27,7 @@ var statusCheck = Check{
 	Name: "status",
 	Requirement: "observedGeneration catches up, a transition time moves only with a transition, " +
 		"and a child that Kubernetes rejects shows in the status or an Event.",
-	Passive: true, FixedByRefusal: true,
+	Passive: true, FixedByRefusal: true, OfParts: true,
 	Plan: func(in Input) []Planned {
 		if in.Novel != nil {
 			return nil
@@ -49,6 +47,9 @@ var statusCheck = Check{
 		// An operator that is shown an old status cannot know when a condition last changed.
 		if c.Has(history.Inject) || now.Crashed() || instance == nil || instance.GetDeletionTimestamp() != nil {
 			return Verdict{}
+		}
+		if !c.IsUndisturbed() || isIncomplete(c.Record) {
+			return judged(movedTimes(c.Record)...)
 		}
 		return judged(slices.Concat(movedTimes(c.Record), laggingGeneration(now), silentRejection(now))...)
 	},
@@ -115,11 +116,13 @@ func laggingGeneration(f *execute.Frame) []Problem {
 		fmt.Sprintf("the generation is %d, and the status has observed %d", instance.GetGeneration(), observed)).asOmission()}
 }
 
+const silentRejectionCause = "silent rejection"
+
 func silentRejection(f *execute.Frame) []Problem {
 	invalid := slices.DeleteFunc(rejections(f), func(c diagnose.Complaint) bool { return c.Code != http.StatusUnprocessableEntity })
-	if len(invalid) == 0 || len(statements(f)) > 0 || strings.Contains(fmt.Sprint(f.Instance().Object["status"]), "is invalid") {
+	if len(invalid) == 0 || hasSpoken(f) {
 		return nil
 	}
 	summary := "Kubernetes rejects a child, and neither the status nor an Event says so"
-	return []Problem{newProblem("silent rejection", summary, fmt.Sprintf("%.400s", invalid[0])).asAdvice()}
+	return []Problem{newProblem(silentRejectionCause, summary, fmt.Sprintf("%.400s", invalid[0])).asAdvice()}
 }

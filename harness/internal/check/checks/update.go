@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/client-go/kubernetes/scheme"
+
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -17,10 +19,21 @@ var updateCheck = Check{
 	Name:           "update",
 	Requirement:    "Updating to a spec gives the same objects as creating it, and so does going back.",
 	JudgesVariants: true, FixedByRefusal: true,
-	twins: bothEnds,
+	Follow: planPodLoss,
+	twins: func(h history.History) []history.History {
+		switch {
+		case isInRollout(h):
+			return afresh(h)
+		case h.Trouble() != "":
+			return nil
+		}
+		return bothEnds(h)
+	},
 	judge: func(c *Case) Verdict {
 		switch {
-		case !c.Last().Is(history.Patch, history.Instance):
+		case isInRollout(c.History):
+			return judgeRollout(c)
+		case !c.Last().Is(history.Patch, history.Instance) || c.Trouble() != "":
 			return Verdict{}
 		case c.Now().Refusal != nil:
 			return unreached(fmt.Sprintf("the update was refused: %.200s", c.Now().Refusal))
@@ -54,6 +67,10 @@ func judgeUpdate(k *comparison) Verdict {
 		usual = append(usual, r.Now())
 	}
 	k.excuseWhatTheTwinLacks(usual...)
+	if unready := k.lostReadiness(); len(k.differences) == 0 && unready != nil {
+		unready[0].Witness = earlier.With(k.Last())
+		return Verdict{Problems: unready, Effect: reports.Judged}
+	}
 	if len(k.differences) == 0 {
 		effect, reason := effectOf(k.Case)
 		if k.stoppedShort != "" || effect == reports.NotReached {
@@ -71,16 +88,32 @@ func judgeUpdate(k *comparison) Verdict {
 	problems := updateProblems(k, usual)
 	for i := range problems {
 		problems[i].Witness = earlier.With(k.Last())
+		if isOfMetadata(k.History) && problems[i].omission {
+			// Many operators mean to pass on labels and annotations only once, or never look at an update that leaves the spec alone.
+			problems[i] = problems[i].ofMetadata()
+		}
 		if k.Caveat != "" {
 			problems[i].Level, problems[i].Waits = reports.Advice, ""
 			problems[i].Details = append(problems[i].Details, "the field's description says: "+k.Caveat)
 		}
 	}
-	return Verdict{Problems: problems, Effect: reports.Judged}
+	return Verdict{Problems: joined(problems), Effect: reports.Judged}
+}
+
+// isOfMetadata reports whether a patch leaves the spec of a custom resource alone. Kubernetes' own kinds are steered by their annotations.
+func isOfMetadata(h history.History) bool {
+	isCustom := !scheme.Scheme.IsGroupRegistered(h.Objects[history.Instance].GroupVersionKind().Group)
+	return isCustom && len(h.Last().Patch) == 1 && h.Last().Patch["metadata"] != nil
+}
+
+func (p Problem) ofMetadata() Problem {
+	p.Explains = append(p.Explains, p.Cause)
+	p.Cause, p.Summary, p.Waits = "own metadata", "a change of its labels or annotations does not reach its children as a creation's do", ""
+	return p.asAdvice()
 }
 
 func (k *comparison) changesChild(w trace.Write) bool {
-	return w.BySubject() && w.Changed && !w.IsEvent() && w.Unversioned() != k.Now().Target.Unversioned()
+	return w.IsWork() && w.Unversioned() != k.Now().Target.Unversioned()
 }
 
 // updateProblems tells a wedged instance, a refused update and a waiting operator from an update that is simply not carried out.

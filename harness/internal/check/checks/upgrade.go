@@ -39,6 +39,8 @@ var upgradeCheck = Check{
 		problems := k.problems()
 		if wedge, found := k.wedge(); found {
 			problems = []Problem{wedge}
+		} else if problems == nil {
+			problems = k.lostReadiness()
 		}
 		return judged(append(problems, k.upgradeDamage()...)...)
 	},

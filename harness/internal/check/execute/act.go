@@ -14,10 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/util/retry"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
@@ -44,10 +46,15 @@ func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (er
 	}
 	switch step.Verb {
 	case history.Create:
-		return x.create(ctx, step.Target, frame.Target)
+		return x.create(ctx, step, frame.Target)
 	case history.Patch:
 		return x.patch(ctx, step, frame.Target)
 	case history.Delete:
+		if step.Held {
+			if err := x.hold(ctx, frame.Target); err != nil {
+				return err
+			}
+		}
 		return x.delete(ctx, frame.Target, cmp.Or(step.Propagation, metav1.DeletePropagationBackground))
 	case history.Rewrite:
 		return x.rewrite(ctx, frame.Target, step.Version)
@@ -61,6 +68,10 @@ func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (er
 		return x.inject(step.Fault)
 	case history.Recover:
 		x.fault.Finish(ctx)
+	case history.Impair:
+		return x.impair(step.Trouble)
+	case history.Heal:
+		x.heal()
 	case history.Wait:
 		return x.wait(ctx, step.Duration.Duration, nil)
 	}
@@ -76,18 +87,27 @@ func (x *Executor) locate(ctx context.Context, o *unstructured.Unstructured) (ta
 // find returns the object on which a step acts.
 func (x *Executor) find(ctx context.Context, step history.Step) (tap.Ref, error) {
 	if step.Child == (history.Child{}) {
-		ref, err := x.locate(ctx, x.plan.Objects[step.Target])
+		ref, err := x.locate(ctx, x.content(step.Target))
 		if err != nil && ctx.Err() == nil && x.sandbox.Host.Err() == nil {
 			return ref, impossible(err.Error())
 		}
 		return ref, err
 	}
-	for _, child := range x.record.Now().Children(step.Target) {
+	for _, child := range slices.Concat(x.record.Now().Children(step.Target), x.record.Now().Pods) {
 		if child.AsChild() == step.Child {
 			return child.Ref, nil
 		}
 	}
 	return tap.Ref{}, impossible(fmt.Sprintf("the operator has made no %s %s", step.Child.Kind, step.Child.Name))
+}
+
+// content is a copy of an object as the steps so far have left it.
+func (x *Executor) content(name history.Name) *unstructured.Unstructured {
+	o := x.record.Content(name).DeepCopy()
+	if x.record.IsForeign(name) {
+		return history.Respelled(o, snapshot.NamespaceMask, x.sandbox.Namespace)
+	}
+	return o
 }
 
 func (x *Executor) resource(ref tap.Ref) dynamic.ResourceInterface {
@@ -102,19 +122,29 @@ func validationOf(name history.Name) string {
 	return metav1.FieldValidationIgnore
 }
 
-func (x *Executor) create(ctx context.Context, name history.Name, ref tap.Ref) error {
+func (x *Executor) create(ctx context.Context, step history.Step, ref tap.Ref) error {
+	name := step.Target
 	if slices.ContainsFunc(x.record.Steps, func(s history.Step) bool { return s.Is(history.Delete, name) }) {
 		isGone := func() bool { return !x.sandbox.Trace.Inventory.Created(ref) }
 		if !x.awaitTrue(ctx, max(x.Recovery, limits.Time.Recovery), isGone) {
 			return impossible(fmt.Sprintf("the deletion of %s has not finished", ref))
 		}
 	}
-	o := x.record.Content(name).DeepCopy()
+	o := x.content(name)
 	o.SetNamespace(ref.Namespace)
+	if step.Owner != "" {
+		owner, err := x.resource(x.refs[step.Owner]).Get(ctx, x.refs[step.Owner].Name, metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		o.SetOwnerReferences([]metav1.OwnerReference{{
+			APIVersion: owner.GetAPIVersion(), Kind: owner.GetKind(), Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
+		}})
+	}
 	x.refs[name] = ref
 	_, err := x.resource(ref).Create(ctx, o, metav1.CreateOptions{FieldValidation: validationOf(name)})
 	// A companion may be a part of the cluster or of the operator's installation.
-	if apierrors.IsAlreadyExists(err) && (x.record.Birth() < 0 || ref.Is("namespaces")) {
+	if apierrors.IsAlreadyExists(err) && step.Owner == "" && (x.record.Birth() < 0 || ref.Is("namespaces")) {
 		return nil
 	}
 	return err
@@ -131,10 +161,36 @@ func (x *Executor) patch(ctx context.Context, step history.Step, ref tap.Ref) er
 	}
 	patchType, options := types.MergePatchType, metav1.PatchOptions{FieldValidation: validationOf(step.Target)}
 	if step.Child != (history.Child{}) {
-		patchType, options = types.StrategicMergePatchType, metav1.PatchOptions{FieldManager: "another-manager"}
+		options = metav1.PatchOptions{FieldManager: anotherManager}
+		// A custom resource takes no strategic merge patch.
+		if scheme.Scheme.IsGroupRegistered(ref.Resource.Group) {
+			patchType = types.StrategicMergePatchType
+		}
 	}
 	_, err = x.resource(ref).Patch(ctx, ref.Name, patchType, patch, options)
 	return unlessGone(err, ref)
+}
+
+const (
+	anotherManager = "another-manager"
+	holdFinalizer  = "example.test/another-manager"
+)
+
+// hold gives an object another manager's finalizer.
+func (x *Executor) hold(ctx context.Context, ref tap.Ref) error {
+	x.held = append(x.held, ref)
+	return unlessGone(x.editFinalizers(ctx, ref, func(all []string) []string { return append(all, holdFinalizer) }), ref)
+}
+
+func (x *Executor) editFinalizers(ctx context.Context, ref tap.Ref, edit func([]string) []string) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		live, err := x.resource(ref).Get(ctx, ref.Name, metav1.GetOptions{})
+		if err == nil {
+			live.SetFinalizers(edit(live.GetFinalizers()))
+			_, err = x.resource(ref).Update(ctx, live, metav1.UpdateOptions{FieldManager: anotherManager})
+		}
+		return err
+	})
 }
 
 // unlessGone makes a refusal of the news that an object has gone. An operator may delete an instance whose work is done.

@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,11 +22,26 @@ func attribute(r Record) {
 		}
 	}
 	owners := map[types.UID][]metav1.OwnerReference{}
-	for _, p := range now.Products {
+	for _, p := range slices.Concat(now.Products, now.Pods) {
 		owners[p.Content.GetUID()] = p.Content.GetOwnerReferences()
 	}
+	// A member that has been waiting for the instance gets its children in the instance's step.
+	servedMember := sets.New[int]()
 	for i, p := range now.Products {
-		now.Products[i].Of = cmp.Or(ownerAmong(instances, owners, p.Content.GetUID()), r.causeOf(p))
+		now.Products[i].Of = ownerAmong(instances, owners, p.Content.GetUID())
+		if now.Products[i].Of.IsMember() {
+			servedMember.Insert(r.stepOf(p))
+		}
+	}
+	for i := range now.Products {
+		p := &now.Products[i]
+		if p.Of == "" {
+			step := r.stepOf(*p)
+			p.Of, p.Shared = r.causeOf(step), servedMember.Has(step)
+		}
+		if p.Of.IsMember() {
+			p.Of, p.Shared = history.Instance, true
+		}
 	}
 }
 
@@ -48,18 +62,21 @@ func ownerAmong(instances map[types.UID]history.Name, owners map[types.UID][]met
 	return ""
 }
 
-// causeOf returns the instance that the latest step before the creation of an object with no owner was about.
-// It is empty for an object that was there before any instance.
-func (r Record) causeOf(p Product) (cause history.Name) {
-	writes := r.Now().Writes
-	created := slices.IndexFunc(writes, func(w trace.Write) bool {
-		return w.Unversioned() == p.Unversioned() && (w.Created || !p.Created && w.Changed)
+// stepOf returns the index of the step in which a product was created, or -1 if it was there before.
+func (r Record) stepOf(p Product) int {
+	created := slices.IndexFunc(r.Now().Writes, func(w trace.Write) bool {
+		return w.Unversioned() == p.Unversioned() && (w.Created && w.Role == p.Creator || !p.Created && w.Changed)
 	})
-	for i, step := range r.Steps {
-		if created < 0 || r.Frames[i].Start > created {
-			break
-		}
-		if step.Target.IsInstance() {
+	if later := slices.IndexFunc(r.Frames, func(f *Frame) bool { return f.Start > created }); later >= 0 {
+		return later - 1
+	}
+	return len(r.Frames) - 1
+}
+
+// causeOf returns the instance or member that the latest step up to an index was about. It is empty if there was none yet.
+func (r Record) causeOf(index int) (cause history.Name) {
+	for _, step := range r.Steps[:index+1] {
+		if step.Target.IsInstance() || step.Target.IsMember() {
 			cause = step.Target
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/reports"
 )
 
 // maxRounds bounds the attempts to clear a history away.
@@ -19,6 +20,8 @@ const maxRounds = 4
 // Namespaces stay. It leaves the operator's present release running, and able to work.
 func (x *Executor) Clear(ctx context.Context) error {
 	x.detachFault()
+	lackedAPI := x.trouble != nil && x.trouble.AbsentGroup() != ""
+	x.heal()
 	if x.isOlder {
 		if err := x.useRelease(false); err != nil {
 			return err
@@ -27,22 +30,33 @@ func (x *Executor) Clear(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	for _, ref := range x.held {
+		// What cannot be released is taken by force below.
+		_ = x.editFinalizers(ctx, ref, func(all []string) []string {
+			return slices.DeleteFunc(all, func(one string) bool { return one == holdFinalizer })
+		})
+	}
 	if err := x.deleteAll(ctx); err != nil {
 		return err
 	}
-	// An informer that has met an object that it cannot decode backs off for up to half a minute.
-	if slices.ContainsFunc(x.record.Frames, func(f *Frame) bool { return f.StoppedWatching }) {
+	if lackedAPI || slices.ContainsFunc(x.record.Frames, hasStuckInformer) {
 		x.Restart(ctx)
 	}
 	return nil
 }
 
+// hasStuckInformer is true if an informer has met an object that it cannot decode, and backs off for up to half a minute.
+// One that may not list its kind never fills, and holds up the worker that has started it.
+func hasStuckInformer(f *Frame) bool {
+	return f.StoppedWatching || slices.ContainsFunc(f.Denied, func(p reports.Permission) bool { return slices.Contains(p.Verbs, "list") })
+}
+
 func (x *Executor) deleteAll(ctx context.Context) error {
 	instances, companions := sets.New[tap.Ref](), sets.New[tap.Ref]()
 	for name, ref := range x.refs {
-		if name.IsInstance() {
+		if name.IsInstance() || name.IsMember() {
 			instances.Insert(ref.Unversioned())
-		} else if !ref.Is("namespaces") {
+		} else if !ref.Is("namespaces") || x.record.IsForeign(name) {
 			companions.Insert(ref.Unversioned())
 		}
 	}

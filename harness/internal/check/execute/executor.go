@@ -20,6 +20,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
@@ -62,12 +63,16 @@ type run struct {
 	record Record
 	// first is the index of its first write in the trace.
 	first int
+	began time.Time
 	refs  map[history.Name]tap.Ref
 	// deniedBefore and wasWatching are as they were when it began.
 	deniedBefore []reports.Permission
 	wasWatching  bool
 	fault        fault.Fault
-	isOlder      bool
+	trouble      *trouble
+	// held has the objects that a step has given a finalizer.
+	held    []tap.Ref
+	isOlder bool
 	// stepBegan is when the latest step began, and signs counts the operator's requests and log lines up to when it then went quiet.
 	stepBegan time.Time
 	signs     uint64
@@ -96,13 +101,16 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 	x.sandbox.Host.Rejuvenate(ctx)
 	x.run = run{
 		plan: h, record: Record{History: h.First(0)}, first: x.sandbox.Trace.Len(),
-		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(),
+		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(), began: x.sandbox.Clock.Now(),
 	}
 	instance, err := x.locate(ctx, h.Objects[history.Instance])
 	x.refs[history.Instance] = instance
 	x.wasWatching = x.operator.Watches.IsOpen(instance.Resource.GroupResource())
 	return err
 }
+
+// Invariants are the user's own rules for the operator.
+func (x *Executor) Invariants() []invariant.Rule { return x.operator.Invariants }
 
 // Record is what has come of the history so far.
 func (x *Executor) Record() Record { return x.record }
@@ -120,15 +128,19 @@ func (x *Executor) Next(ctx context.Context) error {
 	x.record.History = x.plan.First(index + 1)
 	step := x.record.Last()
 	frame := &Frame{Start: x.sandbox.Trace.Len() - x.first}
-	x.stepBegan = x.sandbox.Clock.Now()
+	// What comes of a hurried step is seen after the next.
+	if index == 0 || !x.plan.Steps[index-1].Hurry {
+		x.stepBegan = x.sandbox.Clock.Now()
+	}
 	x.sandbox.Trace.BeginStep("harness", fmt.Sprintf("%d-%s", index+1, step.Verb))
 
 	err := x.act(ctx, step, frame)
 	if isRefusal(err) {
 		frame.Refusal, err = err, nil
 	}
-	// Nothing is judged before there is an instance, nor is there anything to wait for when a fault has only been prepared.
-	if x.record.Birth() < 0 || step.Verb == history.Inject {
+	// What the members make by themselves is not to be taken for the instance's effect.
+	isLastMember := step.Target.IsMember() && !step.Hurry && index+1 == x.plan.Birth()
+	if !x.record.IsJudged() && !isLastMember {
 		unchanged := *x.record.Now()
 		unchanged.Start, unchanged.Writes = frame.Start, x.sandbox.Trace.Since(x.first)
 		unchanged.Target, unchanged.Refusal = frame.Target, frame.Refusal

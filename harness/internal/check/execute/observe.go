@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -46,6 +47,7 @@ func (x *Executor) observe(ctx context.Context, f *Frame) error {
 func (x *Executor) observeProcess(f *Frame) {
 	f.Exit, _ = errors.AsType[*subject.Error](x.sandbox.Err())
 	f.Panics, f.Log, f.IsOlder = x.operator.Panics(x.stepBegan), x.sandbox.Log(logLines), x.isOlder
+	f.StepLog, f.Races, f.DetectsRaces = x.operator.LogSince(x.stepBegan), x.operator.Races(x.began), x.operator.DetectsRaces
 	for _, logged := range f.Panics {
 		x.sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
 	}
@@ -64,7 +66,7 @@ func (x *Executor) observeProcess(f *Frame) {
 		f.Reaches, lastWork = append(f.Reaches, reach.Target), later(lastWork, reach.Time)
 	}
 	f.Recovered = len(f.Panics) > 0 && lastWork.After(f.Panics[len(f.Panics)-1].Time)
-	f.Retries = x.retriesSince(later(lastChange, x.stepBegan))
+	f.Retries, f.Failures = x.retriesSince(later(lastChange, x.stepBegan))
 	for _, miss := range x.operator.Misses(x.stepBegan) {
 		f.Misses = append(f.Misses, miss.Ref)
 	}
@@ -75,7 +77,7 @@ func (x *Executor) observeProcess(f *Frame) {
 		f.Fault = strings.Replace(x.fault.Describe(), "subject", "operator", 1)
 	}
 	resource := x.refs[history.Instance].Resource.GroupResource()
-	f.StoppedWatching = x.wasWatching && f.Exit == nil && x.fault == nil && !x.operator.Watches.IsOpen(resource)
+	f.StoppedWatching = x.wasWatching && f.Exit == nil && x.fault == nil && x.trouble == nil && !x.operator.Watches.IsOpen(resource)
 }
 
 func later(a, b time.Time) time.Time {
@@ -91,7 +93,7 @@ const (
 	eventLag    = 100 * time.Millisecond
 )
 
-func (x *Executor) retriesSince(lastChange time.Time) sets.Set[string] {
+func (x *Executor) retriesSince(lastChange time.Time) (_ sets.Set[string], failures []string) {
 	counts, retries := map[string]int{}, sets.New[string]()
 	for _, line := range x.operator.LogSince(lastChange) {
 		counts[diagnose.LineShape(line)]++
@@ -101,7 +103,20 @@ func (x *Executor) retriesSince(lastChange time.Time) sets.Set[string] {
 			retries.Insert(shape)
 		}
 	}
-	return retries
+	// A back-off doubles, so retries that go on have one in the second half of any time.
+	recent, seen := x.operator.LogSince(lastChange.Add(x.sandbox.Clock.Now().Sub(lastChange)/2)), sets.New[string]()
+	for _, line := range slices.Backward(recent) {
+		if shape := diagnose.LineShape(line); retries.Has(shape) && !seen.Has(shape) && diagnose.TellsOfError(line) {
+			seen.Insert(shape)
+			failures = append(failures, line)
+		}
+	}
+	return retries, failures
+}
+
+func (x *Executor) usesPods() bool {
+	_, reads := x.operator.Summary.Lists()
+	return slices.ContainsFunc(reads, func(r v1alpha1.SubjectWatch) bool { return r.Group == "" && r.Resource == "pods" })
 }
 
 func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
@@ -113,22 +128,40 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 	if x.SparesRequests {
 		read = x.sandbox.Recall
 	}
+	// The operator may make an object in the place of a companion that has gone.
+	nameOf := func(e trace.Entry) history.Name {
+		if isChild(e) {
+			return ""
+		}
+		return names[e.Unversioned()]
+	}
+	f.UsesPods = x.usesPods()
+	isPod := func(e trace.Entry) bool { return f.UsesPods && e.Created && e.Creator == tap.Bystander && e.Is("pods") }
 	objects, err := read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
-		name, isNamed := names[e.Unversioned()]
-		return !name.IsInstance() && (isNamed || !isChild(e) && (e.Created || !e.Tested))
+		if name := nameOf(e); name != "" {
+			return !name.IsInstance() && !name.IsMember()
+		}
+		return !isChild(e) && !isPod(e) && (e.Created || !e.Tested)
 	}))
 	// A wait that was cut short has not seen the operator finish.
 	err = cmp.Or(err, context.Cause(ctx))
-	f.Named, f.Products = map[history.Name]snapshot.Object{}, nil
+	f.Named, f.Products, f.Pods = map[history.Name]snapshot.Object{}, nil, nil
 	keys := snapshot.New(x.sandbox.Namespace, nil)
 	for _, o := range objects {
-		if name, isNamed := names[o.Unversioned()]; isNamed {
+		product := Product{Object: o, Key: keys.KeyOf(o.Ref, o.Content.GetGenerateName())}
+		switch name := nameOf(o.Entry); {
+		case name != "":
 			f.Named[name] = o
-		} else {
-			f.Products = append(f.Products, Product{Object: o, Key: keys.KeyOf(o.Ref, o.Content.GetGenerateName())})
+		case isPod(o.Entry):
+			f.Pods = append(f.Pods, product)
+		default:
+			f.Products = append(f.Products, product)
 		}
 	}
 	attribute(x.record)
+	if err == nil {
+		f.Unmet, err = x.unmetNeeds(ctx, f.Products)
+	}
 
 	var own []snapshot.Object
 	complaints := diagnose.ComplaintsIn(f.StepWrites())

@@ -39,6 +39,11 @@ func (r Record) Now() *Frame {
 	return r.Frames[len(r.Frames)-1]
 }
 
+// IsPart reports whether the instance has got no children of its own, and only goes into those of its members.
+func (r Record) IsPart() bool {
+	return len(r.Members()) > 0 && r.Birth() >= 0 && len(r.Frames[r.Birth()].OwnChildren()) == 0
+}
+
 // Frame is what could be seen after one step.
 type Frame struct {
 	// Writes are all that were made since the history began. Those from index Start on belong to this step.
@@ -54,6 +59,11 @@ type Frame struct {
 	// Named has the history's own objects that exist. Products has what the operator has created, and the older objects that it has changed.
 	Named    map[history.Name]snapshot.Object
 	Products []Product
+	// UsesPods says that the operator watches or lists Pods. Only then are Pods filled in, with those that Kubernetes has made for workloads.
+	UsesPods bool
+	Pods     []Product
+	// Unmet has what the products' Pods need, and the cluster lacks.
+	Unmet []Need
 	// State has the instance and its products. It is nil if they could not be read.
 	State *snapshot.State
 	// Complaints are the errors that the operator has met or reported in this step, and that still stand.
@@ -68,11 +78,16 @@ type Frame struct {
 	Returned bool
 	// Retries has the shapes of the log lines that it has kept repeating after the last change, as it does when a reconcile fails each time.
 	Retries sets.Set[string]
+	// Failures has those of them that tell of an error, and that it has not stopped repeating, each as it last stood.
+	Failures []string
 	// Reaches are the Pods, Services and hosts that it has tried to reach in this step, and Misses the objects that it has not found.
 	Reaches []string
 	Misses  []tap.Ref
 
-	Panics []subject.Panic
+	// Races are those that the detector has reported since the history began, if the program has one.
+	Races        []subject.Race
+	DetectsRaces bool
+	Panics       []subject.Panic
 	// Recovered says that the operator has gone on with its work after the last of them.
 	Recovered bool
 	Exit      *subject.Error
@@ -84,7 +99,8 @@ type Frame struct {
 	Fault string
 	// IsOlder says that the operator's older release runs.
 	IsOlder bool
-	Log     []string
+	// Log has the operator's last lines, and StepLog those of this step.
+	Log, StepLog []string
 }
 
 // Product is an object of the operator's.
@@ -94,6 +110,8 @@ type Product struct {
 	// Of is the instance that it belongs to: its owner or, if it has none, the one that the latest step before its creation was about.
 	// It is empty for what the operator makes whether or not there is an instance.
 	Of history.Name
+	// Shared says that it belongs to one of the instance's members, or may. Of is then the instance too.
+	Shared bool
 }
 
 // AsChild names the product for a step.
@@ -110,6 +128,11 @@ func (f *Frame) InstanceKey() snapshot.Key { return f.State.KeyOf(f.Named[histor
 // Children returns the products that have been created for an instance.
 func (f *Frame) Children(of history.Name) []Product {
 	return slices.DeleteFunc(slices.Clone(f.Products), func(p Product) bool { return !p.Created || p.Of != of })
+}
+
+// OwnChildren returns the instance's children that are not shared.
+func (f *Frame) OwnChildren() []Product {
+	return slices.DeleteFunc(f.Children(history.Instance), func(p Product) bool { return p.Shared })
 }
 
 // StepWrites returns the writes of this step.

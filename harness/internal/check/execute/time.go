@@ -51,7 +51,7 @@ func (x *Executor) linger(ctx context.Context) error {
 	mark := x.sandbox.Trace.Len()
 	return x.wait(ctx, x.plan.Linger.Duration, func() bool {
 		return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool {
-			return w.BySubject() && w.Changed && !w.IsEvent()
+			return w.IsWork()
 		})
 	})
 }

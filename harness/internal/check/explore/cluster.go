@@ -3,11 +3,15 @@ package explore
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/check/checks"
@@ -24,13 +28,14 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
 	"github.com/reconform/reconform/harness/internal/sandbox/pool"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 	"github.com/reconform/reconform/reports"
 )
 
 // cluster is where an exploration's histories run.
 type cluster interface {
 	// learn finds out where a kind's instances go, and what the checks need to know of it.
-	learn(context.Context, *kind) (_ placer, _ checks.Facts, watched bool)
+	learn(context.Context, *kind) (_ placerFunc, _ checks.Facts, watched bool)
 	// run fills in a trial's result.
 	run(_ context.Context, name string, _ *trial.Trial) error
 	// dryRun lends use a function that reports whether an instance would be accepted.
@@ -44,6 +49,9 @@ type placer interface {
 	Instance(inputs.Content) *unstructured.Unstructured
 	Companions(samples.Sample, ...inputs.Content) []*unstructured.Unstructured
 }
+
+// placerFunc is placement.Placement.In.
+type placerFunc func(namespace string, labels map[string]string) placer
 
 // namespace is that of every history, on every control plane. An operator may well put it into a checksum, and twins must agree on that.
 const namespace = "rc-checking"
@@ -93,10 +101,39 @@ func (p *planes) close(ctx context.Context) {
 
 func (p *planes) lost() error { return p.pool.Err() }
 
-func (p *planes) learn(ctx context.Context, k *kind) (_ placer, _ checks.Facts, watched bool) {
+func (p *planes) learn(ctx context.Context, k *kind) (_ placerFunc, _ checks.Facts, watched bool) {
 	operator := p.runner.Env.Shared()[0]
+	if k.isForeign {
+		// A kind that is not served is not watched either.
+		resource, namespace, _ := p.runner.Env.Main().Direct.Locate(ctx, k.model.GroupVersionKind(), "any")
+		k.crd.Spec.Names.Plural, k.crd.Spec.Scope = resource.Resource, apiextensionsv1.NamespaceScoped
+		if namespace == "" {
+			k.crd.Spec.Scope = apiextensionsv1.ClusterScoped
+		}
+	}
 	where, watched := placement.Learn(ctx, p.runner.Env.Main().Direct, k.crd, operator, p.project.Deployment.Namespace, k.samples)
-	return where, checks.FactsOf(k.crd, operator), watched
+	facts := checks.FactsOf(k.crd, operator)
+	facts.OptionalGroups = p.optionalGroups(operator, k.crd.Spec.Group)
+	return func(namespace string, labels map[string]string) placer { return where.In(namespace, labels) }, facts, watched
+}
+
+// optionalGroups lists the API groups that the operator watches, and that are neither Kubernetes' nor the project's, nor in its manifests.
+func (p *planes) optionalGroups(operator *subject.Process, own string) []string {
+	groups := sets.New[string]()
+	_, reads := operator.Summary.Lists()
+	for _, read := range reads {
+		isBuiltIn := scheme.Scheme.IsGroupRegistered(read.Group) || strings.HasPrefix(read.Group, "api") && strings.HasSuffix(read.Group, ".k8s.io")
+		if read.Verb == "watch" && !isBuiltIn && samples.Domain(read.Group) != samples.Domain(own) {
+			groups.Insert(read.Group)
+		}
+	}
+	for _, o := range p.project.Manifests {
+		groups.Delete(o.GroupVersionKind().Group)
+	}
+	for _, sample := range p.project.Samples {
+		groups.Delete(sample.GroupVersionKind().Group)
+	}
+	return sets.List(groups)
 }
 
 func (p *planes) run(ctx context.Context, name string, t *trial.Trial) error {

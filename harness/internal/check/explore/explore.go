@@ -47,13 +47,14 @@ type Options struct {
 // explorer is one exploration.
 type explorer struct {
 	Options
-	cluster  cluster
-	checks   []checks.Check
-	kinds    []*kind
-	queue    *schedule.Queue
-	ledger   finding.Ledger[cause]
-	findings findings
-	notes    notes
+	cluster cluster
+	checks  []checks.Check
+	// kinds are the chosen ones among all. Any may be a member.
+	kinds, all []*kind
+	queue      *schedule.Queue
+	ledger     finding.Ledger[cause]
+	findings   findings
+	notes      notes
 	// deadline is the end of the budget.
 	deadline time.Time
 	// stop ends the run early, with the reason.
@@ -82,7 +83,7 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 	}
 	defer planes.close(ctx)
 	e.cluster = planes
-	for _, k := range e.kinds {
+	for _, k := range e.all {
 		planes.runner.Env.Redactor.Keep(k.names()...)
 	}
 
@@ -102,8 +103,13 @@ func newExplorer(o Options) (e *explorer, err error) {
 	workers := o.Runner.Parallel
 	e = &explorer{Options: o, queue: schedule.New(schedule.Options{Workers: workers, MaxUrgent: (workers + 1) / 2, ShareTime: true})}
 	e.checks = slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return o.Checks != nil && !slices.Contains(o.Checks, c.Name) })
-	e.kinds, err = kindsOf(o.Project, o.Kinds)
-	return e, err
+	if e.all, err = kindsOf(o.Project); err != nil {
+		return nil, err
+	}
+	if e.kinds, err = chooseKinds(e.all, o.Kinds); err != nil {
+		return nil, fmt.Errorf("--kind: %w", err)
+	}
+	return e, nil
 }
 
 // CheckNames returns an error if any of the names is not that of a check.
@@ -129,6 +135,9 @@ func (e *explorer) work(ctx context.Context) (stopped error) {
 	confirming, cancel := context.WithTimeoutCause(ctx, e.Budget+limits.Time.Overtime+longestWait, spent)
 	defer cancel()
 
+	for _, k := range e.all {
+		k.place, k.facts, k.isWatched = e.cluster.learn(ctx, k)
+	}
 	for _, k := range e.kinds {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})
 	}

@@ -57,8 +57,8 @@ func (fakePlacer) Companions(samples.Sample, ...inputs.Content) []*unstructured.
 	return nil
 }
 
-func (*fakeCluster) learn(context.Context, *kind) (placer, checks.Facts, bool) {
-	return fakePlacer{}, checks.Facts{}, true
+func (*fakeCluster) learn(context.Context, *kind) (placerFunc, checks.Facts, bool) {
+	return func(string, map[string]string) placer { return fakePlacer{} }, checks.Facts{}, true
 }
 
 func (*fakeCluster) lost() error { return nil }

@@ -54,7 +54,7 @@ func fitnessOf(r execute.Record) fitness {
 func hasWorked(r execute.Record) bool {
 	now := r.Now()
 	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool {
-		return w.BySubject() && w.Changed && !w.IsEvent() && w.Unversioned() != now.Target.Unversioned()
+		return w.IsWork() && w.Unversioned() != now.Target.Unversioned()
 	}) {
 		return true
 	}

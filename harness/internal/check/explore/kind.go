@@ -37,9 +37,20 @@ type kind struct {
 	// leastQuiet is the quiet period of the subject file.
 	leastQuiet time.Duration
 
+	// isForeign says that the project does not define it. Its crd is then made up from the samples.
+	isForeign bool
+	// model stands for the kind in a set. links lead from it to other kinds, and referrers are the kinds that have a link to it.
+	model     samples.Sample
+	links     []link
+	referrers []*kind
+
+	// These are set once the operator runs.
+	place     placerFunc
+	facts     checks.Facts
+	isWatched bool
+
 	// These are set by the survey, before any other history of the kind runs.
-	placer placer
-	facts  checks.Facts
+	setting setting
 	// base is the sample that histories start from, and baseRun what came of creating it. base is nil if none could be tried.
 	base    *samples.Sample
 	baseRun execute.Record
@@ -61,10 +72,12 @@ type kind struct {
 	mu sync.Mutex
 	// quiet grows if the operator turns out to pause for longer.
 	quiet time.Duration
-	// sample, polls and routine are as in checks.Knowledge.
-	sample  snapshot.Baseline
-	polls   bool
-	routine sets.Set[string]
+	// sample, polls, failures and routine are as in checks.Knowledge.
+	sample            snapshot.Baseline
+	polls             bool
+	failures, routine sets.Set[string]
+	// features are the variants that have made the operator create something new.
+	features []inputs.Variant
 	// hasTimer says that the operator has repaired something only after a wait.
 	hasTimer bool
 	// behaviours are those that the operator has shown, and held the causes for which a check with AnyInput has held.
@@ -77,22 +90,23 @@ type kind struct {
 
 func (k *kind) name() string { return k.crd.Spec.Names.Kind }
 
+func (k *kind) defines(o *unstructured.Unstructured) bool {
+	id := o.GroupVersionKind()
+	return id.Group == k.crd.Spec.Group && id.Kind == k.name() && k.generators[id.Version] != nil
+}
+
 func (k *kind) generator(s samples.Sample) *inputs.Kind {
 	return k.generators[s.GroupVersionKind().Version]
 }
 
 // instance makes an input of a sample, or of a variant of it.
 func (k *kind) instance(content inputs.Content) *unstructured.Unstructured {
-	o := k.placer.Instance(content)
-	k.prune(o)
-	return o
+	return k.setting.instance(k, content)
 }
 
 // creation is the history that only creates a sample, or a variant of it. It provides what any of the contents refers to.
 func (k *kind) creation(sample samples.Sample, contents ...inputs.Content) history.History {
-	h := history.New(k.instance(contents[0]), k.placer.Companions(sample, contents...)...)
-	h.Linger.Duration = k.linger
-	return h
+	return k.setting.creation(k, sample, contents...)
 }
 
 func (k *kind) quietPeriod() time.Duration {
@@ -127,7 +141,7 @@ func (k *kind) expectedChildren(instance *unstructured.Unstructured) int {
 func (k *kind) knowledge() checks.Knowledge {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return checks.Knowledge{Sample: k.sample, Polls: k.polls, Routine: k.routine.Clone()}
+	return checks.Knowledge{Sample: k.sample, Polls: k.polls, Failures: k.failures, Routine: k.routine.Clone()}
 }
 
 // isNew notes a behaviour, and reports whether it has not been seen before.
@@ -141,7 +155,7 @@ func (k *kind) isNew(behaviour string) bool {
 
 // novelChildren notes the children of a creation, and returns those that no earlier one has had.
 func (k *kind) novelChildren(created *execute.Frame) (novel []execute.Product) {
-	for _, child := range created.Children(history.Instance) {
+	for _, child := range created.OwnChildren() {
 		// Names that differ only in a number, as those of replicas do, are nothing new. Nor is another name of the instance.
 		name := strings.TrimRight(child.Key.Name, "0123456789")
 		asIs := k.isNew(child.Key.Kind + " " + name)

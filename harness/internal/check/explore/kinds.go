@@ -27,18 +27,19 @@ import (
 // maxSamples bounds the samples of one kind that are used.
 const maxSamples = 12
 
-// kindsOf returns the project's kinds that are named, or all of them. It also checks the fields that the hints name.
-func kindsOf(p *project.Project, names []string) ([]*kind, error) {
-	var all []*kind
+// kindsOf returns the kinds that the project defines or has samples of. It also checks what the subject file says of them.
+func kindsOf(p *project.Project) (all []*kind, _ error) {
 	var known []string
-	for _, crd := range p.CRDs {
+	for i, crd := range slices.Concat(p.CRDs, foreignKinds(p)) {
 		k := newKind(crd, p)
+		k.isForeign = i >= len(p.CRDs)
 		if len(k.generators) > 0 {
 			all, known = append(all, k), append(known, k.name())
 		}
 	}
 	if all == nil {
-		return nil, errors.New("the project's manifests define no kind; name the folder of its CRDs with --crd-dir")
+		return nil, errors.New("the project's manifests define no kind, and it has no sample of another; " +
+			"name the folder of its CRDs with --crd-dir, or an object that it works on with --sample")
 	}
 	hints := p.File.Hints
 	for _, path := range slices.Concat(hints.Ignore, slices.Sorted(maps.Keys(hints.Values))) {
@@ -46,14 +47,48 @@ func kindsOf(p *project.Project, names []string) ([]*kind, error) {
 			return nil, fmt.Errorf("%s: the hints name %s, which is no field of %s", p.FilePath, path, strings.Join(known, " or "))
 		}
 	}
-	for _, name := range names {
-		if !slices.ContainsFunc(known, func(kind string) bool { return strings.EqualFold(kind, name) }) {
-			return nil, fmt.Errorf("--kind: the project has no kind %q; it has %s", name, strings.Join(known, ", "))
+	for _, rule := range p.Invariants() {
+		if _, err := chooseKinds(all, []string{rule.Kind}); err != nil {
+			return nil, fmt.Errorf("%s: the invariant %s: %w", rule.Place, rule.Name, err)
 		}
 	}
-	return slices.DeleteFunc(all, func(k *kind) bool {
+	connect(all)
+	return all, nil
+}
+
+// chooseKinds returns the kinds that are named, or all of them.
+func chooseKinds(all []*kind, names []string) ([]*kind, error) {
+	var known []string
+	for _, k := range all {
+		known = append(known, k.name())
+	}
+	for _, name := range names {
+		if !slices.ContainsFunc(known, func(kind string) bool { return strings.EqualFold(kind, name) }) {
+			return nil, fmt.Errorf("the project has no kind %q; it has %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(k *kind) bool {
 		return names != nil && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(k.name(), name) })
 	}), nil
+}
+
+// foreignKinds makes up a definition for each kind that the project has samples of, and does not define.
+// It has no schema, so the samples show the fields. Its resource and its scope are filled in from the cluster.
+func foreignKinds(p *project.Project) (crds []*apiextensionsv1.CustomResourceDefinition) {
+	seen := sets.New[schema.GroupKind]()
+	for _, crd := range p.CRDs {
+		seen.Insert(schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
+	}
+	for _, sample := range p.Samples {
+		if id := sample.GroupVersionKind(); !seen.Has(id.GroupKind()) {
+			seen.Insert(id.GroupKind())
+			crds = append(crds, &apiextensionsv1.CustomResourceDefinition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+				Group: id.Group, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: id.Kind},
+				Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: id.Version, Served: true}},
+			}})
+		}
+	}
+	return crds
 }
 
 func (k *kind) hasField(path string) bool {

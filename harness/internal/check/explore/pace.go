@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
@@ -19,10 +18,11 @@ const week = 8 * 24 * time.Hour
 // learnTimers lets time pass after the creation of the base, to see whether the operator leaves some of its work to a timer.
 // If it does, the kind's histories linger, and learnTimers returns true.
 func (e *explorer) learnTimers(ctx context.Context, k *kind, base execute.Record) bool {
-	if fitnessOf(base) == refused || fitnessOf(base) == fatal || base.Now().Crashed() || e.notes.realTime() != nil {
+	// The children of a part are its members', whose own kinds get the time.
+	if base.IsPart() || fitnessOf(base) == refused || fitnessOf(base) == fatal || base.Now().Crashed() || e.notes.realTime() != nil {
 		return false
 	}
-	h := base.With(waitFor(limits.Time.Horizon))
+	h := base.With(history.WaitFor(limits.Time.Horizon))
 	if fitnessOf(base) <= childless {
 		h.Linger.Duration = week
 	}
@@ -34,17 +34,13 @@ func (e *explorer) learnTimers(ctx context.Context, k *kind, base execute.Record
 	return k.linger > 0
 }
 
-func waitFor(d time.Duration) history.Step {
-	return history.Step{Verb: history.Wait, Duration: metav1.Duration{Duration: d}}
-}
-
 // lingerFor is the time that it took the operator to get to each sort of work that it had not done at once, with some to spare.
 // One that does nothing at once, and then acts only after hours or keeps acting, has a schedule.
 func lingerFor(atOnce, later execute.Record) (linger time.Duration) {
 	isIdle := fitnessOf(atOnce) <= childless
 	isWork := func(w trace.Write) bool {
 		isOther := w.Unversioned() != atOnce.Frames[atOnce.Birth()].Target.Unversioned()
-		return w.BySubject() && w.Changed && !w.IsEvent() && isOther && (w.Created || isIdle)
+		return w.IsWork() && isOther && (w.Created || isIdle)
 	}
 	done := sets.New[string]()
 	for _, w := range atOnce.Now().Writes {

@@ -58,6 +58,8 @@ type variant struct {
 	mayRepair bool
 	// isForward says that the history only goes from From to To.
 	isForward bool
+	// comesBack says that it then returns to From.
+	comesBack bool
 	// isSlim says that it is tried with the base's counts lowered.
 	isSlim bool
 }
@@ -78,14 +80,19 @@ func (p planned) field() string { return p.variant.Path.String() }
 func (e *explorer) plan(k *kind) []planned {
 	base := *k.base
 	plan := e.planChecks(k, checks.Input{Record: k.baseRun}, 0)
-	for _, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {
+	for rank, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {
 		long := k.baseRun.Objects[history.Instance].DeepCopy()
 		long.SetName((long.GetName() + "-" + strings.Repeat("x", length))[:length])
-		plan = append(plan, planned{rank: 2, build: func() history.History { return k.baseRun.WithObject(history.Instance, long) }})
+		plan = append(plan, planned{rank: 1 + rank, build: func() history.History { return k.baseRun.WithObject(history.Instance, long) }})
 	}
 	for _, v := range k.generator(base).Variants(base.Object.Object, nil) {
 		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, mayRepair: true, isSlim: k.slim != nil}))
 	}
+	own := ownKeysIn(k.baseRun.Now())
+	for _, v := range slices.Concat(inputs.MetadataVariants(base.Object.Object, own), k.generator(base).Clashes(base.Object.Object, own)) {
+		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, isSlim: k.slim != nil}))
+	}
+	plan = append(plan, e.planMembers(k)...)
 	// Each further sample lends its values to the fields that no earlier one sets.
 	covered := []inputs.Content{base.Object.Object}
 	versions := sets.New(k.generator(base))
@@ -134,15 +141,32 @@ func (k *kind) planIdle() (plan []planned) {
 // planVariant creates the variant, goes to what it is a variant of, and comes back.
 // An operator that ignores the field is then back where it began, so the first update is judged too.
 func (e *explorer) planVariant(k *kind, v variant) planned {
+	// A link has an effect only if there is something at its other end.
+	if slices.ContainsFunc(k.links, func(l link) bool { return l.Path.Under(v.Path) }) {
+		v.Meaningful = false
+		// To cut the instance off from its members says little of the field.
+		if k.setting.members != nil {
+			v.Rank += otherSampleDelay
+		}
+	}
 	return planned{rank: v.Rank, variant: v, isInput: !v.isForward, checks: e.chosen(judgesVariants), build: func() history.History {
 		end, start := k.ends(v)
 		h := k.creation(v.sample, end, start)
 		to, from := h.Objects[history.Instance], k.instance(start)
-		if v.isForward {
-			return e.ended(k, h.WithObject(history.Instance, from).Updating(history.Instance, to))
+		switch {
+		case v.comesBack:
+			return e.ended(k, k.forward(v).Updating(history.Instance, from))
+		case v.isForward:
+			return e.ended(k, k.forward(v))
 		}
 		return e.ended(k, h.Updating(history.Instance, from).Updating(history.Instance, to))
 	}}
+}
+
+// forward creates what a variant is a variant of, and changes it.
+func (k *kind) forward(v variant) history.History {
+	end, start := k.ends(v)
+	return k.creation(v.sample, end, start).WithObject(history.Instance, k.instance(start)).Updating(history.Instance, k.instance(end))
 }
 
 // ended adds what the checks want done to every input, and its deletion.
@@ -156,7 +180,7 @@ func (e *explorer) ended(k *kind, h history.History) history.History {
 // planChecks lists the histories that the checks want for an input.
 func (e *explorer) planChecks(k *kind, in checks.Input, rank int) (plan []planned) {
 	in.Facts, in.IsNew = k.facts, k.isNew
-	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil }) {
+	for _, c := range e.chosen(func(c checks.Check) bool { return c.Plan != nil && (c.OfParts || !in.IsPart()) }) {
 		input := in
 		if c.PerWrite && in.Novel == nil && k.slim != nil {
 			input.Record = k.slimRun

@@ -101,7 +101,9 @@ func (e *explorer) coverage(stopped error) *reports.Coverage {
 		c.Stopped = cmp.Or(stopped, fmt.Errorf("%d ended in an error", c.Planned-c.Ran)).Error()
 	}
 	for _, k := range e.kinds {
-		c.Kinds = append(c.Kinds, k.coverage(c.Stopped))
+		if !k.isForeign || !k.isIgnored || len(e.Project.CRDs) == 0 || e.Kinds != nil {
+			c.Kinds = append(c.Kinds, k.coverage(c.Stopped))
+		}
 	}
 	for _, check := range checks.All() {
 		own := e.notes.of(check.Name)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/schedule"
 )
@@ -101,7 +102,12 @@ func (e *explorer) review(k *kind, p planned, t *trial.Trial) {
 		e.notes.addError("the operator failed, and no check has judged that: " + t.Exit.Message)
 	}
 	e.notes.addVerdicts(t.Verdicts)
-	k.addEvidence(p.field(), t.Result)
+	field := p.field()
+	// The labels and annotations of a custom resource are none of its fields.
+	if p.variant.Path.Under("metadata") && !k.isForeign {
+		field = ""
+	}
+	k.addEvidence(field, t.Result)
 	e.suspect(k, p, t.Sightings)
 	k.resume()
 }
@@ -119,16 +125,26 @@ func (e *explorer) followUps(k *kind, p planned, t *trial.Trial) (plan []planned
 		v.isForward, v.mayRepair = true, false
 		plan = append(plan, e.planVariant(k, v))
 	}
-	if !p.isInput && !p.variant.isForward || fitnessOf(r.First(r.Birth()+1)) < troubled {
+	if !p.isInput && !p.variant.isForward || p.variant.comesBack || fitnessOf(r.First(r.Birth()+1)) < troubled {
 		return plan
 	}
 	in := checks.Input{Record: r, Field: p.field(), Unordered: p.variant.Unordered && p.isInput, IsNew: k.isNew, Facts: k.facts}
+	if whole := p.variant; p.field() != "" {
+		whole.isSlim = false
+		in.Update = k.forward(whole)
+	}
 	rank := max(1, p.rank)
-	for _, c := range e.chosen(func(c checks.Check) bool { return c.Follow != nil && c.AppliesTo(r.History) }) {
+	applies := func(c checks.Check) bool {
+		return c.Follow != nil && c.AppliesTo(r.History) && (c.OfParts || !r.IsPart())
+	}
+	for _, c := range e.chosen(applies) {
 		plan = append(plan, e.adopt(c, c.Follow(in), rank+1)...)
 	}
 	if in.Novel = k.novelChildren(r.Frames[r.Birth()]); in.Novel != nil {
 		plan = append(plan, e.planChecks(k, in, rank)...)
+	}
+	if p.field() != "" && p.isInput && k.isNew("further "+inputs.Show(p.variant.To)) {
+		plan = append(plan, e.planFurther(k, p.variant, r.Frames[r.Birth()], in.Novel != nil)...)
 	}
 	return plan
 }

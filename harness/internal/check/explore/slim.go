@@ -124,7 +124,7 @@ func (k *kind) needsFullSize(v variant, t *trial.Trial) (isVoid, isNew bool) {
 	}
 	for i, step := range t.Record.Steps {
 		for _, w := range t.Record.Frames[i].StepWrites() {
-			isUpdate := step.Verb == history.Patch && w.BySubject() && w.Changed && !w.IsEvent() && w.Subresource == ""
+			isUpdate := step.Verb == history.Patch && w.IsWork() && w.Subresource == ""
 			isNew = isUpdate && k.isNew("an update of "+w.Resource.String()) || isNew
 		}
 	}

@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/schedule"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/project/samples"
 )
 
 // maxSurveyed is how many of a kind's samples are tried in the search for one to start from, once one of them has made the operator work.
@@ -22,19 +25,37 @@ const maxSurveyed = 4
 
 // survey finds a sample that makes the operator work, learns its pace and its noise from that, and plans the kind's histories.
 func (e *explorer) survey(ctx context.Context, k *kind) {
-	var watched bool
-	k.placer, k.facts, watched = e.cluster.learn(ctx, k)
-	if !watched && k.given == 0 {
-		k.isIgnored, k.note = true, "the operator does not watch it, and it has no sample"
+	if !k.isWatched && (k.given == 0 || k.isForeign) {
+		k.isIgnored, k.note = true, "the operator does not watch it"
+		if k.given == 0 {
+			k.note += ", and it has no sample"
+		}
+		return
+	}
+	k.setting = ownSetting(k.samples)
+	best, tried := e.trySamples(ctx, k)
+	if k.base != nil && fitnessOf(best) != working && fitnessOf(best) != fatal && !best.Now().Crashed() {
+		if t := e.findSetting(ctx, k, fitnessOf(best)); t != nil {
+			// What went wrong while something was missing is no fault of the input's.
+			best, tried = t.Record, append(onlyEvident(tried), t)
+			k.note = "it is tried" + k.setting.String()
+		}
+	}
+	// Any example may have a Secret or a Namespace that the operator only reads.
+	if k.isForeign && fitnessOf(best) <= ignored && !best.Now().Crashed() && ctx.Err() == nil {
+		k.isIgnored, k.note = true, "the operator does nothing for its samples"
 		return
 	}
 	e.noteUnusedInput(k)
-	best, tried := e.trySamples(ctx, k)
 	allowForTimers := func(ctx context.Context) {
-		if e.learnTimers(ctx, k, best) {
-			k.base = nil
-			best, tried = e.trySamples(ctx, k)
+		if !e.learnTimers(ctx, k, best) {
+			return
 		}
+		if !slices.ContainsFunc(k.samples, func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured }) {
+			k.samples, k.given = slices.Insert(k.samples, 0, *k.base), k.given+1
+		}
+		k.base = nil
+		best, tried = e.trySamples(ctx, k)
 	}
 	if k.base != nil && fitnessOf(best) > childless {
 		allowForTimers(ctx)
@@ -45,7 +66,7 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 			e.review(k, planned{}, t)
 		}
 	}
-	if k.base == nil || fitnessOf(best) > childless || !watched || best.Now().Crashed() {
+	if k.base == nil || fitnessOf(best) > childless || !k.isWatched || k.isForeign || best.Now().Crashed() {
 		begin(ctx)
 		return
 	}
@@ -69,6 +90,13 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 	}})
 }
 
+func onlyEvident(trials []*trial.Trial) []*trial.Trial {
+	for _, t := range trials {
+		t.Sightings = slices.DeleteFunc(t.Sightings, func(s trial.Sighting) bool { return !s.Certain })
+	}
+	return trials
+}
+
 // noteUnusedInput says what of the samples is left out.
 func (e *explorer) noteUnusedInput(k *kind) {
 	if k.unusedSamples > 0 {
@@ -76,7 +104,7 @@ func (e *explorer) noteUnusedInput(k *kind) {
 			k.name(), k.given+k.unusedSamples, k.given))
 	}
 	for _, sample := range k.samples[:k.given] {
-		if unknown := k.prune(k.placer.Instance(sample.Object.Object)); len(unknown) > 0 {
+		if unknown := k.prune(history.AsInput(sample.Unstructured)); len(unknown) > 0 {
 			e.notes.addLimit(fmt.Sprintf("%s:%d: the schema of %s has no %s, so that is left out",
 				sample.File, sample.Line, k.name(), strings.Join(unknown, ", ")))
 		}
@@ -88,6 +116,11 @@ func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record
 	for i, sample := range k.samples {
 		if k.base != nil && fitnessOf(best) > childless && i >= maxSurveyed {
 			break
+		}
+		// A kind that is linked with others more likely lacks one of them than a better sample.
+		isLinked := len(k.links) > 0 || len(k.referrers) > 0
+		if isLinked && k.base != nil && fitnessOf(best) <= childless && i > 0 && sample.Unstructured != k.model.Unstructured {
+			continue
 		}
 		// The first sample shows how long the operator keeps trying.
 		t, err := e.tryTwice(ctx, k.name(), func() *trial.Trial {
@@ -150,7 +183,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 		quiet, states = min(quiet, quietFor(again.Record.Now().Writes)), append(states, again.Record.Now().State)
 	}
 	k.mu.Lock()
-	k.quiet, k.sample = quiet, states
+	k.quiet, k.sample, k.failures = quiet, states, base.Now().Retries
 	k.mu.Unlock()
 	k.novelChildren(base.Now())
 	e.learnSlim(ctx, k)
@@ -169,7 +202,7 @@ func (e *explorer) awaitReturn(ctx context.Context, k *kind) {
 	if e.notes.realTime() != nil {
 		wait = min(e.Patience, limits.Time.ConfirmPatience)
 	}
-	t := k.quickTrial(k.baseRun.With(waitFor(wait)), max(k.quietPeriod(), limits.Time.ConfirmQuiet))
+	t := k.quickTrial(k.baseRun.With(history.WaitFor(wait)), max(k.quietPeriod(), limits.Time.ConfirmQuiet))
 	if e.try(ctx, k.name(), t) == nil && checks.WaitsFor(t.Record, false) != "" {
 		k.mu.Lock()
 		defer k.mu.Unlock()

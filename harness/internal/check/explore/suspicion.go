@@ -61,6 +61,11 @@ type suspicion struct {
 	isSecondHand bool
 }
 
+// isExplainedBy reports whether another check has found a bug that the suspicion follows from.
+func (s suspicion) isExplainedBy(other trial.Sighting) bool {
+	return other.Check != s.Check && other.Level == reports.Bug && slices.Contains(other.Explains, s.Cause)
+}
+
 // isEvidence reports whether the sighting is worth reporting even if it never comes again.
 func (s suspicion) isEvidence() bool {
 	return s.Level == reports.Bug && (s.Certain || s.Scrutiny.Patience > 0)
@@ -90,6 +95,7 @@ func (e *explorer) suspect(k *kind, from planned, sightings []trial.Sighting) {
 		switch {
 		case s.Waits != "":
 			k.addOmission(s)
+		case s.Level == reports.Advice && slices.ContainsFunc(sightings, s.isExplainedBy):
 		case e.check(s.Check).AnyInput:
 			e.suspectOnce(s)
 		default:

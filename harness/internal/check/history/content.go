@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -28,7 +29,7 @@ func (h History) Content(name Name) *unstructured.Unstructured {
 	return content
 }
 
-// What came from JSON encodes, and a merge patch applies to any object. So the errors of these two functions cannot happen.
+// What came from JSON encodes, and a merge patch applies to any object. So the errors of these three functions cannot happen.
 
 func patched(o *unstructured.Unstructured, patch map[string]any) *unstructured.Unstructured {
 	before, _ := json.Marshal(o.Object)
@@ -49,6 +50,14 @@ func mergePatch(from, to *unstructured.Unstructured) (patch map[string]any) {
 		patch["apiVersion"], patch["kind"] = to.GetAPIVersion(), to.GetKind()
 	}
 	return patch
+}
+
+// Respelled returns a copy of an object in which a word is replaced wherever it stands. Neither word may need escaping in JSON.
+func Respelled(o *unstructured.Unstructured, word, replacement string) *unstructured.Unstructured {
+	text, _ := json.Marshal(o.Object)
+	result := &unstructured.Unstructured{}
+	_ = utiljson.Unmarshal(bytes.ReplaceAll(text, []byte(word), []byte(replacement)), &result.Object)
+	return result
 }
 
 // Replacing completes a patch of a live object that was written with the given content. Where the patch brings a new part of the spec,

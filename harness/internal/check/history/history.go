@@ -3,16 +3,15 @@
 package history
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 )
@@ -27,60 +26,17 @@ const (
 	Neighbour Name = "neighbour"
 )
 
+const memberPrefix = "member "
+
+// MemberName names a member, which is a companion that the operator works on too, such as the configuration that the instance names.
+// The instance and its members are a set.
+func MemberName(o *unstructured.Unstructured) Name { return memberPrefix + CompanionName(o) }
+
+// IsMember reports whether the name is from MemberName.
+func (n Name) IsMember() bool { return strings.HasPrefix(string(n), memberPrefix) }
+
 // IsInstance reports whether the operator is expected to make children for the object.
 func (n Name) IsInstance() bool { return n == Instance || n == Neighbour }
-
-// Verb is what a Step does.
-type Verb string
-
-const (
-	// Create creates the target, with all the patches that it has had so far.
-	Create Verb = "create"
-	// Patch changes the target by a merge patch. On a child, it is another manager's write, and a strategic merge patch.
-	Patch Verb = "patch"
-	// Delete deletes the target, or its child.
-	Delete Verb = "delete"
-	// Rewrite reads the target in another version of its API, and writes it back unchanged.
-	Rewrite Verb = "rewrite"
-	// Reconcile makes the operator reconcile the target again, up to Times times, and changes nothing that it can see.
-	Reconcile Verb = "reconcile"
-	// Restart kills the operator and starts it again.
-	Restart Verb = "restart"
-	// Downgrade replaces the operator with its older release, and Upgrade brings the present one back.
-	Downgrade Verb = "downgrade"
-	Upgrade   Verb = "upgrade"
-	// Inject prepares a fault, which strikes during the steps that follow. Recover ends it.
-	Inject  Verb = "inject"
-	Recover Verb = "recover"
-	// Wait lets time pass.
-	Wait Verb = "wait"
-)
-
-// Step is one step of a History. Beside the verb and the target, it has the fields that its verb needs.
-type Step struct {
-	Verb   Verb `json:"verb"`
-	Target Name `json:"target,omitempty"`
-	// Child, if set, makes a Patch or a Delete act on that child of the target.
-	Child       Child                      `json:"child,omitzero"`
-	Patch       map[string]any             `json:"patch,omitempty"`
-	Propagation metav1.DeletionPropagation `json:"propagation,omitempty"`
-	Version     string                     `json:"version,omitempty"`
-	Times       int                        `json:"times,omitempty"`
-	// Fault is the end of a replay's ID, as in "crash:configmaps:1".
-	Fault    string          `json:"fault,omitempty"`
-	Duration metav1.Duration `json:"duration,omitzero"`
-}
-
-// Child names a child in a way that holds from run to run: $NAMESPACE stands for the namespace, and * for a generated suffix.
-type Child struct {
-	Kind string `json:"kind"`
-	Name string `json:"name"`
-}
-
-// Is reports whether the step does something to a named object itself, and not to its child.
-func (s Step) Is(verb Verb, target Name) bool {
-	return s.Verb == verb && s.Target == target && s.Child == Child{}
-}
 
 // History is a generated test. Its objects and patches may be shared, and must not be changed.
 type History struct {
@@ -179,6 +135,37 @@ func (h History) Companions() (names []Name) {
 	return names
 }
 
+// Members lists those that the history creates, in that order.
+func (h History) Members() []Name {
+	return slices.DeleteFunc(h.Companions(), func(name Name) bool { return !name.IsMember() })
+}
+
+// IsForeign reports whether an object is created as another controller's.
+func (h History) IsForeign(name Name) bool {
+	return slices.ContainsFunc(h.Steps, func(s Step) bool { return s.Target == name && s.Owner != "" })
+}
+
+// IsJudged reports whether the operator is waited for and judged after the last step.
+// It is not before there is an instance, nor when a fault has only been prepared.
+func (h History) IsJudged() bool { return h.Birth() >= 0 && h.Last().Verb != Inject && !h.Last().Hurry }
+
+// Trouble is the one that the cluster has after the last step, if any.
+func (h History) Trouble() (trouble Trouble) {
+	for _, s := range h.Steps {
+		if s.Verb == Impair || s.Verb == Heal {
+			trouble = s.Trouble
+		}
+	}
+	return trouble
+}
+
+// IsUndisturbed reports whether the history only does what the instance's user would, in a healthy cluster.
+func (h History) IsUndisturbed() bool {
+	return !slices.ContainsFunc(h.Steps, func(s Step) bool {
+		return s.Verb == Inject || s.Verb == Impair || s.Child != Child{} || s.Owner != "" || s.Held || s.Target == Neighbour
+	})
+}
+
 // BeginsWith reports whether the history creates a namespace just like a live one, before it creates the instance.
 func (h History) BeginsWith(live *unstructured.Unstructured) bool {
 	name := CompanionName(live)
@@ -197,32 +184,4 @@ func (h History) Afresh() (fresh History) {
 		fresh = fresh.Creating(name, h.Content(name))
 	}
 	return fresh
-}
-
-// Validate returns an error if the history cannot be run.
-func (h History) Validate() error {
-	created, injected := sets.New[Name](), false
-	for i, s := range h.Steps {
-		needsTarget := slices.Contains([]Verb{Create, Patch, Delete, Rewrite, Reconcile}, s.Verb)
-		switch {
-		case !needsTarget && !slices.Contains([]Verb{Restart, Downgrade, Upgrade, Inject, Recover, Wait}, s.Verb):
-			return fmt.Errorf("steps[%d]: there is no verb %q", i, s.Verb)
-		case needsTarget && h.Objects[s.Target] == nil:
-			return fmt.Errorf("steps[%d]: there is no object %q", i, s.Target)
-		case needsTarget && created.Has(s.Target) == (s.Verb == Create):
-			return fmt.Errorf("steps[%d]: cannot %s %s here; an object is created once, and again only after its deletion", i, s.Verb, s.Target)
-		case s.Verb == Inject && injected, s.Verb == Recover && !injected:
-			return fmt.Errorf("steps[%d]: each inject needs one recover", i)
-		case s.Verb == Create:
-			created.Insert(s.Target)
-		case s.Is(Delete, s.Target):
-			created.Delete(s.Target)
-		case s.Verb == Inject, s.Verb == Recover:
-			injected = !injected
-		}
-	}
-	if h.Birth() < 0 {
-		return fmt.Errorf("no step creates the object %q", Instance)
-	}
-	return nil
 }

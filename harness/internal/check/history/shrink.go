@@ -18,6 +18,7 @@ func (h History) Shrink(tries int, shows func(History) bool) History {
 	s.tries--
 	s.dropFields("spec")
 	s.tries++
+	s.dropNotes()
 	s.dropSteps(func(step Step) bool { return step.Verb == Create && !step.Target.IsInstance() })
 	return s.best.Trimmed()
 }
@@ -58,6 +59,18 @@ func (s *shrinker) foldPatches() {
 			return
 		}
 	}
+}
+
+// dropNotes takes out the instance's labels and annotations. That try is not counted, since few inputs have any.
+func (s *shrinker) dropNotes() {
+	bare := s.best.Objects[Instance].DeepCopy()
+	if bare.GetLabels() == nil && bare.GetAnnotations() == nil || s.best.patches([]string{"metadata"}) {
+		return
+	}
+	bare.SetLabels(nil)
+	bare.SetAnnotations(nil)
+	s.tries++
+	s.try(s.best.WithObject(Instance, bare))
 }
 
 func (h History) withoutSteps(indexes []int) History {

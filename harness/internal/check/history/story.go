@@ -24,7 +24,7 @@ const maxSentence = 400
 // Story says what the history does, in a sentence for each step. Companions that are created one after another share a sentence.
 // A long object is told as a change to the nearest of the samples, which are given by the names of their files.
 func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences []string) {
-	createsCompanion := func(s Step) bool { return s.Verb == Create && !s.Target.IsInstance() }
+	createsCompanion := func(s Step) bool { return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" }
 	for i, step := range h.Steps {
 		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).tellLast(samples))
 		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
@@ -48,17 +48,33 @@ func (h History) tellLast(samples map[string]*unstructured.Unstructured) string 
 		if step.Target == Instance && before.Birth() < 0 {
 			return strings.TrimSpace("create " + h.call(step) + " " + describe(h.Content(Instance), samples))
 		}
+		if step.Owner != "" {
+			return "create " + h.call(step) + ", with " + h.call(Step{Target: step.Owner}) + " as its controller"
+		}
 		return "create " + h.call(step) + map[Name]string{Instance: " again", Neighbour: " with the same spec"}[step.Target]
 	case Patch:
 		if step.Is(Patch, Instance) {
 			return strings.Join(edits("", before.Content(Instance).Object, h.Content(Instance).Object), "; ")
+		}
+		if step.Child != (Child{}) {
+			return "patch " + h.call(step) + " with " + inputs.Show(step.Patch)
 		}
 		return "edit " + h.call(step)
 	case Delete:
 		if step.Propagation == metav1.DeletePropagationForeground {
 			return "delete " + h.call(step) + " in the foreground"
 		}
+		if step.Held {
+			return "delete " + h.call(step) + ", while another manager's finalizer holds it"
+		}
 		return "delete " + h.call(step)
+	case Impair:
+		return step.Trouble.tell()
+	case Heal:
+		if before.Trouble() == SlowGarbage {
+			return "let the garbage collector catch up"
+		}
+		return "let the Pods become ready"
 	case Rewrite:
 		return "read it as " + step.Version + ", and write it back"
 	case Reconcile:
@@ -75,6 +91,16 @@ func (h History) tellLast(samples map[string]*unstructured.Unstructured) string 
 		return "wait for " + Span(step.Duration.Duration)
 	}
 	return ""
+}
+
+func (t Trouble) tell() string {
+	if group := t.AbsentGroup(); group != "" {
+		return "take the API group " + group + " away"
+	}
+	return map[Trouble]string{
+		UnreadyPods: "keep the Pods from being ready", CrashingPods: "make the Pods crash",
+		UnreadyNewPods: "keep new Pods from becoming ready", SlowGarbage: "let the garbage collector fall behind",
+	}[t]
 }
 
 // Span reads as "20s", "10m", "1h30m" or "30 days".
@@ -131,11 +157,14 @@ func describe(o *unstructured.Unstructured, samples map[string]*unstructured.Uns
 	return text
 }
 
-// contentOf is an object without its type and its metadata.
+// contentOf is an object without its type, and with only the labels and annotations of its metadata.
 func contentOf(o *unstructured.Unstructured) *unstructured.Unstructured {
 	content := maps.Clone(o.Object)
 	maps.DeleteFunc(content, func(key string, _ any) bool { return key == "apiVersion" || key == "kind" || key == "metadata" })
-	return &unstructured.Unstructured{Object: content}
+	stripped := &unstructured.Unstructured{Object: content}
+	stripped.SetLabels(o.GetLabels())
+	stripped.SetAnnotations(o.GetAnnotations())
+	return stripped
 }
 
 // fieldsOf gives each value with its path. It enters the objects at the top, and those with one field.

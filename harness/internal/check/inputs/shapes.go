@@ -7,6 +7,7 @@ import (
 )
 
 // A shape is one of Kubernetes' own types, which a CRD embeds with up to a thousand fields. A valid value or two stand for all of them.
+// They have several fields each, as an operator may copy those one by one and forget some.
 type shape struct {
 	// signs are fields that together only this type has.
 	signs  []string
@@ -36,7 +37,7 @@ var shapes = []shape{
 	}},
 	{[]string{"matchLabels", "matchExpressions"}, []string{selector, `{matchExpressions: [{key: alpha, operator: Exists}]}`}},
 	{[]string{"accessModes", "volumeMode", "resources"}, []string{
-		`{accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}`,
+		`{accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}, storageClassName: alpha, volumeMode: Filesystem}`,
 	}},
 	{[]string{"limits", "requests"}, []string{
 		`{requests: {cpu: 250m, memory: 64Mi}, limits: {cpu: "2", memory: 2Gi}}`,
@@ -47,9 +48,15 @@ var shapes = []shape{
 		`{name: BETA, valueFrom: {fieldRef: {fieldPath: metadata.name}}}`,
 	}},
 	{[]string{"configMapRef", "secretRef", "prefix"}, []string{`{configMapRef: {name: alpha}}`, `{secretRef: {name: beta}}`}},
-	{[]string{"fsGroup", "runAsUser"}, []string{`{runAsUser: 1234, fsGroup: 1234}`}},
-	{[]string{"allowPrivilegeEscalation", "capabilities"}, []string{`{runAsUser: 1234, allowPrivilegeEscalation: false}`}},
-	{[]string{"httpGet", "periodSeconds"}, []string{`{periodSeconds: 17, httpGet: {path: /alpha, port: 8080}}`}},
+	{[]string{"fsGroup", "runAsUser"}, []string{
+		`{runAsUser: 1234, runAsGroup: 1235, fsGroup: 1236, supplementalGroups: [1237], fsGroupChangePolicy: OnRootMismatch}`,
+	}},
+	{[]string{"allowPrivilegeEscalation", "capabilities"}, []string{
+		`{runAsUser: 1234, runAsGroup: 1235, allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}`,
+	}},
+	{[]string{"httpGet", "periodSeconds"}, []string{
+		`{periodSeconds: 17, initialDelaySeconds: 13, timeoutSeconds: 7, failureThreshold: 11, httpGet: {path: /alpha, port: 8080}}`,
+	}},
 	{[]string{"postStart", "preStop"}, []string{`{preStop: {exec: {command: [alpha]}}}`}},
 	{[]string{"name", "emptyDir", "hostPath"}, []string{`{name: alpha, emptyDir: {}}`, `{name: beta, emptyDir: {}}`}},
 	{[]string{"emptyDir", "hostPath"}, []string{`{emptyDir: {}}`}},

@@ -10,7 +10,7 @@ import (
 )
 
 // words are the values of plain strings and the keys of maps. They are valid as names, labels and keys alike.
-var words = []string{"alpha", "beta", "gamma"}
+var words = []string{Plain, "beta", "gamma"}
 
 // quantities has a plain one, and two that Kubernetes respells, as "1" and as "1m".
 var quantities = []string{"2", "1000m", "0.0001"}

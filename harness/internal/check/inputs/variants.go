@@ -123,7 +123,10 @@ func asksForSomething(f field, current, value any) bool {
 // madeUp matches the words that this package invents, and that no operator has as a default.
 var madeUp = named(`\b(alpha|beta|gamma|example\.test)\b`)
 
-func isMadeUp(value any) bool { return madeUp.MatchString(Show(value)) }
+func isMadeUp(value any) bool { return HasMadeUp(Show(value)) }
+
+// HasMadeUp reports whether a text has one of the words that this package invents.
+func HasMadeUp(text string) bool { return madeUp.MatchString(text) }
 
 // alternative sets a field to another of its values than the given one and the present one. It is nil if there is none.
 func (k *Kind) alternative(object Content, f field, value any, others []any) Content {

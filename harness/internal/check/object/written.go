@@ -46,7 +46,7 @@ func (r *request) runOnWritten(ctx context.Context) error {
 	case refusal != nil:
 		// To refuse an input is one way to fix what it led to.
 		r.judged = true
-	case r.checks[0].Passive && (r.checks[0].Plan == nil || written.Now().Instance() == nil):
+	case r.checks[0].Passive && (r.checks[0].Plan == nil || r.checks[0].NeedsSurvey || written.Now().Instance() == nil):
 		r.judged = true
 	default:
 		if err := x.Clear(ctx); err != nil {

@@ -9,6 +9,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
@@ -65,6 +66,9 @@ func (p Placement) schema(version string) *inputs.Schema {
 // and also wherever the contents say that they are.
 func (p Placement) given(sample samples.Sample, contents []inputs.Content) (all []*unstructured.Unstructured) {
 	for _, companion := range sample.Companions {
+		if isPlaceholder(companion.GetName()) || isPlaceholder(companion.GetNamespace()) {
+			continue
+		}
 		original := cmp.Or(companion.GetNamespace(), sample.GetNamespace())
 		_, isNamespaced := p.namespaced[companion.GroupVersionKind().GroupKind()]
 		places := sets.New[string]()
@@ -189,6 +193,9 @@ func (p Placement) withNamespaces(all []*unstructured.Unstructured) []*unstructu
 		}
 		if essential.Has(name) && IsGenerated(o) {
 			o.SetAnnotations(nil)
+		}
+		if name == p.namespace && p.labels != nil {
+			o.SetLabels(labels.Merge(o.GetLabels(), p.labels))
 		}
 		namespaces[name] = o
 	}

@@ -2,9 +2,9 @@
 package placement
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -28,6 +28,9 @@ type Placement struct {
 	operator *subject.Process
 	// namespace is the instances'. It is empty if any will do, or if they have none.
 	namespace string
+	// isFixed says that the operator watches no other, and labels are those that it is created with.
+	isFixed bool
+	labels  map[string]string
 	// home is the operator's own namespace.
 	home string
 	// namespaced has the resources of the companions' kinds that live in namespaces.
@@ -56,15 +59,30 @@ func Learn(
 	}
 	watched := p.operator.WatchedNamespaces(schema.GroupResource{Group: crd.Spec.Group, Resource: crd.Spec.Names.Plural})
 	if len(watched) > 0 && !slices.Contains(watched, "") {
-		p.namespace = watched[0]
+		p.namespace, p.isFixed = watched[0], true
 	}
 	return p, len(watched) > 0
+}
+
+// In returns a Placement in another namespace, which has the given labels if it has to be created.
+// Where the operator watches only one, that stays.
+func (p Placement) In(namespace string, labels map[string]string) Placement {
+	p.labels = labels
+	if !p.isFixed && p.crd.Spec.Scope != apiextensionsv1.ClusterScoped {
+		p.namespace = namespace
+	}
+	return p
 }
 
 // Instance makes an input of a sample, or of a variant of it.
 func (p Placement) Instance(content inputs.Content) *unstructured.Unstructured {
 	o := history.AsInput(&unstructured.Unstructured{Object: content})
-	o.SetName(cmp.Or(o.GetName(), "demo"))
+	// A manual may have a placeholder there.
+	if o.GetName() == "" || isPlaceholder(o.GetName()) {
+		o.SetName("demo")
+	}
 	o.SetNamespace(p.namespace)
 	return o
 }
+
+func isPlaceholder(name string) bool { return strings.ContainsAny(name, "<>{}$ ") }

@@ -35,7 +35,7 @@ func (j *judgement) problems() (all []checks.Problem) {
 // judge replaces a judgement's verdicts, and notes the problems that have gone as explained.
 func (t *Trial) judge(j *judgement, record execute.Record) {
 	earlier := j.problems()
-	c := &checks.Case{Record: record, Field: t.Field, Knowledge: t.Knowledge}
+	c := &checks.Case{Record: record, Field: t.Field, Knowledge: t.Knowledge, Invariants: t.executor.Invariants()}
 	c.Twin = func(h history.History) []execute.Record { return t.twinRecords(h, record) }
 	j.record, j.verdicts = record, nil
 	for _, check := range j.checks {

@@ -187,8 +187,9 @@ func (t *Trial) run(ctx context.Context, h history.History, all []checks.Check) 
 	for !x.Done() {
 		stepErr := x.Next(ctx)
 		record := x.Record()
-		if record.Birth() < 0 || record.Last().Verb == history.Inject {
-			if refusal := record.Now().Refusal; refusal != nil {
+		if !record.IsJudged() {
+			// Another controller's object is a copy, which may be invalid. Its check says so.
+			if refusal := record.Now().Refusal; refusal != nil && record.Birth() < 0 && record.Last().Owner == "" {
 				t.Errors = append(t.Errors, fmt.Sprintf("the companion %s could not be created: %v", record.Last().Target, refusal))
 			}
 			if err := cmp.Or(stepErr, context.Cause(ctx)); err != nil {
@@ -209,7 +210,7 @@ func (t *Trial) run(ctx context.Context, h history.History, all []checks.Check) 
 		if err := cmp.Or(stepErr, context.Cause(ctx)); err != nil && (!now.Crashed() || now.Exit != nil) {
 			return steps, err
 		}
-		isRefused := now.Refusal != nil && record.Last().Child == history.Child{}
+		isRefused := now.Refusal != nil && record.Last().Child == history.Child{} && !record.Last().Target.IsMember()
 		if isRefused || now.Crashed() || now.StoppedWatching || now.Activity == sandbox.Looping {
 			break
 		}

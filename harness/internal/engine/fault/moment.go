@@ -75,14 +75,12 @@ func isDeletion(w trace.Write) bool { return w.Verb == "delete" || w.Verb == "de
 
 func isInput(w trace.Write) bool { return w.Changed && w.Role.IsScenario() }
 
-func isResponse(w trace.Write) bool { return w.Changed && w.BySubject() && !w.IsEvent() }
-
 // responses returns the subject's changes that follow the write at index i, up to the scenario's next one.
 func responses(writes []trace.Write, i int) (found []trace.Write) {
 	for _, w := range writes[i+1:] {
 		if isInput(w) {
 			break
-		} else if isResponse(w) {
+		} else if w.IsWork() {
 			found = append(found, w)
 		}
 	}
@@ -93,7 +91,7 @@ func responses(writes []trace.Write, i int) (found []trace.Write) {
 func changesThrough(writes []trace.Write) map[string]int {
 	counts, n := map[string]int{}, 0
 	for _, w := range writes {
-		if isInput(w) || isResponse(w) {
+		if isInput(w) || w.IsWork() {
 			n++
 		}
 		counts[w.Step], counts[""] = n, n

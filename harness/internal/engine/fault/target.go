@@ -47,15 +47,15 @@ func (b *Base) isAboutTarget(x *tap.Exchange) bool {
 // subjectWrites yields each write of a subject that changed something, with its point. Events are best effort, and are left alone.
 func subjectWrites(writes []trace.Write, namespace string) iter.Seq2[Point, trace.Write] {
 	return func(yield func(Point, trace.Write) bool) {
-		first := slices.IndexFunc(writes, isResponse)
-		several := slices.ContainsFunc(writes, func(w trace.Write) bool { return isResponse(w) && w.Actor != writes[first].Actor })
+		first := slices.IndexFunc(writes, trace.Write.IsWork)
+		several := slices.ContainsFunc(writes, func(w trace.Write) bool { return w.IsWork() && w.Actor != writes[first].Actor })
 		counts, countsInStep, finalizers := map[string]int{}, map[[2]string]int{}, map[tap.Ref]bool{}
 		// input is the scenario's latest change, and next has the subject's changes that are still to come before the following one.
 		input, next := trace.Write{}, responses(writes, -1)
 		for i, w := range writes {
 			if isInput(w) {
 				input, next = w, responses(writes, i)
-			} else if isResponse(w) {
+			} else if w.IsWork() {
 				target := writeTarget(w.Ref, w.Subresource, namespace)
 				if several {
 					target = shortName(w.Actor) + "," + target

@@ -56,7 +56,7 @@ func Loop(all []trace.Write, from, enough int, during string) []finding.Problem 
 // Rewrites counts the subject's writes, from an index on, that change more than a status or a time.
 func Rewrites(writes []trace.Write, from int) (n int) {
 	for i := from; i < len(writes); i++ {
-		if w := writes[i]; w.BySubject() && w.Changed && !w.IsEvent() && UnaskedChanges(writes, i) != nil {
+		if w := writes[i]; w.IsWork() && UnaskedChanges(writes, i) != nil {
 			n++
 		}
 	}

@@ -80,3 +80,9 @@ func ExitIdentity(log []string, names ...string) string {
 func LineShape(line string) string {
 	return strings.Join(words.FindAllString(variable.ReplaceAllString(line, ""), -1), " ")
 }
+
+// errorLevel matches how the usual loggers mark a line as an error.
+var errorLevel = regexp.MustCompile(`^E\d{4} |\bERROR\b|(?i:"?(level|severity)"?[=:] ?"?error)|Reconciler error`)
+
+// TellsOfError reports whether a line is logged as an error.
+func TellsOfError(line string) bool { return errorLevel.MatchString(line) }

@@ -35,6 +35,15 @@ type Answer struct {
 // OK reports whether the write was accepted.
 func (a *Answer) OK() bool { return a.Code/100 == 2 }
 
+// Edited returns the Answer with another body.
+func (a *Answer) Edited(edit func(body []byte) []byte) *Answer {
+	edited := *a
+	edited.Body, edited.header = edit(a.Body), a.header.Clone()
+	edited.header.Del("Content-Length")
+	edited.header.Del("Etag")
+	return &edited
+}
+
 // Message is the text of a refusal.
 func (a *Answer) Message() string {
 	var status metav1.Status

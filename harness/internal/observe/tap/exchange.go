@@ -62,6 +62,13 @@ func (x *Exchange) Resend() *Answer {
 	return x.tap.repeats.answer(x, x.carryOut)
 }
 
+// Read carries out a read that is no watch, and keeps the answer from the sender. Its body is not compressed.
+func (x *Exchange) Read() *Answer {
+	out := x.request.Clone(x.Context())
+	out.Header.Del("Accept-Encoding")
+	return x.tap.send(x.transport, out, nil)
+}
+
 func (x *Exchange) carryOut() *Answer {
 	before := x.tap.Revision()
 	// Once it is on its way, a write is seen through, so that the trace knows its fate.

@@ -74,6 +74,9 @@ func NewWrite(x *tap.Exchange, a *tap.Answer) Write {
 // BySubject reports whether the controller under test sent the write.
 func (w Write) BySubject() bool { return w.Role == tap.Subject }
 
+// IsWork reports whether the subject has changed an object with it. An Event only tells of work.
+func (w Write) IsWork() bool { return w.BySubject() && w.Changed && !w.IsEvent() }
+
 // Event returns the Event that the write created. Of one in events.k8s.io, it has the metadata and what is said about which object.
 func (w Write) Event() (event corev1.Event, ok bool) {
 	if !w.IsEvent() || w.body == nil {

@@ -105,13 +105,15 @@ func (c *collector) search(path string, at place) error {
 		text, _ = os.ReadFile(path) // What cannot be read mentions nothing.
 	}
 	mentionsGroup := slices.ContainsFunc(c.crds, func(crd *apiextensionsv1.CustomResourceDefinition) bool {
-		return bytes.Contains(text, []byte(crd.Spec.Group+"/"))
+		return bytes.Contains(text, []byte(Domain(crd.Spec.Group)+"/"))
 	})
-	if at != configSamples && !mentionsGroup {
+	// Any other place has all sorts of objects of Kubernetes' own kinds.
+	withForeign := at == configSamples || at == examples || at == readme || at == docs
+	if at != configSamples && !mentionsGroup && (len(c.crds) > 0 || !withForeign) {
 		return nil
 	}
 	objects, err := c.objectsOf(path)
-	c.collect(objects)
+	c.collect(objects, withForeign)
 	switch {
 	case at == tests: // A test may be wrong on purpose.
 		return nil

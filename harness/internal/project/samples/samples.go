@@ -22,6 +22,8 @@ type Sample struct {
 	manifest.Object
 	// Companions are the other objects of its file, such as a Secret that it refers to.
 	Companions []manifest.Object
+	// Siblings are the objects of the project's kinds that stand beside it in its file.
+	Siblings []manifest.Object
 }
 
 // Found is the result of a search.
@@ -46,7 +48,7 @@ func Read(paths []string, crds []*apiextensionsv1.CustomResourceDefinition) (Fou
 			if err := errors.Join(err, c.unusable(objects, true)); err != nil {
 				return err
 			}
-			if c.collect(objects) {
+			if c.collect(objects, true) {
 				hasSample = true
 			} else if len(objects) > 0 {
 				o := objects[0]
@@ -133,20 +135,24 @@ func (c *collector) unusable(objects []manifest.Object, forSamples bool) error {
 }
 
 // collect adds the samples of one file that are no copy of an earlier one, and reports whether the file has any.
-func (c *collector) collect(objects []manifest.Object) (hasSample bool) {
+// withForeign lets an object of a kind that the project does not define be one.
+func (c *collector) collect(objects []manifest.Object, withForeign bool) (hasSample bool) {
 	companions := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool {
 		group := o.GroupVersionKind().Group
 		isForTests := group == "kuttl.dev" || group == v1alpha1.Group || strings.HasPrefix(group, "chainsaw.")
 		return c.crdOf(o) != nil || o.GetKind() == "ClusterServiceVersion" || isForTests
 	})
-	for _, o := range objects {
-		if !c.isSample(o) {
-			continue
+	own := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool { return !c.isSample(o) })
+	foreign := slices.DeleteFunc(slices.Clone(companions), func(o manifest.Object) bool { return !withForeign || !c.isAddressed(o) })
+	for _, o := range slices.Concat(own, foreign) {
+		isItself := func(other manifest.Object) bool { return other.Unstructured == o.Unstructured }
+		sample := Sample{
+			Object: o, Companions: slices.DeleteFunc(slices.Clone(companions), isItself), Siblings: slices.DeleteFunc(slices.Clone(own), isItself),
 		}
 		hasSample = true
 		if key := c.identity(o, companions); !c.seen[key] {
 			c.seen[key] = true
-			c.Samples = append(c.Samples, Sample{o, companions})
+			c.Samples = append(c.Samples, sample)
 		}
 	}
 	return hasSample
@@ -155,11 +161,15 @@ func (c *collector) collect(objects []manifest.Object) (hasSample bool) {
 // identity is equal for copies. A repository repeats its samples under other names, but each difference in what a user names is meant.
 func (c *collector) identity(o manifest.Object, companions []manifest.Object) string {
 	contents := []map[string]any{maps.Clone(o.Object)}
-	if c.named {
-		for _, companion := range companions {
+	for _, companion := range companions {
+		if c.named {
 			contents = append(contents, companion.Object)
+		} else if companion.GetKind() == "Namespace" && companion.GetLabels() != nil {
+			contents = append(contents, map[string]any{"labels": companion.GetLabels()})
 		}
-	} else {
+	}
+	// The settings of a foreign kind are in its metadata.
+	if !c.named && c.crdOf(o) != nil {
 		delete(contents[0], "metadata")
 	}
 	text, _ := json.Marshal(contents) // It was read from JSON.

@@ -1,0 +1,182 @@
+package checks
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+)
+
+var stallCheck = Check{
+	Name:        "stall",
+	Requirement: "An accepted input does not end in endless errors or requeues, with nothing said in the status or an Event.",
+	Passive:     true, FixedByRefusal: true, NeedsSurvey: true,
+	Plan: func(in Input) (plan []Planned) {
+		if in.Novel != nil {
+			return nil
+		}
+		for _, member := range in.creation().Members() {
+			if !isNamed(in.creation(), member) {
+				plan = append(plan, Planned{History: createdLast(in.creation(), member), Aspect: "alone", LastOnly: true})
+			}
+		}
+		return plan
+	},
+	judge: func(c *Case) Verdict {
+		now := c.Now()
+		if !c.IsUndisturbed() || now.Refusal != nil || now.Crashed() || now.Instance() == nil {
+			return Verdict{}
+		}
+		switch step := c.Last(); {
+		case step.Verb == history.Create && step.Target.IsMember():
+			return judged(silentWait(c.Record)...)
+		// A failure that only an update brings is that of the update.
+		case c.Birth() != len(c.Steps)-1 || isIncomplete(c.Record):
+			return Verdict{}
+		case hasSpoken(now):
+			return judged()
+		case len(rejections(now)) > 0:
+			return judged(silentRejections(c.Record)...)
+		}
+		return judged(silentErrors(c)...)
+	},
+}
+
+func hasSpoken(f *execute.Frame) bool {
+	return len(statements(f)) > 0 || f.Instance() != nil && strings.Contains(fmt.Sprint(f.Instance().Object["status"]), "is invalid")
+}
+
+// quotedValue finds the value that the apiserver objects to.
+var quotedValue = regexp.MustCompile(`(?:Invalid value|Unsupported value|Not found|Duplicate value): "?([^":]*)`)
+
+// silentRejections leaves a value that the operator has only passed on to the advice of the status check.
+func silentRejections(r execute.Record) (problems []Problem) {
+	now, given := r.Now(), givenTexts(r.History)
+	name := now.Instance().GetName()
+	for _, c := range rejections(now) {
+		field, value := rejectedField.FindStringSubmatch(c.Message()), quotedValue.FindStringSubmatch(c.Message())
+		if c.Code != http.StatusUnprocessableEntity || field == nil {
+			continue
+		}
+		resource, _, _ := strings.Cut(c.Kind, ".")
+		cause, why := resource+" "+snapshot.Setting(fieldpath.Path(field[1])), "the input"
+		switch {
+		case len(name) >= validation.DNS1123LabelMaxLength && strings.Contains(c.Message(), "must be no more than"):
+			cause, why = "long name", "a long name"
+		case value != nil && value[1] != "" && given.Has(value[1]), inputs.HasMadeUp(c.Message()), isGivenInPart(r.History, field[1]):
+			continue
+		}
+		summary := fmt.Sprintf("%s is accepted, Kubernetes keeps rejecting one of the %s, and nothing says so", why, resource)
+		p := newProblem(cause, summary, fmt.Sprintf("%.400s", c))
+		p.Explains = []string{silentRejectionCause}
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+// isGivenInPart reports whether the instance has an object of the same name as one around a rejected field, such as a probe.
+// The operator has then most likely copied it, with all that it lacks.
+func isGivenInPart(h history.History, field string) (found bool) {
+	keys := fieldpath.Path(field).Keys()
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "spec" || key == "metadata" })
+	fieldpath.Objects(h.Content(history.Instance).Object["spec"], func(object map[string]any) {
+		found = found || slices.ContainsFunc(keys, func(key string) bool { return object[key] != nil })
+	})
+	return found
+}
+
+// loggedError finds the error in a structured line.
+var loggedError = regexp.MustCompile(`\berr(?:or)?"?[=:] ?"((?:[^"\\]|\\.)*)"`)
+
+// causeWords is how much of an error's text names it.
+const causeWords = 6
+
+func silentErrors(c *Case) []Problem {
+	now := c.Now()
+	// An operator that cannot reach its operand fails here, and would not in a cluster. A denial is the permissions check's.
+	if len(now.Reaches) > 0 || len(now.Denied) > 0 || len(now.Panics) > 0 {
+		return nil
+	}
+	for _, line := range now.Failures {
+		if c.Failures.Has(diagnose.LineShape(line)) {
+			continue
+		}
+		text := line
+		if m := loggedError.FindStringSubmatch(line); m != nil {
+			text = m[1]
+		}
+		words := strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, now.Instance().GetName(), "")))
+		p := newProblem("error "+strings.Join(words[:min(len(words), causeWords)], " "),
+			"the operator keeps failing, and neither the status nor an Event says so", fmt.Sprintf("it keeps logging: %.400s", text))
+		// It is about something that the input names, or that we have made up for it.
+		if inputs.HasMadeUp(text) || strings.Contains(text, "not found") || c.Field != "" && isMadeUpAt(c.History, c.Field) {
+			p.Cause = "error in the input"
+			p = p.asAdvice()
+		}
+		return []Problem{p}
+	}
+	return nil
+}
+
+// isMadeUpAt reports whether a field of the instance is a made-up word, which the operator may rightly not understand.
+func isMadeUpAt(h history.History, field string) (found bool) {
+	fieldpath.Leaves(h.Content(history.Instance).Object, nil, func(at fieldpath.Path, value any) {
+		found = found || at.Under(fieldpath.Path(field)) && inputs.HasMadeUp(fmt.Sprint(value))
+	})
+	return found
+}
+
+// isNamed reports whether the instance names or selects a member, or another member that does.
+func isNamed(h history.History, member history.Name) bool {
+	reached := []history.Name{history.Instance}
+	for i := 0; i < len(reached); i++ {
+		texts := textsOf(h.Objects[reached[i]])
+		for _, other := range h.Members() {
+			isLinked := texts.Has(h.Objects[other].GetName())
+			for _, value := range h.Objects[other].GetLabels() {
+				isLinked = isLinked || texts.Has(value)
+			}
+			if isLinked && !slices.Contains(reached, other) {
+				reached = append(reached, other)
+			}
+		}
+	}
+	return slices.Contains(reached, member)
+}
+
+// createdLast puts off the creation of a companion.
+func createdLast(h history.History, name history.Name) history.History {
+	return h.Without(func(s history.Step) bool { return s.Target == name }).With(history.Step{Verb: history.Create, Target: name})
+}
+
+// silentWait finds that the instance gets its children only with an object that it does not name, and says nothing until then.
+// The requeues of such a wait cannot be seen, since the operator reads from its cache.
+func silentWait(r execute.Record) []Problem {
+	before, member := r.Before().Now(), r.Last().Target
+	isOwned := func(p execute.Product) bool { return p.Content.GetOwnerReferences() != nil }
+	if r.Birth() != len(r.Steps)-2 || before.Instance() == nil || len(before.Children(history.Instance)) > 0 ||
+		!slices.ContainsFunc(r.Now().OwnChildren(), isOwned) || isNamed(r.History, member) || isIncomplete(r) {
+		return nil
+	}
+	if status, _ := before.Instance().Object["status"].(map[string]any); len(status) > 0 || len(before.Complaints) > 0 {
+		return nil
+	}
+	other := r.Objects[member]
+	if textsOf(other).Has(before.Instance().GetName()) {
+		return nil // The other one names the instance, which is thus a template for it.
+	}
+	kind := other.GetKind()
+	return []Problem{newProblem("waits for "+kind, "it gets no children until there is a "+kind+", which it does not name, and nothing says so",
+		fmt.Sprintf("all that it names existed, and it had no status and no Event until %s %s was created", kind, other.GetName()),
+	).asLasting()}
+}
