@@ -41,16 +41,19 @@ func newCheckCommand() *cobra.Command {
 		Short: "Find an operator's bugs, with no test written",
 		Long: `Start the operator of the repository in DIR, by default the current folder, as its manifests say.
 Give it inputs that are generated from its samples and its CRDs, and check what must hold for
-every operator. Each finding is written as a kuttl case that fails until the bug is fixed.`,
+every operator. Each finding is written as a kuttl case that fails until the bug is fixed.
+In place of a repository, --subject may name a shipped subject or a subject file with a command.`,
 		Example: `  reconform check
   reconform check --budget 10m --check update --kind Cache
-  reconform check --upgrade-from ../previous-release`,
+  reconform check --upgrade-from ../previous-release
+  reconform check --subject kic --bin ./manager`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
 	flags, o := cmd.Flags(), &f.explore
 	f.addProjectFlags(flags)
 	f.addProgramFlags(flags)
+	flags.Lookup("subject").Usage += ", or a subject as for the command run"
 	f.addClusterFlags(flags)
 	flags.StringSliceVar(&o.Checks, "check", nil, "run only the check with this `name`; may be repeated")
 	flags.StringSliceVar(&o.Kinds, "kind", nil, "try only this `kind`; may be repeated")
@@ -87,7 +90,15 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	f.Dir = append(args, ".")[0]
 	load := f.projectOptions(cmd)
 	load.MustIsolate, load.NeedsSamples, load.CallerJudgesRaces = true, true, true
-	if o.Project, err = project.Load(cmd.Context(), load); err != nil {
+	switch {
+	case !isBare(f.File):
+		o.Project, err = project.Load(cmd.Context(), load)
+	case len(args) > 0:
+		err = fmt.Errorf("--subject %s is no project's file, so it cannot go with a folder", f.File)
+	default:
+		o.Project, err = loadBare(cmd, load)
+	}
+	if err != nil {
 		return err
 	}
 	if f.Cover {
@@ -125,7 +136,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		redactor.CheckFinding(&found)
 		printer.CheckFinding(found)
 	}
-	o.Command = func(id string) string { return caseCommand(cmd, f.Dir, o.Out, id) }
+	o.Command = func(id string) string { return caseCommand(cmd, o.Project.Bare != nil, f.Dir, o.Out, id) }
 	startErr := explore.Run(cmd.Context(), o, report)
 	if f.Cover && report.Coverage != nil {
 		addStatements(cmd.Context(), report.Coverage, o.Project.Meter)

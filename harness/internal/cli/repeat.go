@@ -26,8 +26,13 @@ func replayCommand(cmd *cobra.Command, id string) string {
 }
 
 // caseCommand runs a case that cmd has written under out, with the flags that start the project's operator. It leaves cmd's reports alone.
-func caseCommand(cmd *cobra.Command, project, out, name string) string {
-	start := []string{cmd.Root().Name(), "test", filepath.Join(out, reports.CasesDir), "--test", "^" + name + "$", "--project", project}
+func caseCommand(cmd *cobra.Command, isBare bool, project, out, name string) string {
+	start := []string{cmd.Root().Name(), "test", filepath.Join(out, reports.CasesDir), "--test", "^" + name + "$"}
+	if isBare {
+		start = append(start, "--shared")
+	} else {
+		start = append(start, "--project", project)
+	}
 	return commandLine(start, cmd, slices.Concat(choosing, notForCases), "--out", filepath.Join(out, "test"))
 }
 

@@ -23,13 +23,13 @@ func parsed(t *testing.T, name string, args ...string) *cobra.Command {
 func TestACaseGetsTheFlagsThatStartTheOperator(t *testing.T) {
 	cmd := parsed(t, "up", "--cluster=real", "--env=A=b c", "--env=D=e", "--perturb=all", "--patience=1s", "--", "./test.sh")
 	const want = "reconform test out/findings --test '^a$' --project . --cluster=real '--env=A=b c' --env=D=e --out out/test"
-	if got := caseCommand(cmd, ".", "out", "a"); got != want {
+	if got := caseCommand(cmd, false, ".", "out", "a"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 
 func TestACaseKeepsTheRaceDetectorButNotCoverage(t *testing.T) {
-	line := caseCommand(parsed(t, "check", "--race", "--cover"), ".", "out", "a")
+	line := caseCommand(parsed(t, "check", "--race", "--cover"), false, ".", "out", "a")
 	if words := strings.Fields(line); !parsed(t, words[1], words[2:]...).Flags().Changed("race") {
 		t.Errorf("got %s", line)
 	}
@@ -85,7 +85,7 @@ func TestPlainSettingsStay(t *testing.T) {
 		"--set=auth.enabled=true,image.tag=v1.2.3-rc1,replicas=3",
 	}
 	cmd, text := parsed(t, "check", flags...), strings.Join(flags, " ")
-	if line := caseCommand(cmd, ".", "out", "a"); !strings.Contains(line, text) {
+	if line := caseCommand(cmd, false, ".", "out", "a"); !strings.Contains(line, text) {
 		t.Errorf("got %s", line)
 	}
 	if got := newRedactor(cmd).String(text); got != text {

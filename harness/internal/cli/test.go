@@ -29,6 +29,7 @@ type testFlags struct {
 	kuttl        *suite.Flags
 	controllers  []string
 	subject, bin string
+	shared       bool
 	account      string
 	rbac         []string
 	noFakes      []string
@@ -61,6 +62,7 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	flags.StringArrayVar(&f.controllers, "controller", nil, "a `command` to run in the background, after the suite's own")
 	flags.StringVar(&f.subject, "subject", "", "a subject, by name or file, to start for each case")
 	flags.StringVar(&f.bin, "bin", "", "the subject's program")
+	flags.BoolVar(&f.shared, "shared", false, "start one copy of --subject for all cases, with its profiles' CRDs, as check does")
 	flags.StringVar(&f.account, "service-account", "", "run the background commands as this `NAMESPACE/NAME`")
 	flags.StringSliceVar(&f.rbac, "rbac", nil, "manifest `files` with that ServiceAccount's roles and bindings")
 	flags.StringSliceVar(&f.noFakes, "no-fakes", nil, "cluster fakes to switch off: gc, namespaces, serviceaccounts, workloads")
@@ -98,7 +100,7 @@ func (f *testFlags) run(cmd *cobra.Command, dirs []string) error {
 func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.Options, error) {
 	var options env.Options
 	equip(cmd, &options, kong.Mock)
-	hasProject, err := f.adopt(f.subject, f.bin)
+	hasProject, err := f.chooseProject()
 	if err != nil {
 		return nil, options, err
 	}
@@ -149,10 +151,25 @@ func (f *testFlags) prepare(cmd *cobra.Command, dirs []string) (*suite.Run, env.
 	return run, options, nil
 }
 
+// chooseProject reports whether one operator serves all cases.
+func (f *testFlags) chooseProject() (bool, error) {
+	if !f.shared {
+		return f.adopt(f.subject, f.bin)
+	}
+	if !isBare(f.subject) {
+		return false, errors.New("--shared needs --subject, with a shipped name or a file that has a command")
+	}
+	f.File, f.Bin = f.subject, f.bin
+	return true, nil
+}
+
 func (f *testFlags) loadProject(cmd *cobra.Command, config *suite.Config) (*project.Project, error) {
 	o := f.projectOptions(cmd)
 	if o.Samples != nil { // It is no error, since the commands in earlier releases' reports have the flag.
 		fmt.Fprintln(cmd.ErrOrStderr(), "warning: --sample has no effect here: a suite creates its own objects")
+	}
+	if f.shared {
+		return loadBare(cmd, o)
 	}
 	o.SuiteInstalls, o.SuiteUsesCertManager = config.Installs(), config.UsesCertManager()
 	return project.Load(cmd.Context(), o)
@@ -172,15 +189,12 @@ func (f *testFlags) suiteOptions(config *suite.Config) (suite.Options, error) {
 		return o, errors.New("--service-account is for background commands, and there are none; a subject file has serviceAccount")
 	}
 	// With a project, --subject and --bin are for its operator.
-	if f.subject == "" || f.Dir != "" {
+	if f.subject == "" || f.Dir != "" || f.shared {
 		return o, nil
 	}
 	chosen, err := loadSubjects(f.subject, f.bin)
-	if err == nil && len(chosen) > 1 {
-		err = fmt.Errorf("--subject %s names several; take one, such as %s", f.subject, chosen[0].Name)
-	}
 	if err == nil {
-		o.Subject = chosen[0]
+		o.Subject, err = onlySubject(f.subject, chosen)
 	}
 	return o, err
 }

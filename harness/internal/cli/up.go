@@ -158,7 +158,7 @@ func (f *upFlags) perturb(cmd *cobra.Command, program *command.Command) error {
 		return err
 	}
 	f.options.Command = func(id replay.ID) string {
-		return caseCommand(cmd, f.project.Dir, f.out, replays.caseName(id.String()))
+		return caseCommand(cmd, false, f.project.Dir, f.out, replays.caseName(id.String()))
 	}
 	options, setup, err := f.loadProject(cmd)
 	if err != nil {

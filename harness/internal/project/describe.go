@@ -18,6 +18,27 @@ func (p *Project) Describe(w io.Writer) {
 	line := func(label, format string, args ...any) {
 		fmt.Fprintf(w, "%-10s %s\n", label, fmt.Sprintf(format, args...))
 	}
+	if p.Bare != nil {
+		line("subject", "%s in the namespace %s, with %s", p.File.Name, p.Namespace(), count(len(p.CRDs), "CRD"))
+	} else {
+		p.describeRepository(line)
+	}
+	if folders := p.sampleFolders(); len(folders) == 0 {
+		line("samples", "none")
+	} else if len(folders) <= 3 {
+		line("samples", "%d in %s", len(p.Samples), strings.Join(folders, ", "))
+	} else {
+		line("samples", "%d in %s and %s", len(p.Samples), strings.Join(folders[:2], ", "), count(len(folders)-2, "more place"))
+	}
+	for _, note := range p.notes {
+		fmt.Fprintln(w, "note:", note)
+	}
+	for _, warning := range p.warnings {
+		fmt.Fprintln(w, "warning:", warning)
+	}
+}
+
+func (p *Project) describeRepository(line func(label, format string, args ...any)) {
 	if p.FilePath != "" {
 		line("settings", "%s", p.FilePath)
 	}
@@ -32,19 +53,6 @@ func (p *Project) Describe(w io.Writer) {
 		line("program", "%s", bin)
 	} else {
 		line("program", "go build %s (by %s)", strings.Join(append(p.target.Flags(), p.target.Package), " "), p.target.Source)
-	}
-	if folders := p.sampleFolders(); len(folders) == 0 {
-		line("samples", "none")
-	} else if len(folders) <= 3 {
-		line("samples", "%d in %s", len(p.Samples), strings.Join(folders, ", "))
-	} else {
-		line("samples", "%d in %s and %s", len(p.Samples), strings.Join(folders[:2], ", "), count(len(folders)-2, "more place"))
-	}
-	for _, note := range p.notes {
-		fmt.Fprintln(w, "note:", note)
-	}
-	for _, warning := range p.warnings {
-		fmt.Fprintln(w, "warning:", warning)
 	}
 }
 

@@ -73,6 +73,8 @@ type Project struct {
 	// Deployment is the operator's, and Container says how to run its container.
 	Deployment *appsv1.Deployment
 	Container  kubelet.Container
+	// Bare is set for a subject that has no repository. There is then no Deployment.
+	Bare *Bare
 	// Samples come in the order of their trustworthiness. The apiserver may still refuse any of them.
 	Samples []samples.Sample
 	// CertManager says whether the stand-in is needed.
@@ -222,6 +224,10 @@ func (p *Project) chooseIsolation(o Options) error {
 			return fmt.Errorf("%w\nGenerated inputs could make the operator reach your files or another machine. If that is safe here, add --no-isolation", err)
 		}
 		why = err.Error()
+	}
+	if p.Bare != nil {
+		p.notef("the subject is not isolated (%s). It can reach your files and the network", why)
+		return nil
 	}
 	for _, name := range []string{"KUBECONFIG", "TMPDIR"} {
 		if _, given := p.File.Env[name]; given {

@@ -86,10 +86,17 @@ type Settings struct {
 
 // IsFile reports whether path is a subject file with settings that only a project has.
 func IsFile(path string) bool {
+	return hasAnyKey(path, "project", "knownFindings", "hints", "invariants")
+}
+
+// HasCommand reports whether a subject file says how to run its subject, which a project's file leaves to the manifests.
+func HasCommand(path string) bool { return hasAnyKey(path, "command") }
+
+func hasAnyKey(path string, wanted ...string) bool {
 	var keys map[string]any
 	// Whoever loads the file says what is wrong with it.
 	_, _ = yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, &keys)
-	return slices.ContainsFunc([]string{"project", "knownFindings", "hints", "invariants"}, func(key string) bool {
+	return slices.ContainsFunc(wanted, func(key string) bool {
 		_, has := keys[key]
 		return has
 	})

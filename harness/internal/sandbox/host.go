@@ -17,6 +17,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/base/redact"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
@@ -63,6 +64,9 @@ type Host struct {
 	past      map[string]bool
 	shared    []*subject.Process
 	sharedErr error
+	// holders are the dependencies of the shared subjects, and idleEntities what they hold while there are no objects.
+	holders      []snapshot.Holder
+	idleEntities []snapshot.Entity
 }
 
 // NewHost makes a Host with no clusters. It lasts until Fail is called or ctx ends.

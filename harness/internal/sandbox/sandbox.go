@@ -92,6 +92,7 @@ type Sandbox struct {
 	// hasAdvanced says that it has moved the wall time, which later sandboxes are not to notice.
 	hasAdvanced atomic.Bool
 	stopOnce    sync.Once
+	isBackstage bool
 
 	mu    sync.Mutex
 	parts []Part

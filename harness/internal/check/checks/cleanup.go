@@ -45,7 +45,7 @@ var cleanupCheck = Check{
 			return inapplicable("the operator has made nothing for the instance, and has given it no finalizer")
 		case step.Is(history.Delete, history.Instance):
 			deleted := map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""]
-			problems := leftovers(c.Now(), c.Now().OwnChildren(), deleted)
+			problems := append(leftovers(c.Now(), c.Now().OwnChildren(), deleted), leftEntities(c.Record, deleted)...)
 			if c.Objects[history.Neighbour] != nil && c.Now().Instance() != nil {
 				problems[0].Cause, problems[0].Summary = "stuck when nested", "deleting it never finishes while its Namespace has another instance"
 			}
@@ -147,7 +147,7 @@ func leftoversOfSet(r execute.Record) []Problem {
 }
 
 func hasWorkToUndo(f *execute.Frame) bool {
-	return len(f.Children(history.Instance)) > 0 || f.Instance() != nil && len(f.Instance().GetFinalizers()) > 0
+	return f.HasMade() || f.Instance() != nil && len(f.Instance().GetFinalizers()) > 0
 }
 
 func isRecreation(h history.History) bool {

@@ -34,6 +34,9 @@ func (c *Case) compare(twin history.History, after, baseline string) (_ *compari
 	if reason := whyUnusable(twins, twin, baseline); reason != "" {
 		return nil, reason
 	}
+	if c.Now().IsBlocked() {
+		return nil, "the operator's dependency rejects what it is sent " + after
+	}
 	k := &comparison{Case: c, twins: twins, after: after, baseline: baseline}
 	now := c.Now()
 	found := slices.DeleteFunc(statesOf(twins).Differences(now.State), func(d snapshot.Difference) bool {
@@ -61,6 +64,8 @@ func whyUnusable(twins []execute.Record, twin history.History, baseline string) 
 			return fmt.Sprintf("%s was refused: %.200s", baseline, end.Refusal)
 		case end.Crashed() || end.StoppedWatching || end.State == nil || len(r.Steps) < len(twin.Steps):
 			return "the operator fails on " + baseline
+		case end.IsBlocked():
+			return "the operator's dependency rejects what it is sent for " + baseline
 		case end.Activity == sandbox.Looping:
 			return "the operator does not settle after " + baseline
 		}
@@ -96,7 +101,7 @@ func stopsShort(f *execute.Frame, usual ...*execute.Frame) string {
 		return "the operator keeps retrying, as after an error"
 	}
 	hasOwn := func(f *execute.Frame) bool { return len(f.OwnChildren()) > 0 }
-	if len(f.Children(history.Instance)) == 0 || !hasOwn(f) && slices.ContainsFunc(usual, hasOwn) {
+	if !f.HasMade() || !hasOwn(f) && slices.ContainsFunc(usual, hasOwn) {
 		return "the operator makes nothing for it"
 	}
 	return ""

@@ -138,7 +138,7 @@ func effectOf(c *Case) (_ reports.Evidence, reason string) {
 	if slices.ContainsFunc(statesOf(one).Differences(b.State), isEffect) {
 		return reports.Judged, ""
 	}
-	if len(rejections(a)) > 0 || len(a.Children(history.Instance)) == 0 {
+	if len(rejections(a)) > 0 || !a.HasMade() {
 		return reports.NotReached, stopsShort(a)
 	}
 	// A field that names another object has an effect if the operator needs that object, even if it copies nothing from it.

@@ -43,8 +43,9 @@ var restartCheck = Check{
 			return notJudged("the operator does not settle")
 		}
 		problems := append(unaskedChanges(c.Record), becameUnready(c.Now(), isReady(c.Frames[c.Birth()]), whenOf(step))...)
+		problems = append(problems, c.changedEntities(c.Record)...)
 		if before.Last().Verb == step.Verb {
-			earlier := append(unaskedChanges(before), becameUnready(before.Now(), true, "")...)
+			earlier := slices.Concat(unaskedChanges(before), becameUnready(before.Now(), true, ""), c.changedEntities(before))
 			return judged(slices.DeleteFunc(problems, func(p Problem) bool {
 				return !slices.ContainsFunc(earlier, func(other Problem) bool { return other.Cause == p.Cause })
 			})...)

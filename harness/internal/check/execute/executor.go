@@ -76,6 +76,8 @@ type run struct {
 	// stepBegan is when the latest step began, and signs counts the operator's requests and log lines up to when it then went quiet.
 	stepBegan time.Time
 	signs     uint64
+	// rejections is how many changes the operator's dependency had rejected when the latest step began.
+	rejections int
 	// progress is closed by any activity since the latest Frame was read.
 	progress <-chan struct{}
 }
@@ -99,6 +101,9 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 	}
 	x.cleared = false
 	x.sandbox.Host.Rejuvenate(ctx)
+	if err := x.emptyDependency(ctx); err != nil {
+		return err
+	}
 	x.run = run{
 		plan: h, record: Record{History: h.First(0)}, first: x.sandbox.Trace.Len(),
 		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(), began: x.sandbox.Clock.Now(),
@@ -134,12 +139,17 @@ func (x *Executor) Next(ctx context.Context) error {
 	}
 	x.sandbox.Trace.BeginStep("harness", fmt.Sprintf("%d-%s", index+1, step.Verb))
 
-	err := x.act(ctx, step, frame)
+	err := x.countRejections()
+	if err == nil {
+		err = x.act(ctx, step, frame)
+	}
 	if isRefusal(err) {
 		frame.Refusal, err = err, nil
 	}
 	// What the members make by themselves is not to be taken for the instance's effect.
-	isLastMember := step.Target.IsMember() && !step.Hurry && index+1 == x.plan.Birth()
+	// Neither is what the companions put into a dependency.
+	mayWork := step.Target.IsMember() || x.sandbox.Host.HasHolders()
+	isLastMember := mayWork && !step.Hurry && index+1 == x.plan.Birth()
 	if !x.record.IsJudged() && !isLastMember {
 		unchanged := *x.record.Now()
 		unchanged.Start, unchanged.Writes = frame.Start, x.sandbox.Trace.Since(x.first)

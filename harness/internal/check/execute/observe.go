@@ -177,6 +177,7 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 	f.State = nil
 	if err == nil {
 		f.State = snapshot.New(x.sandbox.Namespace, own)
+		err = x.observeDependency(f)
 	}
 	// A child's conditions are the doing of Kubernetes, although the operator's write has carried them along.
 	f.Complaints = slices.DeleteFunc(complaints.Ranked(), func(c diagnose.Complaint) bool {

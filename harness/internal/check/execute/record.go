@@ -41,7 +41,19 @@ func (r Record) Now() *Frame {
 
 // IsPart reports whether the instance has got no children of its own, and only goes into those of its members.
 func (r Record) IsPart() bool {
-	return len(r.Members()) > 0 && r.Birth() >= 0 && len(r.Frames[r.Birth()].OwnChildren()) == 0
+	if len(r.Members()) == 0 || r.Birth() < 0 {
+		return false
+	}
+	born := r.Frames[r.Birth()]
+	return len(born.OwnChildren()) == 0 && len(born.Entities) == 0
+}
+
+// HeldBeforeBirth is what the operator's dependency held just before the instance's creation.
+func (r Record) HeldBeforeBirth() map[snapshot.Key]snapshot.Fields {
+	if r.Birth() <= 0 {
+		return nil
+	}
+	return r.Frames[r.Birth()-1].Held
 }
 
 // Frame is what could be seen after one step.
@@ -64,8 +76,11 @@ type Frame struct {
 	Pods     []Product
 	// Unmet has what the products' Pods need, and the cluster lacks.
 	Unmet []Need
-	// State has the instance and its products. It is nil if they could not be read.
+	// State has the instance, its products and what the operator's dependency holds. It is nil if they could not be read.
 	State *snapshot.State
+	// Held is what the dependency holds. Entities are those of them that are new, or have changed, since before the instance's creation.
+	Held     map[snapshot.Key]snapshot.Fields
+	Entities []snapshot.Key
 	// Complaints are the errors that the operator has met or reported in this step, and that still stand.
 	Complaints []diagnose.Complaint
 
@@ -134,6 +149,12 @@ func (f *Frame) Children(of history.Name) []Product {
 func (f *Frame) OwnChildren() []Product {
 	return slices.DeleteFunc(f.Children(history.Instance), func(p Product) bool { return p.Shared })
 }
+
+// HasMade reports whether the instance has children, or has made the operator's dependency hold something.
+func (f *Frame) HasMade() bool { return len(f.Children(history.Instance)) > 0 || len(f.Entities) > 0 }
+
+// IsBlocked reports whether the dependency has rejected the outcome of this step, and so still holds that of an earlier one.
+func (f *Frame) IsBlocked() bool { return f.State != nil && f.State.Blocked }
 
 // StepWrites returns the writes of this step.
 func (f *Frame) StepWrites() []trace.Write { return f.Writes[f.Start:] }

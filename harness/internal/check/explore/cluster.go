@@ -54,7 +54,7 @@ type placer interface {
 type placerFunc func(namespace string, labels map[string]string) placer
 
 // namespace is that of every history, on every control plane. An operator may well put it into a checksum, and twins must agree on that.
-const namespace = "rc-checking"
+const namespace = project.SubjectNamespace
 
 // planes is a cluster of control planes, each with a copy of the operator.
 type planes struct {
@@ -82,7 +82,10 @@ func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*pl
 	// The checks look at nothing that the operator has not touched. The harness reads only the operator's own Pod.
 	// Old revisions would take a hundred megabytes on each plane, and no fault looks further back than its own history.
 	o.Environment.History = 30 * time.Second
-	o.Environment.OnDemand, o.Environment.Complete = true, []string{p.Deployment.Namespace}
+	o.Environment.OnDemand = true
+	if p.Deployment != nil {
+		o.Environment.Complete = []string{p.Deployment.Namespace}
+	}
 	if p.Older != nil {
 		o.Environment.Complete = append(o.Environment.Complete, p.Older.Deployment.Namespace)
 	}
@@ -111,7 +114,7 @@ func (p *planes) learn(ctx context.Context, k *kind) (_ placerFunc, _ checks.Fac
 			k.crd.Spec.Scope = apiextensionsv1.ClusterScoped
 		}
 	}
-	where, watched := placement.Learn(ctx, p.runner.Env.Main().Direct, k.crd, operator, p.project.Deployment.Namespace, k.samples)
+	where, watched := placement.Learn(ctx, p.runner.Env.Main().Direct, k.crd, operator, p.project.Namespace(), k.samples)
 	facts := checks.FactsOf(k.crd, operator)
 	facts.OptionalGroups = p.optionalGroups(operator, k.crd.Spec.Group)
 	return func(namespace string, labels map[string]string) placer { return where.In(namespace, labels) }, facts, watched

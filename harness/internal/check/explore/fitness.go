@@ -38,9 +38,11 @@ func fitnessOf(r execute.Record) fitness {
 	switch {
 	case now.Refusal != nil:
 		return refused
-	case len(now.Children(history.Instance)) == 0 && hasWorked(r):
+	case now.IsBlocked():
+		return ignored
+	case !now.HasMade() && hasWorked(r):
 		return childless
-	case len(now.Children(history.Instance)) == 0:
+	case !now.HasMade():
 		return ignored
 	case now.Crashed() || now.Activity == sandbox.Looping:
 		return fatal
@@ -70,6 +72,9 @@ func kindsMade(r execute.Record) int {
 	for _, child := range r.Now().Children(history.Instance) {
 		resources.Insert(child.Key.Kind)
 	}
+	for _, entity := range r.Now().Entities {
+		resources.Insert(entity.Kind)
+	}
 	return resources.Len()
 }
 
@@ -80,6 +85,8 @@ func whyIdle(k *kind) string {
 		return "no sample could be tried"
 	case now.Refusal != nil:
 		return fmt.Sprintf("every sample was refused, such as %s: %v", k.base.File, now.Refusal)
+	case now.IsBlocked():
+		return "the operator's dependency rejects what it is sent for " + k.base.File
 	case now.Crashed():
 		return "the operator panics or exits on its samples"
 	}

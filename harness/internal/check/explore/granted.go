@@ -16,6 +16,9 @@ import (
 
 // granted lists the rules of the roles that the manifests bind to the operator's ServiceAccount.
 func granted(p *project.Project) (rules []reports.Permission) {
+	if p.Bare != nil {
+		return nil
+	}
 	bound := sets.New[string]()
 	for _, o := range p.Manifests {
 		var binding rbacv1.RoleBinding // A ClusterRoleBinding has the same fields.

@@ -212,7 +212,7 @@ func takesPart(r execute.Record) bool {
 		return false
 	}
 	now := r.Now()
-	return slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool {
+	return len(now.Entities) > 0 || slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool {
 		return w.IsWork() && slices.ContainsFunc(now.Products, func(p execute.Product) bool { return p.Unversioned() == w.Unversioned() })
 	})
 }

@@ -93,7 +93,7 @@ func (x *exchange) CarryOut() int {
 	x.answer = t.ask(x.request.WithContext(context.WithoutCancel(x.Context())))
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.record.add(x.answer.Code, x.answer.Body.Bytes())
+	t.record.add(x.Body, x.answer.Code, x.answer.Body.Bytes())
 	return x.answer.Code
 }
 

@@ -3,6 +3,7 @@ package kong
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -81,7 +82,9 @@ func (k *object) serve(x *exchange) {
 	}
 	k.mu.Unlock()
 	if !x.Idle {
-		s.Gate.NoteActivity()
+		for _, listener := range s.Audience() {
+			listener.Gate.NoteActivity()
+		}
 	}
 	if x.Push {
 		for _, p := range s.Processes() {
@@ -122,7 +125,7 @@ func (k *object) deliver(x *exchange) {
 	if fresh {
 		k.history.beforePush(k.set.Trace.Step(), k.server.current())
 	}
-	code := deliver(x, k.set.Sandbox)
+	code := deliver(x, k.set.Audience()...)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if fresh && len(k.pushes) < maxPushes {
@@ -149,4 +152,11 @@ func (k *object) Remove() { _ = k.server.Close() } // Nothing more can be done a
 // AddTo adds Kong's entities to a snapshot.
 func (k *object) AddTo(state *snapshot.State) (*snapshot.State, error) {
 	return k.history.addTo(state, k.name, k.server.current())
+}
+
+// Holdings makes the object a snapshot.Holder.
+func (k *object) Holdings() (snapshot.Holdings, error) {
+	now := k.server.current()
+	entities, err := entitiesOf(now.status(), func(section string) string { return kindName + " " + strings.TrimSuffix(section, "s") })
+	return snapshot.Holdings{Entities: entities, Rejections: int(now.rejections), IsBehind: now.isBehind}, err
 }

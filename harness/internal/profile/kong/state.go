@@ -57,17 +57,25 @@ func (h *history) addTo(state *snapshot.State, name string, now record) (*snapsh
 }
 
 func addEntities(state *snapshot.State, name string, status v1alpha1.KongStatus) error {
+	entities, err := entitiesOf(status, func(section string) string { return "Kong " + name + " " + section })
+	for _, e := range entities {
+		state.AddEntity(e.Kind, e.Name, e.Content, e.IsSecret)
+	}
+	return err
+}
+
+func entitiesOf(status v1alpha1.KongStatus, kindOf func(section string) string) (all []snapshot.Entity, _ error) {
 	for section, entities := range status.Entities {
 		for i, raw := range entities {
-			var entity map[string]any
-			if err := json.Unmarshal(raw.Raw, &entity); err != nil {
-				return err
+			e := snapshot.Entity{Kind: kindOf(section), Name: status.Names[section][i]}
+			if err := json.Unmarshal(raw.Raw, &e.Content); err != nil {
+				return nil, err
 			}
-			delete(entity, "created_at")
-			delete(entity, "updated_at")
-			secret := strings.HasSuffix(section, "_credentials") || strings.HasSuffix(section, "_secrets")
-			state.AddEntity("Kong "+name+" "+section, status.Names[section][i], entity, secret)
+			delete(e.Content, "created_at")
+			delete(e.Content, "updated_at")
+			e.IsSecret = secretFields[section] != nil || strings.HasSuffix(section, "_credentials") || strings.HasSuffix(section, "_secrets")
+			all = append(all, e)
 		}
 	}
-	return nil
+	return all, nil
 }

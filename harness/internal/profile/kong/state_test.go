@@ -20,11 +20,11 @@ func pushed(t *testing.T, steps ...string) *snapshot.State {
 			h.beforePush(fmt.Sprint(i), kong)
 			switch push {
 			case "!":
-				kong.add(http.StatusBadRequest, []byte("{}"))
+				kong.add([]byte(push), http.StatusBadRequest, []byte("{}"))
 			case "-":
-				kong.add(http.StatusCreated, []byte("{}"))
+				kong.add([]byte(push), http.StatusCreated, []byte("{}"))
 			default:
-				kong.add(http.StatusCreated, fmt.Appendf(nil, `{"consumers": {"1": {"username": %q}}}`, push))
+				kong.add([]byte(push), http.StatusCreated, fmt.Appendf(nil, `{"consumers": {"1": {"username": %q}}}`, push))
 			}
 		}
 	}

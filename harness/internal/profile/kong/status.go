@@ -2,6 +2,7 @@ package kong
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"net/http"
 	"slices"
 	"strings"
@@ -22,18 +23,23 @@ type record struct {
 	accepted      []byte
 	rejection     []byte
 	rejectionCode int
+	// held is a digest of the push that Kong holds. isBehind says that it has accepted no other since its latest rejection.
+	held     [sha256.Size]byte
+	isBehind bool
 }
 
-func (r *record) add(code int, body []byte) {
+func (r *record) add(sent []byte, code int, body []byte) {
 	switch {
 	case code == http.StatusNotModified:
 		r.acceptances++
 	case code/100 == 2:
 		r.acceptances++
-		r.accepted = body
+		digest := sha256.Sum256(sent)
+		r.isBehind = r.isBehind && digest == r.held
+		r.accepted, r.held = body, digest
 	default:
 		r.rejections++
-		r.rejection, r.rejectionCode = body, code
+		r.rejection, r.rejectionCode, r.isBehind = body, code, true
 	}
 }
 

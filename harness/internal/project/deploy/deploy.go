@@ -71,6 +71,9 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 		}
 	}
 	e.Redactor.AddSettings(p.Settings()...)
+	if p.Bare != nil {
+		return startBare(ctx, e, p, o)
+	}
 	if p.File.RealTime {
 		e.Clock.Obstruct(errors.New("reconform.yaml has realTime: true"))
 	}

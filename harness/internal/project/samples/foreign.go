@@ -27,7 +27,7 @@ func (c *collector) isAddressed(o manifest.Object) bool {
 	}
 	class, _, _ := unstructured.NestedString(o.Object, "spec", "ingressClassName")
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(o.GetLabels())), maps.Keys(o.GetAnnotations()))
-	return len(c.crds) == 0 || class != "" || slices.ContainsFunc(keys, func(key string) bool {
+	return c.isAllMeant || len(c.crds) == 0 || class != "" || slices.ContainsFunc(keys, func(key string) bool {
 		prefix, _, isPrefixed := strings.Cut(key, "/")
 		// Many projects share the domains of Kubernetes.
 		isShared := strings.HasSuffix(prefix, "k8s.io") || strings.HasSuffix(prefix, "kubernetes.io")

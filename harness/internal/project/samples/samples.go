@@ -78,7 +78,9 @@ type collector struct {
 	crds []*apiextensionsv1.CustomResourceDefinition
 	// named says that the user has chosen the files.
 	named bool
-	seen  map[string]bool
+	// isAllMeant says that every object is meant for the operator, whatever its kind.
+	isAllMeant bool
+	seen       map[string]bool
 }
 
 // crdOf returns the CRD of the object's group and kind, or nil.
@@ -174,4 +176,13 @@ func (c *collector) identity(o manifest.Object, companions []manifest.Object) st
 	}
 	text, _ := json.Marshal(contents) // It was read from JSON.
 	return string(text)
+}
+
+// Among returns the samples in sets of objects, each of which stands for a file. An object of any kind is one.
+func Among(sets [][]manifest.Object, crds []*apiextensionsv1.CustomResourceDefinition) []Sample {
+	c := collector{crds: crds, seen: map[string]bool{}, isAllMeant: true}
+	for _, objects := range sets {
+		c.collect(objects, true)
+	}
+	return c.Samples
 }

@@ -31,6 +31,8 @@ type controller struct {
 	file    *subject.Subject
 	process *subject.Process
 	mayExit atomic.Bool
+	// isContained gives the subject a file system of its own, beside its network.
+	isContained bool
 
 	mu   sync.Mutex
 	spec v1alpha1.ControllerSpec
@@ -86,11 +88,17 @@ func (c *controller) addProcess(profile string) (err error) {
 	}
 	s.Gate.SetQuiet(c.file.Quiet)
 	o := subject.Options{Name: c.name, Launcher: c, Excuse: func(*os.ProcessState) bool { return c.mayExit.Load() }}
-	if account := c.file.ServiceAccount; account != nil {
-		o.User = serviceaccount.MakeUsername(cmp.Or(account.Namespace, s.Namespace), account.Name)
-	}
+	o.User = c.user()
 	c.process = s.AddSubject(o, tap.InterceptorFunc(c.confine))
 	return nil
+}
+
+// user is empty for an administrator.
+func (c *controller) user() string {
+	if account := c.file.ServiceAccount; account != nil {
+		return serviceaccount.MakeUsername(cmp.Or(account.Namespace, c.set.Namespace), account.Name)
+	}
+	return ""
 }
 
 // confine narrows a list or a watch to the sandbox, as far as the subject file asks.

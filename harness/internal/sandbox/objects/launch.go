@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -55,7 +56,12 @@ func (c *controller) Launch(ctx context.Context, _ *subject.Process) (subject.La
 		if p.network.Dir, err = p.path("network"); err != nil {
 			return l, err
 		}
-		forwarder, err := netns.Wrap(l.Cmd, p.network)
+		var forwarder io.Closer
+		if c.isContained {
+			forwarder, err = c.contain(l.Cmd, p.network)
+		} else {
+			forwarder, err = netns.Wrap(l.Cmd, p.network)
+		}
 		if err != nil {
 			return l, err
 		}

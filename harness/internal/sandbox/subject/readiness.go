@@ -22,6 +22,8 @@ const probeInterval = 20 * time.Millisecond
 const (
 	hurryStep  = 250 * time.Millisecond
 	hurrySteps = 12
+	// sleepSteps are for Ready.MaySleep. They cover a fixed wait of five seconds for the caches.
+	sleepSteps = 24
 )
 
 // hurry moves the clock of a subject that sleeps before it is ready, as one does that polls for its certificate. It reports whether it did.
@@ -105,7 +107,7 @@ func (r *readiness) wait(exited <-chan struct{}, hurry func() bool) error {
 	}
 	for step := 0; ctx.Err() == nil; {
 		var probed <-chan time.Time
-		if step < hurrySteps && r.sign.Probe != nil {
+		if step < hurrySteps && r.sign.Probe != nil || step < sleepSteps && r.sign.MaySleep {
 			probed = time.After(probeInterval)
 		}
 		select {

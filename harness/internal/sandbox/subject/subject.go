@@ -3,6 +3,7 @@ package subject
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -65,6 +66,8 @@ type Ready struct {
 	HTTP string `yaml:"http"`
 	// Probe is the harness's own sign, which no file can give. It is repeated until it returns nil.
 	Probe func(context.Context) error `yaml:"-"`
+	// MaySleep lets its clock be moved while it is not ready, whatever the sign is. No file can give it.
+	MaySleep bool `yaml:"-"`
 	// Timeout is 30s by default.
 	Timeout time.Duration `yaml:"timeout"`
 }
@@ -133,4 +136,13 @@ func SameStep(stated, actual string) bool {
 // IsReference reports whether the program is one of reconform's reference controllers.
 func (s *Subject) IsReference() bool {
 	return len(s.Command) > 1 && s.Command[0] == "{{ .Self }}" && s.Command[1] == "reference"
+}
+
+// Program is the path of the subject's program, if that is known before its templates are rendered.
+func (s *Subject) Program() string {
+	if s.IsReference() {
+		self, _ := os.Executable() // Rendering the command reports the error.
+		return self
+	}
+	return s.Bin
 }
