@@ -16,7 +16,7 @@ type Trouble struct {
 
 // PodTrouble says what is wrong with some Pods.
 type PodTrouble struct {
-	// Crash makes their containers crash. Otherwise they run and are not ready.
+	// Crash makes the containers of those that have started crash, and spares new ones. Otherwise they run and are not ready.
 	Crash bool
 	// OnlyNew spares those that have already started.
 	OnlyNew bool

@@ -14,6 +14,8 @@ type Illness struct {
 	fate    fate
 	onlyNew bool
 	strikes func(types.UID) bool
+	// spared has the Pods that have started since a crash.
+	spared sets.Set[types.UID]
 	// namespaces are those in which a Pod has been seen, and wake asks for a pass over some of them.
 	namespaces sets.Set[string]
 	wake       func(namespaces ...string)
@@ -23,7 +25,7 @@ type Illness struct {
 func (i *Illness) Set(crash, onlyNew bool, strikes func(types.UID) bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.fate, i.onlyNew, i.strikes = fateUnready, onlyNew, strikes
+	i.fate, i.onlyNew, i.strikes, i.spared = fateUnready, onlyNew, strikes, sets.New[types.UID]()
 	if crash {
 		i.fate = fateFailed
 	}
@@ -44,7 +46,11 @@ func (i *Illness) fateOf(pod *corev1.Pod, workload types.UID, played fate) fate 
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.namespaces.Insert(pod.Namespace)
-	if i.strikes == nil || i.onlyNew && played == fateReady || !i.strikes(workload) {
+	// An operator that replaces a crashed Pod would never rest if the next one crashed at once too.
+	if i.fate == fateFailed && played == "" {
+		i.spared.Insert(pod.UID)
+	}
+	if i.strikes == nil || i.spared.Has(pod.UID) || i.onlyNew && played == fateReady || !i.strikes(workload) {
 		return fateReady
 	}
 	return i.fate

@@ -101,16 +101,15 @@ func judgeAdditions(r execute.Record) Verdict {
 			detail := fmt.Sprintf("%s: what another manager added to %s is gone", nameOf(child.Object), path)
 			if path.Under("metadata") {
 				// An operator that has to remove its own keys may have chosen to own them all.
-				problems = append(problems, newProblem("metadata wiped", "the operator wipes others' labels or annotations", detail).asAdvice())
-			} else {
-				kind := child.Content.GetKind()
-				problems = append(problems, newProblem(fmt.Sprint(kind, " ", path, " wiped"),
-					fmt.Sprintf("the operator wipes what another manager adds to %s of its %s", path, kind), detail))
+				problems = append(problems, newProblem("metadata wiped", "the operator wipes others' labels or annotations", detail).asAdvice().asLasting())
+				continue
 			}
+			kind := child.Content.GetKind()
+			summary := fmt.Sprintf("the operator wipes what another manager adds to %s of its %s", path, kind)
+			p := newProblem(fmt.Sprint(kind, " ", path, " wiped"), summary, detail).asLasting()
+			p.Witness = r.Without(func(s history.Step) bool { return isAddition(s) && s.Child != step.Child })
+			problems = append(problems, p)
 		}
-	}
-	for i := range problems {
-		problems[i] = problems[i].asLasting()
 	}
 	return judged(problems...)
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -27,7 +28,8 @@ var stallCheck = Check{
 		}
 		for _, member := range in.creation().Members() {
 			if !isNamed(in.creation(), member) {
-				plan = append(plan, Planned{History: createdLast(in.creation(), member), Aspect: "alone", LastOnly: true})
+				h := createdLast(in.creation(), member).With(history.WaitFor(requeueTime))
+				plan = append(plan, Planned{History: h, Aspect: "alone", LastOnly: true})
 			}
 		}
 		return plan
@@ -37,8 +39,8 @@ var stallCheck = Check{
 		if !c.IsUndisturbed() || now.Refusal != nil || now.Crashed() || now.Instance() == nil {
 			return Verdict{}
 		}
-		switch step := c.Last(); {
-		case step.Verb == history.Create && step.Target.IsMember():
+		switch {
+		case c.Last().Verb == history.Wait && c.Before().Last().Verb == history.Create && c.Before().Last().Target.IsMember():
 			return judged(silentWait(c.Record)...)
 		// A failure that only an update brings is that of the update.
 		case c.Birth() != len(c.Steps)-1 || isIncomplete(c.Record):
@@ -51,6 +53,9 @@ var stallCheck = Check{
 		return judged(silentErrors(c)...)
 	},
 }
+
+// requeueTime outlasts the back-off of an instance that has been waiting for a moment.
+const requeueTime = 5 * time.Second
 
 func hasSpoken(f *execute.Frame) bool {
 	return len(statements(f)) > 0 || f.Instance() != nil && strings.Contains(fmt.Sprint(f.Instance().Object["status"]), "is invalid")
@@ -71,7 +76,9 @@ func silentRejections(r execute.Record) (problems []Problem) {
 		resource, _, _ := strings.Cut(c.Kind, ".")
 		cause, why := resource+" "+snapshot.Setting(fieldpath.Path(field[1])), "the input"
 		switch {
-		case len(name) >= validation.DNS1123LabelMaxLength && strings.Contains(c.Message(), "must be no more than"):
+		case len(name) > validation.DNS1123LabelMaxLength:
+			continue // Few operators could do better than to refuse such a name.
+		case len(name) == validation.DNS1123LabelMaxLength && strings.Contains(c.Message(), "must be no more than"):
 			cause, why = "long name", "a long name"
 		case value != nil && value[1] != "" && given.Has(value[1]), inputs.HasMadeUp(c.Message()), isGivenInPart(r.History, field[1]):
 			continue
@@ -98,6 +105,9 @@ func isGivenInPart(h history.History, field string) (found bool) {
 // loggedError finds the error in a structured line.
 var loggedError = regexp.MustCompile(`\berr(?:or)?"?[=:] ?"((?:[^"\\]|\\.)*)"`)
 
+// lack matches an error about something that this cluster does not have.
+var lack = regexp.MustCompile(`(?i)not found|no matches for kind|does not (have|exist)|could not find|no such`)
+
 // causeWords is how much of an error's text names it.
 const causeWords = 6
 
@@ -115,12 +125,13 @@ func silentErrors(c *Case) []Problem {
 		if m := loggedError.FindStringSubmatch(line); m != nil {
 			text = m[1]
 		}
-		words := strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, now.Instance().GetName(), "")))
+		name := now.Instance().GetName()
+		words := slices.DeleteFunc(strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, name, ""))), inputs.HasMadeUp)
 		p := newProblem("error "+strings.Join(words[:min(len(words), causeWords)], " "),
 			"the operator keeps failing, and neither the status nor an Event says so", fmt.Sprintf("it keeps logging: %.400s", text))
-		// It is about something that the input names, or that we have made up for it.
-		if inputs.HasMadeUp(text) || strings.Contains(text, "not found") || c.Field != "" && isMadeUpAt(c.History, c.Field) {
-			p.Cause = "error in the input"
+		// What the operator lacks is the user's to provide, unless it is named after the instance.
+		isLacking := lack.MatchString(text) && !strings.Contains(text, name+"-")
+		if isLacking || inputs.HasMadeUp(text) || c.Field != "" && isMadeUpAt(c.History, c.Field) {
 			p = p.asAdvice()
 		}
 		return []Problem{p}
@@ -162,9 +173,9 @@ func createdLast(h history.History, name history.Name) history.History {
 // silentWait finds that the instance gets its children only with an object that it does not name, and says nothing until then.
 // The requeues of such a wait cannot be seen, since the operator reads from its cache.
 func silentWait(r execute.Record) []Problem {
-	before, member := r.Before().Now(), r.Last().Target
+	before, member := r.Frames[r.Birth()], r.Before().Last().Target
 	isOwned := func(p execute.Product) bool { return p.Content.GetOwnerReferences() != nil }
-	if r.Birth() != len(r.Steps)-2 || before.Instance() == nil || len(before.Children(history.Instance)) > 0 ||
+	if before.Instance() == nil || len(before.Children(history.Instance)) > 0 ||
 		!slices.ContainsFunc(r.Now().OwnChildren(), isOwned) || isNamed(r.History, member) || isIncomplete(r) {
 		return nil
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 )
 
 var wiringCheck = Check{
@@ -31,7 +32,7 @@ var wiringCheck = Check{
 	judge: func(c *Case) Verdict {
 		now := c.Now()
 		isWritten := c.Last().Verb == history.Create || c.Last().Verb == history.Patch || c.Last().Verb == history.Upgrade
-		if !isWritten || !c.IsUndisturbed() || now.Refusal != nil || now.Crashed() || now.State == nil || isIncomplete(c.Record) {
+		if !isWritten || !c.IsUndisturbed() || now.Refusal != nil || now.State == nil || isIncomplete(c.Record) {
 			return Verdict{}
 		}
 		var verdict Verdict
@@ -45,7 +46,8 @@ var wiringCheck = Check{
 				problems = append(problems, miswired(c.Record, child, given)...)
 			}
 		}
-		verdict.Problems = joined(problems)
+		// After a panic anything may be missing. What the operator has done before it still counts.
+		verdict.Problems = slices.DeleteFunc(joined(problems), func(p Problem) bool { return now.Crashed() && p.omission })
 		return verdict
 	},
 }
@@ -63,15 +65,19 @@ func ownerKind(p execute.Product) string {
 
 func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 	now := r.Now()
-	// An operator that reports trouble has not finished, and may be asking its user for that very object.
-	if Trouble(now) != "" {
+	// The object may be the one that Kubernetes has rejected.
+	if len(rejections(now)) > 0 || now.Crashed() {
 		return nil
 	}
+	workloads := slices.DeleteFunc(slices.Clone(now.Products), func(p execute.Product) bool { return execute.PodTemplate(p.Content) == nil })
 	for _, need := range now.Unmet {
+		asksUser := slices.ContainsFunc(statements(now), func(c diagnose.Complaint) bool {
+			return strings.Contains(strings.ToLower(c.String()), strings.ToLower(need.Kind))
+		})
 		isNamed := func(p execute.Product) bool { return p.Name == need.Name && p.Content.GetKind() == need.Kind }
 		isMade := slices.ContainsFunc(now.Products, func(p execute.Product) bool { return isNamed(p) && p.Created })
 		// What the user names is the user's to provide, unless the operator has made it.
-		if given.Has(need.Key) || !isMade && (given.Has(need.Name) || need.Key != "" || isOrdered(now, need.Name)) {
+		if asksUser || given.Has(need.Key) || !isMade && (given.Has(need.Name) || need.Key != "" || isOrdered(now, need.Name)) {
 			continue
 		}
 		kind, lacks := need.By.Content.GetKind(), "which does not exist"
@@ -80,7 +86,10 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 			lacks, summary = "which has no key "+need.Key, fmt.Sprintf("the Pods of a %s need a key that their %s lacks", kind, need.Kind)
 		}
 		detail := fmt.Sprintf("%s, %s: it names the %s %s, %s", nameOf(need.By.Object), need.At, need.Kind, need.Name, lacks)
-		problems = append(problems, newProblem(fmt.Sprint(ownerKind(need.By), kind, " needs ", need.Kind, " ", need.At.Keys()[1]), summary, detail))
+		p := newProblem(fmt.Sprint(ownerKind(need.By), kind, " needs ", need.Kind, " ", need.At.Keys()[1]), summary, detail)
+		// Waiting may excuse it, unless the operator waits for the very Pods that cannot start.
+		p.omission = len(workloads) > 1 || !ReachesOperand(now)
+		problems = append(problems, p)
 	}
 	return problems
 }

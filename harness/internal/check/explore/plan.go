@@ -90,7 +90,8 @@ func (e *explorer) plan(k *kind) []planned {
 	}
 	own := ownKeysIn(k.baseRun.Now())
 	for _, v := range slices.Concat(inputs.MetadataVariants(base.Object.Object, own), k.generator(base).Clashes(base.Object.Object, own)) {
-		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, isSlim: k.slim != nil}))
+		// A selector that is made from labels breaks when one is added, and not when one is taken away.
+		plan = append(plan, e.planVariant(k, variant{Variant: v, sample: base, isSlim: k.slim != nil, isForward: true, comesBack: true}))
 	}
 	plan = append(plan, e.planMembers(k)...)
 	// Each further sample lends its values to the fields that no earlier one sets.

@@ -141,6 +141,7 @@ func (k *kind) lacksEffect(setting string) bool {
 	waits := k.waits() != "" || checks.ReachesOperand(k.baseRun.Now())
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	waits = waits || k.omissions != nil
 	// What an operator does at set times, it mostly does to objects that no sample has.
 	if k.held.Has(setting) || !k.readsSpec() || k.baseRun.IsScheduled() {
 		return false

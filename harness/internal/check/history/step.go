@@ -66,7 +66,7 @@ func WaitFor(d time.Duration) Step { return Step{Verb: Wait, Duration: metav1.Du
 type Trouble string
 
 const (
-	// UnreadyPods run, and are not ready. CrashingPods keep crashing.
+	// UnreadyPods run, and are not ready. CrashingPods keep crashing, and those that replace them do not.
 	UnreadyPods  Trouble = "unready-pods"
 	CrashingPods Trouble = "crashing-pods"
 	// UnreadyNewPods spares the Pods that have already started, so that a rollout gets stuck.

@@ -190,6 +190,8 @@ func edits(at fieldpath.Path, from, to any) (sentences []string) {
 	shared := min(len(oldList), len(newList))
 	switch {
 	case reflect.DeepEqual(from, to):
+	case to == nil && at == "metadata":
+		return edits(at, from, map[string]any{})
 	case to == nil:
 		return []string{"remove " + at.String()}
 	case oldObject != nil && newObject != nil || len(newObject) == 1:

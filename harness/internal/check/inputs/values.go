@@ -91,6 +91,7 @@ var fallbacks = []string{
 
 var (
 	isAboutResources = named(`resource|limits|requests`)
+	isAboutBytes     = named(`size|storage|memory|disk`)
 	isPort           = named(`port$`)
 	// isLabel matches the fields whose description speaks of what they name, and not of their own form.
 	isLabel           = named(`(name|ref|key|type|mode|policy|strategy)s?$`)
@@ -188,6 +189,8 @@ func textsFor(s *Schema, at fieldpath.Path) []string {
 		}
 	}
 	switch {
+	case s.XIntOrString && s.Pattern != "" && isAboutBytes.MatchString(name):
+		return sizes
 	case s.XIntOrString && s.Pattern != "":
 		return quantities
 	case isLabel.MatchString(name):
