@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -28,6 +29,8 @@ const (
 	followUpDelay = 2
 	// otherSampleDelay puts off the variants of the other samples, since the base is the one that is known to reconcile.
 	otherSampleDelay = 4
+	// partDelay puts off all but partTurns of a part's histories.
+	partDelay, partTurns = 4, 3
 	// samplesPerRank keeps a project with many samples from spending its budget on them alone.
 	samplesPerRank = 4
 )
@@ -123,7 +126,22 @@ func (e *explorer) plan(k *kind) []planned {
 		covered = append(covered, sample.Object.Object)
 		versions.Insert(k.generator(sample))
 	}
+	if k.baseRun.IsPart() {
+		putOffAllButFirst(plan)
+	}
 	return plan
+}
+
+// putOffAllButFirst leaves the first turns to the kinds that have children. A part only adds to a file of theirs, so less can go wrong.
+func putOffAllButFirst(plan []planned) {
+	// The first are those that ask for something, as they show best whether the kind has an effect.
+	isTelling := func(p planned) int { return map[bool]int{true: 0, false: 1}[p.variant.Meaningful] }
+	slices.SortStableFunc(plan, func(a, b planned) int { return cmp.Or(isTelling(a)-isTelling(b), a.rank-b.rank) })
+	for i := range plan {
+		if plan[i].rank += partDelay; i < partTurns {
+			plan[i].rank = 0
+		}
+	}
 }
 
 func judgesVariants(c checks.Check) bool { return c.JudgesVariants }
