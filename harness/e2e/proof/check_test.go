@@ -4,6 +4,7 @@ package proof
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -101,6 +102,20 @@ func TestEachCheckFindsItsDefect(t *testing.T) {
 	for _, check := range checks.All() {
 		defects = append(defects, check.Name)
 	}
+	// The cases that the plain example mends share one control plane, at the end.
+	plain, together, reportDir := []string{example, "--bin", defective()}, t.TempDir(), t.TempDir()
+	t.Cleanup(func() {
+		cases, _ := os.ReadDir(together)
+		if len(cases) == 0 {
+			return
+		}
+		// The test's context has ended by now.
+		args := append([]string{"test", together, "--out", reportDir, "--project"}, plain...)
+		run := exec.CommandContext(context.WithoutCancel(t.Context()), os.Getenv("RECONFORM_BIN"), args...)
+		if output, err := run.CombinedOutput(); err != nil {
+			t.Errorf("the cases do not all pass on the sound operator: %v\n%s", err, output)
+		}
+	})
 	for _, defect := range defects {
 		t.Run(defect, func(t *testing.T) {
 			t.Parallel()
@@ -113,7 +128,12 @@ func TestEachCheckFindsItsDefect(t *testing.T) {
 				t.Fatalf("it found %+v", findings)
 			}
 			t.Log(findings[0].Summary)
-			for want, flags := range map[int][]string{1: broken, 0: mended} {
+			runs := map[int][]string{1: broken, 0: mended}
+			if slices.Equal(mended, plain) {
+				must(t, os.CopyFS(filepath.Join(together, defect), os.DirFS(filepath.Join(out, findings[0].Case))))
+				delete(runs, 0)
+			}
+			for want, flags := range runs {
 				code, _ := command(t, slices.Concat([]string{"test", filepath.Join(out, "findings"), "--project"}, flags)...)
 				if code != want {
 					t.Errorf("its case exits with %d under %v, want %d", code, flags, want)

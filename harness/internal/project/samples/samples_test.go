@@ -49,3 +49,23 @@ func TestFind(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnObjectOfAnotherKindIsASampleIfItAddressesTheOperator(t *testing.T) {
+	configMap := func(name, key string) string {
+		return fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, annotations: {%s: a}}}\n", name, key)
+	}
+	dir := testtree.Write(t, testtree.Files{
+		"examples/a.yaml": configMap("marked", "mirror.example.com/to"),
+		"examples/b.yaml": configMap("plain", "other.test/to"),
+		"hack/c.yaml":     configMap("elsewhere", "mirror.example.com/to"),
+	})
+	for want, found := range map[string]samples.Found{"marked ": samples.Find(dir, crds), "marked plain ": samples.Find(dir, nil)} {
+		got := ""
+		for _, s := range found.Samples {
+			got += s.GetName() + " "
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
