@@ -55,6 +55,7 @@ func defects() []defect {
 		at("status-waits-for-the-secret", pc+"missing-secret-marks-consumer-invalid", "1", writeStatusOnlyWithSecrets),
 		at("secrets-tracked-only-once-programmed", pc+"ingress-before-its-tls-secret-is-programmed", "2", trackSecretsOnceProgrammed),
 		at("observed-generation-stuck", pc+"observed-generation-follows-edits", "2", writeOnlyStatusChanges),
+		at("consumers-are-never-removed", pc+"deleted-objects-leave-kong-before-their-finalizers-go", "2", keepEveryConsumer),
 		at("foreign-conditions-dropped", pc+"other-conditions-are-kept", "2", dropForeignConditions),
 		at("pending-after-restart", pc+"restart-changes-no-condition", "3", resetConditionsAtStart),
 		at("rejected-route-stays-programmed", pc+"rejected-httproute-is-not-programmed", "2", reportOnRoutesOnlyOnceAccepted),

@@ -60,6 +60,25 @@ func untagTargets(d *translate.Document) {
 	}
 }
 
+// keepEveryConsumer goes on sending each name that a consumer has ever had.
+func keepEveryConsumer(r *reconciler) {
+	sent := sets.New[string]()
+	editDocument(func(d *translate.Document) {
+		present := sets.New[string]()
+		for _, c := range d.Consumers {
+			if c.Username != nil {
+				present.Insert(*c.Username)
+			}
+		}
+		for _, name := range sets.List(sent.Difference(present)) {
+			gone := &translate.Consumer{}
+			gone.Username = &name
+			d.Consumers = append(d.Consumers, gone)
+		}
+		sent = sent.Union(present)
+	})(r)
+}
+
 // pushWith is an adminAPI with another Push.
 type pushWith struct {
 	adminAPI

@@ -94,7 +94,7 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	case !isBare(f.File):
 		o.Project, err = project.Load(cmd.Context(), load)
 	case len(args) > 0:
-		err = fmt.Errorf("--subject %s is no project's file, so it cannot go with a folder", f.File)
+		err = fmt.Errorf("--subject %s: with a folder, it must be a project's subject file that exists and has no command", f.File)
 	default:
 		o.Project, err = loadBare(cmd, load)
 	}

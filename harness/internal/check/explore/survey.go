@@ -118,7 +118,7 @@ func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record
 			break
 		}
 		// A kind that is linked with others more likely lacks one of them than a better sample.
-		isLinked := len(k.links) > 0 || len(k.referrers) > 0
+		isLinked := (len(k.links) > 0 || len(k.referrers) > 0) && !best.Now().IsBlocked()
 		if isLinked && k.base != nil && fitnessOf(best) <= childless && i > 0 && sample.Unstructured != k.model.Unstructured {
 			continue
 		}

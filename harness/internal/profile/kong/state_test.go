@@ -53,3 +53,21 @@ func TestKongAfterARejection(t *testing.T) {
 		}
 	}
 }
+
+func TestKongIsBehindUntilItAcceptsSomethingNew(t *testing.T) {
+	var kong record
+	for i, push := range []struct {
+		sent     string
+		code     int
+		isBehind bool
+	}{
+		{"first", http.StatusCreated, false},
+		{"broken", http.StatusBadRequest, true},
+		{"first", http.StatusCreated, true},
+		{"mended", http.StatusCreated, false},
+	} {
+		if kong.add([]byte(push.sent), push.code, []byte("{}")); kong.isBehind != push.isBehind {
+			t.Errorf("after push %d, isBehind is %t", i+1, kong.isBehind)
+		}
+	}
+}
