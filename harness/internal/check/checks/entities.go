@@ -16,7 +16,8 @@ import (
 func leftEntities(r execute.Record, deleted string) []Problem {
 	now := r.Now()
 	// An entity may serve several objects, and nothing says which.
-	hasOthers := slices.ContainsFunc(r.Steps[r.Birth():], func(s history.Step) bool { return s.Target != "" && s.Target != history.Instance })
+	isAboutAnother := func(s history.Step) bool { return s.Target != "" && s.Target != history.Instance }
+	hasOthers := slices.ContainsFunc(r.Steps[r.Birth():], isAboutAnother)
 	if now.Instance() != nil || now.IsBlocked() || hasOthers || r.Birth() > 0 && r.Steps[r.Birth()-1].Hurry {
 		return nil
 	}
