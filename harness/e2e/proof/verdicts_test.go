@@ -114,7 +114,7 @@ var falseAlarms = []row{{
 }, {
 	name: "refusal-in-phase-twin", defects: "fixed-replicas", quirks: "routine-phase", checks: "update", vary: "replicas,evictionPolicy",
 	patches: phaseStatus,
-	want:    scalingIgnored,
+	want:    scalingIgnored.besides("advice"),
 }, {
 	name: "volume-order", quirks: "appended-volume", checks: "update", vary: "metrics",
 	want: nothing,

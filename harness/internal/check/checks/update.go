@@ -67,16 +67,21 @@ func judgeUpdate(k *comparison) Verdict {
 		usual = append(usual, r.Now())
 	}
 	k.excuseWhatTheTwinLacks(usual...)
-	if unready := k.lostReadiness(); len(k.differences) == 0 && unready != nil {
-		unready[0].Witness = earlier.With(k.Last())
-		return Verdict{Problems: unready, Effect: reports.Judged}
-	}
+
 	if len(k.differences) == 0 {
 		effect, reason := effectOf(k.Case)
 		if k.stoppedShort != "" || effect == reports.NotReached {
 			return unreached(cmp.Or(k.stoppedShort, reason))
 		}
 		verdict := Verdict{Judged: effect == reports.Judged, Effect: effect, Reason: "no update has changed anything"}
+		for _, p := range k.lostReadiness() {
+			p.Witness = earlier.With(k.Last())
+			// A status that tells of a failure may be refusing the update.
+			if diagnose.TellsOfFailure(p.Details[0]) {
+				p = p.asAdvice()
+			}
+			verdict.Problems = append(verdict.Problems, p)
+		}
 		// An update that has changed no child may have been refused for all that shows.
 		if verdict.Judged && slices.ContainsFunc(k.Now().StepWrites(), k.changesChild) {
 			for _, said := range statements(k.Now(), k.twin()) {

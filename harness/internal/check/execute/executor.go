@@ -117,6 +117,9 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 // Invariants are the user's own rules for the operator.
 func (x *Executor) Invariants() []invariant.Rule { return x.operator.Invariants }
 
+// ForgiveRaces is for a caller that reports a failure itself. A race would otherwise leave the whole run undecided.
+func (x *Executor) ForgiveRaces() { x.operator.ForgiveRaces() }
+
 // Record is what has come of the history so far.
 func (x *Executor) Record() Record { return x.record }
 

@@ -99,7 +99,7 @@ func (x *Executor) retriesSince(lastChange time.Time) (_ sets.Set[string], failu
 		counts[diagnose.LineShape(line)]++
 	}
 	for _, line := range x.operator.LogSince(lastChange.Add(eventLag)) {
-		if shape := diagnose.LineShape(line); counts[shape] > eventPasses {
+		if shape := diagnose.LineShape(line); counts[shape] > eventPasses && !diagnose.IsOfServer(line) {
 			retries.Insert(shape)
 		}
 	}

@@ -138,6 +138,10 @@ func (e *explorer) trySamples(ctx context.Context, k *kind) (best execute.Record
 		fit, moreKinds := fitnessOf(t.Record), cmp.Compare(kindsMade(t.Record), kindsMade(best))
 		// On a made-up object, the operator may seem untroubled only because it has stopped early, and in silence.
 		stopsEarly := i >= k.given && moreKinds < 0 && fitnessOf(best) >= troubled
+		// Lines that the log merely repeats are too weak a reason to give up a sample's fields.
+		if i >= k.given && moreKinds == 0 && fitnessOf(best) == troubled && checks.Trouble(best.Now())+checks.WaitsFor(best, true) == "" {
+			stopsEarly = true
+		}
 		if k.base == nil || !stopsEarly && cmp.Or(cmp.Compare(fit, fitnessOf(best)), moreKinds) > 0 {
 			best, k.base = t.Record, &k.samples[i]
 		}

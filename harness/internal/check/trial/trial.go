@@ -92,6 +92,9 @@ func (t *Trial) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer
 	t.Verdicts, t.twins = map[string][]checks.Verdict{}, map[history.Digest][]execute.Record{}
 	err = t.drive(ctx)
 	t.RealTime = s.Clock.Probe()
+	if t.Sightings != nil && len(t.Record.Now().Races) > 0 {
+		t.executor.ForgiveRaces()
+	}
 	exit, exited := errors.AsType[*subject.Error](s.Err())
 	if !exited {
 		return nil, err

@@ -65,3 +65,6 @@ func (c Condition) isBad() bool {
 	text := c.Reason + " " + c.Message
 	return failure.MatchString(text) && !absence.MatchString(c.Reason) && !absence.MatchString(c.Message)
 }
+
+// TellsOfFailure reports whether a reason or a message does, as opposed to telling of work that is under way.
+func TellsOfFailure(text string) bool { return failure.MatchString(text) }

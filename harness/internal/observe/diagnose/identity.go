@@ -86,3 +86,6 @@ var errorLevel = regexp.MustCompile(`^E\d{4} |\bERROR\b|(?i:"?(level|severity)"?
 
 // TellsOfError reports whether a line is logged as an error.
 func TellsOfError(line string) bool { return errorLevel.MatchString(line) }
+
+// IsOfServer knows what Go's HTTP server logs about its clients, such as an apiserver that has yet to learn a webhook's certificate.
+func IsOfServer(line string) bool { return strings.Contains(line, " http: TLS handshake error") }

@@ -72,3 +72,6 @@ func (p *Process) Races(since time.Time) []Race {
 	defer p.output.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(p.output.races.found), func(found Race) bool { return found.Time.Before(since) })
 }
+
+// ForgiveRaces keeps the races so far from failing the process when it ends.
+func (p *Process) ForgiveRaces() { p.output.takeRace(p.clock.Now()) }
