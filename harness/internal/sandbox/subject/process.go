@@ -42,6 +42,8 @@ type Process struct {
 	reaches    recent[string]
 	misses     recent[tap.Ref]
 
+	forgivesRaces atomic.Bool
+
 	// control orders starts and stops.
 	control sync.Mutex
 
@@ -185,7 +187,7 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 	p.mu.Unlock()
 	p.listener.Note(fmt.Sprintf("ended: %s", state))
 	fatal := p.output.takeFatal()
-	if race := p.output.takeRace(p.clock.Now()); race != "" && !p.CallerJudgesRaces {
+	if race := p.output.takeRace(p.clock.Now()); race != "" && !p.CallerJudgesRaces && !p.forgivesRaces.Load() {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
 		// A lack of memory is a fault of the environment, and no verdict on the subject.

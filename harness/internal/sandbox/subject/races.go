@@ -73,5 +73,5 @@ func (p *Process) Races(since time.Time) []Race {
 	return slices.DeleteFunc(slices.Clone(p.output.races.found), func(found Race) bool { return found.Time.Before(since) })
 }
 
-// ForgiveRaces keeps the races so far from failing the process when it ends.
-func (p *Process) ForgiveRaces() { p.output.takeRace(p.clock.Now()) }
+// ForgiveRaces keeps races from failing the process when it ends, as CallerJudgesRaces does from the start.
+func (p *Process) ForgiveRaces() { p.forgivesRaces.Store(true) }
