@@ -37,6 +37,8 @@ type Check struct {
 	NeedsSurvey bool
 	// AnyTime says that it also holds for an operator that acts at set times, as the passive checks do.
 	AnyTime bool
+	// JudgesRaces says that it reports data races. Those show only by chance, so a written case runs its history several times.
+	JudgesRaces bool
 	// AnyCause says that a written case is to fail on any of the check's problems, and not only on the one that was found.
 	AnyCause bool
 	// Unplanned says why the check does not apply if it never gets a history.

@@ -11,7 +11,7 @@ import (
 var raceCheck = Check{
 	Name:        "race",
 	Requirement: "Instances that change side by side cause no report of Go's race detector.",
-	Passive:     true, OfOperator: true, AnyCause: true,
+	Passive:     true, OfOperator: true, AnyCause: true, JudgesRaces: true,
 	Unplanned: "it needs --race",
 	Plan: func(in Input) []Planned {
 		if !in.DetectsRaces {

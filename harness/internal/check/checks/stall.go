@@ -48,7 +48,7 @@ var stallCheck = Check{
 		case hasSpoken(now):
 			return judged()
 		case len(rejections(now)) > 0:
-			return judged(silentRejections(c.Record)...)
+			return judged(silentRejections(c)...)
 		}
 		return judged(silentErrors(c)...)
 	},
@@ -65,12 +65,16 @@ func hasSpoken(f *execute.Frame) bool {
 var quotedValue = regexp.MustCompile(`(?:Invalid value|Unsupported value|Not found|Duplicate value): "?([^":]*)`)
 
 // silentRejections leaves a value that the operator has only passed on to the advice of the status check.
-func silentRejections(r execute.Record) (problems []Problem) {
-	now, given := r.Now(), givenTexts(r.History)
+func silentRejections(in *Case) (problems []Problem) {
+	now, given := in.Now(), givenTexts(in.History)
 	name := now.Instance().GetName()
 	for _, c := range rejections(now) {
 		field, value := rejectedField.FindStringSubmatch(c.Message()), quotedValue.FindStringSubmatch(c.Message())
-		if c.Code != http.StatusUnprocessableEntity || field == nil {
+		// A child of another name is a member's, whose own kind answers for it.
+		isMembers := slices.ContainsFunc(in.Members(), func(m history.Name) bool {
+			return strings.Contains(c.Name, in.Objects[m].GetName()) && !strings.Contains(c.Name, name)
+		})
+		if c.Code != http.StatusUnprocessableEntity || field == nil || isMembers || isMadeUpAt(in.History, in.Field) {
 			continue
 		}
 		resource, _, _ := strings.Cut(c.Kind, ".")
@@ -80,7 +84,7 @@ func silentRejections(r execute.Record) (problems []Problem) {
 			continue // Few operators could do better than to refuse such a name.
 		case len(name) == validation.DNS1123LabelMaxLength && strings.Contains(c.Message(), "must be no more than"):
 			cause, why = "long name", "a long name"
-		case value != nil && value[1] != "" && given.Has(value[1]), inputs.HasMadeUp(c.Message()), isGivenInPart(r.History, field[1]):
+		case value != nil && value[1] != "" && given.Has(value[1]), inputs.HasMadeUp(c.Message()), isGivenInPart(in.History, field[1]):
 			continue
 		}
 		summary := fmt.Sprintf("%s is accepted, Kubernetes keeps rejecting one of the %s, and nothing says so", why, resource)
@@ -131,7 +135,7 @@ func silentErrors(c *Case) []Problem {
 			"the operator keeps failing, and neither the status nor an Event says so", fmt.Sprintf("it keeps logging: %.400s", text))
 		// What the operator lacks is the user's to provide, unless it is named after the instance.
 		isLacking := lack.MatchString(text) && !strings.Contains(text, name+"-")
-		if isLacking || inputs.HasMadeUp(text) || c.Field != "" && isMadeUpAt(c.History, c.Field) {
+		if isLacking || inputs.HasMadeUp(text) || isMadeUpAt(c.History, c.Field) {
 			p = p.asAdvice()
 		}
 		return []Problem{p}
@@ -142,7 +146,7 @@ func silentErrors(c *Case) []Problem {
 // isMadeUpAt reports whether a field of the instance is a made-up word, which the operator may rightly not understand.
 func isMadeUpAt(h history.History, field string) (found bool) {
 	fieldpath.Leaves(h.Content(history.Instance).Object, nil, func(at fieldpath.Path, value any) {
-		found = found || at.Under(fieldpath.Path(field)) && inputs.HasMadeUp(fmt.Sprint(value))
+		found = found || field != "" && at.Under(fieldpath.Path(field)) && inputs.HasMadeUp(fmt.Sprint(value))
 	})
 	return found
 }

@@ -63,7 +63,6 @@ type run struct {
 	record Record
 	// first is the index of its first write in the trace.
 	first int
-	began time.Time
 	refs  map[history.Name]tap.Ref
 	// deniedBefore and wasWatching are as they were when it began.
 	deniedBefore []reports.Permission
@@ -106,7 +105,7 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 	}
 	x.run = run{
 		plan: h, record: Record{History: h.First(0)}, first: x.sandbox.Trace.Len(),
-		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(), began: x.sandbox.Clock.Now(),
+		refs: map[history.Name]tap.Ref{}, deniedBefore: x.sandbox.Denied(),
 	}
 	instance, err := x.locate(ctx, h.Objects[history.Instance])
 	x.refs[history.Instance] = instance
@@ -117,7 +116,7 @@ func (x *Executor) Begin(ctx context.Context, h history.History) error {
 // Invariants are the user's own rules for the operator.
 func (x *Executor) Invariants() []invariant.Rule { return x.operator.Invariants }
 
-// ForgiveRaces is for a caller that reports a failure itself. A race would otherwise leave the whole run undecided.
+// ForgiveRaces is for a caller that reports races itself. One would otherwise leave the whole run undecided.
 func (x *Executor) ForgiveRaces() { x.operator.ForgiveRaces() }
 
 // Record is what has come of the history so far.

@@ -47,7 +47,7 @@ func (x *Executor) observe(ctx context.Context, f *Frame) error {
 func (x *Executor) observeProcess(f *Frame) {
 	f.Exit, _ = errors.AsType[*subject.Error](x.sandbox.Err())
 	f.Panics, f.Log, f.IsOlder = x.operator.Panics(x.stepBegan), x.sandbox.Log(logLines), x.isOlder
-	f.StepLog, f.Races, f.DetectsRaces = x.operator.LogSince(x.stepBegan), x.operator.Races(x.began), x.operator.DetectsRaces
+	f.StepLog, f.Races, f.DetectsRaces = x.operator.LogSince(x.stepBegan), x.operator.Races(x.sandbox.Trace.Started), x.operator.DetectsRaces
 	for _, logged := range f.Panics {
 		x.sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
 	}

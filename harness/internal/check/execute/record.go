@@ -99,7 +99,7 @@ type Frame struct {
 	Reaches []string
 	Misses  []tap.Ref
 
-	// Races are those that the detector has reported since the history began, if the program has one.
+	// Races are those that the detector has reported since the sandbox was opened, if the program has one.
 	Races        []subject.Race
 	DetectsRaces bool
 	Panics       []subject.Panic

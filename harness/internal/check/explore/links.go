@@ -28,6 +28,10 @@ func connect(all []*kind) {
 	}
 	for _, k := range all {
 		for _, l := range k.generator(k.model).Links() {
+			// A field that is called like the kind itself, as the type of a parser may be, names nothing.
+			if l.MayMean(k.name()) && strings.EqualFold(l.Path.Last(), l.Word) {
+				continue
+			}
 			targets := slices.DeleteFunc(slices.Clone(all), func(o *kind) bool { return o == k || o.isForeign || !l.MayMean(o.name()) })
 			near := slices.DeleteFunc(slices.Clone(targets), func(o *kind) bool { return o.crd.Spec.Group != k.crd.Spec.Group })
 			if len(near) > 0 {
@@ -45,17 +49,23 @@ func connect(all []*kind) {
 	}
 }
 
-// modelOf picks the sample that stands for a kind in a set: the first that asks for something and fits the schema.
-// Where there is none, the least object borrows from its neighbours' samples, or else gets one setting.
+func asks(content inputs.Content) bool {
+	spec, _ := content["spec"].(inputs.Content)
+	return len(spec) > 0
+}
+
+// soundSamples are the project's that ask for something and fit the schema.
+func (k *kind) soundSamples() []samples.Sample {
+	return slices.DeleteFunc(slices.Clone(k.samples[:k.given]), func(s samples.Sample) bool {
+		return !k.isForeign && (len(k.prune(s.DeepCopy())) > 0 || !asks(s.Object.Object))
+	})
+}
+
+// modelOf picks the sample that stands for a kind in a set.
+// Where none is sound, the least object borrows from its neighbours' samples, or else gets one setting.
 func modelOf(k *kind, all []*kind) samples.Sample {
-	asks := func(content inputs.Content) bool {
-		spec, _ := content["spec"].(inputs.Content)
-		return len(spec) > 0
-	}
-	for _, sample := range k.samples[:k.given] {
-		if k.isForeign || len(k.prune(sample.DeepCopy())) == 0 && asks(sample.Object.Object) {
-			return sample
-		}
+	if sound := k.soundSamples(); len(sound) > 0 {
+		return sound[0]
 	}
 	model := k.samples[k.given]
 	var lenders []inputs.Content
@@ -141,14 +151,14 @@ func setsAround(k *kind, onlyNamed bool) (all [][]*kind) {
 }
 
 // wire makes an object of each kind of a set, in which each link leads to the others that it may mean.
-func wire(set []*kind) []member {
+// The first is made from the given sample.
+func wire(set []*kind, first samples.Sample) []member {
 	objects, isNamed := map[*kind]*unstructured.Unstructured{}, map[*kind]bool{}
-	for i, k := range set {
+	for _, k := range set {
 		objects[k] = k.model.DeepCopy()
-		if i > 0 {
-			objects[k].SetName("other-" + strings.ToLower(k.name()))
-		}
+		objects[k].SetName("other-" + strings.ToLower(k.name()))
 	}
+	objects[set[0]] = first.DeepCopy()
 	for _, k := range set {
 		for _, l := range k.links {
 			targets := slices.DeleteFunc(slices.Clone(l.targets), func(target *kind) bool { return objects[target] == nil })
@@ -181,6 +191,8 @@ func wire(set []*kind) []member {
 		members[i] = member{k, k.model}
 		members[i].sample.Unstructured = objects[k]
 	}
+	members[0].sample = first
+	members[0].sample.Unstructured = objects[set[0]]
 	// What is named comes before what names it, as a webhook may insist.
 	slices.Reverse(members[1:])
 	return members

@@ -62,7 +62,7 @@ func TestTheLikeliestSetEndsInAKindThatNothingRefersTo(t *testing.T) {
 
 func TestEachLinkOfASetLeadsToItsTarget(t *testing.T) {
 	kinds := shippers(t)
-	members := wire(setsAround(kinds["ClusterOutput"], false)[0])
+	members := wire(setsAround(kinds["ClusterOutput"], false)[0], kinds["ClusterOutput"].model)
 	objectOf := func(name string) *unstructured.Unstructured {
 		return members[slices.IndexFunc(members, func(m member) bool { return m.kind == kinds[name] })].sample.Unstructured
 	}

@@ -121,9 +121,16 @@ func (e *explorer) attempts(k *kind, isTroubled bool) (all []attempt) {
 			all = append(all, attempt{setting{namespace: labelledNamespace, labels: labels}, *k.base})
 		}
 	}
-	for _, set := range setsAround(k, isTroubled) {
-		wired := wire(set)
+	add := func(set []*kind, sample samples.Sample) {
+		wired := wire(set, sample)
 		all = append(all, attempt{setting{home.namespace, home.labels, wired[1:]}, wired[0].sample})
+	}
+	for i, set := range setsAround(k, isTroubled) {
+		add(set, k.model)
+		// The likeliest set gets another chance, as the fault may be the sample's.
+		if sound := k.soundSamples(); i == 0 && len(sound) > 1 {
+			add(set, sound[1])
+		}
 	}
 	files := 0
 	for _, sample := range k.samples {

@@ -24,7 +24,9 @@ const maxSentence = 400
 // Story says what the history does, in a sentence for each step. Companions that are created one after another share a sentence.
 // A long object is told as a change to the nearest of the samples, which are given by the names of their files.
 func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences []string) {
-	createsCompanion := func(s Step) bool { return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" }
+	createsCompanion := func(s Step) bool {
+		return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" && (!s.Target.IsMember() || s.Hurry)
+	}
 	for i, step := range h.Steps {
 		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).tellLast(samples))
 		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
@@ -47,6 +49,9 @@ func (h History) tellLast(samples map[string]*unstructured.Unstructured) string 
 	case Create:
 		if step.Target == Instance && before.Birth() < 0 {
 			return strings.TrimSpace("create " + h.call(step) + " " + describe(h.Content(Instance), samples))
+		}
+		if step.Target.IsMember() && !step.Hurry {
+			return strings.TrimSpace("create " + h.call(step) + " " + describe(h.Content(step.Target), nil))
 		}
 		if step.Owner != "" {
 			return "create " + h.call(step) + ", with " + h.call(Step{Target: step.Owner}) + " as its controller"

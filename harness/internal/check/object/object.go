@@ -153,11 +153,18 @@ func (r *request) take(ctx context.Context, result trial.Result) error {
 	return r.take(ctx, witness.Result)
 }
 
+// raceRuns is how often a history must have run without a race before the Check holds.
+const raceRuns = 8
+
 // runHistory judges the history that the Check carries.
 func (r *request) runHistory(ctx context.Context) error {
 	record, err := r.try(ctx, r.history, true)
+	for n := 1; r.checks[0].JudgesRaces && n < raceRuns && err == nil && r.problems == nil; n++ {
+		record, err = r.try(ctx, r.history, true)
+	}
 	refusal := record.Now().Refusal
-	if err != nil || refusal == nil || r.problems != nil {
+	// The check itself says whether the refusal of a deletion is a fix.
+	if err != nil || refusal == nil || r.problems != nil || r.judged && record.Last().Is(history.Delete, history.Instance) {
 		return err
 	}
 	if !record.Last().Target.IsInstance() || apiclient.IsUnknownField(refusal.Error()) || !r.checks[0].FixedByRefusal {

@@ -89,12 +89,12 @@ func (t *Trial) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer
 		return nil, err
 	}
 	defer s.Clock.Skip()()
+	if slices.ContainsFunc(t.Checks, func(c checks.Check) bool { return c.JudgesRaces }) {
+		t.executor.ForgiveRaces()
+	}
 	t.Verdicts, t.twins = map[string][]checks.Verdict{}, map[history.Digest][]execute.Record{}
 	err = t.drive(ctx)
 	t.RealTime = s.Clock.Probe()
-	if t.Sightings != nil && len(t.Record.Now().Races) > 0 {
-		t.executor.ForgiveRaces()
-	}
 	exit, exited := errors.AsType[*subject.Error](s.Err())
 	if !exited {
 		return nil, err
