@@ -64,7 +64,9 @@ var profileField = []patch{
 	{"ClusterRole", "/rules/-", `{apiGroups: [example.com], resources: [cacheprofiles], verbs: [get, list, watch]}`},
 }
 
-var mayDelete = []patch{{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [configmaps, configmaps/finalizers], verbs: [delete, update]}`}}
+var mayDelete = []patch{
+	{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [configmaps, configmaps/finalizers], verbs: [delete, update]}`},
+}
 
 var furtherInputs = []row{{
 	// No sample has a CacheProfile, and none names one.

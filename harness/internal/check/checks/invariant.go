@@ -19,7 +19,8 @@ var invariantCheck = Check{
 		instance := now.Instance()
 		// The rules are about where the operator ends, which it need not have reached in the middle of a disturbance.
 		isSettled := c.IsUndisturbed() || c.Last().Verb == history.Recover || c.Last().Verb == history.Heal
-		if !isSettled || isIncomplete(c.Record) || now.Crashed() || now.State == nil || instance == nil || instance.GetDeletionTimestamp() != nil {
+		isLive := instance != nil && instance.GetDeletionTimestamp() == nil
+		if !isSettled || !isLive || isIncomplete(c.Record) || now.Crashed() || now.State == nil {
 			return Verdict{}
 		}
 		var children []*unstructured.Unstructured

@@ -87,11 +87,10 @@ func planAdditions(in Input) []Planned {
 func judgeAdditions(r execute.Record) Verdict {
 	var problems []Problem
 	for i, step := range r.Steps {
-		at := slices.IndexFunc(r.Now().Products, func(p execute.Product) bool { return p.Ref == r.Frames[i].Target })
-		if !isAddition(step) || r.Frames[i].Refusal != nil || at < 0 {
+		child, exists := r.Now().Product(r.Frames[i].Target)
+		if !isAddition(step) || r.Frames[i].Refusal != nil || !exists {
 			continue
 		}
-		child := r.Now().Products[at]
 		for _, path := range []fieldpath.Path{"metadata.labels", "metadata.annotations", "secrets"} {
 			_, wasAdded, _ := unstructured.NestedFieldNoCopy(step.Patch, path.Keys()...)
 			value, _, _ := unstructured.NestedFieldNoCopy(child.Content.Object, path.Keys()...)
@@ -101,7 +100,8 @@ func judgeAdditions(r execute.Record) Verdict {
 			detail := fmt.Sprintf("%s: what another manager added to %s is gone", nameOf(child.Object), path)
 			if path.Under("metadata") {
 				// An operator that has to remove its own keys may have chosen to own them all.
-				problems = append(problems, newProblem("metadata wiped", "the operator wipes others' labels or annotations", detail).asAdvice().asLasting())
+				p := newProblem("metadata wiped", "the operator wipes others' labels or annotations", detail)
+				problems = append(problems, p.asAdvice().asLasting())
 				continue
 			}
 			kind := child.Content.GetKind()
@@ -187,8 +187,8 @@ func judgeForeign(r execute.Record) Verdict {
 		return Verdict{}
 	}
 	// An operator that has not noticed the conflict does not watch such children, which drift tells.
-	said := statements(r.Before().Now())
-	if len(said) == 0 || len(statements(r.Now())) == 0 || slices.ContainsFunc(r.Now().Products, func(p execute.Product) bool { return p.Ref == ref }) {
+	_, hasOwn := r.Now().Product(ref)
+	if hasOwn || len(statements(r.Before().Now())) == 0 || len(statements(r.Now())) == 0 {
 		return judged()
 	}
 	summary := fmt.Sprintf("it does not get its %s once another's of that name is gone", kind)
@@ -233,7 +233,9 @@ func planDying(in Input) (plan []Planned) {
 		}
 		plan = append(plan, Planned{History: h, Aspect: aspect, Rank: 1})
 	}
-	dying(history.Child{}, in.created().Instance().GetUID(), "deletion")
+	if instance := in.created().Instance(); instance != nil {
+		dying(history.Child{}, instance.GetUID(), "deletion")
+	}
 	if children := podOwned(in.created()); children != nil {
 		uid := controllerIn(children[0].Content.GetOwnerReferences())
 		pod := in.created().Pods[slices.IndexFunc(in.created().Pods, func(p execute.Product) bool { return p.Content.GetUID() == uid })]

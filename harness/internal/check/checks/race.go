@@ -29,8 +29,8 @@ var raceCheck = Check{
 	judge: func(c *Case) Verdict {
 		var problems []Problem
 		for _, race := range c.Now().Races {
-			places := strings.Join(race.Places(), " and ")
-			problems = append(problems, newProblem(race.Cause(), fmt.Sprintf("a data race in %s (%s)", race.Cause(), places), race.Evidence()...).asCertain())
+			summary := fmt.Sprintf("a data race in %s (%s)", race.Cause(), strings.Join(race.Places(), " and "))
+			problems = append(problems, newProblem(race.Cause(), summary, race.Evidence()...).asCertain())
 		}
 		return Verdict{Judged: c.Now().DetectsRaces, Problems: joined(problems)}
 	},

@@ -105,7 +105,8 @@ func publicTexts(f *execute.Frame) (texts []publicText) {
 		}
 	}
 	for _, o := range f.Named {
-		texts = append(texts, publicText{"the status of a " + o.Content.GetKind(), "the status of " + nameOf(o), fmt.Sprint(o.Content.Object["status"])})
+		status := fmt.Sprint(o.Content.Object["status"])
+		texts = append(texts, publicText{"the status of a " + o.Content.GetKind(), "the status of " + nameOf(o), status})
 	}
 	for _, p := range f.Products {
 		if p.Is("configmaps") {

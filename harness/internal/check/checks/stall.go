@@ -191,7 +191,8 @@ func silentWait(r execute.Record) []Problem {
 		return nil // The other one names the instance, which is thus a template for it.
 	}
 	kind := other.GetKind()
-	return []Problem{newProblem("waits for "+kind, "it gets no children until there is a "+kind+", which it does not name, and nothing says so",
+	summary := "it gets no children until there is a " + kind + ", which it does not name, and nothing says so"
+	return []Problem{newProblem("waits for "+kind, summary,
 		fmt.Sprintf("all that it names existed, and it had no status and no Event until %s %s was created", kind, other.GetName()),
 	).asLasting()}
 }

@@ -143,17 +143,16 @@ func miswired(r execute.Record, service execute.Product, given sets.Set[string])
 	p := newProblem(ownerKind(service)+"Service selector", "a Service selects none of the Pods",
 		fmt.Sprintf("%s selects %s, and no Pod has those labels", nameOf(service.Object), selector))
 	before := r.Before().Now()
-	isWhole := func(f *execute.Frame) bool { return len(f.Failures) == 0 && len(rejections(f)) == 0 }
-	if i := slices.IndexFunc(before.Products, func(p execute.Product) bool { return p.Ref == service.Ref }); i >= 0 {
-		earlier, _ := podsBehind(before, before.Products[i])
+	if old, existed := before.Product(service.Ref); existed {
+		earlier, _ := podsBehind(before, old)
 		// It has lost its Pods to a selector that has changed under them.
-		if earlier != nil && !maps.Equal(selectorOf(before.Products[i]), selector) && !isGivenSelector(selector, given) {
+		if earlier != nil && !maps.Equal(selectorOf(old), selector) && !isGivenSelector(selector, given) {
 			p.Cause, p.Summary = p.Cause+" after update", "a Service loses its Pods in an update"
 			return []Problem{p}
 		}
 	}
 	// The operator, or the operand, may label a Pod once it has a role. The workload of this Service may also be yet to come.
-	if isGivenSelector(selector, given) || now.UsesPods || letsPodsLabel(now) || !isWhole(now) {
+	if isGivenSelector(selector, given) || now.UsesPods || letsPodsLabel(now) || len(now.Failures) > 0 || len(rejections(now)) > 0 {
 		return nil
 	}
 	return []Problem{p.asOmission()}

@@ -145,6 +145,14 @@ func (f *Frame) Children(of history.Name) []Product {
 	return slices.DeleteFunc(slices.Clone(f.Products), func(p Product) bool { return !p.Created || p.Of != of })
 }
 
+// Product finds one by its reference.
+func (f *Frame) Product(ref tap.Ref) (_ Product, found bool) {
+	if i := slices.IndexFunc(f.Products, func(p Product) bool { return p.Unversioned() == ref.Unversioned() }); i >= 0 {
+		return f.Products[i], true
+	}
+	return Product{}, false
+}
+
 // OwnChildren returns the instance's children that are not shared.
 func (f *Frame) OwnChildren() []Product {
 	return slices.DeleteFunc(f.Children(history.Instance), func(p Product) bool { return p.Shared })

@@ -27,11 +27,11 @@ func (x *Executor) wait(ctx context.Context, d time.Duration, done func() bool) 
 		c.Sleep(ctx, c.Now().Add(d), nil)
 		return nil
 	}
-	mark, isLooping := x.sandbox.Trace.Len(), false
+	mark := x.sandbox.Trace.Len()
 	err := x.sandbox.Live(ctx, d, func() bool {
 		// A loop that begins late would never let the time pass. The wait for quiet that follows will see it.
 		recent := x.sandbox.Trace.Since(max(mark, x.sandbox.Trace.Len()-loopWrites))
-		isLooping = len(recent) == loopWrites && c.Now().Sub(recent[0].Time) < limits.Time.SettleLimit
+		isLooping := len(recent) == loopWrites && c.Now().Sub(recent[0].Time) < limits.Time.SettleLimit
 		return isLooping || done != nil && done()
 	})
 	if errors.Is(err, sandbox.ErrRestless) || ctx.Err() != nil {
@@ -50,9 +50,7 @@ func (x *Executor) linger(ctx context.Context) error {
 	}
 	mark := x.sandbox.Trace.Len()
 	return x.wait(ctx, x.plan.Linger.Duration, func() bool {
-		return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool {
-			return w.IsWork()
-		})
+		return slices.ContainsFunc(x.sandbox.Trace.Since(mark), trace.Write.IsWork)
 	})
 }
 

@@ -3,7 +3,6 @@ package explore
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -125,7 +124,8 @@ func (p *planes) optionalGroups(operator *subject.Process, own string) []string 
 	groups := sets.New[string]()
 	_, reads := operator.Summary.Lists()
 	for _, read := range reads {
-		isBuiltIn := scheme.Scheme.IsGroupRegistered(read.Group) || strings.HasPrefix(read.Group, "api") && strings.HasSuffix(read.Group, ".k8s.io")
+		isBuiltIn := scheme.Scheme.IsGroupRegistered(read.Group) || read.Group == apiextensionsv1.GroupName ||
+			read.Group == "apiregistration.k8s.io"
 		if read.Verb == "watch" && !isBuiltIn && samples.Domain(read.Group) != samples.Domain(own) {
 			groups.Insert(read.Group)
 		}

@@ -46,7 +46,8 @@ func shippers(t *testing.T) map[string]*kind {
 func TestTheLikeliestSetEndsInAKindThatNothingRefersTo(t *testing.T) {
 	kinds := shippers(t)
 	for name, want := range map[string]string{
-		"Shipper": "Shipper ShipperConfig", "ShipperConfig": "ShipperConfig Shipper", "ClusterOutput": "ClusterOutput ShipperConfig Shipper", "Note": "",
+		"Shipper": "Shipper ShipperConfig", "ShipperConfig": "ShipperConfig Shipper",
+		"ClusterOutput": "ClusterOutput ShipperConfig Shipper", "Note": "",
 	} {
 		var names []string
 		if sets := setsAround(kinds[name], false); len(sets) > 0 {

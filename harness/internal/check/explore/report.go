@@ -101,7 +101,9 @@ func (e *explorer) coverage(stopped error) *reports.Coverage {
 		c.Stopped = cmp.Or(stopped, fmt.Errorf("%d ended in an error", c.Planned-c.Ran)).Error()
 	}
 	for _, k := range e.kinds {
-		if !k.isForeign || !k.isIgnored || len(e.Project.CRDs) == 0 || e.Kinds != nil {
+		// An idle foreign kind is worth a line only if the user expects something of it.
+		isExpected := len(e.Project.CRDs) == 0 || e.Kinds != nil || e.Project.File.Project.Samples != nil
+		if !k.isForeign || !k.isIgnored || isExpected {
 			c.Kinds = append(c.Kinds, k.coverage(c.Stopped))
 		}
 	}

@@ -220,7 +220,8 @@ func takesPart(r execute.Record) bool {
 	}
 	now := r.Now()
 	return len(now.Entities) > 0 || slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool {
-		return w.IsWork() && slices.ContainsFunc(now.Products, func(p execute.Product) bool { return p.Unversioned() == w.Unversioned() })
+		_, isProduct := now.Product(w.Ref)
+		return w.IsWork() && isProduct
 	})
 }
 

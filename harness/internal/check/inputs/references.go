@@ -137,6 +137,10 @@ func (m mention) word() string {
 	if kind, ok := m.holder["kind"].(string); ok && referent(kind, words[0]) != nil {
 		return kind
 	}
+	// Kubernetes' own SecretKeySelector may stand in a field of any name.
+	if key := property(m.holderSchema, "key"); key != nil && strings.Contains(key.Description, "key of the secret") {
+		return "secret"
+	}
 	return parent(m.at).Last()
 }
 

@@ -50,3 +50,13 @@ func TestWhatAReferenceGets(t *testing.T) {
 		}
 	}
 }
+
+func TestASecretKeySelectorIsKnownByItsDescription(t *testing.T) {
+	for description, want := range map[string]int{"The key of the secret to select from.": 1, "The key of a label.": 0} {
+		selector := Schema{Properties: map[string]Schema{"name": {}, "key": {Description: description}}}
+		s := &Schema{Properties: map[string]Schema{"spec": {Properties: map[string]Schema{"login": selector}}}}
+		if got := Needs(s, parse(`{spec: {login: {name: a, key: b}}}`).(Content)); len(got) != want {
+			t.Errorf("%s: got %v", description, got)
+		}
+	}
+}
