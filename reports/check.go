@@ -29,7 +29,33 @@ const (
 var (
 	findingLevels = []FindingLevel{Bug, Unproven, Advice}
 	// findingStandings gives the order in which findings are shown.
-	findingStandings = []string{string(Bug), string(Unproven), string(Advice), "known"}
+	findingStandings = []string{string(Bug), string(Unproven), string(Advice), string(Existing), "known"}
+)
+
+// Origin says whether a change has brought a finding.
+type Origin string
+
+// The origins of a finding. It has none if it was not run on a base.
+const (
+	// New findings do not show on the base.
+	New Origin = "new"
+	// Existing findings show there too, and do not fail the run.
+	Existing Origin = "existing"
+)
+
+// Location is a place in the project's source.
+type Location struct {
+	// File is relative to the top of the git repository or, without one, to the project.
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func (l Location) String() string { return fmt.Sprint(l.File, ":", l.Line) }
+
+// The files that a finding of `reconform check` has beside its kuttl case.
+const (
+	ScriptName = "reproduce.sh"
+	IssueName  = "issue.md"
 )
 
 // CheckFinding is what `reconform check` found.
@@ -48,31 +74,42 @@ type CheckFinding struct {
 	Steps []string `json:"steps,omitempty"`
 	// Details says what went wrong.
 	Details []string `json:"details,omitempty"`
-	// Log holds the operator's last lines.
-	Log []string `json:"log,omitempty"`
+	// Writes and Log are the operator's, in the step that went wrong.
+	Writes []string `json:"writes,omitempty"`
+	Log    []string `json:"log,omitempty"`
+	// Field is the one that was varied in the history that showed it, if any.
+	Field string `json:"field,omitempty"`
+	// Location is the line of a panic, or else the definition of the field or of the kind.
+	Location *Location `json:"location,omitempty"`
+	// Origin is set by --base.
+	Origin Origin `json:"origin,omitempty"`
 	// Occurrences counts the histories that showed it.
 	Occurrences int `json:"occurrences,omitempty"`
 	// Known is the reason that the project gives for accepting it.
 	Known string `json:"known,omitempty"`
 	// Command runs the case.
 	Command string `json:"command,omitempty"`
+	// Script is the path of its reproduce.sh, relative to the reports' directory. Earlier releases wrote none.
+	Script string `json:"script,omitempty"`
 }
 
-// Fails reports whether the finding makes the run a failure: it is a bug that is not known.
-func (f CheckFinding) Fails() bool { return f.Known == "" && f.isBug() }
+// Fails reports whether the finding makes the run a failure: it is a bug that is neither known nor in the base.
+func (f CheckFinding) Fails() bool { return f.Known == "" && f.Origin != Existing && f.isBug() }
 
 // isBug takes a level that it does not know for a bug, so that it is never a pass.
 func (f CheckFinding) isBug() bool { return f.Level != Unproven && f.Level != Advice }
 
 func (f CheckFinding) isUnproven() bool { return f.Level == Unproven }
 
-// Standing is "bug", "unproven", "advice" or "known".
+// Standing is "bug", "unproven", "advice", "existing" or "known".
 func (f CheckFinding) Standing() string {
 	switch {
 	case f.Fails():
 		return string(Bug)
 	case f.Known != "":
 		return "known"
+	case f.Origin == Existing:
+		return string(Existing)
 	}
 	return string(f.Level)
 }
@@ -90,14 +127,28 @@ func (f CheckFinding) Explain(out string, logLines int) string {
 	if f.Known != "" {
 		fmt.Fprintf(&e, "known %s: %s\n", f.Level, oneLine(f.Known))
 	}
+	switch f.Origin {
+	case New:
+		e.WriteString("the base does not have it\n")
+	case Existing:
+		fmt.Fprintf(&e, "the base has this %s too\n", f.Level)
+	}
 	if f.Case != "" {
 		fmt.Fprintf(&e, "test: %s\n", oneLineKeepingSpaces(filepath.Join(out, f.Case)))
 	}
-	e.log("the operator's last lines", f.Log, logLines)
+	e.log("the operator's writes in the last step", f.Writes, logLines)
+	e.log("its log in the last step", f.Log, logLines)
 	return e.String()
 }
 
 func (f CheckFinding) rank() int { return slices.Index(findingStandings, f.Standing()) }
+
+func (f CheckFinding) urgency() int {
+	if f.Check == "panic" {
+		return 0
+	}
+	return 1
+}
 
 func (r *Report) hasNewBug() bool { return slices.ContainsFunc(r.Findings, CheckFinding.Fails) }
 
@@ -160,6 +211,9 @@ func (r *Report) tallyCheck() {
 		return
 	}
 	c.sort()
+	c.Stale = slices.DeleteFunc(c.Stale, func(stale KnownFinding) bool {
+		return slices.ContainsFunc(r.Findings, func(f CheckFinding) bool { return f.ID == stale.ID })
+	})
 	if c.Statements != nil {
 		c.Statements.tally()
 	}
@@ -174,11 +228,11 @@ func (r *Report) tallyCheck() {
 	}
 }
 
-// joinFindings keeps one finding for each ID, the worst and then the shortest, and puts bugs first.
+// joinFindings keeps one finding for each ID, the worst and then the shortest. It puts bugs first, and panics first among those.
 func joinFindings(findings []CheckFinding) []CheckFinding {
 	sorted := slices.SortedStableFunc(slices.Values(findings), func(a, b CheckFinding) int {
 		byLevel := slices.Index(findingLevels, a.Level) - slices.Index(findingLevels, b.Level)
-		return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.ID, b.ID), byLevel, len(a.Steps)-len(b.Steps))
+		return cmp.Or(a.rank()-b.rank(), a.urgency()-b.urgency(), cmp.Compare(a.ID, b.ID), byLevel, len(a.Steps)-len(b.Steps))
 	})
 	joined, index := []CheckFinding{}, map[string]int{}
 	for _, f := range sorted {

@@ -16,6 +16,10 @@ type Coverage struct {
 	Stopped string         `json:"stopped,omitempty"`
 	Checks  []Check        `json:"checks"`
 	Kinds   []KindCoverage `json:"kinds"`
+	// Base is what --base has named.
+	Base string `json:"base,omitempty"`
+	// Stale has the entries of knownFindings that no longer fail. In a shard, they have not failed in its part of the plan.
+	Stale []KnownFinding `json:"stale,omitempty"`
 	// Statements is set by --cover.
 	Statements *Statements `json:"statements,omitempty"`
 	// Errors holds each distinct error of a history, a companion or a control plane. With one, the verdict is at best partial.
@@ -26,6 +30,20 @@ type Coverage struct {
 	Granted []Permission `json:"granted,omitempty"`
 	// Unused is set by Tally: what is granted, and not among the report's Permissions.
 	Unused []Permission `json:"unused,omitempty"`
+}
+
+// KnownFinding is an entry of knownFindings in reconform.yaml.
+type KnownFinding struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// StaleFindings are those that the user may take out of reconform.yaml. One shard cannot tell.
+func (r *Report) StaleFindings() []KnownFinding {
+	if r.Coverage == nil || r.isPart() {
+		return nil
+	}
+	return r.Coverage.Stale
 }
 
 // Check is one of the checks of `reconform check`.
@@ -42,6 +60,8 @@ type Check struct {
 // KindCoverage says what was tried of one kind.
 type KindCoverage struct {
 	Kind string `json:"kind"`
+	// Group is the kind's API group. It is empty for the core group, and in the reports of earlier releases.
+	Group string `json:"group,omitempty"`
 	// Planned and Ran count histories.
 	Planned int `json:"planned"`
 	Ran     int `json:"ran"`
@@ -127,6 +147,7 @@ func (k *KindCoverage) absorb(other KindCoverage) {
 }
 
 func (c *Coverage) absorb(shard *Coverage) {
+	c.Stale = slices.DeleteFunc(c.Stale, func(known KnownFinding) bool { return !slices.Contains(shard.Stale, known) })
 	c.Planned += shard.Planned
 	c.Ran += shard.Ran
 	c.Stopped = cmp.Or(c.Stopped, shard.Stopped)
@@ -145,7 +166,7 @@ func (c *Coverage) absorb(shard *Coverage) {
 		}
 	}
 	for _, kind := range shard.Kinds {
-		i := slices.IndexFunc(c.Kinds, func(have KindCoverage) bool { return have.Kind == kind.Kind })
+		i := slices.IndexFunc(c.Kinds, func(have KindCoverage) bool { return have.Kind == kind.Kind && have.Group == kind.Group })
 		if i < 0 {
 			c.Kinds = append(c.Kinds, kind)
 			continue

@@ -39,7 +39,7 @@ func Merge(paths ...string) (*Report, error) {
 			return nil, err
 		}
 	}
-	whole := &Report{Subject: parts[0].Subject, Started: parts[0].Started}
+	whole := &Report{Subject: parts[0].Subject, Started: parts[0].Started, Folder: parts[0].Folder}
 	for _, p := range parts {
 		whole.absorb(p.Report)
 	}
@@ -172,7 +172,7 @@ func (r *Report) absorb(shard *Report) {
 	r.Warnings = appendNew(r.Warnings, shard.Warnings...)
 	r.Findings = append(r.Findings, shard.Findings...)
 	if shard.Coverage != nil {
-		r.Coverage = cmp.Or(r.Coverage, &Coverage{Seed: shard.Coverage.Seed})
+		r.Coverage = cmp.Or(r.Coverage, &Coverage{Seed: shard.Coverage.Seed, Base: shard.Coverage.Base, Stale: slices.Clone(shard.Coverage.Stale)})
 		r.Coverage.absorb(shard.Coverage)
 	}
 	r.Scenarios = append(r.Scenarios, shard.Scenarios...)

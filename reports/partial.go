@@ -38,16 +38,19 @@ func (r *Report) gaps(p Profile) []string {
 }
 
 func (r *Report) addCheckGaps(gaps *clauses) {
-	unproven, known := 0, 0
+	unproven, known, existing := 0, 0, 0
 	for _, f := range r.Findings {
 		if f.isUnproven() {
 			unproven++
 		} else if f.isBug() && f.Known != "" {
 			known++
+		} else if f.isBug() && f.Origin == Existing {
+			existing++
 		}
 	}
 	gaps.count(unproven, "finding is unproven", "findings are unproven")
 	gaps.count(known, "bug is known", "bugs are known")
+	gaps.count(existing, "bug is in the base too", "bugs are in the base too")
 	c := r.Coverage
 	if c == nil {
 		return

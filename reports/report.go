@@ -12,6 +12,9 @@ type Report struct {
 	Versions   Versions  `json:"versions"`
 	Started    time.Time `json:"started"`
 	Seconds    float64   `json:"seconds"`
+	// Folder is the one in which reconform was run, and in which the report's commands are to be run.
+	// Within a git repository, it begins with the name of the repository's top folder.
+	Folder string `json:"folder,omitempty"`
 	// Verdict is set by Tally.
 	Verdict Verdict `json:"verdict"`
 	// Incomplete says why the run ended early; it is empty if it did not.
