@@ -79,9 +79,10 @@ func casesInTheWay(f *owned.Folder) (paths owned.InTheWay) {
 	return paths
 }
 
-// isUsers reports whether a folder has a step that reconform did not write, or that was edited. Notes beside the steps do not count.
+// isUsers reports whether a folder has a step, a script or an issue that reconform did not write, or that was edited.
+// Notes beside them do not count.
 func isUsers(f *owned.Folder, caseDir string) bool {
-	return slices.ContainsFunc(stepsOf(f, caseDir), func(name string) bool { return !f.Owns(name) })
+	return slices.ContainsFunc(slices.Concat(stepsOf(f, caseDir), attachmentsOf(f, caseDir)), func(name string) bool { return !f.Owns(name) })
 }
 
 func caseDirs(f *owned.Folder) []string { return filesOf(f, CasesDir) }
@@ -91,6 +92,11 @@ var stepName = regexp.MustCompile(`^\d+(-[^.]*)?$|^\d+(-.*)?\.ya?ml$`)
 
 func stepsOf(f *owned.Folder, caseDir string) []string {
 	return slices.DeleteFunc(filesOf(f, caseDir), func(name string) bool { return !stepName.MatchString(path.Base(name)) })
+}
+
+func attachmentsOf(f *owned.Folder, caseDir string) []string {
+	names := []string{path.Join(caseDir, ScriptName), path.Join(caseDir, IssueName)}
+	return slices.DeleteFunc(names, func(name string) bool { return !f.Exists(name) })
 }
 
 func filesOf(f *owned.Folder, dir string) (names []string) {

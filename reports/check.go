@@ -118,10 +118,7 @@ func (f CheckFinding) Standing() string {
 // the case is under out. It shows at most logLines of the operator's log.
 func (f CheckFinding) Explain(out string, logLines int) string {
 	var e explanation
-	for i, step := range f.Steps {
-		fmt.Fprintf(&e, "%d. %s\n", i+1, oneLineKeepingSpaces(step))
-	}
-	for _, detail := range f.Details {
+	for _, detail := range slices.Concat(Numbered(f.Steps), f.Details) {
 		fmt.Fprintln(&e, Printable(detail))
 	}
 	if f.Known != "" {
@@ -139,6 +136,14 @@ func (f CheckFinding) Explain(out string, logLines int) string {
 	e.log("the operator's writes in the last step", f.Writes, logLines)
 	e.log("its log in the last step", f.Log, logLines)
 	return e.String()
+}
+
+// Numbered makes a line of each step.
+func Numbered(steps []string) (lines []string) {
+	for i, step := range steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, oneLineKeepingSpaces(step)))
+	}
+	return lines
 }
 
 func (f CheckFinding) rank() int { return slices.Index(findingStandings, f.Standing()) }

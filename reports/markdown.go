@@ -46,8 +46,16 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		fmt.Fprintf(&b, "Clock: %s.\n", tableCell(r.Clock.String()))
 	}
 
+	_, err := io.WriteString(w, withParts(b.String(), markdownDetails(r), "index.html"))
+	return err
+}
+
+// withParts adds as many parts to a head as a comment takes, and names the file that has the others.
+func withParts(head string, parts []string, whole string) string {
+	var b strings.Builder
+	b.WriteString(head)
 	omitted := 0
-	for _, part := range markdownDetails(r) {
+	for _, part := range parts {
 		if omitted > 0 || b.Len()+len(part) > summaryBytes {
 			omitted++
 			continue
@@ -55,22 +63,22 @@ func writeMarkdown(w io.Writer, r *Report) error {
 		b.WriteString(part)
 	}
 	if omitted > 0 {
-		fmt.Fprintf(&b, "\n%d more entries are in `index.html`.\n", omitted)
+		fmt.Fprintf(&b, "\n%d more entries are in `%s`.\n", omitted, whole)
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 // markdownDetails gives the most urgent first, as the last may be cut.
 func markdownDetails(r *Report) []string {
 	c := cmp.Or(r.Coverage, &Coverage{})
 	// Advice can be plentiful, and must not crowd out what the run has left undecided.
-	mild := slices.IndexFunc(r.Findings, func(f CheckFinding) bool { return f.Known != "" || f.Level == Advice })
+	mild := slices.IndexFunc(r.Findings, func(f CheckFinding) bool { return f.Known != "" || f.Origin == Existing || f.Level == Advice })
 	if mild < 0 {
 		mild = len(r.Findings)
 	}
 	return slices.Concat(
-		markdownFindings(r.Findings[:mild]), markdownErrors(c), markdownLimits(c), markdownCoverage(c), markdownFindings(r.Findings[mild:]),
+		markdownFindings(r.Findings[:mild]), markdownStale(r), markdownErrors(c), markdownLimits(c.Limits), markdownCoverage(c),
+		markdownFindings(r.Findings[mild:]),
 		markdownFailures(r), markdownWarnings(r), markdownUnused(c), markdownGaps(r),
 	)
 }
@@ -81,6 +89,13 @@ func markdownFindings(findings []CheckFinding) (parts []string) {
 			codeBlock(oneLine(f.Check+": "+f.Summary)+"\n"+f.Explain("", markdownLogLines))))
 	}
 	return parts
+}
+
+func markdownStale(r *Report) (parts []string) {
+	for _, known := range r.StaleFindings() {
+		parts = append(parts, fmt.Sprintf("\n- %s\n", codeSpan(known.ID)))
+	}
+	return headed("Known findings that no longer fail, and can be taken out of `reconform.yaml`", parts)
 }
 
 func markdownFailures(r *Report) (parts []string) {
@@ -118,8 +133,8 @@ func markdownErrors(c *Coverage) (parts []string) {
 	return headed("Errors", parts)
 }
 
-func markdownLimits(c *Coverage) (parts []string) {
-	for _, limit := range c.Limits {
+func markdownLimits(limits []string) (parts []string) {
+	for _, limit := range limits {
 		parts = append(parts, fmt.Sprintf("\n- %s\n", codeSpanUpTo(limit, detailBytes)))
 	}
 	return headed("Limits", parts)
@@ -199,10 +214,12 @@ func codeSpanUpTo(s string, limit int) string {
 // follows a backslash.
 func tableCell(s string) string { return codeSpan(strings.ReplaceAll(s, "|", "¦")) }
 
-func codeBlock(s string) string {
+func codeBlock(s string) string { return fenced("text", s) }
+
+func fenced(language, s string) string {
 	s = strings.TrimRight(clip(s, detailBytes), "\n")
 	ticks := fence(s, 3)
-	return ticks + "text\n" + s + "\n" + ticks + "\n"
+	return ticks + language + "\n" + s + "\n" + ticks + "\n"
 }
 
 var backticks = regexp.MustCompile("`+")

@@ -30,7 +30,7 @@ func openFolder(dir string) (*owned.Folder, error) {
 	}
 	unlisted := map[string][]byte{}
 	var times []time.Time
-	for _, file := range outputs {
+	for _, file := range recognizable() {
 		if f.Lists(file.name) {
 			continue
 		}
@@ -71,9 +71,9 @@ func (r *Report) hasCase(dir string) bool {
 func adoptCase(f *owned.Folder, dir string, latest time.Time) {
 	steps := map[string][]byte{}
 	var times []time.Time
-	for _, name := range stepsOf(f, dir) {
+	for _, name := range slices.Concat(stepsOf(f, dir), attachmentsOf(f, dir)) {
 		content, err := f.Read(name)
-		if err != nil || f.Lists(name) || !isMarshalled(string(content)) {
+		if err != nil || f.Lists(name) || stepName.MatchString(path.Base(name)) && !isMarshalled(string(content)) {
 			return
 		}
 		steps[name] = content

@@ -12,7 +12,7 @@ import (
 	"github.com/reconform/reconform/internal/owned"
 )
 
-const jsonName = "report.json"
+const jsonName, summaryName = "report.json", "summary.md"
 
 // An output is one of a run's reports.
 type output struct {
@@ -26,29 +26,41 @@ var outputs = []output{
 	{jsonName, writeJSON, regexp.MustCompile(`^\{\n  "apiVersion": "reconform\.test/`)},
 	{"junit.xml", writeJUnit, regexp.MustCompile(`^<\?xml .*\n<testsuites name="reconform"`)},
 	{"index.html", writeHTML, regexp.MustCompile(`<p class="brand">reconform report</p>`)},
-	{"summary.md", writeMarkdown, regexp.MustCompile(`^## reconform: `)},
+	{summaryName, writeMarkdown, regexp.MustCompile(`^## reconform: `)},
 	{"badge.svg", writeBadge, regexp.MustCompile(`>reconform</text>`)},
 }
 
-// outputs adds the profile to those of every run, if there is one.
+// checkOutput is written only by `reconform check`.
+var checkOutput = output{sarifName, writeSARIF, regexp.MustCompile(`"driver": \{\s*"name": "reconform"`)}
+
+// outputs adds to those of every run the ones that this run has something for.
 func (r *Report) outputs() []output {
-	if r.statements() == nil {
-		return outputs
+	all := slices.Clone(outputs)
+	if r.Coverage != nil {
+		all = append(all, checkOutput)
 	}
-	return append(slices.Clone(outputs), output{name: ProfileName, write: writeProfile})
+	if r.statements() != nil {
+		all = append(all, output{name: ProfileName, write: writeProfile})
+	}
+	return all
+}
+
+// recognizable are the files that can be known by their content.
+func recognizable() []output {
+	return append(slices.Clone(outputs), checkOutput, output{name: diffName, signature: outputs[0].signature})
 }
 
 // reportNames are all that an earlier run may have written.
 func reportNames() []string {
 	names := []string{ProfileName}
-	for _, file := range outputs {
+	for _, file := range recognizable() {
 		names = append(names, file.name)
 	}
 	return names
 }
 
 // Write tallies r and writes report.json, junit.xml, index.html, summary.md and badge.svg to dir, which it creates.
-// If r has Statements, it also writes coverage.out. Each file is whole or absent.
+// If r has Coverage it also writes findings.sarif, and with Statements coverage.out. Each file is whole or absent.
 // It replaces only files that reconform wrote and nobody has edited since.
 //
 // If one cannot be written, as on a full disk, the run ends in an error. Write
@@ -88,8 +100,10 @@ func (o output) writeTo(folder *owned.Folder, r *Report) error {
 	return folder.Write(o.name, text.Bytes())
 }
 
-func writeJSON(w io.Writer, r *Report) error {
+func writeJSON(w io.Writer, r *Report) error { return encodeJSON(w, r) }
+
+func encodeJSON(w io.Writer, value any) error {
 	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
-	return enc.Encode(r)
+	return enc.Encode(value)
 }

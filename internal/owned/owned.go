@@ -3,6 +3,7 @@
 package owned
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -110,7 +111,7 @@ func (f *Folder) Adopt(name string, content []byte) {
 	f.digests[name] = append(f.digests[name], Digest(content))
 }
 
-// Write creates or replaces a file, which is then whole or absent.
+// Write creates or replaces a file, which is then whole or absent. A script is made executable.
 func (f *Folder) Write(name string, content []byte) error {
 	if f.Exists(name) && !f.Owns(name) {
 		return InTheWay{f.Path(name)}
@@ -175,7 +176,11 @@ func (f *Folder) saveList() error {
 
 // replace avoids os.CreateTemp, whose files ignore the umask and could not be read by the user who collects the reports.
 func (f *Folder) replace(name string, content []byte) error {
-	temp, err := os.OpenFile(f.Path(tempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if bytes.HasPrefix(content, []byte("#!")) {
+		mode = 0o777
+	}
+	temp, err := os.OpenFile(f.Path(tempPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

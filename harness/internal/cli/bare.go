@@ -15,7 +15,7 @@ import (
 )
 
 // forRepositories are the flags that mean nothing for a subject that has no repository.
-var forRepositories = []string{"project", "install", "values", "set", "upgrade-from", "race", "cover", "cert-manager"}
+var forRepositories = []string{"project", "install", "values", "set", "upgrade-from", "race", "cover", "cert-manager", "base"}
 
 // isBare reports whether --subject names a shipped subject or a file with a command, as opposed to a project's file.
 // A name that is neither counts too, so that the error lists the shipped ones.

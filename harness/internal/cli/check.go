@@ -1,37 +1,27 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/explore"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
 	"github.com/reconform/reconform/harness/internal/profile/catalog"
-	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/coverage"
-	"github.com/reconform/reconform/harness/internal/project/deploy"
 	"github.com/reconform/reconform/harness/internal/project/samples"
-	"github.com/reconform/reconform/harness/internal/sandbox/env"
 	"github.com/reconform/reconform/reports"
 )
 
 type checkFlags struct {
-	projectFlags
-	clusterFlags
-	explore explore.Options
-	shard   catalog.Shard
-	verbose bool
+	exploreFlags
+	shard catalog.Shard
 }
 
 func newCheckCommand() *cobra.Command {
@@ -45,29 +35,22 @@ every operator. Each finding is written as a kuttl case that fails until the bug
 In place of a repository, --subject may name a shipped subject or a subject file with a command.`,
 		Example: `  reconform check
   reconform check --budget 10m --check update --kind Cache
+  reconform check --base origin/main
   reconform check --upgrade-from ../previous-release
   reconform check --subject kic --bin ./manager`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
 	flags, o := cmd.Flags(), &f.explore
-	f.addProjectFlags(flags)
-	f.addProgramFlags(flags)
+	f.addExploreFlags(flags)
 	flags.Lookup("subject").Usage += ", or a subject as for the command run"
-	f.addClusterFlags(flags)
 	flags.StringSliceVar(&o.Checks, "check", nil, "run only the check with this `name`; may be repeated")
-	flags.StringSliceVar(&o.Kinds, "kind", nil, "try only this `kind`; may be repeated")
-	flags.DurationVar(&o.Budget, "budget", 3*time.Minute, "try no further input after this time")
 	flags.DurationVar(&o.Patience, "patience", limits.Time.ConfirmPatience,
 		"how long the operator gets to put something right where its clock cannot be moved")
-	flags.Int64Var(&o.Seed, "seed", 1, "fixes the order of equally promising inputs")
 	flags.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first bug that is not known")
 	flags.BoolVar(&f.Cover, "cover", false, "report the operator's statements that were reached, and write "+reports.ProfileName)
 	flags.Var(&f.shard, "shard", "run only this part of the plan, counting from 0")
-	flags.IntVar(&o.Runner.Parallel, "parallel", 0,
-		"how many control planes run at once, each with a copy of the operator (by default as the cores and the memory allow)")
-	flags.StringVar(&o.Out, "out", "reports/out", "the `directory` for the reports and the findings")
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "print the timeline and the operator's log of each history")
+	flags.Lookup("base").Usage += "; only the bugs that it does not have fail the run"
 	return cmd
 }
 
@@ -78,8 +61,11 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer claim.Close()
-	if o.Budget <= 0 || o.Patience <= 0 || cmd.Flags().Changed("parallel") && o.Runner.Parallel < 1 {
-		return errors.New("--budget, --patience and --parallel must be positive")
+	if err := f.validate(cmd); err != nil {
+		return err
+	}
+	if o.FailFast && f.base != "" {
+		return errors.New("--fail-fast cannot be used with --base, as the findings are run on the base only at the end")
 	}
 	if err := explore.CheckNames(o.Checks); err != nil {
 		return err
@@ -110,21 +96,11 @@ func (f *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if f.Samples != nil && o.Kinds != nil && !slices.ContainsFunc(o.Project.Samples, isChosen) {
 		return errors.New("--sample names no object of the kinds that --kind chooses")
 	}
-	if !f.verbose {
-		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
+	closeBase, err := f.prepare(cmd, &o, load)
+	if err != nil {
+		return err
 	}
-	capacity := env.CapacityFor(o.Project.CRDs)
-	realWaits := o.Project.File.RealTime || !clock.MayMove(o.Project.Container.Program)
-	parallel := cmp.Or(o.Runner.Parallel, capacity.Planes(realWaits))
-	if warning := capacity.Warning(parallel); warning != "" {
-		fmt.Fprintf(cmd.ErrOrStderr(), "warning: --parallel: %s.\n", warning)
-	}
-	o.Runner = runnerOptions(cmd, f.verbose)
-	o.Runner.Parallel, o.Runner.Environment = parallel, deploy.Environment()
-	o.Runner.Environment.APIServerMemory = capacity.APIServerMemory
-	equip(cmd, &o.Runner.Environment, kong.Mock)
-	f.chooseCluster(&o.Runner.Environment.Fakes)
-
+	defer closeBase()
 	report := newReport(cmd, reports.Subject{Name: o.Project.File.Name, Version: o.Project.File.Version})
 	if report.Shard = f.shard.Describe(fmt.Sprintln(o.Seed, o.Checks, o.Kinds)); report.Shard != nil {
 		o.Shard, o.Shards = report.Shard.Index, report.Shard.Count

@@ -58,7 +58,7 @@ func newRootCommand(release string) *cobra.Command {
 		Use:   "reconform",
 		Short: "Test a Kubernetes controller against a real apiserver, without a cluster",
 		Long: `reconform runs an unmodified controller against a real kube-apiserver. It finds bugs
-with generated inputs (check), runs your kuttl suite (test), or runs conformance
+with generated inputs (check), shows what a change does (diff), runs your kuttl suite (test), or runs conformance
 profiles, for which it also provides a Kong Admin API (run).
 
 Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
@@ -77,7 +77,8 @@ Exit status: 0 all held; 1 a scenario failed, or check or lint found something;
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		newCheckCommand(), newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(),
+		newCheckCommand(), newDiffCommand(), newAcceptCommand(),
+		newRunCommand(), newTestCommand(), newInitCommand(), newLintCommand(), newUpCommand(),
 		newSetupCommand(), newListCommand(), newVersionCommand(), newReferenceCommand(), newDefectsCommand(), newReportCommand(),
 	)
 	return root

@@ -2,11 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"os"
+	"path"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reconform/reconform/harness/internal/base/git"
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	checkobject "github.com/reconform/reconform/harness/internal/check/object"
 	"github.com/reconform/reconform/harness/internal/cli/terminal"
@@ -21,7 +26,16 @@ import (
 
 func newReport(cmd *cobra.Command, s reports.Subject) *reports.Report {
 	versions := reports.Versions{Reconform: cmd.Root().Version}
-	return &reports.Report{APIVersion: reports.APIVersion, Subject: s, Versions: versions, Started: time.Now()}
+	return &reports.Report{APIVersion: reports.APIVersion, Subject: s, Versions: versions, Started: time.Now(), Folder: workingFolder(cmd.Context())}
+}
+
+// workingFolder begins at the top of the repository, as the report may be read on another machine.
+func workingFolder(ctx context.Context) string {
+	if repository, err := git.Around(ctx, "."); err == nil {
+		return path.Join(filepath.Base(repository.Top), repository.Prefix)
+	}
+	dir, _ := os.Getwd() // Without one, the report says nothing.
+	return dir
 }
 
 func runnerOptions(cmd *cobra.Command, verbose bool) runner.Options {

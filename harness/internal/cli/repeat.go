@@ -16,7 +16,7 @@ var (
 	// choosing are the flags that choose what a run does and shows, as opposed to how its subject is started.
 	choosing = []string{"perturb", "seed", "budget", "replay", "shard", "profile", "scenario", "test", "out", "parallel", "verbose"}
 	// notForCases are the further ones that `reconform test` does not take, or is given anew.
-	notForCases = []string{"check", "kind", "patience", "fail-fast", "sample", "project", "no-gate", "cover"}
+	notForCases = []string{"check", "kind", "patience", "fail-fast", "sample", "project", "no-gate", "cover", "base", "base-bin"}
 )
 
 // replayCommand runs cmd again, for the one replay with an ID.

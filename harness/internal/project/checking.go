@@ -11,8 +11,11 @@ import (
 
 // KnownFinding is a finding of `reconform check` that does not fail it.
 type KnownFinding struct {
-	ID     string `yaml:"id"`
-	Reason string `yaml:"reason"`
+	ID     string `yaml:"id" json:"id"`
+	Reason string `yaml:"reason" json:"reason"`
+	// Kind and Field, if set, say which input has shown it, so that this can be tried first. With no Field it was a sample.
+	Kind  string `yaml:"kind,omitempty" json:"kind,omitempty"`
+	Field string `yaml:"field,omitempty" json:"field,omitempty"`
 }
 
 // Hints tell `reconform check` what it cannot guess.

@@ -55,6 +55,9 @@ type Options struct {
 	SuiteUsesCertManager bool
 	// Progress is told what was chosen, and how the build goes. It may be nil.
 	Progress io.Writer
+
+	// fileDir, if set, stands for the subject file's folder in the paths that the file has.
+	fileDir string
 }
 
 // Project is an operator that is ready to be started, in any number of environments. Nothing in it may be changed.
@@ -94,24 +97,11 @@ type Project struct {
 
 // Load inspects a project, prints what it chose, and builds the program.
 func Load(ctx context.Context, o Options) (*Project, error) {
-	if o.Progress == nil {
-		o.Progress = io.Discard
-	}
 	p, err := Inspect(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.chooseIsolation(o); err != nil {
-		return nil, err
-	}
-	p.target.Instruments = o.Instruments
-	p.Describe(o.Progress)
-	if p.Container.Program == "" {
-		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
-			return nil, err
-		}
-	}
-	if err := p.instrument(o); err != nil {
+	if err := p.prepare(ctx, o); err != nil {
 		return nil, err
 	}
 	if o.UpgradeFrom != "" {
@@ -127,13 +117,33 @@ func Load(ctx context.Context, o Options) (*Project, error) {
 	return p, nil
 }
 
+// prepare prints what was chosen, and builds the program.
+func (p *Project) prepare(ctx context.Context, o Options) (err error) {
+	if o.Progress == nil {
+		o.Progress = io.Discard
+	}
+	if err := p.chooseIsolation(o); err != nil {
+		return err
+	}
+	p.target.Instruments = o.Instruments
+	p.Describe(o.Progress)
+	if p.Container.Program == "" {
+		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
+			return err
+		}
+	}
+	return p.instrument(o)
+}
+
+var errNoProgram = errors.New("--bin")
+
 // Inspect is Load without the build. Its result cannot be started.
 func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 	if info, err := os.Stat(o.Dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("the project %s is not a folder", o.Dir)
 	}
 	p := &Project{Dir: filepath.Clean(o.Dir)}
-	if p.File, p.FilePath, err = readFile(p.Dir, o.File); err != nil {
+	if p.File, p.FilePath, err = readFile(p.Dir, o.File, o.fileDir); err != nil {
 		return nil, err
 	}
 	p.warnOfIdleSettings()
@@ -186,7 +196,7 @@ func (p *Project) describeContainer(c *corev1.Container) (err error) {
 	switch {
 	case s.Bin != "":
 		if p.Container.Program, err = proc.Locate(s.Bin); err != nil {
-			return fmt.Errorf("--bin: %w", err)
+			return fmt.Errorf("%w: %w", errNoProgram, err)
 		}
 		return nil
 	case s.Main != "":

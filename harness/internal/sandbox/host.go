@@ -64,6 +64,7 @@ type Host struct {
 	past      map[string]bool
 	shared    []*subject.Process
 	sharedErr error
+	kubelets  tap.Chain
 	// holders are the dependencies of the shared subjects, and idleEntities what they hold while there are no objects.
 	holders      []snapshot.Holder
 	idleEntities []snapshot.Entity

@@ -60,7 +60,7 @@ func (r router) followSubject(x *tap.Exchange, sandboxes []*Sandbox) {
 		used, lacking := x.Rules(a)
 		r.host.permissions.Add(used, lacking)
 		for _, s := range sandboxes {
-			s.denied.Add(nil, lacking)
+			s.permissions.Add(used, lacking)
 		}
 	}})
 	if x.IsWrite() && x.IsLeaderLock() {

@@ -13,7 +13,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
-// podStreams need a kubelet, and there is none.
+// podStreams need a kubelet, and most Pods have none.
 var podStreams = []string{"exec", "attach", "portforward", "log"}
 
 // router ends each sender's chain. It hands a request to the sandboxes that it concerns.
@@ -27,7 +27,9 @@ type router struct {
 
 func (r router) Intercept(x *tap.Exchange) bool {
 	if x.Is("pods") && slices.Contains(podStreams, x.Subresource) {
-		x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers, so it cannot serve pods/%s", x.Subresource))
+		if !r.host.kubeletChain().Intercept(x) {
+			x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers, so it cannot serve pods/%s", x.Subresource))
+		}
 		return true
 	}
 	r.host.learnFrom(x)
@@ -61,6 +63,19 @@ func (r router) Intercept(x *tap.Exchange) bool {
 		}
 	}
 	return false
+}
+
+// AddKubelet has an interceptor answer the requests for the logs and streams of the Pods that it runs.
+func (h *Host) AddKubelet(k tap.Interceptor) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.kubelets = append(h.kubelets, k)
+}
+
+func (h *Host) kubeletChain() tap.Chain {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.kubelets
 }
 
 // holdClock keeps time from jumping while a request is under way, as its sender may have set a deadline.

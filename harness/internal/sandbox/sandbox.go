@@ -83,10 +83,10 @@ type Sandbox struct {
 	// Dir is removed by Close.
 	Dir string
 
-	ctx     context.Context
-	fail    context.CancelCauseFunc
-	denied  trace.Permissions
-	caseLog *diagnose.CaseLog
+	ctx         context.Context
+	fail        context.CancelCauseFunc
+	permissions trace.Permissions
+	caseLog     *diagnose.CaseLog
 	// marked says that a webhook needs to know the sandbox's requests.
 	marked atomic.Bool
 	// hasAdvanced says that it has moved the wall time, which later sandboxes are not to notice.

@@ -163,4 +163,9 @@ func (s *Sandbox) Panics() (found []subject.Panic) {
 }
 
 // Denied lists the RBAC rules that the sandbox's subjects lacked.
-func (s *Sandbox) Denied() []reports.Permission { return s.denied.List() }
+func (s *Sandbox) Denied() []reports.Permission {
+	return slices.DeleteFunc(s.Permissions(), func(p reports.Permission) bool { return !p.Denied })
+}
+
+// Permissions lists those that they have used too.
+func (s *Sandbox) Permissions() []reports.Permission { return s.permissions.List() }

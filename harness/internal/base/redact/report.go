@@ -13,7 +13,7 @@ import (
 var identifying = sets.New(
 	"APIVersion", "Subject", "Versions", "Shard", "Profiles", "Permissions", "Granted", "Unused", "Classes", "Statements",
 	"ID", "SameCause", "Name", "Profile", "Scenario", "Description", "Requirement", "Requirements",
-	"Check", "Kind", "Path", "Field", "Step", "Files", "Case", "Command",
+	"Check", "Kind", "Path", "Field", "Step", "Files", "Case", "Command", "Script", "Location", "Group", "Folder",
 )
 
 // identifyingLists stay where they are lists of names, and not of entries.
@@ -25,6 +25,9 @@ func (r *Redactor) Report(report *reports.Report) { r.texts(reflect.ValueOf(repo
 
 // CheckFinding redacts what was done and what came of it.
 func (r *Redactor) CheckFinding(f *reports.CheckFinding) { r.texts(reflect.ValueOf(f)) }
+
+// Diff redacts the values, the steps and the limits.
+func (r *Redactor) Diff(d *reports.Diff) { r.texts(reflect.ValueOf(d)) }
 
 // Failure redacts all but the step and its files. f may be nil.
 func (r *Redactor) Failure(f *reports.Failure) { r.texts(reflect.ValueOf(f)) }

@@ -37,7 +37,6 @@ type Source struct {
 // Read decodes the one document of a file into v, refusing unknown fields.
 // Errors call the file shown.
 func Read[T any](fsys fs.FS, path, shown string, v *T) (Source, error) {
-	s := Source{name: shown}
 	file, err := fsys.Open(path)
 	var text []byte
 	if err == nil {
@@ -48,12 +47,17 @@ func Read[T any](fsys fs.FS, path, shown string, v *T) (Source, error) {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return s, fmt.Errorf("%s: %w", shown, err)
+		return Source{name: shown}, fmt.Errorf("%s: %w", shown, err)
 	}
+	return Parse(text, shown, v)
+}
+
+// Parse is Read for a file's text.
+func Parse[T any](text []byte, shown string, v *T) (Source, error) {
+	s := Source{name: shown, text: text}
 	if len(text) > maxBytes {
 		return s, fmt.Errorf("%s: larger than the limit of 1 MiB", shown)
 	}
-	s.text = text
 
 	// Nodes know their lines, but only a decoder refuses unknown fields.
 	nodes, strict := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))

@@ -1,12 +1,10 @@
 package checks
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -115,7 +113,7 @@ func judgeRecreation(c *Case) Verdict {
 func lingeringPart(c *Case) []Problem {
 	now, alone := c.Now(), c.Frames[max(0, c.Birth()-1)]
 	if now.Instance() != nil {
-		return []Problem{stuck(now.Instance(), "it")}
+		return []Problem{stuck(now.Named[history.Instance], "it")}
 	}
 	if alone.State == nil {
 		return nil
@@ -136,7 +134,7 @@ func lingeringPart(c *Case) []Problem {
 func leftoversOfSet(r execute.Record) []Problem {
 	now := r.Now()
 	if member, exists := now.Named[r.Last().Target]; exists && len(now.Named) == 1 {
-		p := stuck(member.Content, "its "+member.Content.GetKind())
+		p := stuck(member, "its "+member.Content.GetKind())
 		p.Cause = member.Content.GetKind() + " stuck"
 		return []Problem{p}
 	}
@@ -157,11 +155,12 @@ func isRecreation(h history.History) bool {
 // leftovers names the instance if it is still there, and otherwise each kind of child that is.
 func leftovers(f *execute.Frame, children []execute.Product, deleted string) (problems []Problem) {
 	if f.Instance() != nil {
-		return []Problem{stuck(f.Instance(), deleted)}
+		return []Problem{stuck(f.Named[history.Instance], deleted)}
 	}
 	for _, child := range children {
 		kind := child.Content.GetKind()
 		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
+		p.Symptom = Symptom{Expect: Gone, Object: refOf(child)}
 		if execute.IsClaim(child.Ref) {
 			p = p.asAdvice()
 		}
@@ -170,7 +169,7 @@ func leftovers(f *execute.Frame, children []execute.Product, deleted string) (pr
 	return problems
 }
 
-func stuck(instance *unstructured.Unstructured, deleted string) Problem {
-	held := fmt.Sprintf("%s %s is still held by %s", instance.GetKind(), instance.GetName(), strings.Join(instance.GetFinalizers(), " and "))
-	return newProblem("stuck", "deleting "+deleted+" never finishes", held).asOmission().asMask()
+func stuck(o snapshot.Object, deleted string) Problem {
+	held := nameOf(o) + " is still held by " + strings.Join(o.Content.GetFinalizers(), " and ")
+	return newProblem("stuck", "deleting "+deleted+" never finishes", held).asOmission().asMask().seenAs(Symptom{Expect: Gone, Object: o.Ref})
 }

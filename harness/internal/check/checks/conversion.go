@@ -40,7 +40,7 @@ var conversionCheck = Check{
 			problems = append(problems, newProblem(
 				version+" "+SettingOf(d.Path.String()), fmt.Sprintf("%s is lost on the way through %s", d.Path, version),
 				fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", d.Path, d.Want, d.Got, version),
-			).asCertain())
+			).asCertain().seenAs(Symptom{Expect: AsBefore, Object: c.Now().Named[history.Instance].Ref, Field: jsonPath(d.Path, before)}))
 		}
 		return judged(problems...)
 	},

@@ -18,6 +18,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/reports"
 )
 
 // This file makes problems of a comparison's differences.
@@ -64,23 +65,8 @@ func (k *comparison) summaryOf(d snapshot.Difference) string {
 const maxValue = 200
 
 func (k *comparison) detailOf(d snapshot.Difference) string {
-	d.Got, d.Want = excerpts(d.Got, d.Want)
+	d.Got, d.Want = reports.Excerpts(d.Got, d.Want, maxValue)
 	return d.Describe(strings.TrimSuffix(k.kindOf(d.Key.Kind)+" "+path.Base("/"+d.Key.Name), " /"), k.baseline)
-}
-
-// excerpts cuts two values down to where they begin to differ.
-func excerpts(a, b string) (_, _ string) {
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	cut := func(value string) string {
-		if same > maxValue/2 {
-			value = "…" + strings.ToValidUTF8(value[same-maxValue/4:], "")
-		}
-		return fmt.Sprintf("%.*s", maxValue, value)
-	}
-	return cut(a), cut(b)
 }
 
 // ownerOf returns the nearest product that controls another, on whichever side has it. A Pod that Kubernetes has made may stand between.
@@ -133,6 +119,7 @@ func (k *comparison) problems() (all []Problem) {
 	for _, own := range k.differences {
 		d := k.rootOf(own)
 		p := newProblem(k.causeOf(d.Difference), k.summaryOf(d.Difference), k.detailOf(d.Difference))
+		p.Symptom = k.symptomOf(d.Difference)
 		if !k.isAbandoned(d.Difference) {
 			p = p.asOmission()
 		}
@@ -188,5 +175,5 @@ func (k *comparison) wedge() (_ Problem, found bool) {
 	p := newProblem(cause, fmt.Sprintf("the instance is wedged %s: Kubernetes keeps rejecting the operator's write of a %s", k.after, kind))
 	p.Details = append([]string{fmt.Sprintf("%.400s", first)}, one.Details...)
 	p.Explains = append(one.Explains, one.Cause)
-	return p, true
+	return p.seenAs(one.Symptom), true
 }

@@ -159,12 +159,18 @@ func isUndone(r execute.Record, index int, f *execute.Frame) bool {
 func driftProblem(step history.Step, child tap.Ref) Problem {
 	kind := step.Child.Kind
 	if step.Verb == history.Delete {
-		return newProblem(kind+" deleted", fmt.Sprintf("a %s that is deleted does not come back", kind),
-			fmt.Sprintf("%s %s was deleted, and is still missing", kind, child.Name)).asOmission()
+		p := newProblem(kind+" deleted", fmt.Sprintf("a %s that is deleted does not come back", kind),
+			fmt.Sprintf("%s %s was deleted, and is still missing", kind, child.Name))
+		if strings.Contains(step.Child.Name, "*") {
+			child.Name = ""
+			return p.asOmission().seenAs(Symptom{Expect: AsBefore, Object: child})
+		}
+		return p.asOmission().seenAs(Symptom{Expect: Exists, Object: child})
 	}
+	undone := Symptom{Expect: Lacks, Object: child, Field: "{.spec}{.data}{.metadata.labels}", Text: drifted}
 	detail := fmt.Sprintf("%s %s was patched with %s, and still has that value", kind, child.Name, inputs.Show(step.Patch))
 	if step.Patch["metadata"] != nil {
-		return newProblem(kind+" relabelled", fmt.Sprintf("an edit to a label of a %s is not undone", kind), detail).asAdvice()
+		return newProblem(kind+" relabelled", fmt.Sprintf("an edit to a label of a %s is not undone", kind), detail).asAdvice().seenAs(undone)
 	}
-	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind), detail).asAdvice()
+	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind), detail).asAdvice().seenAs(undone)
 }

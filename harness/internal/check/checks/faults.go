@@ -142,7 +142,7 @@ func judgeFault(c *Case) Verdict {
 	var problems []Problem
 	switch {
 	case now.Instance() != nil && k.twin().Instance() == nil:
-		problems = []Problem{stuck(now.Instance(), "it")}
+		problems = []Problem{stuck(now.Named[history.Instance], "it")}
 	case len(k.differences) > 0:
 		problems = k.afterFault()
 		problems[0] = problems[0].explaining(k.lostStatus()...)

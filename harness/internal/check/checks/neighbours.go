@@ -84,7 +84,8 @@ func judgeSuccessor(r execute.Record) Verdict {
 		return inapplicable("a second instance does not wait for the first")
 	}
 	if said := complaints(r.Now()); len(said) > 0 {
-		return judged(newProblem("conflict stays", "a second instance that waits for it does not go on when it is deleted", quoted(said)...))
+		p := newProblem("conflict stays", "a second instance that waits for it does not go on when it is deleted", quoted(said)...)
+		return judged(p.seenAs(Symptom{Expect: Changed, Object: r.Now().Named[history.Neighbour].Ref, Field: "{.status}"}))
 	}
 	return judged()
 }
@@ -99,7 +100,7 @@ func loss(old execute.Product, now []execute.Product, identity, event string) []
 	}
 	if i < 0 {
 		summary := fmt.Sprintf("it loses its %s when another instance %s", kind, event)
-		return []Problem{newProblem(kind+" gone", summary, nameOf(old.Object)+" is gone")}
+		return []Problem{newProblem(kind+" gone", summary, nameOf(old.Object)+" is gone").seenAs(Symptom{Expect: Exists, Object: old.Ref})}
 	}
 	lost := sets.List(mentions(old.Content, identity).Difference(mentions(now[i].Content, identity)))
 	if len(lost) == 0 {
@@ -108,7 +109,19 @@ func loss(old execute.Product, now []execute.Product, identity, event string) []
 	return []Problem{newProblem(
 		kind+" "+snapshot.Setting(lost[0]), fmt.Sprintf("its %s is taken over when another instance %s", kind, event),
 		fmt.Sprintf("%s, %s: it no longer names the first instance (%s)", nameOf(old.Object), lost[0], identity),
-	)}
+	).seenAs(Symptom{Expect: Has, Object: old.Ref, Field: jsonPath(upToList(old.Content, lost[0])), Text: identity})}
+}
+
+// upToList cuts a path that has no items at the first list on it.
+func upToList(o *unstructured.Unstructured, path fieldpath.Path) fieldpath.Path {
+	keys := path.Keys()
+	for n := range keys {
+		value, _, _ := unstructured.NestedFieldNoCopy(o.Object, keys[:n]...)
+		if _, isList := value.([]any); isList {
+			return fieldpath.Of(keys[:n]...)
+		}
+	}
+	return path
 }
 
 // mentions lists the paths, without items, of the values that contain a text. Labels and annotations often only tell who wrote last.

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -52,8 +54,13 @@ func overwrittenSpec(r execute.Record) (problems []Problem) {
 			d := snapshot.Changed(snapshot.Key{}, change)
 			if d.Path.Under("spec") && d.Got != snapshot.Absent && (noise.Context{Comparison: noise.RoundTrip}).Label(d).Weight != noise.Ignored {
 				setting := SettingOf(d.Path.String())
-				problems = append(problems, newProblem(setting+" overwritten", "the operator overwrites "+setting,
-					fmt.Sprintf("%s was %.200s, and the operator has set it to %.200s", d.Path, d.Want, d.Got)).asAdvice().asLasting())
+				p := newProblem(setting+" overwritten", "the operator overwrites "+setting,
+					fmt.Sprintf("%s was %.200s, and the operator has set it to %.200s", d.Path, d.Want, d.Got))
+				// A value of the user's own may be a secret.
+				if given, _ := strconv.Unquote(d.Want); inputs.HasMadeUp(given) {
+					p.Symptom = Symptom{Expect: Has, Object: now.Writes[i].Ref, Field: jsonPath(d.Path, now.Writes[i].Object()), Text: given}
+				}
+				problems = append(problems, p.asAdvice().asLasting())
 			}
 		}
 	}
@@ -98,15 +105,16 @@ func judgeAdditions(r execute.Record) Verdict {
 				continue
 			}
 			detail := fmt.Sprintf("%s: what another manager added to %s is gone", nameOf(child.Object), path)
+			kept := Symptom{Expect: Has, Object: refOf(child), Field: jsonPath(path), Text: added}
 			if path.Under("metadata") {
 				// An operator that has to remove its own keys may have chosen to own them all.
 				p := newProblem("metadata wiped", "the operator wipes others' labels or annotations", detail)
-				problems = append(problems, p.asAdvice().asLasting())
+				problems = append(problems, p.asAdvice().asLasting().seenAs(kept))
 				continue
 			}
 			kind := child.Content.GetKind()
 			summary := fmt.Sprintf("the operator wipes what another manager adds to %s of its %s", path, kind)
-			p := newProblem(fmt.Sprint(kind, " ", path, " wiped"), summary, detail).asLasting()
+			p := newProblem(fmt.Sprint(kind, " ", path, " wiped"), summary, detail).asLasting().seenAs(kept)
 			p.Witness = r.Without(func(s history.Step) bool { return isAddition(s) && s.Child != step.Child })
 			problems = append(problems, p)
 		}
@@ -192,7 +200,8 @@ func judgeForeign(r execute.Record) Verdict {
 		return judged()
 	}
 	summary := fmt.Sprintf("it does not get its %s once another's of that name is gone", kind)
-	return judged(newProblem(kind+" conflict stays", summary, quoted(statements(r.Now()))...).asOmission())
+	p := newProblem(kind+" conflict stays", summary, quoted(statements(r.Now()))...)
+	return judged(p.asOmission().seenAs(Symptom{Expect: Exists, Object: ref}))
 }
 
 func taken(f *execute.Frame, ref tap.Ref, kind string) (problems []Problem) {
@@ -203,11 +212,13 @@ func taken(f *execute.Frame, ref tap.Ref, kind string) (problems []Problem) {
 		}
 		detail := w.Verb + " of " + w.Ref.String()
 		if w.Verb == "delete" || w.Subresource == "" && !slices.ContainsFunc(w.Owners, isStranger) {
-			return []Problem{newProblem(kind+" taken", "the operator takes a "+kind+" from another controller", detail).asLasting()}
+			kept := Symptom{Expect: Has, Object: ref, Field: "{.metadata.ownerReferences}", Text: stranger.GetName()}
+			return []Problem{newProblem(kind+" taken", "the operator takes a "+kind+" from another controller", detail).asLasting().seenAs(kept)}
 		}
 		if w.Subresource != "status" {
 			summary := "the operator changes a " + kind + " that another controller owns"
-			problems = []Problem{newProblem(kind+" changed", summary, detail).asAdvice().asLasting()}
+			untouched := Symptom{Expect: AsBefore, Object: ref, Field: "{.spec}{.data}{.metadata.labels}"}
+			problems = []Problem{newProblem(kind+" changed", summary, detail).asAdvice().asLasting().seenAs(untouched)}
 		}
 	}
 	return problems
@@ -258,9 +269,9 @@ func judgeDying(r execute.Record) Verdict {
 	var problems []Problem
 	for _, w := range writes {
 		if owner != nil && w.IsWork() && w.Created && controllerIn(w.Owners) == owner.GetUID() {
-			whose := "a " + owner.GetKind()
-			problems = append(problems, newProblem("made for a deleted "+owner.GetKind(),
-				"the operator makes children for "+whose+" that is being deleted", "create of "+w.Ref.String()).asLasting())
+			p := newProblem("made for a deleted "+owner.GetKind(),
+				"the operator makes children for a "+owner.GetKind()+" that is being deleted", "create of "+w.Ref.String())
+			problems = append(problems, p.asLasting().seenAs(Symptom{Expect: Gone, Object: refOfWrite(w)}))
 		}
 	}
 	return judged(problems...)

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
 
 var panicCheck = Check{
@@ -28,7 +30,7 @@ var panicCheck = Check{
 		}
 		var problems []Problem
 		for _, found := range (oracle.Panic{}).Judge(oracle.Observation{Panics: panics}) {
-			p := Problem{Problem: found}
+			p := Problem{Problem: found, Symptom: Symptom{Expect: NotLogged, Text: panicLine}, Source: sourceOf(panics, found.Place)}
 			p.Summary = "the operator panics"
 			if function, _, _ := strings.Cut(p.Cause, " "); p.Place != "" {
 				p.Summary += fmt.Sprintf(" in %s (%s)", function, p.Place)
@@ -62,6 +64,19 @@ var panicCheck = Check{
 		}
 		return Verdict{Judged: now.Refusal == nil, Problems: problems}
 	},
+}
+
+// panicLine is diagnose.IsPanic for grep.
+const panicLine = "^panic: |^fatal error: |Observed a panic|: panic serving "
+
+// sourceOf returns the whole path and the line of the panic that has a place.
+func sourceOf(panics []subject.Panic, place string) string {
+	for _, logged := range panics {
+		if own, found := diagnose.FindPanic(logged.Lines).Own(); found && path.Base(own.Place) == place {
+			return own.Place
+		}
+	}
+	return ""
 }
 
 // cacheSync outlasts the two minutes for which controller-runtime waits for a kind that it is to watch.

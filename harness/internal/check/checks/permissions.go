@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
+
+const escalation = "attempting to grant RBAC permissions not currently held"
 
 var permissionsCheck = Check{
 	Name:        "permissions",
@@ -30,6 +33,7 @@ var permissionsCheck = Check{
 			p := newProblem(rule.Name(), fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
 				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
 					rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
+			p.Symptom = Symptom{Expect: NotLogged, Text: `cannot [a-z]+ resource \\?"` + regexp.QuoteMeta(rule.Resource)}
 			// An Event about the operator itself, such as that of its election, tells a user nothing.
 			if rule.Resource == "events" && !tellsUser {
 				problems = append(problems, p.asAdvice().asLasting())
@@ -38,9 +42,10 @@ var permissionsCheck = Check{
 			}
 		}
 		for _, w := range now.StepWrites() {
-			if w.BySubject() && strings.Contains(w.Refusal, "attempting to grant RBAC permissions not currently held") {
+			if w.BySubject() && strings.Contains(w.Refusal, escalation) {
 				summary := fmt.Sprintf("the operator may not %s one of its %s, which grants more than it has itself", w.Verb, w.Resource.Resource)
-				problems = append(problems, newProblem(w.Resource.Resource+" escalation", summary, strings.Split(w.Refusal, "\n")...).asCertain())
+				p := newProblem(w.Resource.Resource+" escalation", summary, strings.Split(w.Refusal, "\n")...)
+				problems = append(problems, p.asCertain().seenAs(logged(escalation)))
 			}
 		}
 		return Verdict{Judged: now.Refusal == nil, Problems: joined(problems)}

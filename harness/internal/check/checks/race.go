@@ -30,7 +30,7 @@ var raceCheck = Check{
 		var problems []Problem
 		for _, race := range c.Now().Races {
 			summary := fmt.Sprintf("a data race in %s (%s)", race.Cause(), strings.Join(race.Places(), " and "))
-			problems = append(problems, newProblem(race.Cause(), summary, race.Evidence()...).asCertain())
+			problems = append(problems, newProblem(race.Cause(), summary, race.Evidence()...).asCertain().seenAs(logged("WARNING: DATA RACE")))
 		}
 		return Verdict{Judged: c.Now().DetectsRaces, Problems: joined(problems)}
 	},

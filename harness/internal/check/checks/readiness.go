@@ -89,7 +89,11 @@ func isReady(f *execute.Frame) bool {
 // lostReadiness finds that the instance is not ready, although each of its twins is, and so are its Pods.
 func (k *comparison) lostReadiness() []Problem {
 	isTwinUnready := slices.ContainsFunc(k.twins, func(r execute.Record) bool { return !isReady(r.Now()) })
-	return becameUnready(k.Now(), !isTwinUnready, k.after)
+	problems := becameUnready(k.Now(), !isTwinUnready, k.after)
+	for i := range problems {
+		problems[i].Symptom.Expect, problems[i].Symptom.Twin = AsInTwin, k.twins[0]
+	}
+	return problems
 }
 
 func becameUnready(f *execute.Frame, shouldBeReady bool, after string) []Problem {
@@ -97,7 +101,9 @@ func becameUnready(f *execute.Frame, shouldBeReady bool, after string) []Problem
 	if pods := podsOf(f); !shouldBeReady || readiness != diagnose.NotReady || pods.ready < pods.wanted {
 		return nil
 	}
-	return []Problem{newProblem("not ready", "it does not end ready "+after, fmt.Sprintf("its status has %.300s", quote)).asOmission()}
+	const field = `{.status.conditions[?(@.type=="Ready")].status}{.status.conditions[?(@.type=="Available")].status}{.status.phase}`
+	p := newProblem("not ready", "it does not end ready "+after, fmt.Sprintf("its status has %.300s", quote))
+	return []Problem{p.asOmission().seenAs(Symptom{Expect: AsBefore, Object: f.Named[history.Instance].Ref, Field: field})}
 }
 
 type podCount struct {

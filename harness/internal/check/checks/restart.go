@@ -77,7 +77,8 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
 			summary := fmt.Sprintf("the operator %s one of the %s %s", verb, resource, when)
-			return append(problems, newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String()).asLasting().asMask())
+			p := newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String())
+			return append(problems, p.asLasting().asMask().seenAs(Symptom{Expect: AsBefore, Object: refOfWrite(w), Field: "{.metadata.uid}"}))
 		}
 		// The first field is named. The others mostly follow from it, as a checksum does.
 		if changes := oracle.UnaskedChanges(now.Writes, i); changes != nil {
@@ -87,7 +88,9 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, d.Path)
 			}
 			summary := fmt.Sprintf("the operator changes %s of one of the %s %s", snapshot.Setting(d.Path), resource, when)
-			problems = append(problems, newProblem(resource+" "+snapshot.Setting(d.Path), summary, detail).asLasting())
+			p := newProblem(resource+" "+snapshot.Setting(d.Path), summary, detail)
+			p.Symptom = Symptom{Expect: AsBefore, Object: refOfWrite(w), Field: jsonPath(d.Path, w.Object())}
+			problems = append(problems, p.asLasting())
 		}
 	}
 	return problems

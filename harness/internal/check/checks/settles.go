@@ -31,7 +31,13 @@ var settlesCheck = Check{
 			loop := loops[0]
 			resource, _, _ := strings.Cut(loop.Cause, " ")
 			detail := strings.Replace(loop.Summary, "the subject", "it", 1)
-			return judged(newProblem(loop.Cause, "the operator never stops changing one of the "+resource, detail).asCertain())
+			p := newProblem(loop.Cause, "the operator never stops changing one of the "+resource, detail)
+			for _, w := range now.Writes[now.WatchedFrom:] {
+				if w.IsWork() && strings.HasPrefix(resource+".", w.Resource.Resource+".") {
+					p.Symptom = Symptom{Expect: Steady, Object: refOfWrite(w), Field: "{.metadata.resourceVersion}"}
+				}
+			}
+			return judged(p.asCertain())
 		}
 		futile := map[tap.Ref]int{}
 		for _, w := range now.Writes[now.WatchedFrom:] {

@@ -89,7 +89,7 @@ func silentRejections(in *Case) (problems []Problem) {
 		}
 		summary := fmt.Sprintf("%s is accepted, Kubernetes keeps rejecting one of the %s, and nothing says so", why, resource)
 		p := newProblem(cause, summary, fmt.Sprintf("%.400s", c))
-		p.Explains = []string{silentRejectionCause}
+		p.Explains, p.Symptom = []string{silentRejectionCause}, unreported(now, "is invalid")
 		problems = append(problems, p)
 	}
 	return problems
@@ -112,6 +112,9 @@ var loggedError = regexp.MustCompile(`\berr(?:or)?"?[=:] ?"((?:[^"\\]|\\.)*)"`)
 // lack matches an error about something that this cluster does not have.
 var lack = regexp.MustCompile(`(?i)not found|no matches for kind|does not (have|exist)|could not find|no such`)
 
+// plainStart matches the first words that any logger spells alike, and that hold no value.
+var plainStart = regexp.MustCompile(`[A-Za-z]+( [A-Za-z]+){1,5}`)
+
 // causeWords is how much of an error's text names it.
 const causeWords = 6
 
@@ -133,6 +136,7 @@ func silentErrors(c *Case) []Problem {
 		words := slices.DeleteFunc(strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, name, ""))), inputs.HasMadeUp)
 		p := newProblem("error "+strings.Join(words[:min(len(words), causeWords)], " "),
 			"the operator keeps failing, and neither the status nor an Event says so", fmt.Sprintf("it keeps logging: %.400s", text))
+		p.Symptom = unreported(now, plainStart.FindString(text))
 		// What the operator lacks is the user's to provide, unless it is named after the instance.
 		isLacking := lack.MatchString(text) && !strings.Contains(text, name+"-")
 		if isLacking || inputs.HasMadeUp(text) || isMadeUpAt(c.History, c.Field) {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
@@ -68,6 +69,7 @@ func movedTimes(r execute.Record) []Problem {
 		isLate := last.BySubject() && w.Time.Sub(last.Time) > cacheLag
 		if i >= now.Start && last.Changed && (!last.BySubject() || isLate) {
 			if p, found := needlessTransition(last.Object(), w.Object()); found {
+				p.Symptom.Object = now.Named[history.Instance].Ref
 				p.Witness = r.Inserting(len(r.Steps)-1, nextSecond)
 				if last.BySubject() || r.Birth() == len(r.Steps)-1 {
 					p.Tentative, p.Witness = !isIdle, r.With(nextSecond, reconcileOnce)
@@ -92,11 +94,15 @@ func needlessTransition(before, after *unstructured.Unstructured) (_ Problem, fo
 			if same && !slices.Contains(conditions, old) && old.LastTransitionTime != now.LastTransitionTime {
 				return newProblem("lastTransitionTime", "a condition's lastTransitionTime moves although the condition stays as it was",
 					fmt.Sprintf("%s stayed %s, and its time went from %s to %s", now.Type, now.Status, old.LastTransitionTime, now.LastTransitionTime),
-				).asLasting(), true
+				).asLasting().seenAs(Symptom{Expect: AsBefore, Field: jsonPath(transitionTime(now.Type), after)}), true
 			}
 		}
 	}
 	return Problem{}, false
+}
+
+func transitionTime(condition string) fieldpath.Path {
+	return fieldpath.Of("status", "conditions").Item(condition).Key("lastTransitionTime")
 }
 
 // laggingGeneration goes by status.observedGeneration, as kstatus does, and by the conditions' only where there is none.
@@ -112,8 +118,10 @@ func laggingGeneration(f *execute.Frame) []Problem {
 	if observed == 0 || observed >= instance.GetGeneration() || len(rejections(f)) > 0 || len(statements(f)) > 0 {
 		return nil
 	}
-	return []Problem{newProblem("observedGeneration", "observedGeneration does not catch up",
-		fmt.Sprintf("the generation is %d, and the status has observed %d", instance.GetGeneration(), observed)).asOmission()}
+	p := newProblem("observedGeneration", "observedGeneration does not catch up",
+		fmt.Sprintf("the generation is %d, and the status has observed %d", instance.GetGeneration(), observed))
+	p.Symptom = Symptom{Expect: CaughtUp, Object: f.Named[history.Instance].Ref, Field: "{.status..observedGeneration}"}
+	return []Problem{p.asOmission()}
 }
 
 const silentRejectionCause = "silent rejection"
@@ -124,5 +132,5 @@ func silentRejection(f *execute.Frame) []Problem {
 		return nil
 	}
 	summary := "Kubernetes rejects a child, and neither the status nor an Event says so"
-	return []Problem{newProblem(silentRejectionCause, summary, fmt.Sprintf("%.400s", invalid[0])).asAdvice()}
+	return []Problem{newProblem(silentRejectionCause, summary, fmt.Sprintf("%.400s", invalid[0])).asAdvice().seenAs(unreported(f, "is invalid"))}
 }

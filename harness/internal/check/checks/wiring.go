@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -21,6 +22,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
 )
 
 var wiringCheck = Check{
@@ -87,6 +89,8 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 		}
 		detail := fmt.Sprintf("%s, %s: it names the %s %s, %s", nameOf(need.By.Object), need.At, need.Kind, need.Name, lacks)
 		p := newProblem(fmt.Sprint(ownerKind(need.By), kind, " needs ", need.Kind, " ", need.At.Keys()[1]), summary, detail)
+		resource := corev1.SchemeGroupVersion.WithResource(strings.ToLower(need.Kind) + "s")
+		p.Symptom = Symptom{Expect: Provided, Object: refOf(need.By), Needed: tap.Ref{Resource: resource, Name: need.Name}, Text: need.Key}
 		// Waiting may excuse it, unless the operator waits for the very Pods that cannot start.
 		p.omission = len(workloads) > 1 || !ReachesOperand(now)
 		problems = append(problems, p)
@@ -142,6 +146,7 @@ func miswired(r execute.Record, service execute.Product, given sets.Set[string])
 	}
 	p := newProblem(ownerKind(service)+"Service selector", "a Service selects none of the Pods",
 		fmt.Sprintf("%s selects %s, and no Pod has those labels", nameOf(service.Object), selector))
+	p.Symptom = Symptom{Expect: SelectsPods, Object: service.Ref}
 	before := r.Before().Now()
 	if old, existed := before.Product(service.Ref); existed {
 		earlier, _ := podsBehind(before, old)

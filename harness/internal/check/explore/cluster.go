@@ -41,6 +41,10 @@ type cluster interface {
 	dryRun(_ context.Context, use func(accepts func(*unstructured.Unstructured) bool)) error
 	// lost says why no history can run any more, or is nil.
 	lost() error
+	// kubernetes is the apiserver's version.
+	kubernetes() string
+	// close returns what the operator has asked of the apiservers, and what has gone wrong with them.
+	close(context.Context) ([]reports.Permission, []error)
 }
 
 // placer is what the plan needs of a placement.Placement.
@@ -76,7 +80,7 @@ func (s setup) Start(ctx context.Context, e *env.Env) error {
 func (s setup) CanCopy() bool      { return s.Project.Isolated }
 func (s setup) Copy() runner.Setup { return setup{deploy.Setup{Project: s.Project}} }
 
-func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*planes, error) {
+func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (cluster, error) {
 	o.Setup = setup{deploy.Setup{Project: p, Options: deploy.Options{Log: o.Log}}}
 	// The checks look at nothing that the operator has not touched. The harness reads only the operator's own Pod.
 	// Old revisions would take a hundred megabytes on each plane, and no fault looks further back than its own history.
@@ -95,10 +99,14 @@ func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (*pl
 	return &planes{project: p, runner: first, pool: all}, nil
 }
 
-func (p *planes) close(ctx context.Context) {
+func (p *planes) kubernetes() string { return p.runner.Env.Kubernetes }
+
+func (p *planes) close(ctx context.Context) ([]reports.Permission, []error) {
+	used, errs := p.pool.Permissions(), p.pool.Errors()
 	// Whatever went wrong on a control plane has been reported with its histories.
 	_ = p.pool.Close()
 	_ = p.runner.Close(ctx)
+	return used, errs
 }
 
 func (p *planes) lost() error { return p.pool.Err() }

@@ -169,10 +169,11 @@ const (
 
 // coverage says of the kind and each of its fields what has been shown. The workers have ended.
 func (k *kind) coverage(stopped string) reports.KindCoverage {
-	c := reports.KindCoverage{Kind: k.name(), Planned: k.planned, Ran: k.ran, Note: k.note, Evidence: reports.NotReached, Waits: k.waits()}
+	c := reports.KindCoverage{Kind: k.name(), Group: k.crd.Spec.Group, Note: k.note}
 	if k.isIgnored {
-		return reports.KindCoverage{Kind: k.name(), Note: k.note}
+		return c
 	}
+	c.Planned, c.Ran, c.Evidence, c.Waits = k.planned, k.ran, reports.NotReached, k.waits()
 	if k.isActive {
 		trouble := checks.Trouble(k.baseRun.Now())
 		c.Evidence, c.StopsShort = reports.Judged, trouble != "" || c.Waits != ""

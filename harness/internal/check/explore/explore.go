@@ -10,13 +10,17 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/engine/schedule"
 	"github.com/reconform/reconform/harness/internal/project"
+	"github.com/reconform/reconform/harness/internal/project/source"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -25,6 +29,8 @@ type Options struct {
 	// Runner's Environment is that of each control plane, and its Parallel is how many there are.
 	Runner  runner.Options
 	Project *project.Project
+	// Base, if set, is the project before a change.
+	Base *Base
 	// Checks and Kinds narrow the choice; by default there is none.
 	Checks, Kinds []string
 	Budget        time.Duration
@@ -44,17 +50,37 @@ type Options struct {
 	Status func(line string)
 }
 
+// Base is the project before a change.
+type Base struct {
+	Name    string
+	Project *project.Project
+	// Build makes the Project ready to be started. A check that finds nothing does not need that.
+	Build func(context.Context) error
+}
+
 // explorer is one exploration.
 type explorer struct {
 	Options
+	// start makes the cluster, and lost says why it could not go on exploring.
+	start   func(context.Context, runner.Options, *project.Project) (cluster, error)
 	cluster cluster
-	checks  []checks.Check
+	lost    error
+	// planKind lists a kind's histories, and take runs one.
+	planKind func(*kind) []planned
+	take     func(context.Context, *kind, planned)
+	checks   []checks.Check
 	// kinds are the chosen ones among all. Any may be a member.
 	kinds, all []*kind
-	queue      *schedule.Queue
-	ledger     finding.Ledger[cause]
-	findings   findings
-	notes      notes
+	// others are the kinds of the project's other version, if there is one.
+	others   []*kind
+	known    []*known
+	report   *reports.Report
+	redactor *redact.Redactor
+	tree     *source.Tree
+	queue    *schedule.Queue
+	ledger   finding.Ledger[cause]
+	findings findings
+	notes    notes
 	// deadline is the end of the budget.
 	deadline time.Time
 	// stop ends the run early, with the reason.
@@ -66,9 +92,6 @@ var errFailFast = errors.New("--fail-fast stopped it at the first bug")
 // Run explores, and fills in the report, whose Started must be set. An error means that nothing was started.
 func Run(ctx context.Context, o Options, report *reports.Report) error {
 	defer func() { report.Seconds = time.Since(report.Started).Round(time.Millisecond).Seconds() }()
-	if !o.Project.Isolated {
-		o.Runner.Parallel = 1
-	}
 	e, err := newExplorer(o)
 	if err != nil {
 		return err
@@ -77,37 +100,77 @@ func Run(ctx context.Context, o Options, report *reports.Report) error {
 	if err := reports.RemoveCases(o.Out); err != nil {
 		return err
 	}
-	planes, err := startPlanes(ctx, o.Runner, o.Project)
+	return e.run(ctx, report)
+}
+
+func (e *explorer) run(ctx context.Context, report *reports.Report) (err error) {
+	var stopped error
+	e.report, e.tree = report, source.Open(ctx, e.Project.Dir)
+	report.Permissions, err = e.on(ctx, e.Project, func() {
+		report.Versions.Kubernetes = e.cluster.kubernetes()
+		stopped = e.work(ctx)
+		e.lost = e.cluster.lost()
+	})
 	if err != nil {
 		return err
 	}
-	defer planes.close(ctx)
-	e.cluster = planes
-	for _, k := range e.all {
-		planes.runner.Env.Redactor.Keep(k.names()...)
-	}
-
-	stopped := e.work(ctx)
-	for _, err := range planes.pool.Errors() {
-		e.notes.addError(err.Error())
+	if e.Base != nil {
+		e.findOrigins(ctx)
 	}
 	e.conclude(report, stopped)
-	report.Permissions, report.Versions.Kubernetes = planes.pool.Permissions(), planes.runner.Env.Kubernetes
 	if err := context.Cause(ctx); err != nil {
 		report.Incomplete = err.Error()
 	}
 	return nil
 }
 
+// on calls use while the cluster runs one version of the operator, and returns what that has asked of the apiservers.
+// Versions take turns, so that each has all the memory, and the machine's ports where there is no isolation.
+func (e *explorer) on(ctx context.Context, p *project.Project, use func()) (_ []reports.Permission, err error) {
+	if e.cluster, err = e.start(ctx, e.Runner, p); err != nil {
+		return nil, err
+	}
+	use()
+	used, errs := e.cluster.close(ctx)
+	for _, err := range errs {
+		e.notes.addError(err.Error())
+	}
+	return used, nil
+}
+
+// sideBySide calls do for each item, on as many control planes as there are.
+func sideBySide[T any](e *explorer, items []T, do func(T)) {
+	var workers errgroup.Group
+	workers.SetLimit(e.Runner.Parallel)
+	for _, item := range items {
+		workers.Go(func() error {
+			do(item)
+			return nil
+		})
+	}
+	_ = workers.Wait() // None returns an error.
+}
+
 func newExplorer(o Options) (e *explorer, err error) {
+	if !o.Project.Isolated {
+		o.Runner.Parallel = 1
+	}
 	workers := o.Runner.Parallel
-	e = &explorer{Options: o, queue: schedule.New(schedule.Options{Workers: workers, MaxUrgent: (workers + 1) / 2, ShareTime: true})}
+	e = &explorer{Options: o, start: startPlanes, redactor: cmp.Or(o.Runner.Environment.Redactor, redact.New())}
+	e.queue = schedule.New(schedule.Options{Workers: workers, MaxUrgent: (workers + 1) / 2, ShareTime: true})
+	e.planKind, e.take, e.known = e.planOf, e.explore, knownOf(o.Project.File.KnownFindings)
 	e.checks = slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return o.Checks != nil && !slices.Contains(o.Checks, c.Name) })
 	if e.all, err = kindsOf(o.Project); err != nil {
 		return nil, err
 	}
 	if e.kinds, err = chooseKinds(e.all, o.Kinds); err != nil {
 		return nil, fmt.Errorf("--kind: %w", err)
+	}
+	for _, k := range e.all {
+		e.redactor.Keep(k.names()...)
+	}
+	if o.Base != nil {
+		e.others, _ = kindsOf(o.Base.Project) // The change may bring its first kind.
 	}
 	return e, nil
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/check/trial"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
+	"github.com/reconform/reconform/harness/internal/engine/runner"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -62,6 +63,10 @@ func (*fakeCluster) learn(context.Context, *kind) (placerFunc, checks.Facts, boo
 }
 
 func (*fakeCluster) lost() error { return nil }
+
+func (*fakeCluster) kubernetes() string { return "v1.34.0" }
+
+func (*fakeCluster) close(context.Context) ([]reports.Permission, []error) { return nil, nil }
 
 func (*fakeCluster) dryRun(_ context.Context, use func(func(*unstructured.Unstructured) bool)) error {
 	use(func(*unstructured.Unstructured) bool { return true })
@@ -127,7 +132,7 @@ func isCareful(t *trial.Trial) bool { return t.Memory == nil }
 // sight makes a trial show a problem in its last step.
 func sight(t *trial.Trial, p checks.Problem) {
 	p.Level = cmp.Or(p.Level, reports.Bug)
-	s := trial.Sighting{Problem: p, History: t.Record.History}
+	s := trial.Sighting{Problem: p, History: t.Record.History, Record: t.Record}
 	if t.Scrutiny != nil {
 		s.Scrutiny = t.Scrutiny(p)
 	}
@@ -153,6 +158,12 @@ type exploration struct {
 	// samples are specs. By default there is one, with a size.
 	samples []string
 	known   []string
+	// hinted are known findings that name their input.
+	hinted []project.KnownFinding
+	// base, if set, plays the base, which then lacks the field lacks. baseErr keeps it from starting.
+	base    *fakeCluster
+	lacks   string
+	baseErr error
 }
 
 func (x exploration) run(t *testing.T, c *fakeCluster) *reports.Report {
@@ -179,6 +190,13 @@ func (x exploration) run(t *testing.T, c *fakeCluster) *reports.Report {
 	for _, id := range x.known {
 		o.Project.File.KnownFindings = append(o.Project.File.KnownFindings, project.KnownFinding{ID: id, Reason: "accepted"})
 	}
+	o.Project.Dir, o.Project.File.KnownFindings = t.TempDir(), append(o.Project.File.KnownFindings, x.hinted...)
+	if x.base != nil {
+		older := *o.Project
+		older.CRDs, older.Container.Program = []*apiextensionsv1.CustomResourceDefinition{crd.DeepCopy()}, "built"
+		delete(older.CRDs[0].Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties, x.lacks)
+		o.Base = &Base{Name: "main", Project: &older, Build: func(context.Context) error { return nil }}
+	}
 	if o.Checks == nil {
 		o.Checks = []string{"panic", "update", "effect"}
 	}
@@ -188,9 +206,16 @@ func (x exploration) run(t *testing.T, c *fakeCluster) *reports.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.cluster = c
+	e.start = func(_ context.Context, _ runner.Options, p *project.Project) (cluster, error) {
+		if p != o.Project {
+			return x.base, x.baseErr
+		}
+		return c, nil
+	}
 	report := &reports.Report{}
-	e.conclude(report, e.work(t.Context()))
+	if err := e.run(t.Context(), report); err != nil {
+		t.Fatal(err)
+	}
 	report.Tally()
 	return report
 }

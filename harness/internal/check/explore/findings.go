@@ -3,16 +3,16 @@ package explore
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/object"
 	"github.com/reconform/reconform/harness/internal/engine/finding"
-	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -22,8 +22,8 @@ type findings struct {
 	// confirmed has the findings by their IDs, and ids the ID of each confirmed cause.
 	confirmed map[string]confirmed
 	ids       map[cause]string
-	// occurrences has the varied field of each history that has shown a cause.
-	occurrences map[cause][]occurrence
+	// occurrences has each sighting of a cause, without its record.
+	occurrences map[cause][]suspicion
 	// open has the suspicion that is being confirmed for each cause, and parked those that have shown the cause meanwhile.
 	open   map[cause]suspicion
 	parked map[cause][]suspicion
@@ -39,9 +39,9 @@ type confirmed struct {
 	written   object.Finding
 }
 
-type occurrence struct {
-	kind  *kind
-	field string
+func (f *findings) addOccurrence(s suspicion) {
+	s.Record, s.Symptom = execute.Record{}, checks.Symptom{}
+	f.occurrences[s.cause] = append(f.occurrences[s.cause], s)
 }
 
 type unproven struct {
@@ -52,7 +52,7 @@ type unproven struct {
 
 func (f *findings) init() {
 	if f.confirmed == nil {
-		f.confirmed, f.ids, f.occurrences = map[string]confirmed{}, map[cause]string{}, map[cause][]occurrence{}
+		f.confirmed, f.ids, f.occurrences = map[string]confirmed{}, map[cause]string{}, map[cause][]suspicion{}
 		f.open, f.parked, f.unproven = map[cause]suspicion{}, map[cause][]suspicion{}, map[cause]unproven{}
 	}
 }
@@ -75,7 +75,7 @@ func (f *findings) claim(ledger *finding.Ledger[cause], s suspicion) bool {
 	if _, isOpen := f.open[s.cause]; isOpen {
 		f.parked[s.cause] = append(f.parked[s.cause], s)
 	} else {
-		f.occurrences[s.cause] = append(f.occurrences[s.cause], occurrence{s.kind, s.from.field()})
+		f.addOccurrence(s)
 	}
 	return false
 }
@@ -91,7 +91,7 @@ func (f *findings) settle(ledger *finding.Ledger[cause], s suspicion, standing f
 	switch {
 	case standing == finding.Confirmed:
 		for _, seen := range append(parked, s) {
-			f.occurrences[s.cause] = append(f.occurrences[s.cause], occurrence{seen.kind, seen.from.field()})
+			f.addOccurrence(seen)
 		}
 		return nil
 	case standing == finding.Undecided && s.Level == reports.Bug:
@@ -111,8 +111,8 @@ func (f *findings) idFor(c cause) string {
 	return id
 }
 
-// record makes a finding of a suspicion that has recurred. A bug is published at once. Advice waits for the end,
-// since a bug with the same ID may take its place, or a later history may refute it.
+// record makes a finding of a suspicion that has recurred. A bug is published at once, unless it has to be run on the base.
+// Advice waits for the end, since a bug with the same ID may take its place, or a later history may refute it.
 func (e *explorer) record(s suspicion, quiet time.Duration) {
 	f := &e.findings
 	f.mu.Lock()
@@ -122,8 +122,20 @@ func (e *explorer) record(s suspicion, quiet time.Duration) {
 	if f.confirmed[id].Level == reports.Bug {
 		return
 	}
+	f.confirmed[id] = e.newFinding(s, id, quiet)
+	if !e.isHeldBack(s.Level) {
+		e.publish(f.confirmed[id])
+	}
+}
+
+func (e *explorer) isHeldBack(level reports.FindingLevel) bool {
+	return level != reports.Bug || e.Base != nil
+}
+
+func (e *explorer) newFinding(s suspicion, id string, quiet time.Duration) confirmed {
 	found := e.describe(s, id)
 	found.Case, found.Command = reports.CasesDir+"/"+id, e.Command(id)
+	found.Script = found.Case + "/" + reports.ScriptName
 	if s.Scrutiny.Patience > 0 {
 		found.Details = append(found.Details, fmt.Sprintf("the operator was given %s to put it right", history.Span(s.Waited)))
 	}
@@ -133,15 +145,12 @@ func (e *explorer) record(s suspicion, quiet time.Duration) {
 	if fitnessOf(s.kind.baseRun) >= troubled {
 		written.Control = s.kind.baseRun.Objects[history.Instance]
 	}
-	f.confirmed[id] = confirmed{found, s, written}
-	if found.Level == reports.Bug {
-		e.publish(f.confirmed[id])
-	}
+	return confirmed{found, s, written}
 }
 
 // publish writes a finding's case, and tells of it.
 func (e *explorer) publish(found confirmed) {
-	if _, err := found.written.Case().Write(e.Out, found.ID); err != nil {
+	if err := e.writeFolder(found); err != nil {
 		e.findings.fatal = cmp.Or(e.findings.fatal, fmt.Errorf("writing the case of %s: %w", found.ID, err))
 		e.stop(err)
 		return
@@ -150,32 +159,6 @@ func (e *explorer) publish(found confirmed) {
 	if e.FailFast && found.Fails() {
 		e.stop(errFailFast)
 	}
-}
-
-// padding matches what makes a name as long as it may be.
-var padding = regexp.MustCompile(`x{20,}`)
-
-func shortened(lines []string) (short []string) {
-	for _, line := range lines {
-		short = append(short, padding.ReplaceAllString(line, "xxx…"))
-	}
-	return short
-}
-
-func (e *explorer) describe(s suspicion, id string) reports.CheckFinding {
-	k := s.kind
-	f := reports.CheckFinding{
-		ID: id, Check: s.Check, Level: s.Level, Summary: k.name() + ": " + s.Summary, Kind: k.name(),
-		Steps: shortened(s.History.Story(k.sampleFiles(e.Project.Dir))), Details: shortened(s.Details), Log: shortened(s.Log),
-	}
-	// The steps of any other check name the field already.
-	if field := s.from.field(); field != "" && e.check(s.Check).Passive {
-		f.Details = append(f.Details, "found by varying "+field)
-	}
-	if i := slices.IndexFunc(e.Project.File.KnownFindings, func(known project.KnownFinding) bool { return known.ID == id }); i >= 0 {
-		f.Known = e.Project.File.KnownFindings[i].Reason
-	}
-	return f
 }
 
 func (k *kind) addOmission(s suspicion) {

@@ -22,6 +22,8 @@ import (
 const (
 	confirmRank    = -100
 	surveyRank     = -50
+	knownRank      = -30
+	changedRank    = -10
 	substituteRank = 2
 	// doubtDelay puts off a suspicion for each time that its cause has come to nothing on other inputs.
 	doubtDelay = 2
@@ -47,8 +49,12 @@ type planned struct {
 	variant variant
 	// isInput says that it begins with an input of its own, for which the checks may plan further histories.
 	isInput bool
+	// isSample says that it only creates the kind's base, and deletes it.
+	isSample bool
 	// given is the file and the line of the project's sample that it creates as it is, if it does.
 	given string
+	// ledBy is the field whose variant it follows up, if it does.
+	ledBy string
 	// then is as in a checks.Planned.
 	then func(execute.Record) []checks.Planned
 }
@@ -79,8 +85,18 @@ func (k *kind) ends(v variant) (to, from inputs.Content) {
 // field is empty for a history that varies none.
 func (p planned) field() string { return p.variant.Path.String() }
 
-// plan lists a kind's histories. The same project gives the same list.
-func (e *explorer) plan(k *kind) []planned {
+// origin is the field that has led to it. It is empty for a history of a sample.
+func (p planned) origin() string { return cmp.Or(p.field(), p.ledBy) }
+
+func (p planned) isJudgedBy(check string) bool {
+	return slices.ContainsFunc(p.checks, func(c checks.Check) bool { return c.Name == check })
+}
+
+// planOf lists a kind's histories. The same project gives the same list.
+func (e *explorer) planOf(k *kind) []planned {
+	if !k.isActive {
+		return k.planIdle()
+	}
 	base := *k.base
 	plan := e.planChecks(k, checks.Input{Record: k.baseRun}, 0)
 	for rank, length := range []int{validation.DNS1123LabelMaxLength, validation.DNS1123SubdomainMaxLength} {

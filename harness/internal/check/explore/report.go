@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/harness/internal/check/checks"
+	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/reports"
 )
 
@@ -17,7 +20,9 @@ func (e *explorer) conclude(report *reports.Report, stopped error) {
 	undecided := e.closeOpenSuspicions(stopped)
 	report.Findings = e.allFindings()
 	report.Coverage, report.Clock = e.coverage(stopped), reports.ClockOf(e.notes.realTime())
-	report.Incomplete, report.Log = e.whyIncomplete(report, undecided)
+	if report.Incomplete, report.Log = e.whyIncomplete(report, undecided); report.Incomplete == "" {
+		report.Coverage.Stale = e.stale(report.Coverage)
+	}
 }
 
 // closeOpenSuspicions accounts for what the run has not got round to confirming, and returns the bugs that are left undecided.
@@ -53,19 +58,18 @@ func (e *explorer) allFindings() (all []reports.CheckFinding) {
 	f := &e.findings
 	for c, id := range f.ids {
 		found := f.confirmed[id]
-		for _, o := range f.occurrences[c] {
-			found.Occurrences++
-			if field := o.kind.fields[o.field]; field != nil && !e.isWithdrawn(found) {
-				field.Findings = append(field.Findings, id)
-			}
-		}
+		found.Occurrences += len(f.occurrences[c])
 		f.confirmed[id] = found
 	}
 	for _, found := range f.confirmed {
 		if e.isWithdrawn(found) {
 			continue
 		}
-		if found.Level == reports.Advice {
+		if field := found.suspicion.kind.fields[found.suspicion.neededField()]; field != nil {
+			field.Findings = append(field.Findings, found.ID)
+			found.Details = append(slices.Clip(found.Details), alsoShownBy(f.occurrences[found.suspicion.cause], field.Path)...)
+		}
+		if e.isHeldBack(found.Level) {
 			e.publish(found)
 		}
 		all = append(all, found.CheckFinding)
@@ -87,6 +91,22 @@ func (e *explorer) allFindings() (all []reports.CheckFinding) {
 	return all
 }
 
+// alsoShownBy names the other fields whose histories have shown a finding, in one line or none.
+func alsoShownBy(occurrences []suspicion, field string) []string {
+	fields := sets.New[string]()
+	for _, o := range occurrences {
+		fields.Insert(o.from.origin())
+	}
+	others := sets.List(fields.Delete("", field))
+	if len(others) == 0 {
+		return nil
+	}
+	if more := len(others) - finding.MaxDetails; more > 0 {
+		others = append(others[:finding.MaxDetails], fmt.Sprintf("and %d more", more))
+	}
+	return []string{"also seen with " + strings.Join(others, ", ")}
+}
+
 // isWithdrawn is true of advice that later histories have shown to be wrong.
 func (e *explorer) isWithdrawn(found confirmed) bool {
 	s := found.suspicion
@@ -96,6 +116,9 @@ func (e *explorer) isWithdrawn(found confirmed) bool {
 // coverage says what was judged, of how much.
 func (e *explorer) coverage(stopped error) *reports.Coverage {
 	c := &reports.Coverage{Seed: e.Seed, Granted: granted(e.Project)}
+	if e.Base != nil {
+		c.Base = e.Base.Name
+	}
 	c.Planned, c.Ran = e.counts()
 	if c.Ran < c.Planned {
 		c.Stopped = cmp.Or(stopped, fmt.Errorf("%d ended in an error", c.Planned-c.Ran)).Error()
@@ -136,8 +159,8 @@ func (e *explorer) whyIncomplete(report *reports.Report, undecided []unproven) (
 		return e.findings.fatal.Error(), nil
 	case slices.ContainsFunc(report.Findings, reports.CheckFinding.Fails):
 		return "", nil
-	case e.cluster.lost() != nil:
-		return e.cluster.lost().Error(), nil
+	case e.lost != nil:
+		return e.lost.Error(), nil
 	case undecided != nil:
 		return fmt.Sprintf("the suspected bug %s was neither confirmed nor refuted: %s", undecided[0].cause.id, undecided[0].err), nil
 	case !slices.ContainsFunc(e.kinds, func(k *kind) bool { return k.isActive }):

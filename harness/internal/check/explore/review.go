@@ -22,7 +22,8 @@ func (e *explorer) schedule(k *kind, plan []planned) {
 	k.plan(len(plan))
 	tasks := make([]schedule.Task, len(plan))
 	for i, p := range plan {
-		tasks[i] = schedule.Task{Group: k.name(), Rank: p.rank, Run: func(ctx context.Context) { e.explore(ctx, k, p) }}
+		tasks[i] = schedule.Task{Group: k.name(), Rank: e.rankOf(k, p), Run: func(ctx context.Context) { e.take(ctx, k, p) }}
+		e.countKnown(k, p, 1)
 	}
 	e.queue.Push(tasks...)
 }
@@ -32,7 +33,7 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 	t, err := e.tryTwice(ctx, k.name()+" "+p.field(), func() *trial.Trial {
 		t := k.quickTrial(p.build(), k.quietPeriod())
 		t.Checks = e.chosen(func(c checks.Check) bool {
-			return c.Passive || p.then == nil && slices.ContainsFunc(p.checks, func(own checks.Check) bool { return own.Name == c.Name })
+			return c.Passive || p.then == nil && p.isJudgedBy(c.Name)
 		})
 		t.LastOnly, t.Scrutiny = p.lastOnly, func(problem checks.Problem) trial.Scrutiny { return e.scrutiny(k, problem) }
 		p.inform(k, t)
@@ -46,6 +47,7 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 		e.suspect(k, p, t.Sightings)
 		return
 	}
+	defer e.countKnown(k, p, -1)
 	defer k.countRun()
 	if p.variant.isSlim && t.Record.Birth() >= 0 && e.enlarge(k, p, t) {
 		return
@@ -59,7 +61,31 @@ func (e *explorer) explore(ctx context.Context, k *kind, p planned) {
 			e.notes.addLimit(fmt.Sprintf("%s: the sample was refused: %.300s", p.given, refusal))
 		}
 	}
-	e.schedule(k, e.followUps(k, p, t))
+	further := e.followUps(k, p, t)
+	for i := range further {
+		further[i].ledBy = p.origin()
+	}
+	e.schedule(k, further)
+}
+
+// rankOf puts first what tests a known finding, and then what tries a field that the change has added.
+func (e *explorer) rankOf(k *kind, p planned) int {
+	switch {
+	case slices.ContainsFunc(e.known, func(known *known) bool { return known.favours(k, p) }):
+		return knownRank
+	case e.Base != nil && p.variant.Path.Under("spec") && !e.counterpart(k).hasField(p.field()):
+		return min(p.rank, 0) + changedRank
+	}
+	return p.rank
+}
+
+// counterpart returns a kind as the project's other version has it. It has no fields if that lacks it.
+func (e *explorer) counterpart(k *kind) *kind {
+	i := slices.IndexFunc(e.others, func(other *kind) bool { return other.name() == k.name() && other.crd.Spec.Group == k.crd.Spec.Group })
+	if i < 0 {
+		return &kind{}
+	}
+	return e.others[i]
 }
 
 func (k *kind) countRun() {

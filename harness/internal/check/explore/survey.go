@@ -172,7 +172,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	if !k.isActive {
 		k.note = cmp.Or(k.note, whyIdle(k))
 		if k.base != nil && base.Now().Refusal == nil {
-			e.schedule(k, e.share(k.planIdle()))
+			e.schedule(k, e.share(e.planKind(k)))
 		}
 		return
 	}
@@ -197,7 +197,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	if checks.WaitsFor(base, true) != checks.WaitsFor(base, false) {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.awaitReturn(ctx, k) }})
 	}
-	e.schedule(k, e.share(e.plan(k)))
+	e.schedule(k, e.share(e.planKind(k)))
 }
 
 // awaitReturn finds out whether the operator comes back by itself to a base that it does not call ready.

@@ -92,6 +92,7 @@ func (e *explorer) suspect(k *kind, from planned, sightings []trial.Sighting) {
 	var all []suspicion
 	for _, sighting := range sightings {
 		s := suspicion{Sighting: sighting, cause: e.causeOf(k, sighting.Problem), kind: k, from: from}
+		e.seeKnown(s.cause)
 		switch {
 		case s.Waits != "":
 			k.addOmission(s)

@@ -64,7 +64,7 @@ func (s *shrinker) foldPatches() {
 // dropNotes takes out the instance's labels and annotations. That try is not counted, since few inputs have any.
 func (s *shrinker) dropNotes() {
 	bare := s.best.Objects[Instance].DeepCopy()
-	if bare.GetLabels() == nil && bare.GetAnnotations() == nil || s.best.patches([]string{"metadata"}) {
+	if bare.GetLabels() == nil && bare.GetAnnotations() == nil || s.best.Patches([]string{"metadata"}) {
 		return
 	}
 	bare.SetLabels(nil)
@@ -103,7 +103,7 @@ func (s *shrinker) dropFields(at ...string) {
 		content, _ := object.(map[string]any)
 		return slices.Sorted(maps.Keys(content))
 	}
-	untouched := slices.DeleteFunc(fields(), func(field string) bool { return s.best.patches(append(slices.Clip(at), field)) })
+	untouched := slices.DeleteFunc(fields(), func(field string) bool { return s.best.Patches(append(slices.Clip(at), field)) })
 	bisect(untouched, func(part []string) bool {
 		smaller := s.best.Objects[Instance].DeepCopy()
 		for _, field := range part {
@@ -116,8 +116,8 @@ func (s *shrinker) dropFields(at ...string) {
 	}
 }
 
-// patches reports whether a patch of the instance sets or removes the field at a path, something inside it, or something around it.
-func (h History) patches(path []string) bool {
+// Patches reports whether a patch of the instance sets or removes the field at a path, something inside it, or something around it.
+func (h History) Patches(path []string) bool {
 	return slices.ContainsFunc(h.Steps, func(s Step) bool {
 		var value any = s.Patch
 		for _, key := range path {

@@ -28,7 +28,7 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 		return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" && (!s.Target.IsMember() || s.Hurry)
 	}
 	for i, step := range h.Steps {
-		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).tellLast(samples))
+		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).TellLast(samples))
 		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
 			sentences[len(sentences)-1] += "," + strings.TrimPrefix(sentence, string(Create))
 		} else if sentence != "" {
@@ -43,7 +43,8 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 	return sentences
 }
 
-func (h History) tellLast(samples map[string]*unstructured.Unstructured) string {
+// TellLast says what the last step does.
+func (h History) TellLast(samples map[string]*unstructured.Unstructured) string {
 	step, before := h.Last(), h.First(len(h.Steps)-1)
 	switch step.Verb {
 	case Create:

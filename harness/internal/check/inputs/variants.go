@@ -128,6 +128,9 @@ func isMadeUp(value any) bool { return HasMadeUp(Show(value)) }
 // HasMadeUp reports whether a text has one of the words that this package invents.
 func HasMadeUp(text string) bool { return madeUp.MatchString(text) }
 
+// WithoutMadeUp takes those words out of a text.
+func WithoutMadeUp(text string) string { return madeUp.ReplaceAllString(text, "") }
+
 // alternative sets a field to another of its values than the given one and the present one. It is nil if there is none.
 func (k *Kind) alternative(object Content, f field, value any, others []any) Content {
 	for _, other := range others {

@@ -138,7 +138,7 @@ func (r *request) take(ctx context.Context, result trial.Result) error {
 	}
 	for _, s := range result.Sightings {
 		if r.counts(s.Problem) && !s.Tentative {
-			r.problems = append(r.problems, s.Problem.Problem)
+			r.problems = append(r.problems, told(s))
 		}
 	}
 	i := slices.IndexFunc(result.Sightings, func(s trial.Sighting) bool { return r.counts(s.Problem) && s.Tentative })
@@ -151,6 +151,13 @@ func (r *request) take(ctx context.Context, result trial.Result) error {
 	}
 	witness.Sightings = slices.DeleteFunc(witness.Sightings, func(s trial.Sighting) bool { return s.Tentative })
 	return r.take(ctx, witness.Result)
+}
+
+// told puts the steps before a problem's details, as `reconform check` prints them.
+func told(s trial.Sighting) finding.Problem {
+	p := s.Problem.Problem
+	p.Details = slices.Concat(reports.Numbered(s.History.Story(nil)), p.Details)
+	return p
 }
 
 // raceRuns is how often a history must have run without a race before the Check holds.

@@ -107,7 +107,7 @@ func (t *Trial) note(j *judgement) {
 				return keyOf(s.Problem) == keyOf(p) && s.Place == p.Place && s.Level == p.Level
 			})
 			if !isKnown {
-				t.Sightings = append(t.Sightings, Sighting{p, j.record.History, j.scrutiny[keyOf(p)], j.waited, j.record.Now().Log})
+				t.Sightings = append(t.Sightings, Sighting{p, j.record.History, j.scrutiny[keyOf(p)], j.waited, j.record})
 			}
 		}
 	}

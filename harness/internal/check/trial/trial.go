@@ -68,6 +68,8 @@ type Result struct {
 	Errors []string
 	// Exit is set if the operator has exited, and no check has reported that.
 	Exit *subject.Error
+	// Used lists the rules that the operator has used or lacked.
+	Used []reports.Permission
 	// RealTime says why the operator's clock could not be moved, if it could not.
 	RealTime error
 }
@@ -80,7 +82,8 @@ type Sighting struct {
 	Scrutiny Scrutiny
 	// Waited is for how long the operator has not put it right, by its own clock.
 	Waited time.Duration
-	Log    []string
+	// Record is what came of the History.
+	Record execute.Record
 }
 
 // Drive gives no verdict of its own, and leaves the sandbox as it has found it.
@@ -94,7 +97,7 @@ func (t *Trial) Drive(ctx context.Context, s *sandbox.Sandbox, _ driver.Observer
 	}
 	t.Verdicts, t.twins = map[string][]checks.Verdict{}, map[history.Digest][]execute.Record{}
 	err = t.drive(ctx)
-	t.RealTime = s.Clock.Probe()
+	t.RealTime, t.Used = s.Clock.Probe(), s.Permissions()
 	exit, exited := errors.AsType[*subject.Error](s.Err())
 	if !exited {
 		return nil, err

@@ -39,7 +39,7 @@ func (p *Printer) clearStatus() {
 func (p *Printer) CheckFinding(f reports.CheckFinding) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if f.Level == reports.Unproven || f.Level == reports.Advice || p.shown[f.ID] {
+	if f.Level == reports.Unproven || f.Level == reports.Advice || f.Origin == reports.Existing || p.shown[f.ID] {
 		return
 	}
 	p.clearStatus()
@@ -65,7 +65,8 @@ func (p *Printer) standing(f reports.CheckFinding) string {
 // check sums up a run of `reconform check`.
 func (p *Printer) check(r *reports.Report) {
 	for _, f := range r.Findings {
-		if !p.shown[f.ID] {
+		// What the base has too would bury what the change has brought.
+		if !p.shown[f.ID] && f.Origin != reports.Existing {
 			p.explainFinding(f)
 		}
 	}
@@ -77,6 +78,9 @@ func (p *Printer) check(r *reports.Report) {
 		if i := slices.IndexFunc(r.Findings, func(f reports.CheckFinding) bool { return f.Command != "" }); i >= 0 {
 			fmt.Fprintf(p.w, "To run the first of their kuttl cases:\n%s", indent(r.Findings[i].Command+"\n"))
 		}
+	}
+	for _, known := range r.StaleFindings() {
+		fmt.Fprintf(p.w, "\n%s  %s no longer fails; take it out of knownFindings\n", p.paint(yellow, "stale"), line(known.ID))
 	}
 	if r.Coverage != nil {
 		p.coverage(r.Coverage)

@@ -20,6 +20,8 @@ import (
 type Case struct {
 	// Files has the documents of each file, by its name. A document is anything that marshals as JSON, and is not changed.
 	Files map[string][]any
+	// Attachments are further files, which are written as they are.
+	Attachments map[string][]byte
 	// Public, if set, reports whether a Secret's value may stay, as one that reconform has generated may.
 	Public func(value string) bool
 }
@@ -42,6 +44,7 @@ func (c Case) Write(out, name string) (replaced bool, _ error) {
 		return false, err
 	}
 	texts := map[string][]byte{}
+	maps.Copy(texts, c.Attachments)
 	for _, file := range names {
 		changed := secrets.replace(documents[file])
 		text, err := marshal(documents[file])
@@ -55,6 +58,23 @@ func (c Case) Write(out, name string) (replaced bool, _ error) {
 		texts[file] = text
 	}
 	return replaced, reports.WriteCase(out, name, texts)
+}
+
+// WithoutSecrets returns a copy of a value that marshals as JSON, with placeholders as in a Case.
+func WithoutSecrets[T any](value T, public func(string) bool) (cleaned T, _ error) {
+	documents, err := deepCopy([]any{value})
+	if err != nil {
+		return cleaned, err
+	}
+	secrets := newSecrets(public)
+	secrets.collect(documents)
+	if err := secrets.choosePlaceholders(); err != nil {
+		return cleaned, err
+	}
+	secrets.replace(documents)
+	text, _ := json.Marshal(documents[0]) // It came from JSON.
+	err = utiljson.Unmarshal(text, &cleaned)
+	return cleaned, err
 }
 
 // HarnessObject is the document of a harness object with one section, which is "spec" or "status".

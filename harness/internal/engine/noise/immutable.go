@@ -16,9 +16,10 @@ var immutable = map[string][]fieldpath.Path{
 		"spec.template", "spec.selector", "spec.completions", "spec.completionMode",
 		"spec.podFailurePolicy", "spec.successPolicy", "spec.backoffLimitPerIndex", "spec.managedBy",
 	},
-	"pods":     {"spec"},
-	"secrets":  {"type"},
-	"services": {"spec.ipFamilies", "spec.loadBalancerClass", "spec.clusterIP", "spec.clusterIPs"},
+	"pods":                   {"spec"},
+	"secrets":                {"type"},
+	"persistentvolumeclaims": {"spec.accessModes", "spec.storageClassName", "spec.volumeMode", "spec.selector"},
+	"services":               {"spec.ipFamilies", "spec.loadBalancerClass", "spec.clusterIP", "spec.clusterIPs"},
 
 	"rolebindings.rbac.authorization.k8s.io":        {"roleRef"},
 	"clusterrolebindings.rbac.authorization.k8s.io": {"roleRef"},

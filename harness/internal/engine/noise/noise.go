@@ -29,6 +29,8 @@ const (
 	Rewrite
 	// RoundTrip is between an object and what is left of it after conversion to another version and back.
 	RoundTrip
+	// Release is between what two versions of the subject make of one input.
+	Release
 )
 
 // Weight is how much a difference counts. The graver come first.
@@ -46,7 +48,7 @@ const (
 // Context is what the rules may know of a comparison beside the difference itself.
 type Context struct {
 	Comparison Comparison
-	// State is the one that differs from its baseline. It is needed only for Twin.
+	// State is the one that differs from its baseline. It is needed only for Twin and Release.
 	State *snapshot.State
 	// Inputs has the values that the test's objects have had, as text.
 	Inputs sets.Set[string]

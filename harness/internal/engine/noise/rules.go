@@ -17,16 +17,17 @@ import (
 )
 
 var rules = []rule{
-	{"workload revision", Replay | Twin, Ignored, isWorkloadRevision},
-	{"lease term", Replay | Twin | Rewrite, Ignored, isLeaseTerm},
+	{"workload revision", Replay | Twin | Release, Ignored, isWorkloadRevision},
+	{"lease term", Replay | Twin | Rewrite | Release, Ignored, isLeaseTerm},
 	{"churn", Recorded, Ignored, isChurn},
 	{"unseen state", Unseen, Ignored, followsFromUnseenState},
 	{"status", Twin | Rewrite | RoundTrip, Ignored, func(d snapshot.Difference, _ Context) bool { return d.Path.Under("status") }},
 	{"older object", Twin, Ignored, func(d snapshot.Difference, _ Context) bool { return d.Inherited }},
-	{"revision record", Twin, Ignored, isRevisionRecord},
+	{"revision record", Twin | Release, Ignored, isRevisionRecord},
 	{"random value", Twin, Ignored, isRandom},
-	{"allocated", Twin, Ignored, isAllocated},
+	{"allocated", Twin | Release, Ignored, isAllocated},
 	{"bookkeeping", Twin, Ignored, isBookkeeping},
+	{"echo", Release, Ignored, isEcho},
 	{"note", Twin, Ignored, isNote},
 	{"sticky default", Twin, Ignored, isStickyDefault},
 	{"timestamp", Rewrite, Ignored, isTimestamp},
@@ -35,7 +36,7 @@ var rules = []rule{
 	{"line order", Replay, Ignored, isLineOrder},
 	{"line order", Twin, Advice, isLineOrder},
 	{"volume", Twin, Advice, func(d snapshot.Difference, _ Context) bool { return d.Key.Kind == "persistentvolumeclaims" }},
-	{"immutable", Twin, Advice, isImmutable},
+	{"immutable", Twin | Release, Advice, isImmutable},
 }
 
 // plain is a value without its quotes.
@@ -90,6 +91,7 @@ func isAllocated(d snapshot.Difference, c Context) bool {
 var (
 	volumeBinding = regexp.MustCompile(`^(pv|volume)(\.beta)?\.kubernetes\.io/`)
 	pastState     = regexp.MustCompile(`(?i)last-?applied|hash|checksum|generation|revision|resource-?version|observed|previous`)
+	echo          = regexp.MustCompile(`(?i)last-?applied|hash|checksum`)
 	counter       = regexp.MustCompile(`(?i)generation|revision|resource-?version`)
 	number        = regexp.MustCompile(`^"\d+"$`)
 )
@@ -102,6 +104,11 @@ func isBookkeeping(d snapshot.Difference, _ Context) bool {
 	}
 	isCount := number.MatchString(d.Got) && number.MatchString(d.Want)
 	return isCount && d.Path.Under("**.metadata.annotations", "**.metadata.labels") && counter.MatchString(d.Path.Last())
+}
+
+// isEcho knows an object's own annotation that only repeats its content, as a hash or a copy. That it comes or goes still counts.
+func isEcho(d snapshot.Difference, _ Context) bool {
+	return d.Path.Under("metadata.annotations") && echo.MatchString(d.Path.Last()) && d.Got != snapshot.Absent && d.Want != snapshot.Absent
 }
 
 // isNote is true of an annotation that holds a time, or that the operator has emptied rather than removed.

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reconform/reconform/harness/internal/base/api/v1alpha1"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/kuttl/steps"
 	"github.com/reconform/reconform/reports"
@@ -31,9 +32,14 @@ type Mismatch struct {
 	Note string
 	// Full is set if Expected or Actual is cut short.
 	Full *reports.Value
+	// Evidence, if set, is the text with which a harness object explains its verdict. It is shown in place of the values.
+	Evidence string
 }
 
 func (m Mismatch) String() string {
+	if m.Evidence != "" {
+		return fmt.Sprintf("%s:%d: %s: %s", m.File, m.Line, m.Object, m.Evidence)
+	}
 	subject := slices.DeleteFunc([]string{m.Object, m.Path}, func(s string) bool { return s == "" })
 	text := fmt.Sprintf("%s:%d: %s: expected %s, got %s", m.File, m.Line, strings.Join(subject, ": "), m.Expected, m.Actual)
 	if m.Note != "" {
@@ -145,6 +151,9 @@ func (r reader) present(ctx context.Context, want manifest.Object) []Mismatch {
 			closest, best = &found[i], got
 		}
 	}
+	if evidence := evidenceOf(closest); evidence != "" && slices.ContainsFunc(best, isOfVerdict) {
+		return []Mismatch{{File: want.File, Line: want.Line, Object: r.describe(closest), Evidence: evidence}}
+	}
 	var all []Mismatch
 	for _, d := range best {
 		m := Mismatch{File: want.File, Line: want.LineOf(d.path), Object: r.describe(closest), Path: d.path.String()}
@@ -160,6 +169,18 @@ func (r reader) present(ctx context.Context, want manifest.Object) []Mismatch {
 	}
 	slices.SortStableFunc(all, func(a, b Mismatch) int { return a.Line - b.Line })
 	return all
+}
+
+func isOfVerdict(d difference) bool { return d.path == "status.verdict" }
+
+// evidenceOf gives the verdict and the message of a Check or a Replay that has not held. It is empty for any other object.
+func evidenceOf(o *unstructured.Unstructured) string {
+	verdict, _, _ := unstructured.NestedString(o.Object, "status", "verdict")
+	message, _, _ := unstructured.NestedString(o.Object, "status", "message")
+	if o.GroupVersionKind().Group != v1alpha1.Group || verdict == "" || message == "" {
+		return ""
+	}
+	return verdict + "\n" + message
 }
 
 func (r reader) absent(ctx context.Context, unwanted manifest.Object) []Mismatch {

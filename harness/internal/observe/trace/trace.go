@@ -3,7 +3,6 @@ package trace
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"sync"
 	"time"
@@ -128,14 +127,8 @@ func (t *Trace) Timeline() []reports.Moment {
 
 func (t *Trace) describe(w Write) {
 	if event, ok := w.Event(); ok {
-		t.Note(reports.MomentEvent, w.Actor, "%s %s on %s %s: %s", event.Type, event.Reason, event.InvolvedObject.Kind, event.InvolvedObject.Name, event.Message)
+		t.Note(reports.MomentEvent, w.Actor, "%s", describeEvent(event))
 		return
 	}
-	outcome := ""
-	if w.Code/100 != 2 {
-		outcome = fmt.Sprintf(": %d %s", w.Code, w.Refusal)
-	} else if !w.Changed {
-		outcome = " (no change)"
-	}
-	t.Note(reports.MomentWrite, w.Actor, "%s %s%s", path.Join(w.Verb, w.Subresource), w.Ref, outcome)
+	t.Note(reports.MomentWrite, w.Actor, "%s", w.Describe())
 }

@@ -2,7 +2,9 @@ package trace
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
+	"path"
 	"sync"
 	"time"
 
@@ -116,4 +118,23 @@ func (w Write) Object() *unstructured.Unstructured {
 	}
 	object.SetGroupVersionKind(*kind)
 	return object
+}
+
+// Describe reads as "update/status caches.example.com shop/demo (no change)", or gives an Event's text.
+func (w Write) Describe() string {
+	if event, ok := w.Event(); ok {
+		return "Event: " + describeEvent(event)
+	}
+	text := path.Join(w.Verb, w.Subresource) + " " + w.Ref.String()
+	switch {
+	case w.Code/100 != 2:
+		return fmt.Sprintf("%s: %d %s", text, w.Code, w.Refusal)
+	case !w.Changed:
+		return text + " (no change)"
+	}
+	return text
+}
+
+func describeEvent(e corev1.Event) string {
+	return fmt.Sprintf("%s %s on %s %s: %s", e.Type, e.Reason, e.InvolvedObject.Kind, e.InvolvedObject.Name, e.Message)
 }

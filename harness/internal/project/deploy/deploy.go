@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/reconform/reconform/harness/internal/base/printable"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/project"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/sandbox/env"
@@ -95,6 +96,7 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 		}
 	}
 	r.Process = e.AddShared(operator)
+	e.AddKubelet(tap.InterceptorFunc(r.serveLog))
 	e.OnClose(r.close)
 	err := r.Swap(ctx, p)
 	if err == nil {
