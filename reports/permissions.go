@@ -42,7 +42,7 @@ func unusedPermissions(granted, asked []Permission) []Permission {
 	for _, grant := range granted {
 		grant.Verbs = slices.DeleteFunc(slices.Clone(grant.Verbs), func(verb string) bool {
 			return slices.ContainsFunc(asked, func(request Permission) bool {
-				return !request.Denied && grant.covers(request) && (verb == "*" || slices.Contains(request.Verbs, verb))
+				return !request.Denied && grant.covers(request) && request.needs(verb)
 			})
 		})
 		if len(grant.Verbs) > 0 {
@@ -50,6 +50,11 @@ func unusedPermissions(granted, asked []Permission) []Permission {
 		}
 	}
 	return unused
+}
+
+// needs counts list as needed by a watch: an informer falls back on it, even if this run has only seen it watch.
+func (p Permission) needs(verb string) bool {
+	return verb == "*" || slices.Contains(p.Verbs, verb) || verb == "list" && slices.Contains(p.Verbs, "watch")
 }
 
 // covers matches the group and the resource as RBAC does, which knows "*" and "*/scale".
