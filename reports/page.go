@@ -18,13 +18,14 @@ type page struct {
 	Policy string
 
 	Found   []checkEntry
+	Filters findingFilters
 	Replays []replayEntry
 	Causes  []FailureGroup
 	Rows    []profileRow
 	Results []resultCount
 	// Entries holds the scenarios, worst first.
 	Entries []entry
-	Maps    []fieldMap
+	Kinds   []kindRow
 	Tables  []requirementTable
 }
 
@@ -40,9 +41,9 @@ var (
 const openEntries = 3
 
 func newPage(r *Report) page {
-	p := page{Report: r, Entries: entries(r), Maps: fieldMaps(r)}
+	p := page{Report: r, Entries: entries(r), Kinds: kindRows(r), Filters: newFindingFilters(r.Findings)}
 	for i, f := range r.Findings {
-		p.Found = append(p.Found, checkEntry{f, i < openEntries && f.Known == ""})
+		p.Found = append(p.Found, checkEntry{f, i < openEntries && f.Known == "" && f.Origin != Existing})
 	}
 	for i, f := range r.replayFindings() {
 		p.Replays = append(p.Replays, newReplayEntry(r, f, i < openEntries))
@@ -61,14 +62,17 @@ func newPage(r *Report) page {
 // Totals is the headline without the subject and the verdict, which stand above it.
 func (p page) Totals() string { return p.totals() }
 
+// Unused is empty if no kind was judged, because an operator that did no work has used next to nothing.
+func (p page) Unused() []Permission {
+	if p.Coverage == nil || p.judgedNoKind() {
+		return nil
+	}
+	return p.Coverage.Unused
+}
+
 // Unreached counts the planned replays that did not run for another reason than the budget.
 func (p page) Unreached() int {
 	return p.Perturbation.Planned - p.Perturbation.Ran - p.Perturbation.OverBudget
-}
-
-type checkEntry struct {
-	CheckFinding
-	Open bool
 }
 
 type replayEntry struct {
@@ -179,9 +183,32 @@ func newProfileRow(r *Report, p Profile, all []entry) profileRow {
 	}
 	var checks []Result
 	if p.Name == CheckProfile {
-		checks = r.checkResults()
+		for _, result := range r.checkResults() {
+			checks = append(checks, r.shownResult(result))
+		}
+		if r.judgedNoKind() {
+			p = r.withoutPasses(p)
+		}
 	}
 	return profileRow{p, newBar(p.CoreText(), Core, checks), newBar(p.Extended.String(), Extended, nil)}
+}
+
+// shownResult takes back the pass of a check that had nothing to fail on.
+func (r *Report) shownResult(result Result) Result {
+	if result == Pass && r.judgedNoKind() {
+		return Skip
+	}
+	return result
+}
+
+// withoutPasses counts the checks of a profile as shownResult shows them.
+func (r *Report) withoutPasses(p Profile) Profile {
+	p.Core.Skip += p.Core.Pass
+	p.Core.Pass = 0
+	if p.Core.Skip == p.Core.Total() && !r.hasNewBug() && !r.hasUnproven() {
+		p.Verdict = VerdictSkipped
+	}
+	return p
 }
 
 type requirementTable struct {
@@ -208,14 +235,7 @@ func requirements(r *Report, p Profile, all []entry) []requirement {
 	}
 	if p.Name == CheckProfile && r.Coverage != nil {
 		for _, check := range r.Coverage.Checks {
-			row := requirement{Standing: r.checkResult(check), Note: check.Skipped}
-			for _, f := range r.findingsOf(check) {
-				row.Links = append(row.Links, findingLink(f))
-			}
-			if row.Standing == Skip && row.Links != nil {
-				row.Standing = Result(Unproven)
-			}
-			byID[check.Name] = row
+			byID[check.Name] = checkRequirement(r, check)
 		}
 	}
 	for _, e := range all {
@@ -235,46 +255,25 @@ func requirements(r *Report, p Profile, all []entry) []requirement {
 	return rows
 }
 
+func checkRequirement(r *Report, check Check) requirement {
+	row := requirement{Standing: r.shownResult(r.checkResult(check)), Note: check.Skipped}
+	found := r.findingsOf(check)
+	for _, f := range found {
+		row.Links = append(row.Links, findingLink(f))
+	}
+	switch {
+	case row.Standing == Skip && slices.ContainsFunc(found, CheckFinding.isUnproven):
+		row.Standing = Result(Unproven)
+	case row.Standing == Skip && r.judgedNoKind():
+		row.Note = cmp.Or(row.Note, "no kind was judged")
+	}
+	return row
+}
+
 func findingLink(f CheckFinding) link { return link{"finding:" + f.ID, f.ID, f.Standing()} }
 
 // compareIDs puts FE-2 before FE-10.
 func compareIDs(a, b string) int {
 	stem := func(id string) string { return strings.TrimRightFunc(id, unicode.IsDigit) }
 	return cmp.Or(cmp.Compare(stem(a), stem(b)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
-}
-
-// A fieldMap shows a kind's fields in a row for each object that holds some.
-type fieldMap struct {
-	KindCoverage
-	Rows map[string][]fieldCell
-}
-
-type fieldCell struct {
-	Name     string
-	Evidence Evidence
-	// Title puts the evidence into words, with its reason.
-	Title string
-	Links []link
-}
-
-func fieldMaps(r *Report) (all []fieldMap) {
-	for _, kind := range cmp.Or(r.Coverage, &Coverage{}).Kinds {
-		m := fieldMap{kind, map[string][]fieldCell{}}
-		for _, field := range kind.Fields {
-			dot := strings.LastIndex(field.Path, ".")
-			parent, cell := field.Path[:max(dot, 0)], fieldCell{Name: field.Path[dot+1:], Evidence: field.shown()}
-			cell.Title = evidenceWords[cell.Evidence]
-			if field.Reason != "" {
-				cell.Title += ": " + field.Reason
-			}
-			for _, f := range r.Findings {
-				if slices.Contains(field.Findings, f.ID) {
-					cell.Links = append(cell.Links, findingLink(f))
-				}
-			}
-			m.Rows[parent] = append(m.Rows[parent], cell)
-		}
-		all = append(all, m)
-	}
-	return all
 }

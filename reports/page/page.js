@@ -1,4 +1,4 @@
-// The page is whole without this script, which adds search, links and Copy buttons.
+// The page is whole without this script, which adds search, filters, links and Copy buttons.
 "use strict";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const form = document.getElementById("filters");
@@ -27,9 +27,15 @@ function textNodes(root) {
 
 const texts = new Map([...items, ...all(".requirement")].map((e) => [e, textNodes(e).map((node) => node.data).join("\n")]));
 
-// A word that ends in a digit is not found before another, so PC-1 does not match PC-10.
+// In a log, a word also starts after a spelled-out newline, tab or colour code.
+const wordStart = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\\[nt]|\[[\d;]*m))`;
+
+// A word matches only at the start of a word, so "bug" does not match DEBUG.
+// One that ends in a digit is not found before another, so PC-1 does not match PC-10.
 function pattern(word) {
-  return word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&") + (/\d$/.test(word) ? "(?!\\d)" : "");
+  const before = /^[\p{L}\p{N}]/u.test(word) ? wordStart : "";
+  const after = /\d$/.test(word) ? "(?!\\d)" : "";
+  return before + word.replace(/[.*+?^${}()|[\]\\]/g, "\\$&") + after;
 }
 
 function mark(shown, patterns) {
@@ -39,7 +45,7 @@ function mark(shown, patterns) {
     parent.normalize();
   }
   if (patterns.length === 0) return;
-  const any = new RegExp(patterns.join("|"), "gi");
+  const any = new RegExp(patterns.join("|"), "giu");
   let left = maxMarks;
   for (const node of shown.flatMap(textNodes)) {
     for (const match of [...node.data.matchAll(any)].reverse()) {
@@ -65,16 +71,17 @@ let unsearched = null;
 function filter() {
   const chosen = new FormData(form);
   const patterns = chosen.get("words").split(/\s+/).filter(Boolean).map(pattern);
-  const words = patterns.map((p) => new RegExp(p, "i"));
+  const words = patterns.map((p) => new RegExp(p, "iu"));
   const found = (element) => words.every((word) => word.test(texts.get(element)));
   const fits = (name, element) => !chosen.get(name) || [undefined, chosen.get(name)].includes(element.dataset[name]);
-  const matching = items.filter((item) => fits("profile", item) && fits("level", item) && found(item));
-  const shown = matching.filter((item) => [undefined, ...chosen.getAll("result")].includes(item.dataset.result));
+  const isTicked = (name, item) => [undefined, ...chosen.getAll(name)].includes(item.dataset[name]);
+  const matching = items.filter((item) => ["profile", "level", "check", "kind"].every((name) => fits(name, item)) && found(item));
+  const shown = matching.filter((item) => isTicked("result", item) && isTicked("standing", item));
 
   for (const item of items) item.hidden = !shown.includes(item);
   all("#findings, #scenarios").forEach(count);
-  for (const box of all("[name=result]", form)) {
-    box.nextElementSibling.textContent = matching.filter((item) => item.dataset.result === box.value).length;
+  for (const box of all("[type=checkbox]", form)) {
+    box.nextElementSibling.textContent = matching.filter((item) => item.dataset[box.name] === box.value).length;
   }
 
   // A requirement is shown if its own text matches. Without a search, it follows what it links to.
@@ -140,6 +147,11 @@ function reveal(element) {
     }
     element.open = true;
     element.querySelector("summary").focus({ preventScroll: true });
+  } else if (element?.matches("section")) {
+    // The click's default would have moved the keyboard's place, but it was prevented.
+    const heading = element.querySelector("h2");
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
   }
   element?.scrollIntoView();
 }
@@ -166,7 +178,8 @@ async function copy(button) {
 }
 
 document.addEventListener("click", (event) => {
-  const control = event.target.closest("a, button, details[id] > summary");
+  // Links to files are left to the browser.
+  const control = event.target.closest("a[href^='#'], button, details[id] > summary");
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const linked = control.hash && target(control.hash);
