@@ -21,6 +21,7 @@ func withLongReplay() *reports.Report {
 }
 
 func TestFindingsInBrowser(t *testing.T) {
+	const whereRun = "# Run this in the folder where reconform was run\n"
 	inBrowser(t, map[string]func(b *tab){
 		"a replay's finding comes first, as a story": func(b *tab) {
 			b.show(withLongReplay(), "")
@@ -42,23 +43,27 @@ func TestFindingsInBrowser(t *testing.T) {
 			b.show(checked(), "")
 			b.eval(`document.querySelector("summary").focus()`)
 			b.eval(`navigator.clipboard.writeText = async (text) => { window.copied = text }`)
+			b.press("Tab", "") // The log comes first.
 			b.press("Tab", "")
 			b.press("Enter", "\r")
-			b.want("window.copied", checked().Findings[0].Command)
+			b.want("window.copied", whereRun+checked().Findings[0].Command)
 			b.want("document.activeElement.textContent", "Copied")
 		},
 		"without a clipboard, Copy selects": func(b *tab) {
 			b.show(checked(), "")
 			b.eval(`navigator.clipboard.writeText = undefined`)
 			b.click(".copy button")
-			b.want("getSelection().toString().trim()", checked().Findings[0].Command)
+			b.want("getSelection().toString().trim()", whereRun+checked().Findings[0].Command)
 		},
 		"a check shows its findings, its map and the unused permissions": func(b *tab) {
 			b.show(checked(), "")
 			b.want(visible("#findings .tag"), "bug,advice,known")
-			b.want(visible("details.finding:first-child h3"), "The input,What went wrong,To run it as a test,The operator's last lines")
-			b.want(visible(".fields th"), "spec,spec.service")
-			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.firstChild.data.trim() + ":" + (f.classList[1] ?? ""))`, "image:not-reached,paused:advice,size:tried,annotations:bug")
+			b.want(visible("details.finding:first-child h3"),
+				"The input,What went wrong,The operator's log in the last step,To run it as a test,To accept it")
+			b.click("#coverage summary")
+			b.want(visible(".fields th"), "spec,spec.service,spec,spec")
+			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.firstChild.data.trim() + ":" + f.classList[1])`,
+				"paused:advice,annotations:bug,size:tried,image:not-reached")
 			b.want(visible("#unused tbody :is(th, td)"), "nodes,*,services,delete")
 			b.want(visible(".requirement .tag"), "known-failure,pass,pass,fail,skip")
 			b.click(".fields a.advice")
@@ -73,8 +78,10 @@ func TestFindingsInBrowser(t *testing.T) {
 			b.want(visible("#findings .tag"), "unproven,advice,known")
 			b.want(visible("details.finding:first-child :is(h3, button)")+".length", "0")
 			b.want(visible("#errors pre, #limits .row"), "etcd died,Only 12 samples were used.")
-			b.wantText("#coverage caption", "1 of 5 fields judged", "waits for: Pod demo-0", "2 fields not reached: the operator waits")
-			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.classList[1])`, "judged,no-effect,unproven,not-reached,not-reached")
+			b.click("#coverage summary")
+			b.wantText("#coverage details", "1 of 5 fields judged", "waits for: Pod demo-0", "2 fields not reached: the operator waits")
+			b.want(`[...document.querySelectorAll(".fields .field")].map(f => f.classList[1])`,
+				"unproven,judged,no-effect,not-reached,not-reached")
 			b.want(`document.querySelector(".fields .not-reached").title`, "not reached: the operator waits")
 			b.want(visible(".requirement:has(a.unproven) .tag"), "unproven")
 		},
@@ -127,13 +134,20 @@ func TestLayoutInBrowser(t *testing.T) {
 			b.resize(390)
 			r := withLongReplay()
 			r.Subject.Name = r.Perturbation.Findings[0].Failure.Timeline[1].Actor
-			for _, r := range []*reports.Report{checked(), undecided(), r} {
+			for _, r := range []*reports.Report{checked(), undecided(), refused(), large(), r} {
 				b.show(r, "")
 				b.want("document.documentElement.scrollWidth <= 390", "true")
 				b.want(`[...document.querySelectorAll(".card, .scroll")].filter(e => e.scrollWidth > e.clientWidth).map(e => e.closest("section").id)`, "")
 			}
 			b.want(`document.querySelector(".timeline .write td:last-child").clientWidth > 250`, "true")
 			b.want(within("#permissions tr:last-child td", "#permissions .card"), "true")
+		},
+		"a phone gives each profile's name and counts a line of their own": func(b *tab) {
+			b.resize(390)
+			b.show(stored(), "")
+			b.want(`[...document.querySelectorAll("#profiles tbody :is(th, .counts)")].filter(e => e.offsetWidth < 240).length`, "0")
+			b.want(`[...document.querySelectorAll("#profiles tr:first-child .counts")]
+				.map(e => getComputedStyle(e, "::before").content)`, `"Core","Extended"`)
 		},
 		"printing shows closed failures and findings": func(b *tab) {
 			r := run(strings.Repeat("fail ", 5))

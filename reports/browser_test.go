@@ -91,11 +91,11 @@ func TestPageInBrowser(t *testing.T) {
 			b.want(visible(".place, .expected, .actual"), "02-assert.yaml:6\n"+`,"Programmed","Invalid","True","False"`)
 			b.want(visible(".timeline .kind"), "step,process,write,event,push,fault")
 			b.want(visible(".log")+".length", "1")
-			b.want(visible(".command"), stored().Perturbation.Findings[0].Command)
+			b.want(visible(".command"), "# Run this in the folder where reconform was run\n"+stored().Perturbation.Findings[0].Command)
 			b.want(visible(".requirement .tag"), "error,pass,known-failure,skip,fail,not run")
 		},
 		"the totals and a link to each section stand at the top": func(b *tab) {
-			for _, r := range []*reports.Report{checked(), explained()} {
+			for _, r := range []*reports.Report{checked(), everyStanding(), refused(), explained()} {
 				b.show(r, "")
 				b.want(`[...document.querySelectorAll("header nav a")].map(a => a.hash)`, b.eval(`[...document.querySelectorAll("section")].map(s => "#" + s.id)`))
 			}
