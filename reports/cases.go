@@ -133,6 +133,7 @@ func GatherCases(dir string, whole *Report, paths ...string) error {
 			if errors.Is(err, fs.ErrNotExist) {
 				message := fmt.Sprintf("the case of finding %s was not copied: %s is not there", f.ID, from)
 				whole.Warnings = append(whole.Warnings, Warning{Kind: "missing-case", Message: message})
+				whole.Findings[i].Script = ""
 				continue
 			} else if err != nil {
 				return fmt.Errorf("copying the case of finding %q: %w", f.ID, err)

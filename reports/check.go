@@ -186,7 +186,7 @@ func (r *Report) checkResult(check Check) Result {
 		return Fail
 	case slices.ContainsFunc(found, CheckFinding.isBug):
 		return KnownFailure
-	case slices.ContainsFunc(found, CheckFinding.isUnproven), check.Histories == 0 && len(found) == 0:
+	case slices.ContainsFunc(found, CheckFinding.isUnproven), check.Histories == 0 && len(found) == 0, r.judgedNoKind():
 		return Skip
 	}
 	return Pass
@@ -223,7 +223,10 @@ func (r *Report) tallyCheck() {
 		c.Statements.tally()
 	}
 	c.Granted = joinPermissions(c.Granted)
-	c.Unused = unusedPermissions(c.Granted, r.Permissions)
+	c.Unused = nil
+	if !r.judgedNoKind() {
+		c.Unused = unusedPermissions(c.Granted, r.Permissions)
+	}
 	profile := r.profile(CheckProfile)
 	for _, check := range c.Checks {
 		if profile.Requirements == nil {

@@ -21,6 +21,9 @@ const (
 func writeMarkdown(w io.Writer, r *Report) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## reconform: %s\n\n%s\n\n", r.Verdict, codeSpan(r.Headline()))
+	if proof := r.Proof(); proof != "" {
+		b.WriteString(proof + "\n\n")
+	}
 	if r.Incomplete != "" {
 		fmt.Fprintf(&b, "**The run is incomplete:** %s\n\n", codeSpan(r.Incomplete))
 	}

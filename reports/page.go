@@ -62,14 +62,6 @@ func newPage(r *Report) page {
 // Totals is the headline without the subject and the verdict, which stand above it.
 func (p page) Totals() string { return p.totals() }
 
-// Unused is empty if no kind was judged, because an operator that did no work has used next to nothing.
-func (p page) Unused() []Permission {
-	if p.Coverage == nil || p.judgedNoKind() {
-		return nil
-	}
-	return p.Coverage.Unused
-}
-
 // Unreached counts the planned replays that did not run for another reason than the budget.
 func (p page) Unreached() int {
 	return p.Perturbation.Planned - p.Perturbation.Ran - p.Perturbation.OverBudget
@@ -183,32 +175,9 @@ func newProfileRow(r *Report, p Profile, all []entry) profileRow {
 	}
 	var checks []Result
 	if p.Name == CheckProfile {
-		for _, result := range r.checkResults() {
-			checks = append(checks, r.shownResult(result))
-		}
-		if r.judgedNoKind() {
-			p = r.withoutPasses(p)
-		}
+		checks = r.checkResults()
 	}
 	return profileRow{p, newBar(p.CoreText(), Core, checks), newBar(p.Extended.String(), Extended, nil)}
-}
-
-// shownResult takes back the pass of a check that had nothing to fail on.
-func (r *Report) shownResult(result Result) Result {
-	if result == Pass && r.judgedNoKind() {
-		return Skip
-	}
-	return result
-}
-
-// withoutPasses counts the checks of a profile as shownResult shows them.
-func (r *Report) withoutPasses(p Profile) Profile {
-	p.Core.Skip += p.Core.Pass
-	p.Core.Pass = 0
-	if p.Core.Skip == p.Core.Total() && !r.hasNewBug() && !r.hasUnproven() {
-		p.Verdict = VerdictSkipped
-	}
-	return p
 }
 
 type requirementTable struct {
@@ -256,7 +225,7 @@ func requirements(r *Report, p Profile, all []entry) []requirement {
 }
 
 func checkRequirement(r *Report, check Check) requirement {
-	row := requirement{Standing: r.shownResult(r.checkResult(check)), Note: check.Skipped}
+	row := requirement{Standing: r.checkResult(check), Note: check.Skipped}
 	found := r.findingsOf(check)
 	for _, f := range found {
 		row.Links = append(row.Links, findingLink(f))

@@ -64,18 +64,19 @@ func Of(r execute.Record, used []reports.Permission) (run Run) {
 		v.objects[operator] = object{title: "the operator", fields: map[fieldpath.Path]value{failures: {failuresIn(f), true}}}
 		run = append(run, v)
 	}
-	run[len(run)-1].objects[operator].fields[permissions] = value{Rules(used, func(verb string) bool { return verb != "watch" }), true}
+	run[len(run)-1].objects[operator].fields[permissions] = value{slices.DeleteFunc(Rules(used), IsWatch), true}
 	return run
 }
 
-// Rules has a line for each wanted verb, such as "patch services" or "get pods, which is denied".
-func Rules(all []reports.Permission, wants func(verb string) bool) []string {
+// IsWatch is true of one of Rules that outlasts an input.
+func IsWatch(rule string) bool { return strings.HasPrefix(rule, "watch ") }
+
+// Rules has a line for each verb, such as "patch services" or "get pods, which is denied".
+func Rules(all []reports.Permission) []string {
 	lines := sets.New[string]()
 	for _, rule := range all {
 		for _, verb := range rule.Verbs {
-			if wants(verb) {
-				lines.Insert(verb + " " + rule.Name() + map[bool]string{true: ", which is denied"}[rule.Denied])
-			}
+			lines.Insert(verb + " " + rule.Name() + map[bool]string{true: ", which is denied"}[rule.Denied])
 		}
 	}
 	return sets.List(lines)

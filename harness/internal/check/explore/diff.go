@@ -40,10 +40,10 @@ type differ struct {
 	// budget and status are the whole comparison's, and the explorer's are for the base's part.
 	budget time.Duration
 	status func(line string)
-	// used has what each side has asked of the apiservers.
-	used [2][]reports.Permission
 
 	mu sync.Mutex
+	// used has the rules that each side has used or lacked so far.
+	used [2]sets.Set[string]
 	// inputs are those that the base has run. samples has the one of each kind that the others are variants of.
 	inputs  []*input
 	samples map[*kind]*input
@@ -56,10 +56,10 @@ type differ struct {
 
 // Diff compares o.Project with o.Base, and fills in the result. An error means that one of them could not be started.
 func Diff(ctx context.Context, o Options, result *reports.Diff) error {
-	d, err := newDiffer(o)
-	if err == nil {
-		err = o.Base.Build(ctx)
+	if err := o.Base.Build(ctx); err != nil {
+		return err
 	}
+	d, err := newDiffer(o)
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,7 @@ func newDiffer(o Options) (*differ, error) {
 	head := o.Project
 	d := &differ{projects: [2]*project.Project{o.Base.Project, head}, budget: o.Budget, status: o.Status}
 	d.samples, d.steady = map[*kind]*input{}, sets.New[contrast.ID]()
+	d.used = [2]sets.Set[string]{{}, {}}
 	// Here the other version is the later one.
 	o.Project, o.Base, o.Checks = o.Base.Project, &Base{Project: head}, []string{}
 	o.Budget = time.Duration(baseShare * float64(d.budget))
@@ -121,11 +122,17 @@ func (d *differ) onSide(ctx context.Context, s side, use func()) error {
 		use()
 		d.lost = cmp.Or(d.lost, d.cluster.lost())
 	})
-	d.used[s] = append(d.used[s], used...)
+	d.noteUsed(s, used)
 	if err != nil && s == baseSide {
 		return fmt.Errorf("the base: %w", err)
 	}
 	return err
+}
+
+func (d *differ) noteUsed(s side, used []reports.Permission) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.used[s].Insert(contrast.Rules(used)...)
 }
 
 // plan adds the sample itself to a kind's plan, and the inputs that only the head's schema and samples suggest. Those come first.
@@ -133,7 +140,7 @@ func (d *differ) plan(k *kind) []planned {
 	sample := planned{rank: knownRank, isSample: true, build: func() history.History { return d.ended(k, k.baseRun.History) }}
 	plan, later := append(d.planOf(k), sample), d.counterpart(k)
 	if later.generator(*k.base) == nil {
-		return plan
+		return updatingOnce(plan)
 	}
 	later.place, later.setting, later.linger, later.slim = k.place, k.setting, k.linger, k.slim
 	seen := sets.New[string]()
@@ -153,6 +160,22 @@ func (d *differ) plan(k *kind) []planned {
 		if !seen.Has(inputs.Show(s.Object.Object)) {
 			plan = append(plan, planned{rank: changedRank, build: func() history.History { return d.ended(k, later.creation(s, s.Object.Object)) }})
 		}
+	}
+	return updatingOnce(plan)
+}
+
+// updatingOnce leaves one variant of each field its updates, and has the others only created and deleted. An update costs a rollout.
+func updatingOnce(plan []planned) []planned {
+	isMeaningful := func(p planned) int { return map[bool]int{true: 0, false: 1}[p.variant.Meaningful] }
+	slices.SortStableFunc(plan, func(a, b planned) int { return isMeaningful(a) - isMeaningful(b) })
+	updated := sets.New[string]()
+	for i, p := range plan {
+		if updated.Has(p.field()) && p.isInput {
+			plan[i].build = func() history.History {
+				return p.build().Without(func(s history.Step) bool { return s.Verb == history.Patch })
+			}
+		}
+		updated.Insert(p.field())
 	}
 	return plan
 }
@@ -201,9 +224,10 @@ func (d *differ) replay(ctx context.Context, end time.Time) {
 }
 
 func (d *differ) hasUnsteady(in *input) bool {
+	open := slices.DeleteFunc(slices.Clone(in.differences), d.isUsedAnyway)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.ContainsFunc(in.differences, func(found contrast.Difference) bool { return !d.steady.Has(found.ID) })
+	return slices.ContainsFunc(open, func(found contrast.Difference) bool { return !d.steady.Has(found.ID) })
 }
 
 // confirm repeats on one side what has to be repeated there. Each run may make another input the least of a difference.

@@ -54,6 +54,7 @@ func (d *differ) runOnce(ctx context.Context, in *input, s side) bool {
 		return false
 	}
 	in.runs[s] = append(in.runs[s], run)
+	d.noteUsed(s, t.Used)
 	return true
 }
 
@@ -70,6 +71,14 @@ func (in *input) size() (values int) {
 	return values + len(in.Objects[history.Instance].GetName())/validation.DNS1123LabelMaxLength
 }
 
+// isUsedAnyway is true of a permission that the other side uses for some other input. Its roles need not change for that.
+func (d *differ) isUsedAnyway(found contrast.Difference) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	change := found.Changes[0]
+	return found.Impact == reports.Permissions && (d.used[baseSide].Has(change.New) || d.used[headSide].Has(change.Old))
+}
+
 // showing is a difference as one input shows it.
 type showing struct {
 	contrast.Difference
@@ -78,17 +87,10 @@ type showing struct {
 
 // shown has the inputs that show each difference, the least first.
 func (d *differ) shown() map[contrast.ID][]showing {
-	// Whatever a side has used for any input is nothing new there.
-	isAny := func(string) bool { return true }
-	used := [2][]string{contrast.Rules(d.used[baseSide], isAny), contrast.Rules(d.used[headSide], isAny)}
 	all, sizes := map[contrast.ID][]showing{}, map[*input]int{}
 	for _, in := range d.inputs {
 		for _, found := range in.differences {
-			change := found.Changes[0]
-			if found.Impact == reports.Permissions && (slices.Contains(used[baseSide], change.New) || slices.Contains(used[headSide], change.Old)) {
-				continue
-			}
-			if !slices.ContainsFunc(all[found.ID], func(s showing) bool { return s.input == in }) {
+			if !d.isUsedAnyway(found) && !slices.ContainsFunc(all[found.ID], func(s showing) bool { return s.input == in }) {
 				all[found.ID] = append(all[found.ID], showing{found, in})
 			}
 		}

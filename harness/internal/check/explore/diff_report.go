@@ -106,7 +106,7 @@ func (d *differ) changedKinds() (all []reports.Difference) {
 // changedWatches compares the informers, which belong to no one input. Some start only when an input needs them.
 func (d *differ) changedWatches() []reports.Difference {
 	watches := func(s side) sets.Set[string] {
-		return sets.New(contrast.Rules(d.used[s], func(verb string) bool { return verb == "watch" })...)
+		return sets.New(slices.DeleteFunc(d.used[s].UnsortedList(), func(rule string) bool { return !contrast.IsWatch(rule) })...)
 	}
 	var changes []reports.Change
 	for _, rule := range sets.List(watches(headSide).Difference(watches(baseSide))) {
