@@ -1,4 +1,4 @@
-.PHONY: defective defective-race defects-check stored-cases verdicts-check soak-check bench-check
+.PHONY: defective defective-race defects-check scripts-check changes-check stored-cases verdicts-check soak-check bench-check
 
 defective: setup
 	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
@@ -11,6 +11,12 @@ CHECKS ?= .
 
 defects-check: defective defective-race ## Show that each check finds its defect in the example operator, and that the case it writes fails and is mended
 	$(LONG_TEST) -count=1 -v -parallel 3 -run '(TestEachCheckFindsItsDefect|TestAFindingHasNoSecret)/$(CHECKS)'
+
+scripts-check: defective ## Show that a finding's reproduce.sh fails with its defect, and passes without
+	$(LONG_TEST) -count=1 -v -parallel 4 -run 'TestEachScript/$(CHECKS)'
+
+changes-check: defective ## Show that diff, check --base and accept tell what a change has brought
+	$(LONG_TEST) -count=1 -v -parallel 3 -run TestAChange
 
 stored-cases: defective ## Show that each case that an earlier release wrote still fails with its defect, and passes without
 	$(LONG_TEST) -count=1 -v -parallel 3 -run 'TestEachStoredCase/$(CHECKS)'
