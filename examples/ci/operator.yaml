@@ -1,5 +1,5 @@
 on: [pull_request]
-permissions: {contents: read}
+permissions: {contents: read, pull-requests: write, security-events: write}
 jobs:
   reconform:
     runs-on: ubuntu-latest
@@ -8,6 +8,8 @@ jobs:
       - uses: actions/setup-go@v6
         with: {go-version-file: go.mod}
       - uses: reconform/reconform@main
+        with: {command: diff, base: HEAD^, comment: true, artifact: diff}
+      - uses: reconform/reconform@main
         with: {command: test, args: --project ., artifact: suite}
       - uses: reconform/reconform@main
-        with: {command: check, artifact: findings}
+        with: {command: check, base: HEAD^, sarif: true, artifact: findings}
