@@ -91,9 +91,8 @@ func (c comparison) compare(base, head []view) (all []Difference) {
 	}
 	// What a panic has kept from being made follows from that.
 	all = c.compareObject(operator, base, head)
-	hasFailed := func(v view) bool { return len(v.objects[operator].fields[failures].lines) > 0 }
 	if slices.ContainsFunc(all, func(d Difference) bool { return d.Impact == reports.Behaviour }) ||
-		slices.ContainsFunc(slices.Concat(base, head), func(v view) bool { return hasFailed(v) && len(v.objects) == 1 }) {
+		slices.ContainsFunc(slices.Concat(base, head), func(v view) bool { return v.isUnread }) {
 		return slices.DeleteFunc(all, func(d Difference) bool { return d.Impact != reports.Behaviour })
 	}
 	keys := sets.KeySet(base[0].objects).Union(sets.KeySet(head[0].objects)).Delete(operator).UnsortedList()
@@ -109,7 +108,8 @@ var quotedValue = regexp.MustCompile(`value: ("(?:[^"\\]|\\.)*"|\S+)`)
 
 func (c comparison) refusal(impact reports.Impact, change reports.Change) Difference {
 	instance := c.Objects[history.Instance]
-	id := ID{object: instance.GetKind(), field: string(impact), what: c.generalized(quotedValue.ReplaceAllString(change.Old+change.New, ""))}
+	reason := c.generalized(quotedValue.ReplaceAllString(change.Old+change.New, ""))
+	id := ID{object: instance.GetKind(), field: string(impact), what: reason}
 	change.Field = "refusal"
 	return Difference{id, c.step, impact, instance.GetKind() + " " + instance.GetName(), []reports.Change{change}}
 }
@@ -136,21 +136,21 @@ func (c comparison) compareObject(key snapshot.Key, base, head []view) (all []Di
 	case before == 0 && now == len(head):
 		id.what = "new"
 		changes := []reports.Change{{New: "the whole object"}}
-		for _, d := range c.compareFields(key, o, base, head) {
+		for _, d := range c.compareFields(key, o.title, base, head) {
 			changes = append(changes, d.Changes...)
 		}
 		return []Difference{{id, c.step, reports.Objects, o.title, changes}}
 	case before < len(base) || now < len(head):
 		return nil
 	}
-	for _, d := range c.compareFields(key, o, base, head) {
+	for _, d := range c.compareFields(key, o.title, base, head) {
 		d.ID.object = id.object
 		all = append(all, d)
 	}
 	return all
 }
 
-func (c comparison) compareFields(key snapshot.Key, o object, base, head []view) (all []Difference) {
+func (c comparison) compareFields(key snapshot.Key, title string, base, head []view) (all []Difference) {
 	valuesAt := func(side []view, path fieldpath.Path) (values []value) {
 		for _, v := range side {
 			values = append(values, v.objects[key].fields[path])
@@ -159,12 +159,13 @@ func (c comparison) compareFields(key snapshot.Key, o object, base, head []view)
 	}
 	paths := sets.List(sets.KeySet(base[0].objects[key].fields).Union(sets.KeySet(head[0].objects[key].fields)))
 	for _, path := range paths {
-		if slices.Equal(base[0].objects[key].fields[path].lines, head[0].objects[key].fields[path].lines) || path == "kind" {
+		old, now := base[0].objects[key].fields[path], head[0].objects[key].fields[path]
+		if slices.Equal(old.lines, now.lines) && old.endsInNewline == now.endsInNewline || path == "kind" {
 			continue
 		}
 		for _, e := range compareValues(valuesAt(base, path), valuesAt(head, path)) {
 			d := snapshot.Difference{Key: key, Type: snapshot.Field, Path: path, Want: quoted(e.old), Got: quoted(e.new)}
-			weight := c.label(d, o)
+			weight := c.label(d, base[0].objects[key])
 			if weight == noise.Ignored || follows(path, e, paths) {
 				continue
 			}
@@ -173,7 +174,7 @@ func (c comparison) compareFields(key snapshot.Key, o object, base, head []view)
 			if key == operator {
 				change.Field = ""
 			}
-			all = append(all, Difference{id, c.step, c.impactOf(d, weight), o.title, []reports.Change{change}})
+			all = append(all, Difference{id, c.step, c.impactOf(d, weight), title, []reports.Change{change}})
 		}
 	}
 	return all
@@ -197,6 +198,7 @@ func follows(path fieldpath.Path, e edit, all []fieldpath.Path) bool {
 	return e.old+e.new == emptyObject && slices.ContainsFunc(all, isInside)
 }
 
+// label is given the base's object, since an upgrade meets that, and is rejected if that is immutable.
 func (c comparison) label(d snapshot.Difference, o object) noise.Weight {
 	state := &snapshot.State{Items: map[snapshot.Key]snapshot.Fields{d.Key: {"immutable": o.fields["immutable"].lines}}}
 	return noise.Context{Comparison: noise.Release, State: state, Inputs: c.inputs}.Label(d).Weight

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/inputs"
 )
@@ -16,34 +19,96 @@ const varying = "<varies>"
 type edit struct{ old, new, key string }
 
 // compareValues is given a field's value in each run of either side. A run that lacks the field has no lines.
-func compareValues(base, head []value) []edit {
-	old, isOldSteady := steadyLines(base)
-	now, isNowSteady := steadyLines(head)
-	if !slices.ContainsFunc(slices.Concat(base, head), func(v value) bool { return v.isList }) {
-		return comparePlain(base, head)
+func compareValues(base, head []value) (edits []edit) {
+	if slices.ContainsFunc(slices.Concat(base, head), func(v value) bool { return v.isList }) {
+		edits = compareLists(withFlagsJoined(base, head))
+	} else {
+		edits = comparePlain(base, head)
 	}
-	removed, added := surplus(old, head), surplus(now, base)
-	var edits []edit
-	for _, i := range removed {
-		j := slices.IndexFunc(added, func(j int) bool { return keyOf(now, j) == keyOf(old, i) })
-		if j < 0 {
-			edits = append(edits, edit{old: lineAt(old, i), key: keyOf(old, i)})
-			continue
-		}
-		edits = append(edits, edit{lineAt(old, i), lineAt(now, added[j]), keyOf(old, i)})
-		added = slices.Delete(added, j, j+1)
-	}
-	for _, j := range added {
-		edits = append(edits, edit{new: lineAt(now, j), key: keyOf(now, j)})
-	}
-	// A line that is steady on one side and varies on the other says nothing.
-	edits = slices.DeleteFunc(edits, func(e edit) bool {
-		return e.new == "" && variesIn(head, now, e.key) || e.old == "" && variesIn(base, old, e.key)
-	})
-	if edits == nil && isOldSteady && isNowSteady {
-		return reordering(old, now)
+	ends := func(v value) bool { return v.endsInNewline }
+	goesOn := func(v value) bool { return v.lines != nil && !v.endsInNewline }
+	const with, without = "a newline at the end", "no newline at the end"
+	switch {
+	case edits != nil:
+	case count(base, ends) == len(base) && count(head, goesOn) == len(head):
+		return []edit{{with, without, with}}
+	case count(base, goesOn) == len(base) && count(head, ends) == len(head):
+		return []edit{{without, with, without}}
 	}
 	return edits
+}
+
+func compareLists(base, head []value) (edits []edit) {
+	old, _ := steadyLines(base)
+	now, _ := steadyLines(head)
+	removed, added := surplus(old, head), surplus(now, base)
+	// Two plain words in one place are one word that has changed.
+	takesPlace := func(i, j int) bool {
+		isInPlace := i == 0 && j == 0 || i > 0 && j > 0 && old[i-1] == now[j-1]
+		return isInPlace && !base[0].isSet && !setting.MatchString(old[i]) && !setting.MatchString(now[j])
+	}
+	for _, pairs := range []func(i, j int) bool{func(i, j int) bool { return keyOf(old[i]) == keyOf(now[j]) }, takesPlace} {
+		removed = slices.DeleteFunc(removed, func(i int) bool {
+			at := slices.IndexFunc(added, func(j int) bool { return pairs(i, j) })
+			if at >= 0 {
+				edits = append(edits, replacement(old[i], now[added[at]]))
+				added = slices.Delete(added, at, at+1)
+			}
+			return at >= 0
+		})
+	}
+	for _, e := range onlyIn(base, head, old, removed) {
+		edits = append(edits, edit{old: e.new, key: e.key})
+	}
+	edits = append(edits, onlyIn(head, base, now, added)...)
+	if edits == nil {
+		return reordering(base, head)
+	}
+	return edits
+}
+
+func replacement(old, now string) edit {
+	if shown(old) == shown(now) {
+		return edit{strconv.Quote(old), strconv.Quote(now), keyOf(old)} // Only the spaces around it differ.
+	}
+	return edit{shown(old), shown(now), keyOf(old)}
+}
+
+// onlyIn has, as additions, what one side has and the other lacks. unpaired are the indexes of such lines among its steady ones.
+func onlyIn(own, other []value, steady []string, unpaired []int) (edits []edit) {
+	ownKeys, otherKeys := keyCounts(own), keyCounts(other)
+	isMoreFrequent := func(key string) bool {
+		least := slices.MinFunc(ownKeys, func(a, b map[string]int) int { return a[key] - b[key] })[key]
+		return !slices.ContainsFunc(otherKeys, func(counts map[string]int) bool { return counts[key] >= least })
+	}
+	otherVarying := varyingKeys(other)
+	for _, i := range unpaired {
+		// A line that is steady on one side and varies on the other says nothing.
+		if key := keyOf(steady[i]); !otherVarying.Has(key) || isMoreFrequent(key) {
+			edits = append(edits, edit{new: shown(steady[i]), key: key})
+		}
+	}
+	// A setting's value may be noise, but not that it comes or goes.
+	ownVarying := varyingKeys(own)
+	for _, line := range own[0].lines {
+		key, name := keyOf(line), setting.FindString(line)
+		isListed := func(e edit) bool { return e.key == key }
+		if name != "" && ownVarying.Has(key) && isMoreFrequent(key) && !slices.ContainsFunc(edits, isListed) {
+			edits = append(edits, edit{new: shown(name + varying), key: key})
+		}
+	}
+	return edits
+}
+
+func keyCounts(side []value) (all []map[string]int) {
+	for _, v := range side {
+		counts := map[string]int{}
+		for _, line := range v.lines {
+			counts[keyOf(line)]++
+		}
+		all = append(all, counts)
+	}
+	return all
 }
 
 func comparePlain(base, head []value) []edit {
@@ -113,55 +178,50 @@ func countOf(lines []string) map[string]int {
 	return counts
 }
 
-// variesIn reports whether a side has a line with a key that is not among its steady ones.
-func variesIn(side []value, steady []string, key string) bool {
-	return slices.ContainsFunc(side, func(v value) bool {
-		for i, line := range v.lines {
-			if keyOf(v.lines, i) == key && !slices.Contains(steady, line) {
-				return true
+// varyingKeys has those of the lines that some run of a side has, and another lacks.
+func varyingKeys(side []value) sets.Set[string] {
+	lines, _ := steadyLines(side)
+	steady, keys := sets.New(lines...), sets.New[string]()
+	for _, v := range side {
+		for _, line := range v.lines {
+			if !steady.Has(line) {
+				keys.Insert(keyOf(line))
 			}
 		}
-		return false
-	})
+	}
+	return keys
 }
 
 // setting matches the name with which an argument or a line of a file begins.
-var setting = regexp.MustCompile(`^\s*(?:- )?["{]?(-*[\w./-]+)"?\s*(?:=|:\s|:$|\s\s)`)
+var setting = regexp.MustCompile(`^\s*(?:- )?["{]?(-*[\w./-]+)"?\s*(?:=|:\s|:$|\s\s)|^(--?[A-Za-z][\w.-]*)(?: |$)`)
 
 // keyOf is the same for two lines that give one setting different values.
-func keyOf(lines []string, i int) string {
-	if flag := flagBefore(lines, i); flag != "" {
-		return flag
+func keyOf(line string) string {
+	if m := setting.FindStringSubmatch(line); m != nil {
+		return m[1] + m[2]
 	}
-	if m := setting.FindStringSubmatch(lines[i]); m != nil {
-		return m[1]
-	}
-	return generalized(lines[i])
+	return generalized(strings.TrimSpace(line))
 }
 
-var bareFlag = regexp.MustCompile(`^--?[A-Za-z][\w.-]*$`)
+func shown(line string) string { return cmp.Or(strings.TrimSpace(line), `""`) }
 
-// flagBefore returns the flag whose value a line may be.
-func flagBefore(lines []string, i int) string {
-	if i > 0 && bareFlag.MatchString(lines[i-1]) && !strings.HasPrefix(lines[i], "-") {
-		return "after " + lines[i-1]
+// reordering names the first line that stands elsewhere, if the runs of each side agree on the order of their steady lines.
+func reordering(base, head []value) []edit {
+	old, _ := steadyLines(base)
+	now, _ := steadyLines(head)
+	inOld, inNow := countOf(old), countOf(now)
+	orderIn := func(v value) []string {
+		return slices.DeleteFunc(slices.Clone(v.lines), func(line string) bool { return inOld[line] == 0 || inOld[line] != inNow[line] })
 	}
-	return ""
-}
-
-func lineAt(lines []string, i int) string {
-	text := cmp.Or(strings.TrimSpace(lines[i]), `""`)
-	if flag := flagBefore(lines, i); flag != "" {
-		return text + " (" + flag + ")"
+	for _, side := range [][]value{base, head} {
+		if slices.ContainsFunc(side, func(v value) bool { return !slices.Equal(orderIn(v), orderIn(side[0])) }) {
+			return nil
+		}
 	}
-	return text
-}
-
-// reordering names the first line that stands elsewhere.
-func reordering(old, now []string) []edit {
+	old, now = orderIn(base[0]), orderIn(head[0])
 	for i := range min(len(old), len(now)) {
 		if old[i] != now[i] {
-			a, b := strings.TrimSpace(old[i]), strings.TrimSpace(now[i])
+			a, b := shown(old[i]), shown(now[i])
 			return []edit{{a + " comes before " + b, b + " comes before " + a, orderSuffix}}
 		}
 	}

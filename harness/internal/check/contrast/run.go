@@ -1,4 +1,5 @@
-// Package contrast says what two versions of an operator make differently of one input, and tells that from what differs between any two runs.
+// Package contrast says what two versions of an operator make differently of one input,
+// and tells that from what differs between any two runs.
 package contrast
 
 import (
@@ -20,12 +21,14 @@ import (
 	"github.com/reconform/reconform/reports"
 )
 
-// Run is what can be compared of one run of a history. It has a view for the instance's creation, and for each step that was taken after it.
+// Run is what can be compared of one run of a history. It has a view for the instance's creation, and for each later step.
 type Run []view
 
 type view struct {
 	refusal string
-	objects map[snapshot.Key]object
+	// isUnread says that the objects could not be read, which is not to say that they are gone.
+	isUnread bool
+	objects  map[snapshot.Key]object
 }
 
 type object struct {
@@ -40,7 +43,12 @@ type object struct {
 type value struct {
 	lines  []string
 	isList bool
+	// isSet is true of a list in which a line's place means nothing.
+	isSet         bool
+	endsInNewline bool
 }
+
+func setOf(lines []string) value { return value{lines: lines, isList: true, isSet: true} }
 
 // operator stands among the objects, with what can be said of its process.
 var operator = snapshot.Key{Kind: "operator"}
@@ -57,14 +65,17 @@ func Of(r execute.Record, used []reports.Permission) (run Run) {
 		return nil
 	}
 	for _, f := range r.Frames[r.Birth():] {
-		v := view{objects: objectsIn(f)}
+		v := view{objects: objectsIn(f), isUnread: f.State == nil}
 		if f.Refusal != nil {
 			v.refusal = f.Refusal.Error()
 		}
-		v.objects[operator] = object{title: "the operator", fields: map[fieldpath.Path]value{failures: {failuresIn(f), true}}}
+		if f.State != nil {
+			v.refusal = strings.ReplaceAll(v.refusal, f.State.Namespace(), snapshot.NamespaceMask)
+		}
+		v.objects[operator] = object{title: "the operator", fields: map[fieldpath.Path]value{failures: setOf(failuresIn(f))}}
 		run = append(run, v)
 	}
-	run[len(run)-1].objects[operator].fields[permissions] = value{slices.DeleteFunc(Rules(used), IsWatch), true}
+	run[len(run)-1].objects[operator].fields[permissions] = setOf(slices.DeleteFunc(Rules(used), IsWatch))
 	return run
 }
 
@@ -152,7 +163,7 @@ func prepared(o snapshot.Object) snapshot.Object {
 		noteOrders(execute.PodTemplate(o.Content))
 	}
 	for field, content := range o.Content.Object {
-		if field != "metadata" && field != "status" && !isEmpty(content) {
+		if !fieldpath.Of(field).Under("metadata", "status") && !isEmpty(content) {
 			o.Content.Object[field] = withEmptyObjects(content)
 		}
 	}

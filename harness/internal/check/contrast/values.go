@@ -17,8 +17,9 @@ func valuesOf(fields snapshot.Fields) map[fieldpath.Path]value {
 	for path, texts := range fields {
 		list, index, rest, isItem := cutAtIndex(path)
 		if !isItem {
-			lines := strings.Split(strings.TrimSuffix(strings.Join(slices.Compact(slices.Clone(texts)), ", "), "\n"), "\n")
-			values[path] = value{lines, len(lines) > 1}
+			text, endsInNewline := strings.CutSuffix(strings.Join(slices.Compact(slices.Clone(texts)), ", "), "\n")
+			lines := strings.Split(text, "\n")
+			values[path] = value{lines: lines, isList: len(lines) > 1, endsInNewline: endsInNewline}
 			continue
 		}
 		if lists[list] == nil {
@@ -71,7 +72,7 @@ func addList(values map[fieldpath.Path]value, list fieldpath.Path, items []snaps
 		}
 	}
 	if lines != nil {
-		values[list] = value{lines, true}
+		values[list] = value{lines: lines, isList: true}
 	}
 }
 

@@ -36,9 +36,11 @@ func TestEachRuleSparesATrueBug(t *testing.T) {
 		deployment = "deployments.apps"
 		template   = "spec.template.metadata.annotations."
 		policy     = "spec.template.spec.containers[a].imagePullPolicy"
+		nodePort   = "spec.ports[a].nodePort"
 		absent     = snapshot.Absent
 		noon       = "2030-01-02T12:00:00Z"
 	)
+	own := func(annotation string) fieldpath.Path { return fieldpath.Of("metadata", "annotations", annotation) }
 	password := func(value string) *snapshot.State {
 		return stateWith("secrets", map[string]any{"data": map[string]any{"password": value, "user": "a"}})
 	}
@@ -69,6 +71,25 @@ func TestEachRuleSparesATrueBug(t *testing.T) {
 		{"allocated", Twin, field("services", "spec.clusterIP", "10.0.0.2", "10.0.0.1"), field("services", "spec.clusterIP", "10.0.0.2", "None")},
 		{"bookkeeping", Twin, field(deployment, "metadata.annotations.checksum", "b", "a"), field(deployment, template+"checksum", "b", "a")},
 		{"bookkeeping", Twin, field(deployment, template+"generation", "3", "1"), field(deployment, template+"revision", "f00", "ba5")},
+		{"echo", Release, field(deployment, own("a.io/spec-hash"), "b", "a"), field(deployment, template+"hash", "b", "a")},
+		{"echo", Release, field(deployment, own("a.io/last-applied"), "b", "a"), field(deployment, own("a.io/last-applied"), absent, "a")},
+		{"echo", Release, field(deployment, own("checksum/config"), "b", "a"), field(deployment, own("checksum/config"), "b", absent)},
+		{"echo", Release,
+			field("services", own("specHash"), "b", "a"),
+			field("services", own("consul.hashicorp.com/service-name"), "b", "a")},
+		{"echo", Release, field("services", own("hash"), "b", "a"), field("services", own("nginx.io/upstream-hash-by"), "b", "a")},
+		{"workload revision", Release,
+			field(deployment, own("deployment.kubernetes.io/revision"), "2", "1"), field(deployment, own("revision"), "2", "1")},
+		{"lease term", Release,
+			field("leases.coordination.k8s.io", "spec.holderIdentity", "b", "a"),
+			field("leases.coordination.k8s.io", "spec.leaseDurationSeconds", "2", "1")},
+		{"revision record", Release, object("controllerrevisions.apps", "a", snapshot.Missing), object("secrets", "a", snapshot.Missing)},
+		{"allocated", Release, field("services", nodePort, "31000", absent), field("services", nodePort, "30080", absent)},
+		{"allocated", Twin, field("services", nodePort, "30080", "31000"), field("services", nodePort, absent, "30080")},
+		{"immutable", Release, field(deployment, "spec.selector.matchLabels.a", "b", "a"), field("services", "spec.selector.a", "b", "a")},
+		{"immutable", Release,
+			field(deployment, "spec.selector.matchLabels.a", "b", absent),
+			field(deployment, "status.replicas", "2", "1")},
 		{"note", Twin, field(deployment, "metadata.annotations.a", "", absent), field(deployment, "metadata.annotations.a", "b", absent)},
 		{"note", Twin, field(deployment, template+"at", snapshot.TimeMask, absent), field(deployment, "spec.at", snapshot.TimeMask, absent)},
 		{"sticky default", Twin, field(deployment, policy, "Always", "IfNotPresent"), field(deployment, policy, "Always", "Never")},

@@ -80,18 +80,20 @@ func isRandom(d snapshot.Difference, c Context) bool {
 
 // isAllocated knows the fields that Kubernetes fills in as it pleases, unless the input has asked for the value.
 func isAllocated(d snapshot.Difference, c Context) bool {
+	// Only a release can begin to pass an input on. In a twin, a value that an earlier spec has asked for may rightly stay.
+	isAsked := c.Inputs.Has(plain(d.Want)) || c.Comparison == Release && c.Inputs.Has(plain(d.Got))
 	if d.Path.Under("spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports.nodePort") {
 		isHeadless := plain(d.Want) == corev1.ClusterIPNone || plain(d.Got) == corev1.ClusterIPNone
-		return !isHeadless && !c.Inputs.Has(plain(d.Want))
+		return !isHeadless && !isAsked
 	}
-	return d.Path.Under("spec.volumeName", "spec.nodeName") && !c.Inputs.Has(plain(d.Want)) ||
+	return d.Path.Under("spec.volumeName", "spec.nodeName") && !isAsked ||
 		d.Path.Under("metadata.annotations") && volumeBinding.MatchString(d.Path.Last())
 }
 
 var (
 	volumeBinding = regexp.MustCompile(`^(pv|volume)(\.beta)?\.kubernetes\.io/`)
 	pastState     = regexp.MustCompile(`(?i)last-?applied|hash|checksum|generation|revision|resource-?version|observed|previous`)
-	echo          = regexp.MustCompile(`(?i)last-?applied|hash|checksum`)
+	echo          = regexp.MustCompile(`(?i)last-?applied|(hash|checksum)(e?s)?$|^(hash|checksum)[./-]`)
 	counter       = regexp.MustCompile(`(?i)generation|revision|resource-?version`)
 	number        = regexp.MustCompile(`^"\d+"$`)
 )
@@ -107,6 +109,7 @@ func isBookkeeping(d snapshot.Difference, _ Context) bool {
 }
 
 // isEcho knows an object's own annotation that only repeats its content, as a hash or a copy. That it comes or goes still counts.
+// A name that only has the word in it, such as upstream-hash-by or vault.hashicorp.com/role, is a setting.
 func isEcho(d snapshot.Difference, _ Context) bool {
 	return d.Path.Under("metadata.annotations") && echo.MatchString(d.Path.Last()) && d.Got != snapshot.Absent && d.Want != snapshot.Absent
 }
