@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,8 +39,13 @@ that failed it. Later checks try known findings first, and say when one no longe
 }
 
 func (f *acceptFlags) run(cmd *cobra.Command, ids []string) error {
-	if strings.TrimSpace(f.reason) == "" {
+	// Reports show a reason as one line.
+	if f.reason = strings.Join(strings.Fields(f.reason), " "); f.reason == "" {
 		return errors.New("say why with --reason TEXT")
+	}
+	// A check reads only a subject file that exists, so any other name is a mistake.
+	if _, err := os.Stat(f.file); f.file != "" && err != nil {
+		return fmt.Errorf("--subject: %w", err)
 	}
 	entries, err := f.entries(ids)
 	if err != nil {
@@ -65,8 +71,8 @@ func (f *acceptFlags) entries(ids []string) (entries []project.KnownFinding, _ e
 	path := filepath.Join(f.out, "report.json")
 	report, err := reports.Read(path)
 	if errors.Is(err, fs.ErrNotExist) && len(ids) > 0 {
-		for _, id := range ids {
-			if check, _, _ := strings.Cut(id, "-"); check != "waits" && explore.CheckNames([]string{check}) != nil {
+		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+			if check, rest, _ := strings.Cut(id, "-"); rest == "" || check != "waits" && explore.CheckNames([]string{check}) != nil {
 				return nil, fmt.Errorf("%s is no finding's ID, which begins with the name of a check", id)
 			}
 			entries = append(entries, project.KnownFinding{ID: id, Reason: f.reason})
