@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -57,9 +58,30 @@ func OpenBase(ctx context.Context, name, bin string, head *Project, flags Option
 	if b.Container.Program != "" && b.Container.Program == head.Container.Program && bin == "" {
 		return nil, fmt.Errorf("both would run %s; name the base's program with --base-bin", head.Container.Program)
 	}
+	if path := b.borrowedFrom(head); path != "" {
+		return nil, fmt.Errorf("%s names %s, so the base would have the change too; give the base a copy of that file, at the same place",
+			b.FilePath, path)
+	}
 	// What must hold is the change's to say.
 	b.File.rules, b.File.KnownFindings, b.Older = head.File.rules, nil, head.Older
 	return b, nil
+}
+
+// borrowedFrom returns a path of the head's that the subject file names in place of the base's own code or manifests.
+func (b *Base) borrowedFrom(head *Project) string {
+	isHeads := func(path string) bool {
+		return filepath.IsLocal(relativeTo(head.Dir, path)) && !filepath.IsLocal(relativeTo(b.Dir, path))
+	}
+	s := b.File.Project
+	if s.Bin == "" && s.Main != "" && isHeads(s.Main) {
+		return s.Main
+	}
+	for _, path := range slices.Concat(s.Install, s.CRDDirs, s.Values) {
+		if isHeads(path) && inOther(head.Dir, b.Dir, path) != path {
+			return path
+		}
+	}
+	return ""
 }
 
 // Build makes the base ready to be started.
@@ -75,6 +97,7 @@ func (b *Base) Close() {
 	if b.lock != nil {
 		// The next run removes what is left.
 		_ = errors.Join(os.RemoveAll(checkoutOf(b.lock)), b.lock.Close())
+		b.lock = nil // The place may be another run's from now on.
 	}
 }
 
@@ -92,16 +115,25 @@ func (b *Base) find(ctx context.Context, headDir string) (string, error) {
 	case isDir:
 		return b.Name, nil
 	case gitErr != nil:
-		return "", fmt.Errorf("it is neither a folder nor a commit of the project's repository (%w); a shallow clone has to fetch it first", gitErr)
+		const advice = "a shallow clone has to fetch it first"
+		return "", fmt.Errorf("it is neither a folder nor a commit of the project's repository (%w); %s", gitErr, advice)
 	}
 	if b.lock, err = lockCheckout(repository.Top); err != nil {
 		return "", err
 	}
-	top := checkoutOf(b.lock)
-	if err := os.RemoveAll(top); err != nil {
+	if err := os.RemoveAll(checkoutOf(b.lock)); err != nil {
 		return "", err
 	}
-	return filepath.Join(top, repository.Prefix), repository.Export(ctx, commit, top)
+	// The folder's name is the project's default name, by which its main package is found.
+	top := filepath.Join(checkoutOf(b.lock), filepath.Base(repository.Top))
+	if err := repository.Export(ctx, commit, top); err != nil {
+		return "", err
+	}
+	dir := filepath.Join(top, repository.Prefix)
+	if _, err := os.Stat(dir); err != nil {
+		return "", fmt.Errorf("that commit has no folder %s", cmp.Or(repository.Prefix, "./"))
+	}
+	return dir, nil
 }
 
 // lockCheckout takes the first free place for a repository's checkouts. Go's build cache goes by the path, so that stays the same.

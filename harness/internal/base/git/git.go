@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -29,20 +32,47 @@ func (r Repository) Commit(ctx context.Context, ref string) (string, error) {
 	return run(ctx, r.Top, nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 }
 
-// Export writes a commit's files into a new folder. It uses an index of its own, so it runs no hook, and works in a shallow clone.
+// Export writes a commit's files into a new folder, with those of the submodules that the work tree has.
+// It uses an index of its own, so it leaves no trace in the repository, and works in a shallow clone.
 func (r Repository) Export(ctx context.Context, commit, dir string) error {
-	index := dir + ".index"
-	defer os.Remove(index)
-	env := []string{"GIT_INDEX_FILE=" + index}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	// The index gets a new folder, since a git that is killed leaves its lock behind.
+	temp, err := os.MkdirTemp("", "reconform-index-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	env := []string{"GIT_INDEX_FILE=" + filepath.Join(temp, "index")}
 	if _, err := run(ctx, r.Top, env, "read-tree", "--no-sparse-checkout", commit); err != nil {
 		return err
 	}
-	_, err := run(ctx, r.Top, env, "checkout-index", "--all", "--force", "--prefix="+dir+"/")
+	if _, err := run(ctx, r.Top, env, "checkout-index", "--all", "--force", "--prefix="+dir+"/"); err != nil {
+		return err
+	}
+	entries, err := run(ctx, r.Top, env, "ls-files", "--stage", "-z")
+	for _, m := range submodule.FindAllStringSubmatch(entries, -1) {
+		inner := Repository{Top: filepath.Join(r.Top, m[2])}
+		if _, err := os.Stat(filepath.Join(inner.Top, ".git")); err != nil {
+			continue
+		}
+		if err := inner.Export(ctx, m[1], filepath.Join(dir, m[2])); err != nil {
+			return fmt.Errorf("the submodule %s: %w", m[2], err)
+		}
+	}
 	return err
 }
 
+// submodule matches the commit and the path of an index entry that is one.
+var submodule = regexp.MustCompile(`(?:^|\x00)160000 (\w+) 0\t([^\x00]+)`)
+
+// readOnly turns off what writing any index would otherwise do: run a hook, and store a shared index in the repository.
+var readOnly = []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false"}
+
 func run(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(readOnly, args)...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
