@@ -4,6 +4,7 @@ package source
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -52,7 +53,8 @@ func (t *Tree) Frame(place string) *reports.Location {
 	return nil
 }
 
-// Field finds as much of a field of a kind as is defined in the project's Go types, or else in its CRDs' files. It returns nil if neither has the kind.
+// Field finds as much of a field of a kind as is defined in the project's Go types, or else in its CRDs' files.
+// It returns nil if neither has the kind.
 func (t *Tree) Field(kind schema.GroupVersionKind, field fieldpath.Path) *reports.Location {
 	if at := t.types().find(kind, field.Keys()); at.IsValid() {
 		return t.location(at.Filename, at.Line)
@@ -77,7 +79,8 @@ func lineInCRD(o manifest.Object, kind schema.GroupVersionKind, field fieldpath.
 	if err != nil || crd.Spec.Group != kind.Group || crd.Spec.Names.Kind != kind.Kind {
 		return 0
 	}
-	version := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == kind.Version })
+	isVersion := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == kind.Version }
+	version := slices.IndexFunc(crd.Spec.Versions, isVersion)
 	at := fieldpath.Of("spec", "versions").Index(max(0, version)).Key("schema").Key("openAPIV3Schema")
 	for _, segment := range field.Segments() {
 		if segment.IsItem {
@@ -91,8 +94,10 @@ func lineInCRD(o manifest.Object, kind schema.GroupVersionKind, field fieldpath.
 
 // File finds a line of a file that is named as seen from the working directory. It returns nil if that is not the project's.
 func (t *Tree) File(name string, line int) *reports.Location {
-	within, err := filepath.Rel(t.dir, name)
-	if err != nil {
+	dir, dirErr := filepath.Abs(t.dir)
+	name, nameErr := filepath.Abs(name)
+	within, err := filepath.Rel(dir, name)
+	if errors.Join(dirErr, nameErr, err) != nil {
 		return nil
 	}
 	return t.location(within, line)
@@ -102,8 +107,11 @@ func (t *Tree) location(within string, line int) *reports.Location {
 	if info, err := os.Stat(filepath.Join(t.dir, within)); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(within) {
 		return nil
 	}
-	return &reports.Location{File: t.prefix + filepath.ToSlash(within), Line: max(1, line)}
+	return &reports.Location{File: t.prefix + filepath.ToSlash(filepath.Clean(within)), Line: max(1, line)}
 }
+
+// copies are the folders whose files are not the ones that a maintainer edits.
+var copies = []string{"vendor", "node_modules", "testdata", "bundle"}
 
 // walk visits the project's own files that are wanted, by their paths within it.
 func walk(dir string, wants func(name string) bool, visit func(name string, text []byte)) {
@@ -112,7 +120,7 @@ func walk(dir string, wants func(name string) bool, visit func(name string, text
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
-		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains([]string{"vendor", "node_modules", "testdata", "bundle"}, entry.Name())):
+		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains(copies, entry.Name())):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && wants(name):
 			text, _ := fs.ReadFile(files, name)

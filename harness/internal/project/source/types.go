@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +22,20 @@ import (
 type goTypes struct {
 	files  *token.FileSet
 	byName map[string][]*ast.TypeSpec
+	// groups has the API group that a folder declares, and imports has those of each file.
+	groups  map[string]string
+	imports map[string][]*ast.ImportSpec
 }
 
+var groupMarker = regexp.MustCompile(`(?m)^//\s*\+groupName="?([\w.-]+)`)
+
 func readTypes(dir string) goTypes {
-	types := goTypes{token.NewFileSet(), map[string][]*ast.TypeSpec{}}
+	types := goTypes{token.NewFileSet(), map[string][]*ast.TypeSpec{}, map[string]string{}, map[string][]*ast.ImportSpec{}}
 	isSource := func(name string) bool { return path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") }
 	walk(dir, isSource, func(name string, text []byte) {
+		if m := groupMarker.FindSubmatch(text); m != nil {
+			types.groups[path.Dir(name)] = string(m[1])
+		}
 		if !bytes.Contains(text, []byte(`json:"`)) {
 			return
 		}
@@ -34,6 +43,7 @@ func readTypes(dir string) goTypes {
 		if err != nil || ast.IsGenerated(file) {
 			return
 		}
+		types.imports[name] = file.Imports
 		for node := range ast.Preorder(file) {
 			if spec, isType := node.(*ast.TypeSpec); isType {
 				types.byName[spec.Name.Name] = append(types.byName[spec.Name.Name], spec)
@@ -47,7 +57,9 @@ func (g goTypes) dirOf(node ast.Node) string { return path.Dir(g.files.Position(
 
 // find returns the last field on a path that the project defines, or else the kind's type. It is invalid if there is no such type.
 func (g goTypes) find(kind schema.GroupVersionKind, keys []string) token.Position {
-	current := g.named(kind.Kind, func(dir string) bool { return path.Base(dir) == kind.Version })
+	current := g.named(kind.Kind, func(dir string) bool {
+		return path.Base(dir) == kind.Version && cmp.Or(g.groups[dir], kind.Group) == kind.Group
+	})
 	if current == nil {
 		return token.Position{}
 	}
@@ -79,10 +91,20 @@ func (g goTypes) typeOf(expr ast.Expr) *ast.TypeSpec {
 	case *ast.Ident:
 		return g.named(e.Name, func(dir string) bool { return dir == g.dirOf(e) })
 	case *ast.SelectorExpr:
-		// An import's name mostly ends in that of its folder.
-		return g.named(e.Sel.Name, func(dir string) bool { return dir != g.dirOf(e) && strings.HasSuffix(fmt.Sprint(e.X), path.Base(dir)) })
+		return g.named(e.Sel.Name, func(dir string) bool { return strings.HasSuffix(g.importOf(e), "/"+dir) })
 	}
 	return nil
+}
+
+// importOf returns the path of the package that a qualified name is from.
+func (g goTypes) importOf(e *ast.SelectorExpr) string {
+	for _, spec := range g.imports[g.files.Position(e.Pos()).Filename] {
+		imported, _ := strconv.Unquote(spec.Path.Value) // The parser has checked it.
+		if cmp.Or(spec.Name, ast.NewIdent(path.Base(imported))).Name == fmt.Sprint(e.X) {
+			return imported
+		}
+	}
+	return ""
 }
 
 // fieldOf also looks into the types that are embedded.
@@ -101,7 +123,7 @@ func (g goTypes) fieldOf(spec *ast.TypeSpec, key string, seen sets.Set[*ast.Type
 		if name == key {
 			return field
 		}
-		if name == "" {
+		if name == "" && field.Names == nil {
 			if inner := g.fieldOf(g.typeOf(field.Type), key, seen); inner != nil {
 				return inner
 			}
