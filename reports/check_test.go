@@ -103,6 +103,7 @@ func TestUnusedPermissions(t *testing.T) {
 		"apps */scale get patch": "get", " deployments get": "get", "apps deployments/status get": "get", "batch * *": "*", " secrets get": "get",
 	} {
 		r := &reports.Report{Permissions: asked, Coverage: &reports.Coverage{Granted: []reports.Permission{rule(granted)}}}
+		r.Coverage.Kinds = []reports.KindCoverage{{Kind: "Cache", Evidence: reports.Judged}}
 		r.Tally()
 		got := ""
 		for _, unused := range r.Coverage.Unused {
@@ -111,6 +112,16 @@ func TestUnusedPermissions(t *testing.T) {
 		if got != want {
 			t.Errorf("of %q, %q is unused, want %q", granted, got, want)
 		}
+	}
+}
+
+func TestARunThatJudgedNoKindPassesNothing(t *testing.T) {
+	r := checked()
+	r.Findings, r.Coverage.Kinds = nil, []reports.KindCoverage{{Kind: "Cache", Planned: 90, Ran: 30, Evidence: reports.NoEffect}}
+	summary := output(t, r, "summary.md")
+	wantAll(t, summary, "Nothing was proved: no kind was judged", "0/4 passed")
+	if r.Coverage.Unused != nil || r.ExitCode() != 2 {
+		t.Errorf("%v are unused, and the exit code is %d", r.Coverage.Unused, r.ExitCode())
 	}
 }
 

@@ -110,10 +110,10 @@ func Excerpts(a, b string, length int) (_, _ string) {
 		same++
 	}
 	cut := func(value string) string {
-		if same > length/2 {
+		if same > length/2 && max(len(a), len(b)) > length {
 			value = "…" + strings.ToValidUTF8(value[same-length/4:], "")
 		}
-		return fmt.Sprintf("%.*s", length, value)
+		return clip(value, length)
 	}
 	return cut(a), cut(b)
 }
@@ -192,7 +192,7 @@ func WriteDiff(dir string, d *Diff) error {
 }
 
 func (d *Diff) markdown() string {
-	head := fmt.Sprintf("## reconform: %s\n\nThis is what %s does differently from %s, given the same inputs. %s.\n",
+	head := fmt.Sprintf("## reconform: %s\n\n%s was given the same inputs as its base, %s. %s.\n",
 		d.Outcome(), codeSpan(d.Subject.String()), codeSpan(d.Base), d.Extent())
 	if d.Incomplete != "" {
 		head += "\n**The run is incomplete:**\n\n" + codeBlock(Printable(d.Incomplete))

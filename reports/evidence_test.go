@@ -150,6 +150,7 @@ func TestSuccessRestsOnEvidence(t *testing.T) {
 		},
 	} {
 		r := &reports.Report{Coverage: &reports.Coverage{Planned: 143, Ran: 143, Checks: []reports.Check{{Name: "update", Histories: 143}}}}
+		kind(reports.KindCoverage{Kind: "Cache", Evidence: reports.Judged})(r)
 		c.change(r)
 		r = must(reports.Read(filepath.Join(written(t, r), "report.json")))
 		verdict, why := reports.VerdictSuccess, ""

@@ -1,9 +1,12 @@
 package reports
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -32,8 +35,10 @@ type (
 		Successful bool `json:"executionSuccessful"`
 	}
 	sarifRule struct {
-		ID          string    `json:"id"`
-		Description sarifText `json:"shortDescription"`
+		ID    string    `json:"id"`
+		Short sarifText `json:"shortDescription"`
+		Full  sarifText `json:"fullDescription"`
+		Help  sarifText `json:"help"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -42,10 +47,10 @@ type (
 		Rule         string             `json:"ruleId"`
 		Level        string             `json:"level"`
 		Message      sarifText          `json:"message"`
-		Locations    []sarifLocation    `json:"locations,omitempty"`
+		Locations    []sarifLocation    `json:"locations"`
 		Fingerprints map[string]string  `json:"partialFingerprints"`
 		Baseline     string             `json:"baselineState,omitempty"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+		Suppressions []sarifSuppression `json:"suppressions"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -63,26 +68,49 @@ type (
 	}
 )
 
+const sarifHelp = "The finding's folder in the reports has a test and a script that reproduce it. " +
+	"To keep it from failing later checks, run: reconform accept ID --reason TEXT"
+
 func writeSARIF(w io.Writer, r *Report) error {
 	run := sarifRun{Invocations: []sarifInvocation{{r.ExitCode() < 2}}, Results: []sarifResult{}}
-	run.Tool.Driver = sarifDriver{Name: "reconform", Version: r.Versions.Reconform, Rules: []sarifRule{}}
+	rules := []sarifRule{}
+	addRule := func(check, requirement string) {
+		if !slices.ContainsFunc(rules, func(rule sarifRule) bool { return rule.ID == check }) {
+			text := sarifText{sarifEscapes.Replace(cmp.Or(requirement, "The "+check+" check holds."))}
+			rules = append(rules, sarifRule{check, text, text, sarifText{sarifHelp}})
+		}
+	}
 	for _, check := range r.Coverage.Checks {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{check.Name, sarifText{check.Requirement}})
+		addRule(check.Name, check.Requirement)
 	}
+	hasBase := slices.ContainsFunc(r.Findings, func(f CheckFinding) bool { return f.Origin != "" })
 	for _, f := range r.Findings {
-		run.Results = append(run.Results, f.sarif())
+		addRule(f.Check, "")
+		result := f.sarif()
+		// SARIF wants this of all results or of none. A known finding is not run on the base, and any other is new unless it shows there.
+		if hasBase {
+			result.Baseline = "new"
+			if f.Origin == Existing || f.Known != "" {
+				result.Baseline = "unchanged"
+			}
+		}
+		run.Results = append(run.Results, result)
 	}
+	run.Tool.Driver = sarifDriver{Name: "reconform", Version: r.Versions.Reconform, Rules: rules}
 	return encodeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
 // sarifEscapes keeps a message from being read as having links or placeholders.
-var sarifEscapes = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+var sarifEscapes = strings.NewReplacer("](", `]\(`, "{", "{{", "}", "}}")
 
 func (f CheckFinding) sarif() sarifResult {
 	result := sarifResult{
-		Rule: f.Check, Level: "note", Fingerprints: map[string]string{"reconformFinding/v1": f.ID},
-		Message:  sarifText{sarifEscapes.Replace(fmt.Sprintf("%s\n%sID: %s", oneLine(f.Summary), f.Explain("", 0), oneLine(f.ID)))},
-		Baseline: map[Origin]string{New: "new", Existing: "unchanged"}[f.Origin],
+		Rule: f.Check, Level: "note", Locations: make([]sarifLocation, 1), Suppressions: []sarifSuppression{},
+		Message: sarifText{sarifEscapes.Replace(fmt.Sprintf("%s\n%sID: %s", oneLine(f.Summary), f.Explain("", 0), oneLine(f.ID)))},
+		// GitHub tells alerts apart only by the second. Left to itself it hashes the line, which several findings of a check may share.
+		Fingerprints: map[string]string{
+			"reconformFinding/v1": f.ID, "primaryLocationLineHash": fmt.Sprintf("%.8x:1", sha256.Sum256([]byte(f.ID))),
+		},
 	}
 	if f.Fails() {
 		result.Level = "error"
@@ -92,10 +120,9 @@ func (f CheckFinding) sarif() sarifResult {
 	if f.Known != "" {
 		result.Suppressions = []sarifSuppression{{"external", f.Known}}
 	}
-	if f.Location != nil {
-		result.Locations = make([]sarifLocation, 1)
-		result.Locations[0].Physical.Artifact.URI = (&url.URL{Path: f.Location.File}).String()
-		result.Locations[0].Physical.Region.Line = f.Location.Line
-	}
+	// GitHub takes no result without a location.
+	at := cmp.Or(f.Location, &Location{File: "reconform.yaml"})
+	result.Locations[0].Physical.Artifact.URI = (&url.URL{Path: at.File}).String()
+	result.Locations[0].Physical.Region.Line = max(1, at.Line)
 	return result
 }

@@ -35,8 +35,10 @@ func (p *Printer) Diff(d *reports.Diff) {
 	for _, limit := range d.Limits {
 		fmt.Fprintf(p.w, "Limit: %s\n", line(limit))
 	}
+	outcome := d.Outcome() + " from"
 	if d.Incomplete != "" {
+		outcome = "an incomplete comparison with"
 		fmt.Fprintf(p.w, "The run is incomplete: %s\n", strings.TrimSpace(indent(d.Incomplete+"\n")))
 	}
-	fmt.Fprintf(p.w, "%s: %s from %s; %s, in %.1fs\n", line(d.Subject.String()), d.Outcome(), line(d.Base), d.Extent(), d.Seconds)
+	fmt.Fprintf(p.w, "%s: %s %s; %s, in %.1fs\n", line(d.Subject.String()), outcome, line(d.Base), d.Extent(), d.Seconds)
 }
