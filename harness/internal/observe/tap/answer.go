@@ -65,6 +65,9 @@ func (a *Answer) interpret(verb string, before uint64) {
 	}
 	a.Meta = metadata(a.Body)
 	a.Revision, _ = strconv.ParseUint(a.Meta.ResourceVersion, 10, 64) // Zero for a Status or a review.
+	if status := (metav1.Status{}); verb == "delete" && a.Meta.UID == "" && Decode(a.Body, &status) == nil && status.Details != nil {
+		a.Meta.UID = status.Details.UID
+	}
 	a.Gone = verb == "delete" && a.Meta.DeletionTimestamp == nil || isFinalized(a.Meta)
 	a.Changed = a.Gone || a.Revision > before
 }

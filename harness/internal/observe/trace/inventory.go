@@ -47,9 +47,11 @@ type Inventory struct {
 	mu      sync.Mutex
 	entries map[tap.Ref]Entry
 	count   int
+	// gone has the revision at which each object went, or zero if the apiserver did not say.
+	gone map[types.UID]uint64
 }
 
-// Add takes account of a write.
+// Add takes account of a write. The answers to two writes may overtake each other, so it goes by UIDs and revisions.
 func (v *Inventory) Add(w Write) {
 	if !w.Changed || w.IsEvent() {
 		return
@@ -57,7 +59,7 @@ func (v *Inventory) Add(w Write) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.entries == nil {
-		v.entries = map[tap.Ref]Entry{}
+		v.entries, v.gone = map[tap.Ref]Entry{}, map[types.UID]uint64{}
 	}
 	key := w.Unversioned()
 	for _, item := range w.items {
@@ -79,21 +81,37 @@ func (v *Inventory) Add(w Write) {
 		return
 	}
 	if w.Gone {
-		delete(v.entries, key)
-		return
+		v.remove(key, w)
+	} else if last, isGone := v.gone[w.UID]; !isGone || last != 0 && w.Revision > last {
+		v.update(key, w)
 	}
+}
+
+// remove leaves an object that has taken the name since.
+func (v *Inventory) remove(key tap.Ref, w Write) {
+	if w.UID != "" {
+		v.gone[w.UID] = w.Revision
+	}
+	if entry := v.entries[key]; w.UID == "" || entry.UID == "" || entry.UID == w.UID || w.Revision > entry.revision {
+		delete(v.entries, key)
+	}
+}
+
+func (v *Inventory) update(key tap.Ref, w Write) {
 	entry, known := v.entries[key]
-	if !known || w.Created {
+	switch {
+	case known && w.Created && w.UID != "" && w.UID == entry.UID:
+		entry.Step, entry.Created, entry.Creator = w.Step, true, w.Role
+	case !known || w.Created:
 		v.count++
 		entry = Entry{Ref: w.Ref, UID: w.UID, Step: w.Step, Created: w.Created, Creator: w.Role, order: v.count}
 	}
 	entry.Tested = entry.Tested || w.Role != tap.Bystander
-	if w.Subresource != "scale" { // The answer about a scale is not the object.
-		entry.Finalizers, entry.Owners = w.Finalizers, w.Owners
-	}
-	// The answers to two writes may overtake each other.
 	if w.Revision == 0 || w.Revision > entry.revision {
 		entry.latest, entry.revision = nil, max(entry.revision, w.Revision)
+		if w.Subresource != "scale" { // The answer about a scale is not the object.
+			entry.Finalizers, entry.Owners = w.Finalizers, w.Owners
+		}
 		if w.Resource == entry.Resource && (w.Subresource == "" || w.Subresource == "status") {
 			entry.latest = new(sync.OnceValue(w.Object))
 		}

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
@@ -130,6 +131,45 @@ func TestInventory(t *testing.T) {
 		}
 		if got := strings.Join(names, " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTheInventoryDoesNotDependOnTheOrderOfAnswers(t *testing.T) {
+	write := func(uid types.UID, revision uint64, edit func(*Write)) Write {
+		w := change("a", fmt.Sprintf(`"metadata": {"resourceVersion": "%d"}`, revision))
+		w.UID, w.Revision = uid, revision
+		edit(&w)
+		return w
+	}
+	creates := func(w *Write) { w.Created, w.Role = true, tap.Driver }
+	holds, removes := func(w *Write) { w.Finalizers = true }, func(w *Write) { w.Gone = true }
+	// In each, the answers to the last two writes may be swapped.
+	for name, c := range map[string]struct {
+		writes []Write
+		want   string
+	}{
+		"a deletion, and the removal of the finalizer": {[]Write{write("x", 1, creates), write("x", 2, holds), write("x", 2, removes)}, ""},
+		"a creation and a deletion":                    {[]Write{write("x", 1, creates), write("x", 0, removes)}, ""},
+		"a creation and an update":                     {[]Write{write("x", 1, creates), write("x", 2, holds)}, "x 2 true true"},
+		"two updates": {
+			[]Write{write("x", 1, creates), write("x", 2, func(*Write) {}), write("x", 3, holds)}, "x 3 true true",
+		},
+		"a deletion and a new creation": {[]Write{write("x", 1, creates), write("x", 0, removes), write("y", 3, creates)}, "y 3 true false"},
+	} {
+		for _, order := range []string{"in order", "swapped"} {
+			var inventory Inventory
+			for _, w := range c.writes {
+				inventory.Add(w)
+			}
+			got := ""
+			for _, e := range inventory.Entries() {
+				got += fmt.Sprint(e.UID, " ", e.Latest().GetResourceVersion(), " ", e.Created && e.Creator == tap.Driver, " ", e.Finalizers)
+			}
+			if got != c.want {
+				t.Errorf("%s, %s: got %q, want %q", name, order, got, c.want)
+			}
+			slices.Reverse(c.writes[len(c.writes)-2:])
 		}
 	}
 }
