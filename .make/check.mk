@@ -13,7 +13,7 @@ defects-check: defective defective-race ## Show that each check finds its defect
 	$(LONG_TEST) -count=1 -v -parallel 3 -run '(TestEachCheckFindsItsDefect|TestAFindingHasNoSecret)/$(CHECKS)'
 
 scripts-check: defective ## Show that a finding's reproduce.sh fails with its defect, and passes without
-	$(LONG_TEST) -count=1 -v -parallel 4 -run 'TestEachScript/$(CHECKS)'
+	$(LONG_TEST) -count=1 -v -parallel 4 -run 'TestEachScript/($(CHECKS))'
 
 changes-check: defective ## Show that diff, check --base and accept tell what a change has brought
 	$(LONG_TEST) -count=1 -v -parallel 3 -run TestAChange

@@ -65,6 +65,9 @@ func TestAChangeShowsAmidNoise(t *testing.T) {
 	code, result := newChange(t, "extraArgs", "restart", "restart,effect,wiring").diff(t)
 	var got []string
 	for _, one := range result.Differences {
+		if strings.Contains(strings.Join(one.Steps, "\n"), "replicas") {
+			t.Errorf("its input has a field of the sample that it does not need: %q", one.Steps)
+		}
 		for _, line := range one.Lines() {
 			field, _, _ := strings.Cut(line, ": ")
 			got = append(got, strings.Join([]string{string(one.Impact), one.Object, field}, ", "))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/clock"
 	"github.com/reconform/reconform/harness/internal/base/limits"
+	"github.com/reconform/reconform/harness/internal/base/printable"
 	"github.com/reconform/reconform/harness/internal/check/explore"
 	"github.com/reconform/reconform/harness/internal/profile/kong"
 	"github.com/reconform/reconform/harness/internal/project"
@@ -81,6 +83,9 @@ func (f *exploreFlags) prepare(cmd *cobra.Command, o *explore.Options, load proj
 	if err != nil {
 		return nil, err
 	}
-	o.Base = &explore.Base{Name: f.base, Project: base.Project, Build: base.Build}
+	o.Base = &explore.Base{Name: f.base, Project: base.Project, Build: func(ctx context.Context) error {
+		fmt.Fprintf(cmd.ErrOrStderr(), "The base is %s:\n", printable.Text(f.base))
+		return base.Build(ctx)
+	}}
 	return base.Close, nil
 }

@@ -100,7 +100,9 @@ func loss(old execute.Product, now []execute.Product, identity, event string) []
 	}
 	if i < 0 {
 		summary := fmt.Sprintf("it loses its %s when another instance %s", kind, event)
-		return []Problem{newProblem(kind+" gone", summary, nameOf(old.Object)+" is gone").seenAs(Symptom{Expect: Exists, Object: old.Ref})}
+		// The usual fix gives the object another name, and then it is as absent before the step as after it.
+		kept := Symptom{Expect: AsBefore, Object: old.Ref}
+		return []Problem{newProblem(kind+" gone", summary, nameOf(old.Object)+" is gone").seenAs(kept)}
 	}
 	lost := sets.List(mentions(old.Content, identity).Difference(mentions(now[i].Content, identity)))
 	if len(lost) == 0 {

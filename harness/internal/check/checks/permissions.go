@@ -11,6 +11,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/reports"
 )
 
 const escalation = "attempting to grant RBAC permissions not currently held"
@@ -33,7 +34,7 @@ var permissionsCheck = Check{
 			p := newProblem(rule.Name(), fmt.Sprintf("the operator's roles do not let it %s %s", strings.Join(rule.Verbs, " or "), rule.Name()),
 				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
 					rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
-			p.Symptom = Symptom{Expect: NotLogged, Text: `cannot [a-z]+ resource \\?"` + regexp.QuoteMeta(rule.Resource)}
+			p.Symptom = denial(rule, namespace, now.StepLog)
 			// An Event about the operator itself, such as that of its election, tells a user nothing.
 			if rule.Resource == "events" && !tellsUser {
 				problems = append(problems, p.asAdvice().asLasting())
@@ -50,4 +51,16 @@ var permissionsCheck = Check{
 		}
 		return Verdict{Judged: now.Refusal == nil, Problems: joined(problems)}
 	},
+}
+
+// denial goes by the log where it can, because that also shows a fix that no longer sends the request.
+func denial(rule reports.Permission, namespace string, log []string) Symptom {
+	text := `cannot [a-z]+ resource \\?"` + regexp.QuoteMeta(rule.Resource)
+	if slices.ContainsFunc(log, regexp.MustCompile(text).MatchString) {
+		return Symptom{Expect: NotLogged, Text: text}
+	}
+	resource, subresource, _ := strings.Cut(rule.Resource, "/")
+	return Symptom{Expect: Allowed, Request: []string{
+		rule.Verbs[0], strings.TrimSuffix(resource+"."+rule.Group, "."), "--subresource=" + subresource, "--namespace=" + namespace,
+	}}
 }

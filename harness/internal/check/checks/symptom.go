@@ -28,6 +28,8 @@ type Symptom struct {
 	Twin  execute.Record
 	// Needed is in the Object's namespace.
 	Needed tap.Ref
+	// Request has the arguments for `kubectl auth can-i`.
+	Request []string
 }
 
 // Expectation is what holds once a problem is fixed.
@@ -53,6 +55,8 @@ const (
 	SelectsPods Expectation = "selects pods"
 	// Provided says that the Object no longer names what is Needed, or that this exists, with the Text as a key.
 	Provided Expectation = "provided"
+	// Allowed says that the operator's ServiceAccount may send the Request.
+	Allowed Expectation = "allowed"
 	// NotLogged says that no line of the operator's log matches the Text, which is an extended regular expression.
 	NotLogged Expectation = "not logged"
 	// Reported is NotLogged, unless the Object has a Warning Event or tells of the failure in its status.

@@ -75,8 +75,9 @@ func newDiffer(o Options) (*differ, error) {
 	o.Project, o.Base, o.Checks = o.Base.Project, &Base{Project: head}, []string{}
 	o.Budget = time.Duration(baseShare * float64(d.budget))
 	o.Status = func(string) {
-		planned, ran := d.counts()
-		d.status(fmt.Sprintf("%d of %d inputs have run on the base", ran, planned))
+		if planned, ran := d.counts(); planned > 0 {
+			d.status(fmt.Sprintf("%d of %d inputs have run on the base", ran, planned))
+		}
 	}
 	e, err := newExplorer(o)
 	if err != nil {
@@ -101,12 +102,18 @@ func (d *differ) run(ctx context.Context, result *reports.Diff) error {
 	// A difference is still confirmed when the budget has run out.
 	ctx, cancel := context.WithDeadlineCause(ctx, end.Add(d.budget/2+limits.Time.Overtime), errOvertime)
 	defer cancel()
+	var narrowed []*input
 	err := d.onSide(ctx, headSide, func() {
 		d.replay(ctx, end)
 		d.confirm(ctx, headSide)
+		narrowed = d.narrowOnHead(ctx)
 	})
 	for turn := baseSide; err == nil && ctx.Err() == nil && d.lost == nil && d.wanting(baseSide, headSide) != nil; turn = 1 - turn {
-		err = d.onSide(ctx, turn, func() { d.confirm(ctx, turn) })
+		err = d.onSide(ctx, turn, func() {
+			d.narrowOnBase(ctx, narrowed)
+			narrowed = nil
+			d.confirm(ctx, turn)
+		})
 	}
 	if err != nil && ctx.Err() == nil {
 		return err
@@ -118,6 +125,7 @@ func (d *differ) run(ctx context.Context, result *reports.Diff) error {
 var errOvertime = errors.New("the time ran out")
 
 func (d *differ) onSide(ctx context.Context, s side, use func()) error {
+	d.announce([]string{"the base", "the change"}[s])
 	used, err := d.on(ctx, d.projects[s], func() {
 		use()
 		d.lost = cmp.Or(d.lost, d.cluster.lost())

@@ -25,7 +25,9 @@ type input struct {
 	history.History
 	kind  *kind
 	field string
-	runs  [2][]contrast.Run
+	// isNarrowed says that it is a smaller form of another, and no part of the plan.
+	isNarrowed bool
+	runs       [2][]contrast.Run
 	// differences are those that the runs so far leave.
 	differences []contrast.Difference
 }

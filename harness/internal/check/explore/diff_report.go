@@ -69,12 +69,13 @@ func (d *differ) confirmed(unconfirmed []*input) (all []reports.Difference) {
 			if list == nil || list[0].input != in || slices.Contains(unconfirmed, in) {
 				continue
 			}
-			key := entry{found.Impact, found.Object, in, found.Step, len(list)}
+			inputs := max(1, len(slices.DeleteFunc(slices.Clone(list), func(s showing) bool { return s.input.isNarrowed })))
+			key := entry{found.Impact, found.Object, in, found.Step, inputs}
 			if _, isThere := places[key]; !isThere {
 				places[key] = len(all)
 				steps := in.First(in.Birth() + found.Step + 1).Story(in.kind.sampleFiles(d.Project.Dir))
 				all = append(all, reports.Difference{
-					Impact: found.Impact, Object: shortened([]string{found.Object})[0], Steps: shortened(steps), Inputs: len(list),
+					Impact: found.Impact, Object: shortened([]string{found.Object})[0], Steps: shortened(steps), Inputs: inputs,
 				})
 			}
 			one := &all[places[key]]
@@ -113,7 +114,7 @@ func (d *differ) changedWatches() []reports.Difference {
 		changes = append(changes, reports.Change{New: rule})
 	}
 	for _, rule := range sets.List(watches(baseSide).Difference(watches(headSide))) {
-		if d.compared == len(d.inputs) {
+		if planned, _ := d.counts(); d.compared == planned {
 			changes = append(changes, reports.Change{Old: rule})
 		}
 	}

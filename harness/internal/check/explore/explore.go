@@ -138,6 +138,13 @@ func (e *explorer) on(ctx context.Context, p *project.Project, use func()) (_ []
 	return used, nil
 }
 
+// announce says which version the next lines of the log are about.
+func (e *explorer) announce(version string) {
+	if e.Runner.Log != nil {
+		fmt.Fprintf(e.Runner.Log, "Starting %s.\n", version)
+	}
+}
+
 // sideBySide calls do for each item, on as many control planes as there are.
 func sideBySide[T any](e *explorer, items []T, do func(T)) {
 	var workers errgroup.Group

@@ -44,9 +44,11 @@ func (e *explorer) findOrigins(ctx context.Context) {
 	e.Status(fmt.Sprintf("running %d findings on %s", len(all), e.Base.Name))
 	err := e.Base.Build(ctx)
 	if err == nil {
+		e.announce("the base")
 		_, err = e.on(ctx, e.Base.Project, func() { sideBySide(e, all, func(q *inquiry) { e.askBase(ctx, q) }) })
 	}
 	if err == nil && slices.ContainsFunc(all, func(q *inquiry) bool { return q.absent != nil }) {
+		e.announce("the change")
 		_, err = e.on(ctx, e.Project, func() { sideBySide(e, all, func(q *inquiry) { e.askAgain(ctx, q) }) })
 	}
 	for _, q := range all {

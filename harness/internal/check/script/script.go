@@ -69,8 +69,11 @@ func (v view) Uses(command string) bool {
 
 // Write makes the script for a finding.
 func Write(f Finding) (Script, error) {
-	v := view{Finding: f, Impossible: impossible(f), Children: childrenIn(f.Symptom.Twin, f.Record)}
-	v.ReadsLog = f.Symptom.Expect == checks.NotLogged || f.Symptom.Expect == checks.Reported
+	// A script that looks for a line which the operator does not write would always pass.
+	if readsLog(f.Symptom) && !hasLogged(f.Record, f.Symptom.Text) {
+		f.Symptom = checks.Symptom{}
+	}
+	v := view{Finding: f, Impossible: impossible(f), Children: childrenIn(f.Symptom.Twin, f.Record), ReadsLog: readsLog(f.Symptom)}
 	// They are cleaned together, so that a value has the same placeholder in both.
 	histories, err := casefile.WithoutSecrets([]history.History{completed(f.Symptom.Twin), completed(f.Record)}, inputs.IsGenerated)
 	if err != nil {
@@ -87,6 +90,18 @@ func Write(f Finding) (Script, error) {
 		needs = "a person to look at the outcome"
 	}
 	return Script{Text: text.String(), Needs: needs}, nil
+}
+
+func readsLog(s checks.Symptom) bool {
+	return s.Expect == checks.NotLogged || s.Expect == checks.Reported
+}
+
+func hasLogged(r execute.Record, pattern string) bool {
+	matches := regexp.MustCompile(pattern).MatchString
+	return slices.ContainsFunc(r.Frames, func(f *execute.Frame) bool {
+		// Panics and races are kept apart from the other lines, and for longer.
+		return len(f.Panics)+len(f.Races) > 0 || slices.ContainsFunc(f.StepLog, matches)
+	})
 }
 
 // longestSleep is the longest that a person is asked to wait.
