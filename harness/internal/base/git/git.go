@@ -68,11 +68,11 @@ func (r Repository) Export(ctx context.Context, commit, dir string) error {
 // submodule matches the commit and the path of an index entry that is one.
 var submodule = regexp.MustCompile(`(?:^|\x00)160000 (\w+) 0\t([^\x00]+)`)
 
-// readOnly turns off what writing any index would otherwise do: run a hook, and store a shared index in the repository.
-var readOnly = []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.splitIndex=false"}
+// noHooks is needed because writing any index runs the repository's post-index-change hook.
+var noHooks = []string{"-c", "core.hooksPath=" + os.DevNull}
 
 func run(ctx context.Context, dir string, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(readOnly, args)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(noHooks, args)...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
