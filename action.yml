@@ -218,9 +218,9 @@ runs:
         give_up() { echo "::warning::The findings were not uploaded. $1" && exit 0; }
         jq -e '.runs[0].invocations[0].executionSuccessful' "$OUT/findings.sarif" > /dev/null ||
           give_up "The run decided nothing, and its upload would close the alerts of earlier runs."
-        # Code scanning ignores suppressions, refuses the whole file for a result with no location, and reads only one kind of fingerprint.
+        # Code scanning ignores suppressions, and reads only one kind of fingerprint.
         adapt='.runs[0] |= (.automationDetails.id = env.NAME + "/" | .results |= map(
-          select(.locations and (.suppressions | not)) | .partialFingerprints |= {primaryLocationLineHash: .["reconformFinding/v1"]}))'
+          select(.suppressions | length == 0) | .partialFingerprints |= {primaryLocationLineHash: .["reconformFinding/v1"]}))'
         packed=$(mktemp "$RUNNER_TEMP/reconform-sarif.XXXXXX")
         jq "$adapt" "$OUT/findings.sarif" | gzip | base64 | tr -d '\n' > "$packed"
         gh api --silent --method POST "repos/$GITHUB_REPOSITORY/code-scanning/sarifs" \

@@ -192,8 +192,13 @@ func WriteDiff(dir string, d *Diff) error {
 }
 
 func (d *Diff) markdown() string {
+	// A reviewer may read nothing but the heading, so it does not let a part of the plan pass for the whole.
+	outcome := d.Outcome()
+	if d.Incomplete == "" && len(d.Differences) == 0 && d.Compared < d.Planned {
+		outcome += fmt.Sprintf(" in %d of %d inputs", d.Compared, d.Planned)
+	}
 	head := fmt.Sprintf("## reconform: %s\n\n%s was given the same inputs as its base, %s. %s.\n",
-		d.Outcome(), codeSpan(d.Subject.String()), codeSpan(d.Base), d.Extent())
+		outcome, codeSpan(d.Subject.String()), codeSpan(d.Base), d.Extent())
 	if d.Incomplete != "" {
 		head += "\n**The run is incomplete:**\n\n" + codeBlock(Printable(d.Incomplete))
 	}

@@ -44,7 +44,7 @@ func TestSummaryOfDiff(t *testing.T) {
 		diff reports.Diff
 		want string
 	}{
-		"none":       {reports.Diff{Limits: []string{"@team"}}, "no difference" + extent + "\n### Limits\n\n- `@team`\n"},
+		"none":       {reports.Diff{Limits: []string{"@team"}}, "no difference in 4 of 5 inputs" + extent + "\n### Limits\n\n- `@team`\n"},
 		"incomplete": {reports.Diff{Incomplete: "cut"}, "incomplete" + extent + "\n**The run is incomplete:**\n\n```text\ncut\n```\n"},
 		"the gravest first": {reports.Diff{Differences: []reports.Difference{
 			{Impact: reports.Permissions, Object: "the operator", Changes: []reports.Change{{New: "```"}}},

@@ -47,7 +47,7 @@ func (f *acceptFlags) run(cmd *cobra.Command, ids []string) error {
 	if _, err := os.Stat(f.file); f.file != "" && err != nil {
 		return fmt.Errorf("--subject: %w", err)
 	}
-	entries, err := f.entries(ids)
+	entries, err := f.entries(ids, !cmd.Flags().Changed("project") && f.file == "")
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,8 @@ func (f *acceptFlags) run(cmd *cobra.Command, ids []string) error {
 }
 
 // entries takes an ID on trust only where there is no report, as when it comes from a run in CI.
-func (f *acceptFlags) entries(ids []string) (entries []project.KnownFinding, _ error) {
+// isHere says that no flag names the project, which is then taken to be the current folder.
+func (f *acceptFlags) entries(ids []string, isHere bool) (entries []project.KnownFinding, _ error) {
 	path := filepath.Join(f.out, "report.json")
 	report, err := reports.Read(path)
 	if errors.Is(err, fs.ErrNotExist) && len(ids) > 0 {
@@ -80,6 +81,11 @@ func (f *acceptFlags) entries(ids []string) (entries []project.KnownFinding, _ e
 		return entries, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("%w; run reconform check first, or name its directory with --out", err)
+	}
+	if here, err := os.Getwd(); isHere && err == nil && filepath.Base(here) != report.Subject.Name {
+		if _, err := os.Stat(project.FileName); err != nil {
+			return nil, fmt.Errorf("%s is about %s; name its folder with --project", path, printable.Text(report.Subject.Name))
+		}
 	}
 	var all []string
 	for _, found := range report.Findings {

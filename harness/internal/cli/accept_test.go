@@ -55,3 +55,19 @@ func TestAcceptCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestAcceptStartsNoFileInAnotherFolderThanTheProjects(t *testing.T) {
+	t.Chdir(testtree.Write(t, testtree.Files{"shop/main.go": ""}))
+	report := &reports.Report{Subject: reports.Subject{Name: "shop"}, Findings: []reports.CheckFinding{{ID: "update-a", Level: reports.Bug}}}
+	if err := reports.Write("out", report); err != nil {
+		t.Fatal(err)
+	}
+	flags := acceptFlags{reason: "It is meant.", dir: ".", out: "out"}
+	if err := flags.run(newAcceptCommand(), nil); err == nil || !strings.Contains(err.Error(), "name its folder with --project") {
+		t.Errorf("beside the project: %v", err)
+	}
+	t.Chdir("shop")
+	if flags.out = "../out"; flags.run(newAcceptCommand(), nil) != nil {
+		t.Error("it fails in the project")
+	}
+}

@@ -48,7 +48,7 @@ func OpenBase(ctx context.Context, name, bin string, head *Project, flags Option
 		b.options.File = head.FilePath // It may be new, or not be under version control.
 	}
 	if b.options.File == head.FilePath && head.FilePath != "" {
-		b.options.fileDir = inOther(head.Dir, dir, filepath.Dir(head.FilePath))
+		b.options.fileFor = head.Dir
 	}
 	if b.Project, err = Inspect(ctx, b.options); errors.Is(err, errNoProgram) {
 		return nil, fmt.Errorf("%w; name the base's program with --base-bin", err)
@@ -58,30 +58,9 @@ func OpenBase(ctx context.Context, name, bin string, head *Project, flags Option
 	if b.Container.Program != "" && b.Container.Program == head.Container.Program && bin == "" {
 		return nil, fmt.Errorf("both would run %s; name the base's program with --base-bin", head.Container.Program)
 	}
-	if path := b.borrowedFrom(head); path != "" {
-		return nil, fmt.Errorf("%s names %s, so the base would have the change too; give the base a copy of that file, at the same place",
-			b.FilePath, path)
-	}
 	// What must hold is the change's to say.
 	b.File.rules, b.File.KnownFindings, b.Older = head.File.rules, nil, head.Older
 	return b, nil
-}
-
-// borrowedFrom returns a path of the head's that the subject file names in place of the base's own code or manifests.
-func (b *Base) borrowedFrom(head *Project) string {
-	isHeads := func(path string) bool {
-		return filepath.IsLocal(relativeTo(head.Dir, path)) && !filepath.IsLocal(relativeTo(b.Dir, path))
-	}
-	s := b.File.Project
-	if s.Bin == "" && s.Main != "" && isHeads(s.Main) {
-		return s.Main
-	}
-	for _, path := range slices.Concat(s.Install, s.CRDDirs, s.Values) {
-		if isHeads(path) && inOther(head.Dir, b.Dir, path) != path {
-			return path
-		}
-	}
-	return ""
 }
 
 // Build makes the base ready to be started.
@@ -179,4 +158,22 @@ func inOther(own, other, path string) string {
 		return path
 	}
 	return filepath.Join(other, within)
+}
+
+// moveTo makes the paths of another copy's subject file lead into dir. Its code never stays the other copy's.
+func (f *File) moveTo(dir, from string) {
+	s := &f.Project
+	for _, paths := range [][]string{s.Install, s.CRDDirs, s.Values, s.Samples} {
+		for i, path := range paths {
+			paths[i] = inOther(from, dir, path)
+		}
+	}
+	for target, path := range s.Files {
+		s.Files[target] = inOther(from, dir, path)
+	}
+	for _, code := range []*string{&s.Main, &s.Bin} {
+		if within := relativeTo(from, *code); *code != "" && filepath.IsLocal(within) {
+			*code = filepath.Join(dir, within)
+		}
+	}
 }

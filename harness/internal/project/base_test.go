@@ -69,14 +69,13 @@ func TestOpenBase(t *testing.T) {
 			script: "cp cmd/shop/main.go bin; echo 'project: {bin: bin}' >reconform.yaml", base: "v1",
 			want: "name the base's program with --base-bin",
 		},
-		"the head's code": {
-			script: fmt.Sprintf(outside, "main: shop/cmd/shop"), base: "v1", options: project.Options{File: "../outside.yaml"},
-			want: "so the base would have the change too",
+		"its own code for a subject file elsewhere": {
+			script: fmt.Sprintf(outside, "main: shop/cmd/shop"), base: "v1", options: project.Options{File: "../outside.yaml"}, want: own,
 		},
-		"the head's manifests": {
-			script: fmt.Sprintf(outside, "install: [shop/op.yaml]"), base: "v1", options: project.Options{File: "../outside.yaml"},
-			want: "so the base would have the change too",
+		"its own manifests for a subject file elsewhere": {
+			script: fmt.Sprintf(outside, "install: [shop/op.yaml]"), base: "v1", options: project.Options{File: "../outside.yaml"}, want: own,
 		},
+		"a new subject file with new samples": {script: "mkdir new; echo 'project: {samples: [new]}' >reconform.yaml", base: "v1", want: own},
 		"no such ref":        {base: "v2", want: "--base v2: it is neither a folder nor a commit"},
 		"a ref and a folder": {script: "mkdir v1", base: "v1", want: "write ./v1 for the folder"},
 		"a new project": {

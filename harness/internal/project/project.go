@@ -56,8 +56,8 @@ type Options struct {
 	// Progress is told what was chosen, and how the build goes. It may be nil.
 	Progress io.Writer
 
-	// fileDir, if set, stands for the subject file's folder in the paths that the file has.
-	fileDir string
+	// fileFor, if set, is the other copy of the project for which File was written.
+	fileFor string
 }
 
 // Project is an operator that is ready to be started, in any number of environments. Nothing in it may be changed.
@@ -143,8 +143,11 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 		return nil, fmt.Errorf("the project %s is not a folder", o.Dir)
 	}
 	p := &Project{Dir: filepath.Clean(o.Dir)}
-	if p.File, p.FilePath, err = readFile(p.Dir, o.File, o.fileDir); err != nil {
+	if p.File, p.FilePath, err = readFile(p.Dir, o.File); err != nil {
 		return nil, err
+	}
+	if o.fileFor != "" {
+		p.File.moveTo(p.Dir, o.fileFor)
 	}
 	p.warnOfIdleSettings()
 	absolute, err := filepath.Abs(p.Dir)

@@ -16,7 +16,7 @@ func ReadManifests(ctx context.Context, dir string, progress io.Writer) (_ []man
 		return nil, fmt.Errorf("the project %s is not a folder", dir)
 	}
 	p := &Project{Dir: filepath.Clean(dir)}
-	if p.File, p.FilePath, err = readFile(p.Dir, "", ""); err != nil {
+	if p.File, p.FilePath, err = readFile(p.Dir, ""); err != nil {
 		return nil, err
 	}
 	err = p.readManifests(ctx, Options{Progress: progress})

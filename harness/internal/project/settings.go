@@ -103,15 +103,15 @@ func hasAnyKey(path string, wanted ...string) bool {
 }
 
 // readFile reads the subject file at path or, if that is empty, the one that dir may have.
-// Its paths are relative to base, and by default to the file.
-func readFile(dir, path, base string) (f File, read string, err error) {
+// Its paths are relative to the file.
+func readFile(dir, path string) (f File, read string, err error) {
 	if path == "" {
 		path = filepath.Join(dir, FileName)
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return f, "", nil
 		}
 	}
-	base = cmp.Or(base, filepath.Dir(path))
+	base := filepath.Dir(path)
 	source, err := yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, &f)
 	if err != nil {
 		return f, path, err

@@ -70,6 +70,7 @@ func TestEachRuleSparesATrueBug(t *testing.T) {
 		{"allocated", Twin, field("services", "spec.ports[a].nodePort", "31000", "32000"), field("services", "spec.ports[a].nodePort", "31000", "30080")},
 		{"allocated", Twin, field("services", "spec.clusterIP", "10.0.0.2", "10.0.0.1"), field("services", "spec.clusterIP", "10.0.0.2", "None")},
 		{"bookkeeping", Twin, field(deployment, "metadata.annotations.checksum", "b", "a"), field(deployment, template+"checksum", "b", "a")},
+		{"bookkeeping", Twin, field("services", own("spec-hash"), "b", "a"), field("services", own("consul.hashicorp.com/name"), "b", "a")},
 		{"bookkeeping", Twin, field(deployment, template+"generation", "3", "1"), field(deployment, template+"revision", "f00", "ba5")},
 		{"echo", Release, field(deployment, own("a.io/spec-hash"), "b", "a"), field(deployment, template+"hash", "b", "a")},
 		{"echo", Release, field(deployment, own("a.io/last-applied"), "b", "a"), field(deployment, own("a.io/last-applied"), absent, "a")},

@@ -92,7 +92,7 @@ func isAllocated(d snapshot.Difference, c Context) bool {
 
 var (
 	volumeBinding = regexp.MustCompile(`^(pv|volume)(\.beta)?\.kubernetes\.io/`)
-	pastState     = regexp.MustCompile(`(?i)last-?applied|hash|checksum|generation|revision|resource-?version|observed|previous`)
+	pastState     = regexp.MustCompile(`(?i)last-?applied|hash(e?s)?($|(?-i:[^a-z]))|checksum|generation|revision|resource-?version|observed|previous`)
 	echo          = regexp.MustCompile(`(?i)last-?applied|(hash|checksum)(e?s)?$|^(hash|checksum)[./-]`)
 	counter       = regexp.MustCompile(`(?i)generation|revision|resource-?version`)
 	number        = regexp.MustCompile(`^"\d+"$`)
