@@ -76,8 +76,8 @@ func TestOpenBase(t *testing.T) {
 			script: fmt.Sprintf(outside, "install: [shop/op.yaml]"), base: "v1", options: project.Options{File: "../outside.yaml"}, want: own,
 		},
 		"a new subject file with new samples": {script: "mkdir new; echo 'project: {samples: [new]}' >reconform.yaml", base: "v1", want: own},
-		"no such ref":        {base: "v2", want: "--base v2: it is neither a folder nor a commit"},
-		"a ref and a folder": {script: "mkdir v1", base: "v1", want: "write ./v1 for the folder"},
+		"no such ref":                         {base: "v2", want: "--base v2: it is neither a folder nor a commit"},
+		"a ref and a folder":                  {script: "mkdir v1", base: "v1", want: "write ./v1 for the folder"},
 		"a new project": {
 			script: "cp -R ../copy sub; rm -rf sub/.git sub/cmd/tool", base: "v1", options: project.Options{Dir: "sub"},
 			want: "has no folder sub/",
