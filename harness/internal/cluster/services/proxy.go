@@ -5,7 +5,7 @@
 // cluster through an HTTP CONNECT proxy. Webhook configurations and CRDs can
 // therefore stay as they were written, also those that an operator registers
 // while it runs, and TLS is verified against the Service's name. No connection
-// to a cluster IP reaches the machine's own network.
+// to a cluster IP or to a webhook's URL reaches the machine's own network.
 package services
 
 import (
@@ -32,11 +32,14 @@ import (
 	"github.com/reconform/reconform/internal/socket"
 )
 
+// A webhook that names a Service leaves by "cluster", and one with a URL by "controlplane".
 const egressConfig = `apiVersion: apiserver.k8s.io/v1beta1
 kind: EgressSelectorConfiguration
 egressSelections:
 - name: cluster
-  connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %q}}}
+  connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %[1]q}}}
+- name: controlplane
+  connection: {proxyProtocol: HTTPConnect, transport: {uds: {udsName: %[1]q}}}
 `
 
 // A Backend is a running program that Services may select.
@@ -139,7 +142,7 @@ func (p *Proxy) dial(ctx context.Context, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An ExternalName Service can lead to a program on this machine.
+	// A webhook's URL or an ExternalName Service can lead to a program on this machine.
 	if host == "localhost" || net.ParseIP(host).IsLoopback() {
 		return new(net.Dialer).DialContext(ctx, "tcp", address)
 	}

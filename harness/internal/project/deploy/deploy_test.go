@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"sync"
@@ -278,6 +279,26 @@ func TestWebhookWithTheDefaultCertificate(t *testing.T) {
 	f.Expect(call()).To(MatchError(ContainSubstring("the operator was called")), "a call waits for the restart")
 	f.close()
 	f.Expect(call()).To(MatchError(ContainSubstring("nothing runs behind Service %s/hook; reconform starts an operator there with --project", f.Namespace)))
+}
+
+func TestAWebhookWithAURLIsCalledOnlyOnLoopback(t *testing.T) {
+	f := newFixture(t)
+	f.Expect(f.start(f.load(manifests, "", project.Options{}))).To(Succeed())
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	const hook = `{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: by-url}, webhooks: [{
+		name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: %q},
+		objectSelector: {matchLabels: {hook: by-url}},
+		rules: [{apiGroups: [""], apiVersions: [v1], resources: [podtemplates], operations: [CREATE, UPDATE]}]}]}`
+	call := func() error {
+		return f.apply(`{apiVersion: v1, kind: PodTemplate, metadata: {name: a, labels: {hook: by-url}},
+			template: {spec: {containers: [{name: a, image: a}]}}}`)
+	}
+	f.Expect(f.apply(fmt.Sprintf(hook, server.URL))).To(Succeed())
+	f.Eventually(call).Should(MatchError(ContainSubstring("certificate")), "it gets as far as the server's certificate")
+	// This address is not loopback, and yet a call that got through would stay on this machine.
+	f.Expect(f.apply(fmt.Sprintf(hook, strings.Replace(server.URL, "127.0.0.1", "0.0.0.0", 1)))).To(Succeed())
+	f.Eventually(call).Should(MatchError(ContainSubstring("the apiserver reaches no other machine")))
 }
 
 func TestWithoutIsolation(t *testing.T) {
