@@ -24,7 +24,7 @@ func TestAccept(t *testing.T) {
 		"a new entry":   {files: testtree.Files{"r.yaml": "# ours\n"}, want: "# ours\nknownFindings:\n" + entry, added: 1},
 		"a known entry": {files: testtree.Files{"r.yaml": "knownFindings: [{id: update-a}]"}, want: "knownFindings: [{id: update-a}]"},
 		"an alias":      {files: testtree.Files{"r.yaml": aliased}, want: aliased, refusal: "r.yaml:2: knownFindings: it is written"},
-		"a broken file": {files: testtree.Files{"r.yaml": "nmae: a"}, want: "nmae: a", refusal: `r.yaml:1: unknown field "nmae"`},
+		"a broken file": {files: testtree.Files{"r.yaml": "naem: a"}, want: "naem: a", refusal: `r.yaml:1: unknown field "naem"`},
 	} {
 		t.Chdir(testtree.Write(t, c.files))
 		added, err := project.Accept("r.yaml", []project.KnownFinding{known, known})

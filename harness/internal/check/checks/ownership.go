@@ -210,7 +210,7 @@ func taken(f *execute.Frame, ref tap.Ref, kind string) (problems []Problem) {
 		if !w.IsWork() || w.Unversioned() != ref.Unversioned() {
 			continue
 		}
-		detail := w.Verb + " of " + w.Ref.String()
+		detail := w.Verb + " of " + w.String()
 		if w.Verb == "delete" || w.Subresource == "" && !slices.ContainsFunc(w.Owners, isStranger) {
 			kept := Symptom{Expect: Has, Object: ref, Field: "{.metadata.ownerReferences}", Text: stranger.GetName()}
 			return []Problem{newProblem(kind+" taken", "the operator takes a "+kind+" from another controller", detail).asLasting().seenAs(kept)}
@@ -270,7 +270,7 @@ func judgeDying(r execute.Record) Verdict {
 	for _, w := range writes {
 		if owner != nil && w.IsWork() && w.Created && controllerIn(w.Owners) == owner.GetUID() {
 			p := newProblem("made for a deleted "+owner.GetKind(),
-				"the operator makes children for a "+owner.GetKind()+" that is being deleted", "create of "+w.Ref.String())
+				"the operator makes children for a "+owner.GetKind()+" that is being deleted", "create of "+w.String())
 			problems = append(problems, p.asLasting().seenAs(Symptom{Expect: Gone, Object: refOfWrite(w)}))
 		}
 	}

@@ -132,7 +132,7 @@ func impossible(f Finding) string {
 
 // completed returns the record's history with the patches as they were sent.
 func completed(r execute.Record) history.History {
-	h := r.History.Trimmed()
+	h := r.Trimmed()
 	h.Steps = slices.Clone(h.Steps)
 	for i, step := range h.Steps {
 		if live := r.First(i).Now().Named[step.Target].Content; live != nil && step.Is(history.Patch, step.Target) {

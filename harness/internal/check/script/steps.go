@@ -38,7 +38,7 @@ func (v view) commands(r execute.Record, isJudged bool) string {
 		if r.Lingers(step) {
 			lines = append(lines, sleep(r.Linger.Duration))
 		}
-		if child, found := firstChild(r.Frames[i]); found && i == r.Birth() && !(isLast && v.ReadsLog) {
+		if child, found := firstChild(r.Frames[i]); found && i == r.Birth() && (!isLast || !v.ReadsLog) {
 			lines = append(lines, "await "+at(child))
 		}
 		if step.Verb != history.Wait && (r.First(i+1).IsJudged() || step.Target.IsMember() && !step.Hurry) {

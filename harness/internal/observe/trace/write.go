@@ -125,7 +125,7 @@ func (w Write) Describe() string {
 	if event, ok := w.Event(); ok {
 		return "Event: " + describeEvent(event)
 	}
-	text := path.Join(w.Verb, w.Subresource) + " " + w.Ref.String()
+	text := path.Join(w.Verb, w.Subresource) + " " + w.String()
 	switch {
 	case w.Code/100 != 2:
 		return fmt.Sprintf("%s: %d %s", text, w.Code, w.Refusal)
