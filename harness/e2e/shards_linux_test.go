@@ -127,10 +127,10 @@ var _ = Describe("A whole run, and three shards while it waits", Ordered, Contin
 	})
 })
 
-// timeless removes what differs between two runs: times, and texts that hold them or a namespace's name.
+// timeless removes what differs between two runs: times, the working folder, and texts that hold them or a namespace's name.
 func timeless(r *reports.Report) reports.Report {
 	same := *r
-	same.Started, same.Seconds = time.Time{}, 0
+	same.Started, same.Seconds, same.Folder = time.Time{}, 0, ""
 	for i, s := range same.Scenarios {
 		same.Scenarios[i].Seconds = 0
 		if s.Failure != nil {

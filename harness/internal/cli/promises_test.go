@@ -82,8 +82,23 @@ func TestStoredReportsOpenWhole(t *testing.T) {
 		if err := reports.Write(out, report); err != nil {
 			t.Fatal(err)
 		}
-		requireKept(t, path, parseFile(t, path), parseFile(t, out, "report.json"))
+		requireKept(t, path, withoutUnusedList(parseFile(t, path)), parseFile(t, out, "report.json"))
 	}
+}
+
+// withoutUnusedList is the one migration of a report: `list` is not unused where the operator watches.
+// The operator of the stored reports watches all that it may list.
+func withoutUnusedList(report any) any {
+	coverage, _ := report.(map[string]any)["coverage"].(map[string]any)
+	if unused, found := coverage["unused"].([]any); found {
+		coverage["unused"] = slices.DeleteFunc(unused, func(item any) bool {
+			rule := item.(map[string]any)
+			verbs := slices.DeleteFunc(rule["verbs"].([]any), func(verb any) bool { return verb == "list" })
+			rule["verbs"] = verbs
+			return len(verbs) == 0
+		})
+	}
+	return report
 }
 
 func TestStoredShardsMergeAsTheyDid(t *testing.T) {
