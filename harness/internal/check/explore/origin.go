@@ -122,11 +122,10 @@ func (e *explorer) showsOnBase(ctx context.Context, s suspicion) (bool, error) {
 		if err := e.cluster.run(ctx, s.cause.id, t); err != nil {
 			return nil, err
 		}
+		// A run that explains the problem away, or whose input is refused, is only one run without it. The next may show it.
 		outcome := finding.Absent
 		if slices.ContainsFunc(t.Sightings, s.isAlike) {
 			outcome = finding.Recurred
-		} else if t.Record.Now().Refusal != nil || slices.ContainsFunc(t.Explained, func(p checks.Problem) bool { return p.HasCause(s.Cause) }) {
-			outcome = finding.Explained
 		}
 		return map[cause]finding.Outcome{s.cause: outcome}, nil
 	})

@@ -39,6 +39,21 @@ func TestOnlyWhatAChangeBringsFails(t *testing.T) {
 		}
 		expect(t, exploration{base: base}.run(t, ignoring("policy")), reports.VerdictPartial, "existing "+ignoredID)
 	})
+	explaining := func(times int) *fakeCluster {
+		return &fakeCluster{shows: func(t *trial.Trial) error {
+			if times--; times < 0 {
+				return ignoring("policy").shows(t)
+			}
+			t.Explained = append(t.Explained, problem("update", "ConfigMap data"))
+			return nil
+		}}
+	}
+	t.Run("a bug that one run on the base explains away", func(t *testing.T) {
+		expect(t, exploration{base: explaining(1)}.run(t, ignoring("policy")), reports.VerdictPartial, "existing "+ignoredID)
+	})
+	t.Run("a bug where the base is only slow", func(t *testing.T) {
+		expect(t, exploration{base: explaining(1000)}.run(t, ignoring("policy")), reports.VerdictFailure, "bug "+ignoredID)
+	})
 	for _, old := range []string{"policy", "size"} {
 		t.Run("the fault of "+old+" in a second field", func(t *testing.T) {
 			report := exploration{base: ignoring(old)}.run(t, ignoring("policy", "size"))
