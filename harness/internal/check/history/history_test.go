@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -131,6 +132,16 @@ func TestALongObjectIsToldAsAChangeToItsSample(t *testing.T) {
 	samples := map[string]*unstructured.Unstructured{"sample.yaml": cache(t, "{"+long+", ports: [1, 2]}")}
 	got := New(cache(t, "{"+long+", ports: [1, 3]}")).Story(samples)
 	if want := "create Cache demo as in sample.yaml, but set spec.ports[1] to 3"; len(got) != 1 || got[0] != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAStepThatIsCutSaysSo(t *testing.T) {
+	var fields []string
+	for i := range maxSentence {
+		fields = append(fields, "field"+strconv.Itoa(i)+": 1")
+	}
+	if got := story(New(cache(t, "{"+strings.Join(fields, ", ")+"}"))); len(got) > maxSentence+len("…") || !strings.HasSuffix(got, "…") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -28,7 +28,10 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 		return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" && (!s.Target.IsMember() || s.Hurry)
 	}
 	for i, step := range h.Steps {
-		sentence := fmt.Sprintf("%.*s", maxSentence, h.First(i+1).TellLast(samples))
+		sentence := h.First(i + 1).TellLast(samples)
+		if len(sentence) > maxSentence {
+			sentence = strings.ToValidUTF8(sentence[:maxSentence], "") + "…"
+		}
 		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
 			sentences[len(sentences)-1] += "," + strings.TrimPrefix(sentence, string(Create))
 		} else if sentence != "" {
