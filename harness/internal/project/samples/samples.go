@@ -142,7 +142,8 @@ func (c *collector) collect(objects []manifest.Object, withForeign bool) (hasSam
 	companions := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool {
 		group := o.GroupVersionKind().Group
 		isForTests := group == "kuttl.dev" || group == v1alpha1.Group || strings.HasPrefix(group, "chainsaw.")
-		return c.crdOf(o) != nil || o.GetKind() == "ClusterServiceVersion" || isForTests
+		installsOperator := group == "operators.coreos.com"
+		return c.crdOf(o) != nil || installsOperator || isForTests
 	})
 	own := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool { return !c.isSample(o) })
 	foreign := slices.DeleteFunc(slices.Clone(companions), func(o manifest.Object) bool { return !withForeign || !c.isAddressed(o) })

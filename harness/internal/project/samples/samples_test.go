@@ -19,6 +19,8 @@ var crds = []*apiextensionsv1.CustomResourceDefinition{{Spec: apiextensionsv1.Cu
 
 const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n"
 
+const subscription = "apiVersion: operators.coreos.com/v1alpha1\nkind: Subscription\nmetadata: {name: s}\n"
+
 func widget(size int) string {
 	return fmt.Sprintf(`{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w"}, "spec": {"size": %d}}`+"\n", size)
 }
@@ -29,8 +31,8 @@ func TestFind(t *testing.T) {
 		"config/samples/old.yaml":                        strings.Replace(widget(9), "/v1", "/v0", 1),
 		"examples/same.yaml":                             strings.Replace(widget(1), `"w"`, `"other"`, 1),
 		"examples/broken.yaml":                           "apiVersion: example.com/v1\n kind: [",
-		"examples/w.yaml":                                widget(2),
-		"bundle/manifests/op.clusterserviceversion.yaml": "apiVersion: a/v1\nkind: ClusterServiceVersion\nmetadata:\n  annotations:\n    alm-examples: '[" + strings.TrimSpace(widget(3)) + "]'",
+		"examples/w.yaml":                                widget(2) + "---\n" + subscription,
+		"bundle/manifests/op.clusterserviceversion.yaml": "apiVersion: operators.coreos.com/v1alpha1\nkind: ClusterServiceVersion\nmetadata:\n  annotations:\n    alm-examples: '[" + strings.TrimSpace(widget(3)) + "]'",
 		"test/a/00-assert.yaml":                          widget(9),
 		"test/a/00-create.yaml":                          widget(4),
 		"test/b/chainsaw-test.yaml":                      "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec:\n  steps:\n  - try:\n    - apply:\n        resource: " + widget(5) + "    - assert:\n        resource: " + widget(9),
