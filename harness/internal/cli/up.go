@@ -93,7 +93,9 @@ func (f *upFlags) run(cmd *cobra.Command, args []string) error {
 		return errors.New("--sample only chooses the example that is suggested, and with a command there is none")
 	case f.asked() && hasProject:
 		return f.perturb(cmd, program)
-	case f.asked() || slices.ContainsFunc([]string{"budget", "seed", "patience", "out"}, cmd.Flags().Changed):
+	case slices.ContainsFunc([]string{"budget", "seed", "patience", "out"}, cmd.Flags().Changed):
+		return errors.New("--budget, --seed, --patience and --out are only for replays, which need both --project and --perturb")
+	case f.asked():
 		return errors.New("replays need both --project and --perturb")
 	case hasProject:
 		options, setup, err := f.loadProject(cmd)
