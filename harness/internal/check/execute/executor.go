@@ -186,10 +186,6 @@ const ordinaryRewrites = 3
 // settle waits for the operator. One that does not go quiet is watched for a while, so that a loop can be told from a long piece of work.
 func (x *Executor) settle(ctx context.Context, frame *Frame) {
 	frame.Activity = x.quiet(ctx)
-	if frame.Activity == sandbox.Quiet && x.isEmptyingNamespace() {
-		x.awaitTrue(ctx, limits.Time.SurveyQuiet, func() bool { return !x.isEmptyingNamespace() })
-		frame.Activity = x.quiet(ctx)
-	}
 	// A loop under client-go's rate limit has pauses that look like quiet.
 	writes := x.sandbox.Trace.Since(x.first)
 	if frame.Activity == sandbox.Quiet && oracle.Rewrites(writes, frame.Start) > ordinaryRewrites {
@@ -207,23 +203,6 @@ func (x *Executor) settle(ctx context.Context, frame *Frame) {
 		}
 	}
 	frame.Watched = x.LoopWindow
-}
-
-// isEmptyingNamespace reports whether Kubernetes has yet to finish with a namespace that the operator has made and deleted.
-// Its controller pauses while it starts to watch further kinds, which looks like quiet.
-func (x *Executor) isEmptyingNamespace() bool {
-	return slices.ContainsFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
-		return e.Is("namespaces") && isChild(e) && isBeingEmptied(e.Latest())
-	})
-}
-
-// isBeingEmptied is false once the namespace's conditions say what keeps it, so that one that is stuck is judged without delay.
-func isBeingEmptied(namespace *unstructured.Unstructured) bool {
-	if namespace == nil || namespace.GetDeletionTimestamp() == nil {
-		return false
-	}
-	conditions, _, _ := unstructured.NestedSlice(namespace.Object, "status", "conditions")
-	return len(conditions) == 0
 }
 
 // awaitStart waits until the operator has begun on an instance whose creation is the write at an index.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -53,8 +54,8 @@ func (a *Answer) Message() string {
 
 // interpret works out what an accepted write did. Revisions rise across a whole
 // cluster, so a write changed something if it returned one that was not seen before it.
-func (a *Answer) interpret(verb string, before uint64) {
-	if verb == "deletecollection" {
+func (a *Answer) interpret(x *Exchange, before uint64) {
+	if x.Verb == "deletecollection" {
 		var list metav1.PartialObjectMetadataList
 		_ = Decode(a.Body, &list) // What is no list has no items.
 		for _, item := range list.Items {
@@ -65,16 +66,24 @@ func (a *Answer) interpret(verb string, before uint64) {
 	}
 	a.Meta = metadata(a.Body)
 	a.Revision, _ = strconv.ParseUint(a.Meta.ResourceVersion, 10, 64) // Zero for a Status or a review.
-	if status := (metav1.Status{}); verb == "delete" && a.Meta.UID == "" && Decode(a.Body, &status) == nil && status.Details != nil {
+	if status := (metav1.Status{}); x.Verb == "delete" && a.Meta.UID == "" && Decode(a.Body, &status) == nil && status.Details != nil {
 		a.Meta.UID = status.Details.UID
 	}
-	a.Gone = verb == "delete" && a.Meta.DeletionTimestamp == nil || isFinalized(a.Meta)
+	a.Gone = x.Verb == "delete" && a.Meta.DeletionTimestamp == nil || isFinalized(a.Meta) || x.Is("namespaces") && isFinalizedNamespace(a.Body)
 	a.Changed = a.Gone || a.Revision > before
 }
 
 // isFinalized reports whether an object is being deleted and nothing holds it any longer.
 func isFinalized(m metav1.ObjectMeta) bool {
 	return m.DeletionTimestamp != nil && len(m.Finalizers) == 0 && m.DeletionGracePeriodSeconds != nil && *m.DeletionGracePeriodSeconds == 0
+}
+
+// isFinalizedNamespace is isFinalized for a Namespace, which has finalizers in its spec too, and no grace period.
+// The write that takes its last one away is answered with the old revision.
+func isFinalizedNamespace(body []byte) bool {
+	var ns corev1.Namespace
+	// The phase also shows that the body has more than the metadata.
+	return Decode(body, &ns) == nil && ns.Status.Phase == corev1.NamespaceTerminating && len(ns.Finalizers)+len(ns.Spec.Finalizers) == 0
 }
 
 // Object is a built-in type of the Kubernetes API.

@@ -78,7 +78,7 @@ func (x *Exchange) carryOut() *Answer {
 		x.tap.Credentials.lend(issued.Status.Token, x.ownToken)
 	}
 	if a.OK() && !x.IsDryRun() {
-		a.interpret(x.Verb, before)
+		a.interpret(x, before)
 		for seen := before; seen < a.Revision && !x.tap.revision.CompareAndSwap(seen, a.Revision); {
 			seen = x.tap.Revision()
 		}

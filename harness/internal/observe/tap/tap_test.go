@@ -109,6 +109,24 @@ func TestAWriteIsSentAndObservedOnce(t *testing.T) {
 	}
 }
 
+func TestANamespaceIsGoneWithItsLastFinalizer(t *testing.T) {
+	const deleted, phase = `"deletionTimestamp": "2030-01-01T00:00:00Z"`, `"status": {"phase": "Terminating"}`
+	for answer, want := range map[string]bool{
+		`{"metadata": {` + deleted + `}, ` + phase + `}`:                                         true,
+		`{"metadata": {` + deleted + `}, "spec": {"finalizers": ["kubernetes"]}, ` + phase + `}`: false,
+		`{"metadata": {` + deleted + `, "finalizers": ["a.test/b"]}, ` + phase + `}`:             false,
+		`{"metadata": {` + deleted + `}}`:                                                        false,
+	} {
+		r := newRig(t, answer)
+		var got Answer
+		r.Subscribe(func(x *Exchange) { x.Observe(Observer{Answered: func(a *Answer) { got = *a }}) })
+		r.send(r.token(), "PUT /api/v1/namespaces/shop/finalize", "{}")
+		if got.Gone != want || got.Changed != want {
+			t.Errorf("%s: gone %t, changed %t", answer, got.Gone, got.Changed)
+		}
+	}
+}
+
 func TestWhatARequestIs(t *testing.T) {
 	const a, version = configMaps + "/a", `{"metadata": {"resourceVersion": "1"}}`
 	const jsonPatch = "PATCH " + a + " application/json-patch+json"

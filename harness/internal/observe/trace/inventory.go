@@ -74,7 +74,7 @@ func (v *Inventory) Add(w Write) {
 		return
 	}
 	// A namespace goes when its controller has finalized it, and by then it is empty.
-	if w.Is("namespaces") && (w.Gone || w.Subresource == "finalize" && !w.Finalizers) {
+	if w.Is("namespaces") && w.Gone {
 		maps.DeleteFunc(v.entries, func(ref tap.Ref, _ Entry) bool {
 			return ref == key || ref.Cluster == w.Cluster && ref.Namespace == w.Name
 		})

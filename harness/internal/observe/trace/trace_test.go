@@ -119,7 +119,7 @@ func TestInventory(t *testing.T) {
 			Ref: ref("configmaps", "shop", ""), Verb: "deletecollection", Changed: true, Gone: true,
 			items: []metav1.ObjectMeta{{Name: "a"}, {Name: "b", Finalizers: []string{"x"}}},
 		}}, "b"},
-		"a namespace takes its content": {[]Write{created(a, tap.Driver), {Ref: ref("namespaces", "", "shop"), Subresource: "finalize", Changed: true}}, ""},
+		"a namespace takes its content": {[]Write{created(a, tap.Driver), {Ref: ref("namespaces", "", "shop"), Subresource: "finalize", Changed: true, Gone: true}}, ""},
 	} {
 		var inventory Inventory
 		var names []string
