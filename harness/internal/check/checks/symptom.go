@@ -36,7 +36,7 @@ type Symptom struct {
 type Expectation string
 
 const (
-	// Exists and Gone are about the Object.
+	// Exists and Gone are about the Object. While it is being deleted, neither holds.
 	Exists Expectation = "exists"
 	Gone   Expectation = "gone"
 	// AsInTwin and AsBefore say that the Field is as after the Twin, or as before the last step.
@@ -53,7 +53,7 @@ const (
 	CaughtUp Expectation = "caught up"
 	// SelectsPods says that the Object, a Service, has a Pod.
 	SelectsPods Expectation = "selects pods"
-	// Provided says that the Object no longer names what is Needed, or that this exists, with the Text as a key.
+	// Provided says that the Field no longer names what is Needed, or that this exists, with the Text as a key.
 	Provided Expectation = "provided"
 	// Allowed says that the operator's ServiceAccount may send the Request.
 	Allowed Expectation = "allowed"
@@ -118,6 +118,13 @@ func jsonPath(path fieldpath.Path, objects ...*unstructured.Unstructured) string
 		values = inner
 	}
 	return "{" + text.String() + "}"
+}
+
+// referencesLike is a JSONPath for the names in all the references of one sort, each followed by a space.
+// The name alone is not enough to look for, as labels and other fields often have it too.
+func referencesLike(reference fieldpath.Path) string {
+	keys := reference.Keys()
+	return "{.." + strings.Join(keys[len(keys)-2:], "..") + "} "
 }
 
 // jsonPathKey matches what kubectl's parser takes for a key, once its dots are escaped.

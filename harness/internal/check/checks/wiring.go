@@ -90,7 +90,10 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 		detail := fmt.Sprintf("%s, %s: it names the %s %s, %s", nameOf(need.By.Object), need.At, need.Kind, need.Name, lacks)
 		p := newProblem(fmt.Sprint(ownerKind(need.By), kind, " needs ", need.Kind, " ", need.At.Keys()[1]), summary, detail)
 		resource := corev1.SchemeGroupVersion.WithResource(strings.ToLower(need.Kind) + "s")
-		p.Symptom = Symptom{Expect: Provided, Object: refOf(need.By), Needed: tap.Ref{Resource: resource, Name: need.Name}, Text: need.Key}
+		p.Symptom = Symptom{
+			Expect: Provided, Object: refOf(need.By), Field: referencesLike(need.At),
+			Needed: tap.Ref{Resource: resource, Name: need.Name}, Text: need.Key,
+		}
 		// Waiting may excuse it, unless the operator waits for the very Pods that cannot start.
 		p.omission = len(workloads) > 1 || !ReachesOperand(now)
 		problems = append(problems, p)
