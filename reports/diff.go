@@ -93,9 +93,9 @@ func (c Change) String() string {
 	if c.Field != "" {
 		field = c.Field + ": "
 	}
-	line := "+ " + field + clip(c.New, valueBytes)
+	line := "+ " + field + Clip(c.New, valueBytes)
 	if c.New == "" {
-		line = "- " + field + clip(c.Old, valueBytes)
+		line = "- " + field + Clip(c.Old, valueBytes)
 	} else if c.Old != "" {
 		before, after := Excerpts(c.Old, c.New, valueBytes)
 		line = "~ " + field + before + " → " + after
@@ -113,7 +113,7 @@ func Excerpts(a, b string, length int) (_, _ string) {
 		if same > length/2 && max(len(a), len(b)) > length {
 			value = "…" + strings.ToValidUTF8(value[same-length/4:], "")
 		}
-		return clip(value, length)
+		return Clip(value, length)
 	}
 	return cut(a), cut(b)
 }

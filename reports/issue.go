@@ -26,7 +26,7 @@ func (f CheckFinding) Issue(subject Subject, versions Versions, script, needs st
 	section("The operator's writes in the last step", f.Writes)
 	var log []string
 	for _, line := range f.Log[:min(len(f.Log), issueLogLines)] {
-		log = append(log, clip(line, logLineBytes))
+		log = append(log, Clip(line, logLineBytes))
 	}
 	if more := len(f.Log) - len(log); more > 0 {
 		log = append(log, fmt.Sprintf("(%s)", plural(more, "more line")))

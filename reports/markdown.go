@@ -202,7 +202,7 @@ func headed(heading string, parts []string) []string {
 func codeSpan(s string) string { return codeSpanUpTo(s, nameBytes) }
 
 func codeSpanUpTo(s string, limit int) string {
-	s = clip(oneLine(s), limit)
+	s = Clip(oneLine(s), limit)
 	if s == "" {
 		return "(none)"
 	}
@@ -220,7 +220,7 @@ func tableCell(s string) string { return codeSpan(strings.ReplaceAll(s, "|", "¦
 func codeBlock(s string) string { return fenced("text", s) }
 
 func fenced(language, s string) string {
-	s = strings.TrimRight(clip(s, detailBytes), "\n")
+	s = strings.TrimRight(Clip(s, detailBytes), "\n")
 	ticks := fence(s, 3)
 	return ticks + language + "\n" + s + "\n" + ticks + "\n"
 }
@@ -235,7 +235,8 @@ func fence(s string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-func clip(s string, limit int) string {
+// Clip cuts a text that has more than limit bytes, and marks the cut.
+func Clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}

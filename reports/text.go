@@ -188,7 +188,7 @@ func (e *explanation) log(title string, lines []string, limit int) {
 			fmt.Fprintf(e, "\n%s:\n", title)
 		}
 		if limit != allLines {
-			line = clip(line, logLineBytes)
+			line = Clip(line, logLineBytes)
 		}
 		e.block(line + "\n")
 	}

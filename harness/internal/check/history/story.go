@@ -16,6 +16,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/reports"
 )
 
 // maxSentence cuts a step with a very large object.
@@ -28,10 +29,7 @@ func (h History) Story(samples map[string]*unstructured.Unstructured) (sentences
 		return s.Verb == Create && !s.Target.IsInstance() && s.Owner == "" && (!s.Target.IsMember() || s.Hurry)
 	}
 	for i, step := range h.Steps {
-		sentence := h.First(i + 1).TellLast(samples)
-		if len(sentence) > maxSentence {
-			sentence = strings.ToValidUTF8(sentence[:maxSentence], "") + "…"
-		}
+		sentence := reports.Clip(h.First(i+1).TellLast(samples), maxSentence)
 		if i > 0 && createsCompanion(step) && createsCompanion(h.Steps[i-1]) {
 			sentences[len(sentences)-1] += "," + strings.TrimPrefix(sentence, string(Create))
 		} else if sentence != "" {
