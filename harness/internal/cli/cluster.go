@@ -23,6 +23,11 @@ func (f *clusterFlags) addClusterFlags(flags *pflag.FlagSet) {
 	addVersionFlag(flags)
 	flags.Var(&f.controllers, "cluster",
 		"the `controllers`: fake (the default), or real for kube-controller-manager and kube-scheduler from KUBEBUILDER_ASSETS or the PATH")
+	f.addFeaturesFlag(flags)
+}
+
+// addFeaturesFlag defines --cluster-features alone.
+func (f *clusterFlags) addFeaturesFlag(flags *pflag.FlagSet) {
 	flags.Var(&f.features, "cluster-features",
 		"a `list` of parts of the cluster to add, or after a minus sign to remove: all, none, or any of "+cluster.AllFeatures.String())
 }
@@ -54,6 +59,10 @@ func chooseControlPlane(cmd *cobra.Command, args []string) {
 		project = args[0]
 	}
 	cmd.SetContext(controlplane.Choose(cmd.Context(), controlplane.Choice{Version: chosenVersion(cmd.Flags()), Project: project}))
+}
+
+func addNoFakesFlag(flags *pflag.FlagSet, names *[]string) {
+	flags.StringSliceVar(names, "no-fakes", nil, "cluster fakes to switch off: gc, namespaces, serviceaccounts, workloads")
 }
 
 // switchOffFakes applies the names of --no-fakes.

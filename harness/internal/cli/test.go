@@ -65,7 +65,7 @@ Each DIR is a folder of cases, and replaces the file's testDirs.`,
 	flags.BoolVar(&f.shared, "shared", false, "start one copy of --subject for all cases, with its profiles' CRDs, as check does")
 	flags.StringVar(&f.account, "service-account", "", "run the background commands as this `NAMESPACE/NAME`")
 	flags.StringSliceVar(&f.rbac, "rbac", nil, "manifest `files` with that ServiceAccount's roles and bindings")
-	flags.StringSliceVar(&f.noFakes, "no-fakes", nil, "cluster fakes to switch off: gc, namespaces, serviceaccounts, workloads")
+	addNoFakesFlag(flags, &f.noFakes)
 	flags.DurationVar(&f.quiet, "quiet", limits.Time.Quiet, "how long the background commands must be silent before a check")
 	flags.StringVar(&f.out, "out", "reports/out", "the `directory` for reconform's reports")
 	flags.BoolVar(&f.strict, "strict", false, strictUsage)
