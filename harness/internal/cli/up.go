@@ -186,7 +186,7 @@ func exampleFor(p *project.Project) string {
 	if len(p.Samples) > 0 && manifest.HasExtension(p.Samples[0].File) {
 		return "kubectl apply -f " + shellescape.Quote(p.Samples[0].File)
 	}
-	return "kubectl get pods --namespace " + p.Deployment.Namespace
+	return "kubectl get pods --namespace " + p.Workload.Namespace
 }
 
 // runDriver starts an environment, and keeps it for as long as the driver acts. It writes the warnings and a failure to the options' Log.

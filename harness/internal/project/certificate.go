@@ -25,14 +25,14 @@ var certificateName = regexp.MustCompile(`cert|tls`)
 // provideCertificate stands in for whoever gives the operator its serving certificate, if the manifests do
 // not say: an installer, a platform or a hook's Job. An operator that makes its own overwrites this one.
 func (p *Project) provideCertificate(c *corev1.Container) error {
-	cert, key, err := certificate.SelfSigned("*."+p.Deployment.Namespace+".svc", "*."+p.Deployment.Namespace+".svc.cluster.local")
+	cert, key, err := certificate.SelfSigned("*."+p.Workload.Namespace+".svc", "*."+p.Workload.Namespace+".svc.cluster.local")
 	if err != nil {
 		return err
 	}
 	files := map[string][]byte{"tls.crt": cert, "tls.key": key, "ca.crt": cert}
 	added, mounted, atDefaultDir := false, false, false
 	for _, m := range c.VolumeMounts {
-		for _, volume := range p.Deployment.Spec.Template.Spec.Volumes {
+		for _, volume := range p.Workload.Spec.Template.Spec.Volumes {
 			if volume.Name != m.Name {
 				continue
 			}
@@ -70,9 +70,9 @@ func (p *Project) provideCertificate(c *corev1.Container) error {
 
 // makesSecret reports whether installing the manifests brings about a Secret in the operator's namespace.
 func (p *Project) makesSecret(name string) bool {
-	return p.has("Secret", p.Deployment.Namespace, name) || p.CertManager && slices.ContainsFunc(p.Manifests, func(o manifest.Object) bool {
+	return p.has("Secret", p.Workload.Namespace, name) || p.CertManager && slices.ContainsFunc(p.Manifests, func(o manifest.Object) bool {
 		secretName, _, _ := unstructured.NestedString(o.Object, "spec", "secretName")
-		return o.GetAPIVersion() == certmanager.Group+"/v1" && secretName == name && o.GetNamespace() == p.Deployment.Namespace
+		return o.GetAPIVersion() == certmanager.Group+"/v1" && secretName == name && o.GetNamespace() == p.Workload.Namespace
 	})
 }
 
@@ -87,7 +87,7 @@ func (p *Project) addSecret(volume *corev1.SecretVolumeSource, files map[string]
 	}
 	secret, err := apiclient.From(&corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: p.Deployment.Namespace, Name: volume.SecretName}, Data: data,
+		ObjectMeta: metav1.ObjectMeta{Namespace: p.Workload.Namespace, Name: volume.SecretName}, Data: data,
 	})
 	if err == nil {
 		p.add(secret)

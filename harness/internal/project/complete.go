@@ -77,7 +77,7 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 	i := slices.IndexFunc(c.Env, func(v corev1.EnvVar) bool {
 		return v.ValueFrom != nil && v.ValueFrom.FieldRef != nil && v.ValueFrom.FieldRef.FieldPath == "metadata.annotations['"+olmNamespaces+"']"
 	})
-	if i < 0 || p.Deployment.Spec.Template.Annotations[olmNamespaces] != "" || p.File.Env[c.Env[i].Name] != "" {
+	if i < 0 || p.Workload.Spec.Template.Annotations[olmNamespaces] != "" || p.File.Env[c.Env[i].Name] != "" {
 		return
 	}
 	for _, o := range p.Manifests {
@@ -85,7 +85,7 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 			continue
 		}
 		binding, err := apiclient.To[rbacv1.RoleBinding](o.Unstructured)
-		if err != nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == accountOf(p.Deployment) }) {
+		if err != nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == accountOf(p.Workload) }) {
 			continue // The apiserver says what is wrong with a binding.
 		}
 		for _, role := range p.Manifests {
@@ -93,7 +93,7 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 				p.add(clusterWide(role, map[string]any{"rules": role.Object["rules"]}))
 				p.add(clusterWide(o, map[string]any{
 					"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": role.GetName() + "-all-namespaces"},
-					"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Deployment.Namespace, "name": accountOf(p.Deployment)}},
+					"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Workload.Namespace, "name": accountOf(p.Workload)}},
 				}))
 				p.notef("%s is left to the Operator Lifecycle Manager, so the operator watches all namespaces and, as under that, its Roles hold in all", c.Env[i].Name)
 			}

@@ -48,7 +48,7 @@ func (p *Project) describeRepository(line func(label, format string, args ...any
 	}
 	line("manifests", "%s (%s): %s, %s%s", strings.Join(p.within(p.Sources), ", "), render.FormatOf(p.Sources[0]),
 		count(len(p.Manifests), "object"), count(len(p.CRDs), "CRD"), standIn)
-	line("operator", "container %s of Deployment %s/%s", p.Container.Name, p.Deployment.Namespace, p.Deployment.Name)
+	line("operator", "container %s of %s", p.Container.Name, p.Workload)
 	if bin := p.File.Project.Bin; bin != "" {
 		line("program", "%s", bin)
 	} else {
@@ -100,7 +100,7 @@ func (p *Project) SubjectFile() string {
 		field(&b, "  ", "set", s.Set, "[image.tag=test]", "")
 	}
 	field(&b, "  ", "crdDirs", p.within(s.CRDDirs), "[test/crds]", "CRDs of other projects that the operator needs.")
-	field(&b, "  ", "deployment", p.Deployment.Name, "", "The one container that is run.")
+	field(&b, "  ", "deployment", p.Workload.Name, "", "The one container that is run.")
 	field(&b, "  ", "container", p.Container.Name, "", "")
 	if s.Bin != "" {
 		field(&b, "  ", "bin", relativeTo(p.Dir, p.Container.Program), "", "The program that runs in its place.")

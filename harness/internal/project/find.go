@@ -37,12 +37,14 @@ func (c candidate) and(other candidate) candidate {
 	return candidate{slices.Concat(c.paths, other.paths), slices.Concat(c.objects, other.objects)}
 }
 
+func (c candidate) has(is func(manifest.Object) bool) bool { return slices.ContainsFunc(c.objects, is) }
+
 // complete is the score of manifests with a Deployment, roles and CRDs.
 const complete = 4
 
 // score is zero for manifests that cannot be the operator's.
 func (c candidate) score() (score int) {
-	if !slices.ContainsFunc(c.objects, isDeployment) {
+	if !c.has(isWorkload) {
 		return 0
 	}
 	if score = 1; slices.ContainsFunc(c.objects, isBinding) {
@@ -163,7 +165,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 		}
 		text, _ := os.ReadFile(path)
 		has := func(kind string) bool { return bytes.Contains(text, []byte(kind)) }
-		if !has("Deployment") && !has("CustomResourceDefinition") {
+		if !has("Deployment") && !has("StatefulSet") && !has("DaemonSet") && !has("CustomResourceDefinition") {
 			continue
 		}
 		objects, err := manifest.ReadFile(path)

@@ -15,6 +15,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/project/render"
 )
 
@@ -25,6 +26,7 @@ var crdFolders = []string{"config/crd/bases", "config/crd", "config/crds", "depl
 
 func isNoCRD(o manifest.Object) bool      { return !manifest.IsCRD(o) }
 func isDeployment(o manifest.Object) bool { return o.GetKind() == "Deployment" }
+func isWorkload(o manifest.Object) bool   { return kubelet.IsWorkload(o.GetKind()) }
 func isBinding(o manifest.Object) bool    { return strings.HasSuffix(o.GetKind(), "RoleBinding") }
 
 // NewRenderer renders kustomizations with the control plane's kubectl. progress is told if that has to be built.
@@ -136,7 +138,7 @@ func (f *finder) read(ctx context.Context, paths ...string) (candidate, error) {
 func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candidate, error) {
 	var named candidate
 	for _, paths := range [][]string{flags, file} {
-		if named.score() > 0 {
+		if named.has(isDeployment) {
 			break
 		}
 		for _, path := range slices.Backward(paths) {
@@ -150,10 +152,14 @@ func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candi
 	suites := f.readSuite(ctx, suite)
 	// The operator may need CRDs of other projects, which the suite would install too late.
 	theirCRDs := candidate{objects: slices.DeleteFunc(slices.Clone(suites.objects), isNoCRD)}
-	if named.score() > 0 {
+	if named.has(isDeployment) {
 		return theirCRDs.and(named), nil
 	}
 	own, err := f.find(ctx)
+	// A StatefulSet or a DaemonSet may be the operator, or else a server that it needs.
+	if sameOperator(named, own) {
+		return theirCRDs.and(named), nil
+	}
 	if !sameOperator(suites, own) {
 		return theirCRDs.and(own).and(named), err
 	}
@@ -177,11 +183,11 @@ func isBuiltIn(o manifest.Object) bool {
 	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
 }
 
-// sameOperator reports whether a suite's manifests have the project's operator. own is empty if that was not found.
-func sameOperator(suites, own candidate) bool {
-	theirs, _ := deploymentsOf(suites.objects) // One that cannot be read is reported later.
-	ours, _ := deploymentsOf(own.objects)
-	same := len(ours) == 0 && suites.score() >= complete-1
+// sameOperator reports whether other manifests have the project's operator. own is empty if that was not found.
+func sameOperator(other, own candidate) bool {
+	theirs, _ := workloadsOf(other.objects) // One that cannot be read is reported later.
+	ours, _ := workloadsOf(own.objects)
+	same := len(ours) == 0 && other.score() >= complete-1
 	for _, a := range theirs {
 		for _, b := range ours {
 			same = same || a.Name == b.Name || sameProgram(a, b)

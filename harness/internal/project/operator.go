@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
 )
 
 var (
@@ -21,14 +21,14 @@ var (
 	imageVersion = regexp.MustCompile(`(:[^/]*)?(@.*)?$`)
 )
 
-func deploymentsOf(objects []manifest.Object) (all []*appsv1.Deployment, _ error) {
+func workloadsOf(objects []manifest.Object) (all []*kubelet.Workload, _ error) {
 	for _, o := range objects {
-		if isDeployment(o) {
-			d, err := apiclient.To[appsv1.Deployment](o.Unstructured)
+		if isWorkload(o) {
+			w, err := apiclient.To[kubelet.Workload](o.Unstructured)
 			if err != nil {
 				return nil, o.Wrap(err)
 			}
-			all = append(all, d)
+			all = append(all, w)
 		}
 	}
 	return all, nil
@@ -41,8 +41,8 @@ func isProxy(c corev1.Container) bool {
 	return strings.Contains(c.Name, "proxy") || strings.Contains(path.Base(repository(c.Image)), "proxy")
 }
 
-// sameProgram reports whether two Deployments have a container of the same name and command, or of the same image.
-func sameProgram(a, b *appsv1.Deployment) bool {
+// sameProgram reports whether two workloads have a container of the same name and command, or of the same image.
+func sameProgram(a, b *kubelet.Workload) bool {
 	return slices.ContainsFunc(a.Spec.Template.Spec.Containers, func(x corev1.Container) bool {
 		return !isProxy(x) && slices.ContainsFunc(b.Spec.Template.Spec.Containers, func(y corev1.Container) bool {
 			return slices.Equal(x.Command, y.Command) && (repository(x.Image) == repository(y.Image) || x.Name == y.Name && len(x.Command) > 0)
@@ -50,36 +50,37 @@ func sameProgram(a, b *appsv1.Deployment) bool {
 	})
 }
 
-func accountOf(d *appsv1.Deployment) string {
-	return cmp.Or(d.Spec.Template.Spec.ServiceAccountName, d.Spec.Template.Spec.DeprecatedServiceAccount, "default")
+func accountOf(w *kubelet.Workload) string {
+	return cmp.Or(w.Spec.Template.Spec.ServiceAccountName, w.Spec.Template.Spec.DeprecatedServiceAccount, "default")
 }
 
-// chooseOperator sets the Deployment, and returns its container.
+// chooseOperator sets the Workload, and returns its container.
 func (p *Project) chooseOperator() (*corev1.Container, error) {
 	s := p.File.Project
-	deployments, err := deploymentsOf(p.Manifests)
+	workloads, err := workloadsOf(p.Manifests)
 	if err != nil {
 		return nil, err
-	} else if len(deployments) == 0 {
-		return nil, fmt.Errorf("%s has no Deployment; name the manifests that have the operator's with --install PATH", strings.Join(p.Sources, ", "))
+	} else if len(workloads) == 0 {
+		return nil, fmt.Errorf("%s has no Deployment, StatefulSet or DaemonSet; name the manifests that have the operator's with --install PATH", strings.Join(p.Sources, ", "))
 	}
-	if p.Deployment, err = choose(deployments, (*appsv1.Deployment).GetName, "deployment", s.Deployment,
-		func(d *appsv1.Deployment) bool { return accountOf(d) != "default" },
-		func(d *appsv1.Deployment) bool { return !strings.Contains(d.Name, "webhook") },
-		func(d *appsv1.Deployment) bool { return operatorName.MatchString(d.Name) },
-		func(d *appsv1.Deployment) bool { return strings.HasSuffix(d.Name, "controller-manager") },
+	if p.Workload, err = choose(workloads, (*kubelet.Workload).GetName, "deployment", s.Deployment,
+		func(w *kubelet.Workload) bool { return w.Kind == "Deployment" },
+		func(w *kubelet.Workload) bool { return accountOf(w) != "default" },
+		func(w *kubelet.Workload) bool { return !strings.Contains(w.Name, "webhook") },
+		func(w *kubelet.Workload) bool { return operatorName.MatchString(w.Name) },
+		func(w *kubelet.Workload) bool { return strings.HasSuffix(w.Name, "controller-manager") },
 	); err != nil {
 		return nil, err
 	}
-	p.Deployment.Namespace = cmp.Or(p.Deployment.Namespace, s.Namespace, metav1.NamespaceDefault)
-	for _, d := range deployments {
-		if d != p.Deployment {
-			p.notef("Deployment %s gets fake Pods: only one container is run", d.Name)
+	p.Workload.Namespace = cmp.Or(p.Workload.Namespace, s.Namespace, metav1.NamespaceDefault)
+	for _, w := range workloads {
+		if w != p.Workload {
+			p.notef("%s %s gets fake Pods: only one container is run", w.Kind, w.Name)
 		}
 	}
-	template := p.Deployment.Spec.Template
+	template := p.Workload.Spec.Template
 	if len(template.Spec.Containers) == 0 {
-		return nil, fmt.Errorf("the operator's Deployment %s has no container", p.Deployment.Name)
+		return nil, fmt.Errorf("the operator's %s has no container", p.Workload)
 	}
 	container, err := choose(template.Spec.Containers, func(c corev1.Container) string { return c.Name }, "container", s.Container,
 		func(c corev1.Container) bool { return !isProxy(c) },

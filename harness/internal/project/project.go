@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
@@ -73,10 +72,10 @@ type Project struct {
 	// Named holds the objects of each path that the user has named for installation.
 	Named map[string][]manifest.Object
 	CRDs  []*apiextensionsv1.CustomResourceDefinition
-	// Deployment is the operator's, and Container says how to run its container.
-	Deployment *appsv1.Deployment
-	Container  kubelet.Container
-	// Bare is set for a subject that has no repository. There is then no Deployment.
+	// Workload is the operator's, and Container says how to run its container.
+	Workload  *kubelet.Workload
+	Container kubelet.Container
+	// Bare is set for a subject that has no repository. There is then no Workload.
 	Bare *Bare
 	// Samples come in the order of their trustworthiness. The apiserver may still refuse any of them.
 	Samples []samples.Sample
@@ -173,7 +172,7 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 
 // User is the name under which the operator acts.
 func (p *Project) User() string {
-	return serviceaccount.MakeUsername(p.Deployment.Namespace, accountOf(p.Deployment))
+	return serviceaccount.MakeUsername(p.Workload.Namespace, accountOf(p.Workload))
 }
 
 func (p *Project) describeContainer(c *corev1.Container) (err error) {
@@ -189,11 +188,11 @@ func (p *Project) describeContainer(c *corev1.Container) (err error) {
 		}
 	}
 	p.Container = kubelet.Container{
-		Namespace: p.Deployment.Namespace, Deployment: p.Deployment.Name, Name: c.Name,
+		Namespace: p.Workload.Namespace, WorkloadKind: p.Workload.Kind, WorkloadName: p.Workload.Name, Name: c.Name,
 		Entrypoint: image.Entrypoint, Cmd: image.Cmd, WorkDir: image.WorkDir, ImageEnv: image.Env, Files: image.Files,
 		Command: s.Command, Args: p.File.Args, Env: p.File.Env,
 	}
-	for _, init := range p.Deployment.Spec.Template.Spec.InitContainers {
+	for _, init := range p.Workload.Spec.Template.Spec.InitContainers {
 		p.notef("the init container %s is not run", init.Name)
 	}
 	switch {

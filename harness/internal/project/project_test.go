@@ -115,7 +115,7 @@ func TestSubjectFileRepeatsTheChoice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if second.SubjectFile() != first.SubjectFile() || second.Deployment.Name != "b" || second.Container.Env["A"] != "yes: #1" {
+	if second.SubjectFile() != first.SubjectFile() || second.Workload.Name != "b" || second.Container.Env["A"] != "yes: #1" {
 		t.Errorf("wrote\n%s\nand read\n%s", first.SubjectFile(), second.SubjectFile())
 	}
 }

@@ -65,5 +65,5 @@ func (p *Project) Namespace() string {
 	if p.Bare != nil {
 		return SubjectNamespace
 	}
-	return p.Deployment.Namespace
+	return p.Workload.Namespace
 }

@@ -86,11 +86,11 @@ func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (clu
 	// Old revisions would take a hundred megabytes on each plane, and no fault looks further back than its own history.
 	o.Environment.History = 30 * time.Second
 	o.Environment.OnDemand = true
-	if p.Deployment != nil {
-		o.Environment.Complete = []string{p.Deployment.Namespace}
+	if p.Workload != nil {
+		o.Environment.Complete = []string{p.Workload.Namespace}
 	}
 	if p.Older != nil {
-		o.Environment.Complete = append(o.Environment.Complete, p.Older.Deployment.Namespace)
+		o.Environment.Complete = append(o.Environment.Complete, p.Older.Workload.Namespace)
 	}
 	first, all, err := runner.StartPool(ctx, o)
 	if err != nil {

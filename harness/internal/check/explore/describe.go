@@ -140,9 +140,9 @@ func (e *explorer) writeFolder(found confirmed) error {
 }
 
 func operatorOf(p *project.Project) *script.Operator {
-	if p.Deployment == nil {
+	if p.Workload == nil {
 		return nil
 	}
-	selector := metav1.FormatLabelSelector(p.Deployment.Spec.Selector)
-	return &script.Operator{Namespace: p.Deployment.Namespace, Selector: selector, Container: p.Container.Name}
+	selector := metav1.FormatLabelSelector(p.Workload.Spec.Selector)
+	return &script.Operator{Namespace: p.Workload.Namespace, Selector: selector, Container: p.Container.Name}
 }

@@ -110,8 +110,8 @@ const maxLabelSets, maxFiles, maxSiblings, maxSets = 4, 2, 6, 8
 // Sets are tried in the operator's own namespace, since some operators serve no other.
 func (e *explorer) attempts(k *kind, isTroubled bool) (all []attempt) {
 	home := setting{}
-	if e.Project.Deployment != nil {
-		home.namespace = e.Project.Deployment.Namespace
+	if e.Project.Workload != nil {
+		home.namespace = e.Project.Workload.Namespace
 	}
 	if k.setting.labels != nil {
 		home = k.setting

@@ -67,7 +67,7 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 		o.Log = io.Discard
 	}
 	if p.Older != nil {
-		if err := checkUpgrade(p.Older.Deployment, p.Deployment); err != nil {
+		if err := checkUpgrade(p.Older.Workload, p.Workload); err != nil {
 			return nil, err
 		}
 	}
@@ -125,7 +125,7 @@ func (r *Running) Swap(ctx context.Context, next *project.Project) error {
 	if err != nil {
 		return err
 	}
-	if r.Namespace = next.Deployment.Namespace; r.Process.User != next.User() {
+	if r.Namespace = next.Workload.Namespace; r.Process.User != next.User() {
 		r.Process.User = next.User()
 	}
 	if err = r.awaitStart(ctx, in); err == nil {

@@ -154,7 +154,7 @@ func mend(cause string, p *project.Project) string {
 
 func mendFile(path string, p *project.Project) string {
 	advice := fmt.Sprintf("Supply it in %s:\n  project: {files: {%s: PATH}}", project.FileName, path)
-	pod := p.Deployment.Spec.Template.Spec
+	pod := p.Workload.Spec.Template.Spec
 	for _, init := range pod.InitContainers {
 		if slices.ContainsFunc(init.VolumeMounts, func(m corev1.VolumeMount) bool { return strings.HasPrefix(path, m.MountPath) }) {
 			advice = "The init container " + init.Name + " may be what writes that file, and it is not run. " + advice

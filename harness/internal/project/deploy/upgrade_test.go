@@ -5,18 +5,19 @@ import (
 	"strings"
 	"testing"
 
-	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
 )
 
 func TestAnUpgradeMustKeepTheSelector(t *testing.T) {
-	deployment := func(name, app string) *appsv1.Deployment {
-		return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}}}
+	deployment := func(name, app string) *kubelet.Workload {
+		return &kubelet.Workload{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: kubelet.WorkloadSpec{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": app}}}}
 	}
 	if err := checkUpgrade(deployment("op", "a"), deployment("op", "b")); !strings.Contains(fmt.Sprint(err), `from "app=a" to "app=b"`) {
 		t.Errorf("with another selector: %v", err)
 	}
-	for _, newer := range []*appsv1.Deployment{deployment("op", "a"), deployment("renamed", "b")} {
+	for _, newer := range []*kubelet.Workload{deployment("op", "a"), deployment("renamed", "b")} {
 		if err := checkUpgrade(deployment("op", "a"), newer); err != nil {
 			t.Error(err)
 		}

@@ -32,7 +32,7 @@ const (
 
 // Container names a container, and holds what its image would supply.
 type Container struct {
-	Namespace, Deployment, Name string
+	Namespace, WorkloadKind, WorkloadName, Name string
 	// Program runs in place of the first word of the container's command.
 	Program string
 	// Entrypoint, Cmd, WorkDir and ImageEnv are the image's. The Pod overrides them as in Kubernetes.
