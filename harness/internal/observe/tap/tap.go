@@ -96,7 +96,7 @@ func Start(o Options) (_ *Tap, err error) {
 	// It has to be TLS: client-go sends a kubeconfig's token over nothing else.
 	t.server = &http.Server{
 		Handler: t, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
-		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.certificate}, ClientAuth: tls.RequestClientCert},
+		TLSConfig: &tls.Config{Certificates: []tls.Certificate{o.Credentials.serving}, ClientAuth: tls.RequestClientCert},
 	}
 	go t.Serve(listener)
 	return t, nil
@@ -127,14 +127,15 @@ func (t *Tap) Close() {
 }
 
 func (t *Tap) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	x := &Exchange{Cluster: t.Cluster, tap: t, w: w, request: r.Clone(r.Context())}
-	if x.Sender, x.ownToken, x.borrowed = t.Credentials.sender(r.Header.Get("Authorization")); x.Sender == nil {
+	who := t.Credentials.identify(r)
+	x := &Exchange{Cluster: t.Cluster, Sender: who.sender, ownToken: who.own, borrowed: who.borrowed, tap: t, w: w, request: r.Clone(r.Context())}
+	if x.Sender == nil {
 		x.Refuse(http.StatusUnauthorized, "Unauthorized")
 		return
 	}
 	x.authorization, x.transport = r.Header.Get("Authorization"), t.admin
 	x.request.Header.Del("Authorization")
-	if x.borrowed && !t.Credentials.presented(r.TLS) {
+	if x.borrowed && !who.certified {
 		x.useBorrowed()
 	}
 	x.request.Header.Del("Accept-Encoding")

@@ -73,7 +73,7 @@ func start(ctx context.Context, path string, e *env.Env) (_ *server, err error) 
 	}
 	secure, etcdURL, peerURL := ports[0], "http://"+ports[1].Address(), "http://"+ports[2].Address()
 	k := &server{host: e.Host, agentToken: rand.Text(), log: &proc.Log{}, admin: &rest.Config{
-		Host: "https://" + secure.Address(), BearerToken: rand.Text(), TLSClientConfig: rest.TLSClientConfig{CAData: e.Credentials.Certificate},
+		Host: "https://" + secure.Address(), BearerToken: rand.Text(), TLSClientConfig: rest.TLSClientConfig{CAData: e.Credentials.Authority.Certificate},
 		QPS: -1, DisableCompression: true, WarningHandler: rest.NoWarnings{},
 		WrapTransport: func(next http.RoundTripper) http.RoundTripper { return router{next} },
 	}}

@@ -114,7 +114,7 @@ func (p *provider) registerWebhooks() error {
 		}
 		s.MarkRequests()
 		remove, err := install.Webhook{
-			Webhook: hook, Name: fmt.Sprintf("%s-%s-%d", s.Namespace, c.name, i), Namespace: s.Namespace, HostPort: port, Authority: s.Host.Credentials.Certificate,
+			Webhook: hook, Name: fmt.Sprintf("%s-%s-%d", s.Namespace, c.name, i), Namespace: s.Namespace, HostPort: port, Authority: s.Host.Credentials.Authority.Certificate,
 		}.Register(p.ctx, s.Host.Main().Direct)
 		if err != nil {
 			return fmt.Errorf("webhooks: %w", err)
