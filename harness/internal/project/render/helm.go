@@ -16,7 +16,6 @@ import (
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
-	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
 	"helm.sh/helm/v4/pkg/strvals"
 
@@ -37,6 +36,10 @@ type Release struct {
 	Values, Set []string
 	// Kubernetes is the version that templates see.
 	Kubernetes string
+	// Existing are the objects that the cluster has beforehand. Templates can look them up, and see the kinds of their CRDs.
+	Existing []manifest.Object
+	// IsUpgrade renders the chart for `helm upgrade`.
+	IsUpgrade bool
 }
 
 func (r Release) values() (map[string]any, error) {
@@ -60,25 +63,39 @@ func (r Release) values() (map[string]any, error) {
 	return values, nil
 }
 
-// render returns what `helm install` would create, without the Jobs and Pods of its hooks.
-func (r Release) render(ctx context.Context, dir string) ([]manifest.Object, error) {
+// render returns what Helm would leave in the cluster, without the Jobs and Pods of its hooks.
+func (r Release) render(ctx context.Context, dir string, warn func(string)) ([]manifest.Object, error) {
 	values, err := r.values()
 	if err != nil {
 		return nil, err
 	}
-	c, err := loader.LoadDir(dir)
+	c, err := loadChart(dir)
+	if err == nil {
+		err = resolveDependencies(c, values, warn)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	r.Namespace = cmp.Or(r.Namespace, c.Name()+"-system")
-	texts, err := r.execute(ctx, c, values)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %s\n%s", dir, strings.TrimSpace(err.Error()), advice(c))
-	}
+	texts := map[string]string{}
 	for _, crd := range c.CRDObjects() {
 		texts[crd.Filename] = string(crd.File.Data)
 	}
-	var all []manifest.Object
+	crds, err := r.parse(dir, c, texts)
+	if err != nil {
+		return nil, err
+	}
+	// Helm installs the crds folder before it renders the templates.
+	if texts, err = r.execute(ctx, c, values, slices.Concat(r.Existing, crds)); err != nil {
+		const advice = "Give the chart its values with --set KEY=VALUE or --values FILE."
+		return nil, fmt.Errorf("%s: %s\n%s", dir, strings.TrimSpace(err.Error()), advice)
+	}
+	objects, err := r.parse(dir, c, texts)
+	return append(crds, objects...), err
+}
+
+// parse reads the texts of a chart's files, which are given by name.
+func (r Release) parse(dir string, c *chart.Chart, texts map[string]string) (all []manifest.Object, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
 			continue
@@ -88,7 +105,7 @@ func (r Release) render(ctx context.Context, dir string) ([]manifest.Object, err
 		if err != nil {
 			return nil, err
 		}
-		for _, o := range slices.DeleteFunc(objects, isIdleHook) {
+		for _, o := range slices.DeleteFunc(objects, r.isPassingHook) {
 			// The apiserver ignores a namespace on an object of a cluster-scoped kind.
 			o.SetNamespace(cmp.Or(o.GetNamespace(), r.Namespace))
 			all = append(all, o)
@@ -97,21 +114,21 @@ func (r Release) render(ctx context.Context, dir string) ([]manifest.Object, err
 	return all, nil
 }
 
-func (r Release) execute(ctx context.Context, c *chart.Chart, values map[string]any) (map[string]string, error) {
-	if err := chartutil.ProcessDependencies(c, values); err != nil {
-		return nil, err
-	}
+func (r Release) execute(ctx context.Context, c *chart.Chart, values map[string]any, before cluster) (map[string]string, error) {
 	capabilities := common.DefaultCapabilities.Copy()
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, []string{"cert-manager.io/v1", "cert-manager.io/v1/Certificate", "cert-manager.io/v1/Issuer"})
+	capabilities.APIVersions = before.apiVersions()
 	if version, err := common.ParseKubeVersion(r.Kubernetes); err == nil {
 		capabilities.KubeVersion = *version
 	}
 	release := common.ReleaseOptions{Name: c.Name(), Namespace: r.Namespace, Revision: 1, IsInstall: true}
+	if r.IsUpgrade {
+		release.Revision, release.IsInstall, release.IsUpgrade = 2, false, true
+	}
 	top, err := commonutil.ToRenderValuesWithSchemaValidation(c, values, release, capabilities, hasRemoteSchema(c))
 	if err != nil {
 		return nil, err
 	}
-	return engine.Engine{}.RenderWithContext(ctx, c, top)
+	return engine.Engine{CustomTemplateFuncs: map[string]any{"lookup": before.lookup}}.RenderWithContext(ctx, c, top)
 }
 
 // hasRemoteSchema reports whether Helm would download something to check the values.
@@ -119,17 +136,17 @@ func hasRemoteSchema(c *chart.Chart) bool {
 	return remoteSchema.Match(c.Schema) || slices.ContainsFunc(c.Dependencies(), hasRemoteSchema)
 }
 
-func advice(c *chart.Chart) string {
-	for _, wanted := range c.Metadata.Dependencies {
-		if !slices.ContainsFunc(c.Dependencies(), func(d *chart.Chart) bool { return d.Name() == wanted.Name || d.Name() == wanted.Alias }) {
-			return "The chart's dependency " + wanted.Name + " is not in its charts folder: run `helm dependency build`."
-		}
-	}
-	return "Give the chart its values with --set KEY=VALUE or --values FILE."
-}
-
-// isIdleHook reports whether an object is a hook that an installation does not create, or that would have to run.
-func isIdleHook(o manifest.Object) bool {
+// isPassingHook reports whether an object is a hook that Helm does not create now, that it deletes again, or that would have to run.
+func (r Release) isPassingHook(o manifest.Object) bool {
 	events, isHook := o.GetAnnotations()["helm.sh/hook"]
-	return isHook && (!strings.Contains(events, "-install") || o.GetKind() == "Job" || o.GetKind() == "Pod")
+	if !isHook {
+		return false
+	}
+	event := "-install"
+	if r.IsUpgrade {
+		event = "-upgrade"
+	}
+	// Helm never deletes a CRD.
+	isDeleted := strings.Contains(o.GetAnnotations()["helm.sh/hook-delete-policy"], "hook-succeeded") && !manifest.IsCRD(o)
+	return !strings.Contains(events, event) || isDeleted || o.GetKind() == "Job" || o.GetKind() == "Pod"
 }

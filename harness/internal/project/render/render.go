@@ -39,6 +39,8 @@ type Renderer struct {
 	Kubectl func(context.Context) (string, error)
 	// Release is for charts.
 	Release Release
+	// Warn is told where the objects differ from what the format's own installer would make. It may be nil.
+	Warn func(text string)
 }
 
 // Render reads the manifests at root. A plain folder is read at any depth.
@@ -53,7 +55,7 @@ func (r Renderer) Render(ctx context.Context, root string) (all []manifest.Objec
 			objects, err = r.kustomize(ctx, path)
 			err = cmp.Or(err, fs.SkipDir)
 		case format == Helm:
-			objects, err = r.Release.render(ctx, path)
+			objects, err = r.Release.render(ctx, path, r.warn)
 			err = cmp.Or(err, fs.SkipDir)
 		case !isDir && (path == root || manifest.HasExtension(path)):
 			objects, err = manifest.ReadFile(path)
@@ -65,6 +67,12 @@ func (r Renderer) Render(ctx context.Context, root string) (all []manifest.Objec
 		return nil, err
 	}
 	return all, nil
+}
+
+func (r Renderer) warn(text string) {
+	if r.Warn != nil {
+		r.Warn(text)
+	}
 }
 
 // rendered names the output of a tool in messages, whose line numbers are those of the output.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/testtree"
 	"github.com/reconform/reconform/harness/internal/cluster/controlplane"
 	"github.com/reconform/reconform/harness/internal/project/render"
@@ -18,12 +19,25 @@ func configMap(name string) string {
 
 const chart = "apiVersion: v2\nname: demo\nversion: 1.0.0\n"
 
+const crd = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: widgets.a.io},
+  spec: {group: a.io, names: {kind: Widget}, versions: [{name: v1, served: false}, {name: v2, served: true}]}}`
+
+func hook(name, event, policy string) string {
+	return configMap(name) + "  annotations: {helm.sh/hook: " + event + ", helm.sh/hook-delete-policy: '" + policy + "'}\n---\n"
+}
+
 func TestRender(t *testing.T) {
+	optional := testtree.Files{
+		"top/Chart.yaml":  chart + "dependencies: [{name: db, version: 1.0.0, condition: db.install}]",
+		"top/values.yaml": "db: {install: true}", "top/templates/a.yaml": configMap("db-{{ .Values.db.install }}"),
+	}
 	for name, c := range map[string]struct {
 		files testtree.Files
 		set   []string
 		// want lists each object as namespace/name, with its label "patched".
-		want, wantErr string
+		want, wantErr, wantWarning string
+		// existing, if set, is what an upgrade finds in the cluster.
+		existing string
 	}{
 		"a folder, with a List and a kustomization in it": {files: testtree.Files{
 			"top/a.yaml":               "\uFEFF# saved on Windows\r\n---\r\n" + strings.ReplaceAll(configMap("a"), "\n", "\r\n") + "---\r\n",
@@ -53,17 +67,55 @@ func TestRender(t *testing.T) {
 		"a chart without its dependency": {files: testtree.Files{
 			"top/Chart.yaml": chart + "dependencies: [{name: common, version: 1.0.0}]", "top/templates/a.yaml": configMap(`{{ include "common.name" . }}`),
 		}, wantErr: "helm dependency build"},
+		"a missing dependency that no template mentions": {files: testtree.Files{
+			"top/Chart.yaml": chart + "dependencies: [{name: roles, version: 1.0.0}]", "top/templates/a.yaml": configMap("a"),
+		}, wantErr: "dependency roles is not in its charts folder"},
+		"a dependency beside the chart": {files: testtree.Files{
+			"top/Chart.yaml":   chart + "dependencies: [{name: roles, alias: own, version: 1.0.0, repository: 'file://../roles'}]",
+			"roles/Chart.yaml": strings.Replace(chart, "demo", "roles", 1), "roles/templates/a.yaml": configMap("{{ .Chart.Name }}"),
+		}, want: "demo-system/own"},
+		"a chart that depends on itself": {files: testtree.Files{
+			"top/Chart.yaml": chart + "dependencies: [{name: demo, version: 1.0.0, repository: 'file://../top'}]",
+		}, wantErr: "depends on itself"},
+		"a missing dependency with a condition":  {files: optional, want: "demo-system/db-false", wantWarning: "with db.install=false"},
+		"a missing dependency that is off":       {files: optional, set: []string{"db.install=false"}, want: "demo-system/db-false"},
+		"a missing dependency that is asked for": {files: optional, set: []string{"db.install=true"}, wantErr: "helm dependency build"},
+		"hooks that Helm deletes": {files: testtree.Files{
+			"top/Chart.yaml":       chart,
+			"top/templates/a.yaml": hook("gone", "pre-install", "before-hook-creation,hook-succeeded") + hook("kept", "pre-install", "hook-failed"),
+		}, want: "demo-system/kept"},
+		"an upgrade": {files: testtree.Files{
+			"top/Chart.yaml": chart,
+			"top/templates/a.yaml": hook("install", "pre-install", "") + hook("upgrade-{{ .Release.IsInstall }}", "post-upgrade", "") +
+				configMap(`{{ (lookup "v1" "Secret" "demo-system" "login").data.word | b64dec }}`),
+		}, existing: "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: demo-system}, stringData: {word: kept}}",
+			want: "demo-system/upgrade-false demo-system/kept"},
+		"what a chart sees of the cluster": {files: testtree.Files{
+			"top/Chart.yaml": chart, "top/crds/a.yaml": crd,
+			"top/templates/a.yaml": configMap(`is{{ range list "policy/v1/PodDisruptionBudget" "v1/Pod" "a.io/v2/Widget" "policy/v1beta1" "a.io/v1" }}`+
+				`-{{ $.Capabilities.APIVersions.Has . }}{{ end }}`) + "---\n" +
+				configMap(`{{ (lookup "v1" "Namespace" "" "kube-system").metadata.name }}-{{ len (lookup "v1" "Secret" "a" "b") }}`),
+		}, want: "demo-system/widgets.a.io demo-system/is-true-true-true-false-false demo-system/kube-system-0"},
 		"nothing": {wantErr: "top does not exist"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			existing, err := manifest.Parse("existing", []byte(c.existing))
+			if err != nil {
+				t.Fatal(err)
+			}
+			var warning string
 			r := render.Renderer{
+				Warn:    func(text string) { warning = text },
 				Kubectl: func(ctx context.Context) (string, error) { return controlplane.Kubectl(ctx, io.Discard) },
-				Release: render.Release{Set: c.set},
+				Release: render.Release{Set: c.set, Existing: existing, IsUpgrade: c.existing != ""},
 			}
 			objects, err := r.Render(t.Context(), filepath.Join(testtree.Write(t, c.files), "top"))
 			if (err != nil) != (c.wantErr != "") || err != nil && !strings.Contains(err.Error(), c.wantErr) {
 				t.Fatalf("got the error %v, want %q", err, c.wantErr)
+			}
+			if (warning != "") != (c.wantWarning != "") || !strings.Contains(warning, c.wantWarning) {
+				t.Errorf("got the warning %q, want %q", warning, c.wantWarning)
 			}
 			var got []string
 			for _, o := range objects {
