@@ -72,7 +72,7 @@ func mentionsCertManager(o manifest.Object) bool {
 }
 
 // promoteRoles does what the Operator Lifecycle Manager does for an operator that is to
-// watch all namespaces: the Roles of its ServiceAccount hold in the whole cluster.
+// watch all namespaces: the Roles of its ServiceAccount hold in the whole cluster, and it may read Namespaces.
 func (p *Project) promoteRoles(c *corev1.Container) {
 	i := slices.IndexFunc(c.Env, func(v corev1.EnvVar) bool {
 		return v.ValueFrom != nil && v.ValueFrom.FieldRef != nil && v.ValueFrom.FieldRef.FieldPath == "metadata.annotations['"+olmNamespaces+"']"
@@ -90,7 +90,9 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 		}
 		for _, role := range p.Manifests {
 			if role.GetKind() == "Role" && role.GetName() == binding.RoleRef.Name && role.GetNamespace() == binding.Namespace {
-				p.add(clusterWide(role, map[string]any{"rules": role.Object["rules"]}))
+				rules, _, _ := unstructured.NestedSlice(role.Object, "rules") // The apiserver says what is wrong with a Role.
+				viewsNamespaces := map[string]any{"apiGroups": []any{""}, "resources": []any{"namespaces"}, "verbs": []any{"get", "list", "watch"}}
+				p.add(clusterWide(role, map[string]any{"rules": append(rules, viewsNamespaces)}))
 				p.add(clusterWide(o, map[string]any{
 					"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": role.GetName() + "-all-namespaces"},
 					"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Workload.Namespace, "name": accountOf(p.Workload)}},

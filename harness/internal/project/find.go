@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,30 +30,37 @@ var sideFolders = []string{
 type candidate struct {
 	paths   []string
 	objects []manifest.Object
+	// notes and warnings are for the user, should it be chosen.
+	notes, warnings []string
 }
 
 func (c candidate) String() string { return strings.Join(c.paths, ", ") }
 
 // and is c followed by other.
 func (c candidate) and(other candidate) candidate {
-	return candidate{slices.Concat(c.paths, other.paths), slices.Concat(c.objects, other.objects)}
+	return candidate{
+		paths: slices.Concat(c.paths, other.paths), objects: slices.Concat(c.objects, other.objects),
+		notes: slices.Concat(c.notes, other.notes), warnings: slices.Concat(c.warnings, other.warnings),
+	}
 }
 
 func (c candidate) has(is func(manifest.Object) bool) bool { return slices.ContainsFunc(c.objects, is) }
 
-// complete is the score of manifests with a Deployment, roles and CRDs.
-const complete = 4
+// hasRoles reports whether the manifests have a workload, and bind some role.
+func (c candidate) hasRoles() bool { return c.has(isWorkload) && c.has(isBinding) }
 
-// score is zero for manifests that cannot be the operator's.
+// isComplete reports whether they have CRDs too.
+func (c candidate) isComplete() bool { return c.hasRoles() && c.has(manifest.IsCRD) }
+
+// score ranks manifests. It is zero for those that cannot be the operator's.
 func (c candidate) score() (score int) {
 	if !c.has(isWorkload) {
 		return 0
 	}
-	if score = 1; slices.ContainsFunc(c.objects, isBinding) {
-		score += 2
-	}
-	if slices.ContainsFunc(c.objects, manifest.IsCRD) {
-		score++
+	for _, is := range []func(manifest.Object) bool{isBinding, isDeployment, manifest.IsCRD, isWorkload} {
+		if score *= 2; c.has(is) {
+			score++
+		}
 	}
 	return score
 }
@@ -61,59 +70,139 @@ type finder struct {
 	render.Renderer
 	dir        string
 	wantsChart bool
-	notef      func(format string, args ...any)
 	// named collects the objects of each path that the user has named.
 	named map[string][]manifest.Object
+	// flawOf says why the operator cannot start from some manifests.
+	flawOf func([]manifest.Object) error
+	// tried holds what came of each path that was a candidate.
+	tried map[string]attempt
 }
 
-// find tries config/default, then charts, then other kustomizations, then plain YAML.
-func (f *finder) find(ctx context.Context) (candidate, error) {
-	if usual := filepath.Join(f.dir, "config", "default"); render.FormatOf(usual) == render.Kustomize && !f.wantsChart {
-		c, err := f.read(ctx, usual)
-		if errors.Is(err, render.ErrPatchTarget) {
-			return f.withoutOverlay(ctx, usual, err)
-		} else if err != nil {
-			return c, fmt.Errorf("%w\nMend that, or name other manifests with --install PATH", err)
-		} else if c.score() > 0 {
-			return c, nil
-		}
+type attempt struct {
+	candidate
+	err error
+}
+
+// find returns the first manifests that have no flaw, once those in added are installed too.
+// If all have one, it returns the first of them, and the operator's start says what is wrong.
+func (f *finder) find(ctx context.Context, added candidate) (candidate, error) {
+	f.tried = map[string]attempt{}
+	c, err := f.search(ctx, func(c candidate) error { return f.flawOf(c.and(added).objects) })
+	if err != nil {
+		return f.search(ctx, func(candidate) error { return nil })
 	}
+	return c, nil
+}
+
+// search tries config/default, then charts, then other kustomizations, then plain YAML.
+func (f *finder) search(ctx context.Context, flawOf func(candidate) error) (candidate, error) {
 	var best []candidate
 	var firstErr error
-	for _, paths := range f.survey() {
-		var tier []candidate
-		for _, path := range paths {
-			c, err := f.read(ctx, path)
-			if !errors.Is(err, errEmpty) {
-				firstErr = cmp.Or(firstErr, err)
-			}
-			// A ClusterServiceVersion marks the input of a bundle for the Operator Lifecycle Manager.
-			if c.score() > 0 && !slices.ContainsFunc(c.objects, func(o manifest.Object) bool { return o.GetKind() == "ClusterServiceVersion" }) {
-				tier = append(tier, c)
-			}
-		}
-		slices.SortStableFunc(tier, func(a, b candidate) int { return b.score() - a.score() })
+	for paths := range f.tiers() {
+		tier, err := f.readTier(ctx, paths, flawOf)
+		firstErr = cmp.Or(firstErr, err)
 		if len(tier) > 0 && (best == nil || tier[0].score() > best[0].score()) {
-			top := tier[0].score()
-			best = slices.DeleteFunc(tier, func(c candidate) bool { return c.score() < top })
+			best = tier
 		}
-		// Manifests without roles give way to later ones that have them.
-		if best != nil && best[0].score() >= complete-1 || f.wantsChart {
+		// Manifests without roles give way to later ones that have them, and so does a StatefulSet or a DaemonSet to a Deployment.
+		if best != nil && (best[0].hasRoles() && best[0].has(isDeployment) || slices.Equal(paths, []string{f.usual()})) {
 			break
 		}
 	}
 	switch {
-	case firstErr != nil && (best == nil || best[0].score() < complete-1):
-		return candidate{}, firstErr
+	case firstErr != nil && (best == nil || !best[0].hasRoles()):
+		return candidate{}, fmt.Errorf("%w\nMend that, or name other manifests with --install PATH", firstErr)
 	case best == nil:
-		return candidate{}, fmt.Errorf("%s has no manifests with a Deployment: no config/default, Helm chart, kustomization or plain YAML. Name them with --install PATH", f.dir)
-	case len(best) > 1:
-		return candidate{}, ambiguous(best)
-	case firstErr != nil:
-		cause, _, _ := strings.Cut(firstErr.Error(), "\n")
-		f.notef("passed over %s", cause)
+		return candidate{}, fmt.Errorf("%s has no manifests with a Deployment, StatefulSet or DaemonSet: "+
+			"no config/default, Helm chart, kustomization or plain YAML. Name them with --install PATH", f.dir)
 	}
-	return best[0], nil
+	c, err := mostUsual(best)
+	if firstErr != nil {
+		cause, _, _ := strings.Cut(firstErr.Error(), "\n")
+		c.warnings = append(slices.Clone(c.warnings), fmt.Sprintf("%s is installed, after passing over %s", c, cause))
+	}
+	return c, err
+}
+
+// usual is where kubebuilder and operator-sdk put the manifests.
+func (f *finder) usual() string { return filepath.Join(f.dir, "config", "default") }
+
+// tiers yields the paths that may install the operator, in groups of equal rank.
+func (f *finder) tiers() iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		if render.FormatOf(f.usual()) == render.Kustomize && !f.wantsChart && !yield([]string{f.usual()}) {
+			return
+		}
+		for _, paths := range f.survey() {
+			if !yield(slices.DeleteFunc(paths, func(path string) bool { return path == f.usual() })) || f.wantsChart {
+				return
+			}
+		}
+	}
+}
+
+// readTier returns the candidates among paths that have the highest score, and the first reason for which one was passed over.
+func (f *finder) readTier(ctx context.Context, paths []string, flawOf func(candidate) error) (best []candidate, firstErr error) {
+	for _, path := range paths {
+		c, err := f.try(ctx, path)
+		// A ClusterServiceVersion marks the input of a bundle for the Operator Lifecycle Manager.
+		isBundle := path != f.usual() && c.has(func(o manifest.Object) bool { return o.GetKind() == "ClusterServiceVersion" })
+		if errors.Is(err, errEmpty) || err == nil && (c.score() == 0 || isBundle) {
+			continue
+		}
+		if err == nil {
+			if err = flawOf(c); err != nil {
+				err = fmt.Errorf("%s: %w", path, err)
+			}
+		}
+		switch {
+		case err != nil:
+			firstErr = cmp.Or(firstErr, err)
+		case best == nil || c.score() > best[0].score():
+			best = []candidate{c}
+		case c.score() == best[0].score():
+			best = append(best, c)
+		}
+	}
+	return best, firstErr
+}
+
+// try renders a path only once.
+func (f *finder) try(ctx context.Context, path string) (candidate, error) {
+	a, known := f.tried[path]
+	if !known {
+		if a.candidate, a.err = f.read(ctx, path); path == f.usual() && errors.Is(a.err, render.ErrPatchTarget) {
+			a.candidate, a.err = f.withoutOverlay(ctx, path, a.err)
+		}
+		f.tried[path] = a
+	}
+	return a.candidate, a.err
+}
+
+var (
+	usualVariant   = regexp.MustCompile(`^(default|standalone|install|release|production)(\.|$)`)
+	specialVariant = regexp.MustCompile(`(^|[-_./])(dev|development|debug|local|openshift|test|testing|e2e)([-_./]|$)`)
+)
+
+// mostUsual chooses among variants of one operator's manifests, if one of them is the plainest.
+func mostUsual(variants []candidate) (candidate, error) {
+	if len(variants) == 1 {
+		return variants[0], nil
+	}
+	kept := narrow(variants,
+		func(c candidate) bool { return !specialVariant.MatchString(filepath.Base(c.paths[0])) },
+		func(c candidate) bool { return usualVariant.MatchString(filepath.Base(c.paths[0])) },
+		// The others are meant for a namespace that some platform has made.
+		func(c candidate) bool {
+			return c.has(func(o manifest.Object) bool { return o.GetKind() == "Namespace" })
+		},
+	)
+	c := kept[0]
+	if len(kept) > 1 || slices.ContainsFunc(variants, func(other candidate) bool { return !sameOperator(other, c) }) {
+		return candidate{}, ambiguous(variants)
+	}
+	c.notes = append(slices.Clone(c.notes), fmt.Sprintf("%s is the plainest of %d ways to install the operator; --install PATH names another", c, len(variants)))
+	return c, nil
 }
 
 func ambiguous(candidates []candidate) error {
@@ -152,8 +241,8 @@ func (f *finder) survey() [][]string {
 	return [][]string{charts, slices.DeleteFunc(kustomizations, func(path string) bool { return slices.Contains(used, path) }), plain}
 }
 
-// plainCandidates are the files of dir that have a Deployment with its roles. Where a
-// Deployment, or the CRDs, stand in a file of their own, it is the folder instead.
+// plainCandidates are the files of dir that have a workload with its roles. Where a
+// workload, or the CRDs, stand in a file of their own, it is the folder instead.
 func plainCandidates(dir string, isTop bool) (whole []string) {
 	entries, _ := os.ReadDir(dir)
 	var partial []string
@@ -171,8 +260,8 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 		objects, err := manifest.ReadFile(path)
 		c := candidate{objects: objects}
 		switch {
-		case c.score() >= complete-1:
-			whole, ownCRDs = append(whole, path), ownCRDs || c.score() == complete
+		case c.hasRoles():
+			whole, ownCRDs = append(whole, path), ownCRDs || c.isComplete()
 		case c.score() > 0 || err != nil && has("kind: Deployment"):
 			partial = append(partial, path)
 		default:

@@ -40,8 +40,13 @@ func NewRenderer(progress io.Writer) render.Renderer {
 func (p *Project) readManifests(ctx context.Context, o Options) error {
 	s, renderer := p.File.Project, NewRenderer(o.Progress)
 	renderer.Release.Namespace, renderer.Release.Values, renderer.Release.Set = s.Namespace, s.Values, s.Set
-	f := &finder{Renderer: renderer, dir: p.Dir, wantsChart: len(s.Values)+len(s.Set) > 0, notef: p.notef}
+	f := &finder{Renderer: renderer, dir: p.Dir, wantsChart: len(s.Values)+len(s.Set) > 0, flawOf: p.flawOf}
 	f.named = map[string][]manifest.Object{}
+	crds, err := p.namedCRDs(ctx, f)
+	if err != nil {
+		return err
+	}
+	f.Release.Existing = crds
 	chosen, err := f.choose(ctx, o.Install, s.Install, o.SuiteInstalls)
 	if err != nil {
 		return err
@@ -54,17 +59,20 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 		return err
 	}
 	p.Named = f.named
-	crds, err := p.furtherCRDs(ctx, f)
-	if err != nil {
-		return err
+	p.notes, p.warnings = append(p.notes, chosen.notes...), append(p.warnings, chosen.warnings...)
+	if crds == nil && !chosen.has(manifest.IsCRD) {
+		if crds, err = p.usualCRDs(ctx, f); err != nil {
+			return err
+		}
 	}
 	// A CRD of the manifests wins, since only there does it have its conversion webhook.
 	p.Manifests = lastOfEach(append(crds, p.Manifests...))
+	p.fillPlaceholders()
 	return p.readCRDs()
 }
 
-// furtherCRDs reads the folders that are named for CRDs or, if the manifests have none, the usual folder.
-func (p *Project) furtherCRDs(ctx context.Context, f *finder) (all []manifest.Object, _ error) {
+// namedCRDs reads the folders that are named for CRDs.
+func (p *Project) namedCRDs(ctx context.Context, f *finder) (all []manifest.Object, _ error) {
 	for _, dir := range p.File.Project.CRDDirs {
 		c, err := f.read(ctx, dir)
 		if err != nil {
@@ -76,9 +84,11 @@ func (p *Project) furtherCRDs(ctx context.Context, f *finder) (all []manifest.Ob
 		}
 		all = append(all, crds...)
 	}
-	if slices.ContainsFunc(p.Manifests, manifest.IsCRD) || all != nil {
-		return all, nil
-	}
+	return all, nil
+}
+
+// usualCRDs reads the CRDs of a project whose manifests have none.
+func (p *Project) usualCRDs(ctx context.Context, f *finder) ([]manifest.Object, error) {
 	for _, folder := range crdFolders {
 		if _, err := os.Stat(filepath.Join(p.Dir, folder)); err == nil {
 			p.notef("the manifests have no CRD, so those of %s are installed too", folder)
@@ -105,9 +115,8 @@ func (p *Project) readCRDs() error {
 		if !manifest.IsCRD(o) {
 			continue
 		}
-		if o.GetAPIVersion() != apiextensionsv1.SchemeGroupVersion.String() {
-			return o.ErrorAt("", "CRD %s is %s, which Kubernetes has not served since 1.22; "+
-				"generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion())
+		if err := checkCRDVersion(o); err != nil {
+			return err
 		}
 		crd, err := apiclient.To[apiextensionsv1.CustomResourceDefinition](o.Unstructured)
 		if err != nil {
@@ -118,11 +127,20 @@ func (p *Project) readCRDs() error {
 	return nil
 }
 
+func checkCRDVersion(o manifest.Object) error {
+	if o.GetAPIVersion() == apiextensionsv1.SchemeGroupVersion.String() {
+		return nil
+	}
+	return o.ErrorAt("", "CRD %s is %s, which Kubernetes has not served since 1.22; "+
+		"generate it as apiextensions.k8s.io/v1 (`controller-gen crd`)", o.GetName(), o.GetAPIVersion())
+}
+
 // read renders paths as one set of manifests.
 func (f *finder) read(ctx context.Context, paths ...string) (candidate, error) {
-	c := candidate{paths: paths}
+	c, renderer := candidate{paths: paths}, f.Renderer
+	renderer.Warn = func(text string) { c.warnings = append(c.warnings, text) }
 	for _, path := range paths {
-		objects, err := f.Render(ctx, path)
+		objects, err := renderer.Render(ctx, path)
 		if err != nil {
 			return candidate{}, err
 		} else if len(objects) == 0 {
@@ -155,7 +173,7 @@ func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candi
 	if named.has(isDeployment) {
 		return theirCRDs.and(named), nil
 	}
-	own, err := f.find(ctx)
+	own, err := f.find(ctx, named)
 	// A StatefulSet or a DaemonSet may be the operator, or else a server that it needs.
 	if sameOperator(named, own) {
 		return theirCRDs.and(named), nil
@@ -187,7 +205,7 @@ func isBuiltIn(o manifest.Object) bool {
 func sameOperator(other, own candidate) bool {
 	theirs, _ := workloadsOf(other.objects) // One that cannot be read is reported later.
 	ours, _ := workloadsOf(own.objects)
-	same := len(ours) == 0 && other.score() >= complete-1
+	same := len(ours) == 0 && other.hasRoles()
 	for _, a := range theirs {
 		for _, b := range ours {
 			same = same || a.Name == b.Name || sameProgram(a, b)
@@ -200,9 +218,9 @@ func sameOperator(other, own candidate) bool {
 func (f *finder) withoutOverlay(ctx context.Context, dir string, cause error) (candidate, error) {
 	paths, err := render.Resources(dir)
 	c, readErr := f.read(ctx, paths...)
-	if errors.Join(err, readErr) != nil || c.score() < complete {
+	if errors.Join(err, readErr) != nil || !c.isComplete() {
 		return candidate{}, cause
 	}
-	f.notef("%v. Its resources are installed as they are, without any of its changes", cause)
+	c.notes = append(c.notes, fmt.Sprintf("%v. Its resources are installed as they are, without any of its changes", cause))
 	return c, nil
 }

@@ -92,8 +92,7 @@ func (p *Project) chooseOperator() (*corev1.Container, error) {
 	return &container, err
 }
 
-// choose returns the item that the subject file's field names. Without one, each
-// preference in turn narrows the items down, unless it would leave none.
+// choose returns the item that the subject file's field names, or else the one that the preferences leave.
 func choose[T any](items []T, nameOf func(T) string, field, wanted string, preferences ...func(T) bool) (chosen T, _ error) {
 	var names []string
 	for _, item := range items {
@@ -104,13 +103,18 @@ func choose[T any](items []T, nameOf func(T) string, field, wanted string, prefe
 	} else if wanted != "" {
 		return chosen, fmt.Errorf("project.%s is %s, and the manifests have only %s", field, wanted, strings.Join(names, ", "))
 	}
+	if items = narrow(items, preferences...); len(items) > 1 {
+		return chosen, fmt.Errorf("the operator's %s may be any of %s. Name it in %s:\n  project: {%[1]s: %[4]s}", field, strings.Join(names, ", "), FileName, nameOf(items[0]))
+	}
+	return items[0], nil
+}
+
+// narrow keeps the items that meet each preference in turn, unless it would leave none.
+func narrow[T any](items []T, preferences ...func(T) bool) []T {
 	for _, prefers := range preferences {
 		if kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !prefers(item) }); len(kept) > 0 {
 			items = kept
 		}
 	}
-	if len(items) > 1 {
-		return chosen, fmt.Errorf("the operator's %s may be any of %s. Name it in %s:\n  project: {%[1]s: %[4]s}", field, strings.Join(names, ", "), FileName, nameOf(items[0]))
-	}
-	return items[0], nil
+	return items
 }

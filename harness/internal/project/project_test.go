@@ -51,7 +51,7 @@ func TestInspect(t *testing.T) {
 			files: testtree.Files{"deploy/all.yaml": whole, "charts/demo/Chart.yaml": chart, "charts/demo/templates/all.yaml": whole}, want: "charts/demo (Helm)",
 		},
 		"plain YAML if the chart needs a value": {
-			files: testtree.Files{"deploy/all.yaml": whole, "helm/Chart.yaml": chart, "helm/templates/a.yaml": `{{ required "no tag" .Values.tag }}`}, want: "note: passed over helm:",
+			files: testtree.Files{"deploy/all.yaml": whole, "helm/Chart.yaml": chart, "helm/templates/a.yaml": `{{ required "no tag" .Values.tag }}`}, want: "warning: deploy/all.yaml is installed, after passing over helm:",
 		},
 		"the bases of an overlay that has lost its target": {files: testtree.Files{
 			"config/default/kustomization.yaml": "resources: [../all.yaml]\npatchesStrategicMerge: [patch.yaml]", "config/default/patch.yaml": deployment("gone"), "config/all.yaml": whole,
@@ -83,7 +83,7 @@ func TestInspect(t *testing.T) {
 		"two containers":      {files: testtree.Files{"op.yaml": deployment("op", "{name: a}", "{name: b}")}, want: "project: {container: a}"},
 		"a v1beta1 CRD":       {files: testtree.Files{"op.yaml": strings.Replace(crd, "/v1", "/v1beta1", 1) + deployment("op")}, want: "error: op.yaml:2: CRD widgets.example.com is apiextensions.k8s.io/v1beta1"},
 		"broken YAML":         {files: testtree.Files{"deploy/op.yaml": deployment("op") + "  - ["}, want: "error: deploy/op.yaml:"},
-		"a broken default":    {files: testtree.Files{"config/default/kustomization.yaml": "resources: [gone]", "op.yaml": whole}, want: "error: config/default: kustomize:"},
+		"a broken default":    {files: testtree.Files{"config/default/kustomization.yaml": "resources: [gone]", "op.yaml": deployment("op")}, want: "error: config/default: kustomize:"},
 		"--set with no chart": {files: testtree.Files{"op.yaml": whole}, options: project.Options{Install: []string{"op.yaml"}, Set: []string{"a=b"}}, want: "are for a Helm chart"},
 		"--env with no value": {files: testtree.Files{"op.yaml": whole}, options: project.Options{Env: []string{"A"}}, want: "--env takes KEY=VALUE"},
 		"a missing --bin":     {files: testtree.Files{"op.yaml": whole}, options: project.Options{Bin: "bin/op"}, want: "error: --bin:"},

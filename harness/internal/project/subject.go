@@ -38,7 +38,7 @@ func (b Bare) Load(ctx context.Context, o Options) (*Project, error) {
 
 	p.Manifests = b.Manifests
 	if len(o.CRDDirs) > 0 {
-		further, err := p.furtherCRDs(ctx, &finder{Renderer: NewRenderer(o.Progress), dir: p.Dir, notef: p.notef})
+		further, err := p.namedCRDs(ctx, &finder{Renderer: NewRenderer(o.Progress), dir: p.Dir})
 		if err != nil {
 			return nil, err
 		}
