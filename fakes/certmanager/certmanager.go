@@ -62,13 +62,14 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 	cfg = rest.CopyConfig(cfg)
 	cfg.UserAgent, cfg.QPS, cfg.RateLimiter, cfg.WarningHandlerWithContext = "reconform-fakes", -1, nil, rest.NoWarnings{}
 	cfg.Wrap(follow.Impatient)
-	client, err := dynamic.NewForConfig(cfg)
+	raw, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(cfg))
 	if err == nil {
-		err = installCRDs(ctx, client)
+		err = installCRDs(ctx, raw)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("starting the stand-in for cert-manager: %w", err)
 	}
+	client := dynamic.New(raw)
 	watched := append([]schema.GroupVersionResource{certificates, issuers, clusterIssuers, secrets}, injectables...)
 	collections := make([]dynamic.ResourceInterface, len(watched))
 	for i, resource := range watched {

@@ -2,8 +2,10 @@ package certmanager
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 )
 
@@ -35,7 +38,8 @@ spec:
     - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
 `
 
-func installCRDs(ctx context.Context, client dynamic.Interface) error {
+func installCRDs(ctx context.Context, raw rest.Interface) error {
+	client := dynamic.New(raw)
 	var group errgroup.Group
 	for _, k := range []struct{ kind, scope, shortNames string }{
 		{"Certificate", "Namespaced", "cert, certs"}, {"CertificateRequest", "Namespaced", "cr, crs"},
@@ -49,13 +53,22 @@ func installCRDs(ctx context.Context, client dynamic.Interface) error {
 			if _, err := client.Resource(crds).Create(ctx, crd, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
 				return err
 			}
-			var unserved error
-			err := wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
-				_, unserved = client.Resource(version.WithResource(plural)).List(ctx, metav1.ListOptions{Limit: 1})
-				return unserved == nil, nil
-			})
-			return errors.Join(unserved, err)
+			return awaitDiscovery(ctx, raw, plural)
 		})
 	}
 	return group.Wait()
+}
+
+// awaitDiscovery returns when clients can find a resource, which is some time after it is first served.
+func awaitDiscovery(ctx context.Context, raw rest.Interface, resource string) error {
+	var unserved error
+	err := wait.PollUntilContextTimeout(ctx, 10*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		var list metav1.APIResourceList
+		var body []byte
+		if body, unserved = raw.Get().AbsPath("/apis", version.String()).DoRaw(ctx); unserved == nil {
+			unserved = json.Unmarshal(body, &list)
+		}
+		return slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == resource }), nil
+	})
+	return errors.Join(unserved, err)
 }

@@ -31,6 +31,7 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 		// The installer drops the namespace of an object whose kind has none.
 		o.SetNamespace(cmp.Or(o.GetNamespace(), p.File.Project.Namespace, metav1.NamespaceDefault))
 	}
+	p.leaveOutAPIServices()
 	p.addNamespaces()
 	p.promoteRoles(c)
 	asked := p.File.Project.CertManager
@@ -45,7 +46,24 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 }
 
 func (p *Project) add(object *unstructured.Unstructured) {
-	p.Manifests = append(p.Manifests, manifest.Object{File: "an object that reconform adds", Line: 1, Unstructured: object})
+	p.Manifests = append(p.Manifests, addedObject(object))
+}
+
+func addedObject(object *unstructured.Unstructured) manifest.Object {
+	return manifest.Object{File: "an object that reconform adds", Line: 1, Unstructured: object}
+}
+
+// leaveOutAPIServices drops the APIServices that have a Service. With nothing to answer for them,
+// discovery would fail in part, and with it every operator that lists the kinds.
+func (p *Project) leaveOutAPIServices() {
+	p.Manifests = slices.DeleteFunc(p.Manifests, func(o manifest.Object) bool {
+		service, _, _ := unstructured.NestedFieldNoCopy(o.Object, "spec", "service")
+		if o.GetKind() != "APIService" || service == nil {
+			return false
+		}
+		p.warnf("APIService %s is left out, since reconform does not serve aggregated APIs", o.GetName())
+		return true
+	})
 }
 
 func (p *Project) has(kind, namespace, name string) bool {
@@ -81,31 +99,49 @@ func (p *Project) promoteRoles(c *corev1.Container) {
 		return
 	}
 	for _, o := range p.Manifests {
-		if o.GetKind() != "RoleBinding" {
+		binding := p.ownRoleBinding(o)
+		if binding == nil {
 			continue
-		}
-		binding, err := apiclient.To[rbacv1.RoleBinding](o.Unstructured)
-		if err != nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == accountOf(p.Workload) }) {
-			continue // The apiserver says what is wrong with a binding.
 		}
 		for _, role := range p.Manifests {
 			if role.GetKind() == "Role" && role.GetName() == binding.RoleRef.Name && role.GetNamespace() == binding.Namespace {
 				rules, _, _ := unstructured.NestedSlice(role.Object, "rules") // The apiserver says what is wrong with a Role.
-				viewsNamespaces := map[string]any{"apiGroups": []any{""}, "resources": []any{"namespaces"}, "verbs": []any{"get", "list", "watch"}}
-				p.add(clusterWide(role, map[string]any{"rules": append(rules, viewsNamespaces)}))
-				p.add(clusterWide(o, map[string]any{
-					"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": role.GetName() + "-all-namespaces"},
-					"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Workload.Namespace, "name": accountOf(p.Workload)}},
-				}))
+				p.Manifests = append(p.Manifests, p.clusterWide(role.GetName()+"-all-namespaces", append(rules, viewsNamespaces()))...)
 				p.notef("%s is left to the Operator Lifecycle Manager, so the operator watches all namespaces and, as under that, its Roles hold in all", c.Env[i].Name)
 			}
 		}
 	}
 }
 
-func clusterWide(o manifest.Object, content map[string]any) *unstructured.Unstructured {
-	object := &unstructured.Unstructured{Object: content}
-	object.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind("Cluster" + o.GetKind()))
-	object.SetName(o.GetName() + "-all-namespaces")
-	return object
+// ownRoleBinding returns an object as a RoleBinding, if it is one of the operator's ServiceAccount.
+func (p *Project) ownRoleBinding(o manifest.Object) *rbacv1.RoleBinding {
+	if o.GetKind() != "RoleBinding" {
+		return nil
+	}
+	binding, err := apiclient.To[rbacv1.RoleBinding](o.Unstructured)
+	if err != nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == accountOf(p.Workload) }) {
+		return nil // The apiserver says what is wrong with a binding.
+	}
+	return binding
+}
+
+func viewsNamespaces() map[string]any {
+	return map[string]any{"apiGroups": []any{""}, "resources": []any{"namespaces"}, "verbs": []any{"get", "list", "watch"}}
+}
+
+// clusterWide returns a ClusterRole with these rules, and its binding to the operator's ServiceAccount.
+func (p *Project) clusterWide(name string, rules []any) []manifest.Object {
+	object := func(kind string, content map[string]any) manifest.Object {
+		o := addedObject(&unstructured.Unstructured{Object: content})
+		o.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind(kind))
+		o.SetName(name)
+		return o
+	}
+	return []manifest.Object{
+		object("ClusterRole", map[string]any{"rules": rules}),
+		object("ClusterRoleBinding", map[string]any{
+			"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": name},
+			"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Workload.Namespace, "name": accountOf(p.Workload)}},
+		}),
+	}
 }

@@ -45,8 +45,12 @@ func TestTheChoiceOfManifests(t *testing.T) {
 		"a missing account": {
 			files: first(with(mounting, "serviceAccountName: op")), want: passed + "the operator's Pod needs ServiceAccount op",
 		},
-		"no image":            {files: first(with("{name: op}", "")), want: passed + "the container op has no image"},
-		"a name to fill in":   {files: first(strings.ReplaceAll(whole, "ops", "NAMESPACE")), want: passed + `"NAMESPACE" is no valid namespace`},
+		"no image":          {files: first(with("{name: op}", "")), want: passed + "the container op has no image"},
+		"a name to fill in": {files: first(strings.ReplaceAll(whole, "ops", "NAMESPACE")), want: passed + `"NAMESPACE" is no valid namespace`},
+		"a subject without a namespace": {
+			files: first(strings.NewReplacer("RoleBinding", "ClusterRoleBinding", "{name: default}", "{kind: ServiceAccount, name: a}").Replace(whole)),
+			want:  passed + "ClusterRoleBinding op gives no namespace",
+		},
 		"an outdated CRD":     {files: first(strings.Replace(whole, "extensions.k8s.io/v1", "extensions.k8s.io/v1beta1", 1)), want: passed},
 		"an optional volume":  {files: first(with(mounting, "volumes: [{name: v, secret: {secretName: a, optional: true}}]")), want: kept},
 		"a certificate":       {files: first(with(mounting, "volumes: [{name: v, secret: {secretName: tls}}]")), want: kept},

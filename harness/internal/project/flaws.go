@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -25,7 +27,7 @@ func (p *Project) flawOf(objects []manifest.Object) error {
 	}
 	trial.fillPlaceholders()
 	for _, o := range trial.Manifests {
-		if err := flawOfNames(o); err != nil {
+		if err := flawOfObject(o); err != nil {
 			return err
 		}
 	}
@@ -44,13 +46,24 @@ func (p *Project) flawOf(objects []manifest.Object) error {
 	return nil
 }
 
-// flawOfNames finds what the apiserver would refuse in manifests that a script has yet to fill in.
-func flawOfNames(o manifest.Object) error {
+// flawOfObject finds what the apiserver would refuse in manifests that a script or an overlay has yet to fill in.
+func flawOfObject(o manifest.Object) error {
 	if namespace := o.GetNamespace(); namespace != "" && validation.IsDNS1123Label(namespace) != nil {
 		return fmt.Errorf("%q is no valid namespace", namespace)
 	}
 	if isWorkload(o) && validation.IsDNS1123Subdomain(o.GetName()) != nil {
 		return fmt.Errorf("%q is no valid name for a %s", o.GetName(), o.GetKind())
+	}
+	if o.GetKind() == "ClusterRoleBinding" {
+		binding, err := apiclient.To[rbacv1.ClusterRoleBinding](o.Unstructured)
+		if err != nil {
+			return err
+		}
+		for _, s := range binding.Subjects {
+			if s.Kind == rbacv1.ServiceAccountKind && s.Namespace == "" {
+				return fmt.Errorf("ClusterRoleBinding %s gives no namespace for ServiceAccount %s", o.GetName(), s.Name)
+			}
+		}
 	}
 	return nil
 }

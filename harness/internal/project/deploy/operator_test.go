@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -32,6 +33,7 @@ func actAsOperator(args []string) {
 	say := flags.String("say", "", "a line that it logs again and again")
 	sayOnce := flags.String("say-once", "", "a line that it logs as it starts")
 	die := flags.String("die", "", "its last words")
+	needs := flags.String("needs", "", "a path of the apiserver, and after a space its last words if it cannot get that")
 	panics := flags.Bool("panic", false, "")
 	webhook := flags.Bool("webhook", false, "")
 	_ = flags.Parse(args) // It exits on an error.
@@ -60,6 +62,11 @@ func actAsOperator(args []string) {
 	}()
 	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
 	must(err)
+	if path, lastWords, found := strings.Cut(*needs, " "); found {
+		if _, err := kubernetes.NewForConfigOrDie(config).RESTClient().Get().AbsPath(path).DoRaw(context.Background()); err != nil {
+			must(errors.New(lastWords))
+		}
+	}
 	core := func(resource string) dynamic.ResourceInterface {
 		return dynamic.NewForConfigOrDie(config).Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(os.Getenv("NAMESPACE"))
 	}

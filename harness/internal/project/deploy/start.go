@@ -22,8 +22,8 @@ const (
 	crdRetry = 10 * time.Second
 )
 
-// awaitStart starts the operator for the first time, and returns when it is at work or says why it is not.
-func (r *Running) awaitStart(ctx context.Context, in *instance) error {
+// tryStart returns when the operator is at work, or says why it is not.
+func (r *Running) tryStart(ctx context.Context, in *instance) error {
 	r.starting.Store(true)
 	defer r.starting.Store(false)
 	for try := 1; ; try++ {
