@@ -101,7 +101,7 @@ func addMachines(store *control.Store, loop *control.Loop, o Options) {
 	storage.AddDriver(store, loop)
 	node.Beat(store, node.Register(store))
 	if !o.NoWorkloads {
-		node.AddKubelet(store, loop, &o.Trouble.pods)
+		node.AddKubelet(store, loop, &o.Trouble.pods, o.Runtime)
 	}
 }
 
@@ -157,7 +157,7 @@ func addWorkloads(store *control.Store, loop *control.Loop, o Options) {
 	policy.AddBudgets(store, loop)
 	workloads.Add(store, loop)
 	jobs.Add(store, loop)
-	node.AddKubelet(store, loop, &o.Trouble.pods).Schedule(store, loop, mount, o.Features.Has(Node))
+	node.AddKubelet(store, loop, &o.Trouble.pods, o.Runtime).Schedule(store, loop, mount, o.Features.Has(Node))
 	if !o.Features.Has(Volumes) {
 		storage.AddUnbacked(store, loop)
 	}

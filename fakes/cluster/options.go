@@ -38,6 +38,8 @@ type Options struct {
 	Demand *Demand
 	// Trouble, if set, lets the caller keep Pods from being ready and garbage from being collected.
 	Trouble *Trouble
+	// Runtime, if set, really runs some containers. It never sees the Pods that a Demand leaves out.
+	Runtime Runtime
 }
 
 // A Clock has the methods Now() and AfterFunc(d, f), which returns a function that stops the timer.

@@ -95,7 +95,7 @@ func (o *operator) launch(p *project.Project) (subject.Launch, error) {
 	if !p.Isolated {
 		return l, nil
 	}
-	network, err := netns.Contain(l.Cmd, netns.Config{Dir: o.t.TempDir()}, netns.Container{Hostname: "op", Mounts: mounts})
+	network, err := netns.Contain(l.Cmd, netns.Config{Dir: o.t.TempDir()}, netns.Container{Hostname: "op", Files: netns.Files{Mounts: mounts}})
 	l.Cleanup = func() { network.Close() }
 	return l, err
 }

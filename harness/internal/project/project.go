@@ -121,7 +121,7 @@ func (p *Project) prepare(ctx context.Context, o Options) (err error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard
 	}
-	if err := p.chooseIsolation(o); err != nil {
+	if err := cmp.Or(p.chooseIsolation(o), p.checkOperandsCanRun()); err != nil {
 		return err
 	}
 	p.target.Instruments = o.Instruments
@@ -191,6 +191,9 @@ func (p *Project) describeContainer(c *corev1.Container) (err error) {
 		Namespace: p.Workload.Namespace, WorkloadKind: p.Workload.Kind, WorkloadName: p.Workload.Name, Name: c.Name,
 		Entrypoint: image.Entrypoint, Cmd: image.Cmd, WorkDir: image.WorkDir, ImageEnv: image.Env, Files: image.Files,
 		Command: s.Command, Args: p.File.Args, Env: p.File.Env,
+	}
+	if p.Container.Home, err = filepath.Abs(p.Dir); err != nil {
+		return err
 	}
 	for _, init := range p.Workload.Spec.Template.Spec.InitContainers {
 		p.notef("the init container %s is not run", init.Name)

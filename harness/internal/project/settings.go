@@ -14,6 +14,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
+	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
 )
@@ -39,6 +40,8 @@ type File struct {
 	RealTime bool `yaml:"realTime"`
 
 	Project Settings `yaml:"project"`
+	// Operands are the containers that really run.
+	Operands []kubelet.Operand `yaml:"operands"`
 
 	KnownFindings []KnownFinding `yaml:"knownFindings"`
 	Hints         Hints          `yaml:"hints"`
@@ -86,7 +89,7 @@ type Settings struct {
 
 // IsFile reports whether path is a subject file with settings that only a project has.
 func IsFile(path string) bool {
-	return hasAnyKey(path, "project", "knownFindings", "hints", "invariants")
+	return hasAnyKey(path, "project", "knownFindings", "hints", "invariants", "operands")
 }
 
 // HasCommand reports whether a subject file says how to run its subject, which a project's file leaves to the manifests.
@@ -119,6 +122,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 	subject.CheckCommon(&source, f.APIVersion, f.Quiet, f.Ready.Timeout)
 	f.validateChecking(&source)
 	f.compileInvariants(&source)
+	f.locateOperands(&source, base)
 	resolve := func(field fieldpath.Path, path string) string {
 		if path != "" && !filepath.IsAbs(path) {
 			path = filepath.Join(base, path)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reconform/reconform/fakes/cluster"
@@ -56,6 +57,7 @@ type Host struct {
 	ctx         context.Context
 	fail        context.CancelCauseFunc
 	permissions trace.Permissions
+	operands    atomic.Pointer[Operands]
 
 	mu        sync.Mutex
 	clusters  map[string]*Cluster

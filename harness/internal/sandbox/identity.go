@@ -36,6 +36,17 @@ func (h *Host) Driver() *Identity { return h.newIdentity("kuttl", tap.Driver, ni
 // Its writes count as activity in the sandbox that they touch.
 func (h *Host) Bystander(name string) *Identity { return h.newIdentity(name, tap.Bystander, nil) }
 
+// Operand returns an identity for containers that really run. It is a bystander's, with the rights of a user.
+func (h *Host) Operand(user string) *Identity {
+	restrict := tap.InterceptorFunc(func(x *tap.Exchange) bool {
+		x.ActAs(user)
+		return false
+	})
+	token := h.Credentials.Issue(&tap.Sender{Name: "operand", Role: tap.Bystander, Chain: tap.Chain{restrict, router{host: h}}})
+	h.Redactor.Add(token)
+	return &Identity{host: h, Token: token}
+}
+
 // IdentityOf returns the identity of one of the host's processes.
 func (h *Host) IdentityOf(p *subject.Process) *Identity { return &Identity{host: h, Token: p.Token} }
 

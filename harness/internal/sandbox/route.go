@@ -11,10 +11,8 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
+	"k8s.io/apimachinery/pkg/types"
 )
-
-// podStreams need a kubelet, and most Pods have none.
-var podStreams = []string{"exec", "attach", "portforward", "log"}
 
 // router ends each sender's chain. It hands a request to the sandboxes that it concerns.
 type router struct {
@@ -26,9 +24,12 @@ type router struct {
 }
 
 func (r router) Intercept(x *tap.Exchange) bool {
-	if x.Is("pods") && slices.Contains(podStreams, x.Subresource) {
+	if x.IsPodStream() && !r.isForOperand(x) {
+		if r.process != nil {
+			r.process.NoteUnserved(x)
+		}
 		if !r.host.kubeletChain().Intercept(x) {
-			x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers, so it cannot serve pods/%s", x.Subresource))
+			x.Refuse(http.StatusNotImplemented, fmt.Sprintf("reconform runs no containers but operands, so it cannot serve pods/%s", x.Subresource))
 		}
 		return true
 	}
@@ -63,6 +64,12 @@ func (r router) Intercept(x *tap.Exchange) bool {
 		}
 	}
 	return false
+}
+
+// isForOperand reports whether the apiserver can pass a request for a Pod's stream on to a kubelet.
+func (r router) isForOperand(x *tap.Exchange) bool {
+	pod := types.NamespacedName{Namespace: x.Namespace, Name: x.Name}
+	return x.Subresource != "attach" && r.host.allOperands().Runs(pod, x.Query().Get("container"))
 }
 
 // AddKubelet has an interceptor answer the requests for the logs and streams of the Pods that it runs.

@@ -131,7 +131,8 @@ func (s *Sandbox) ProcessOf(x *tap.Exchange) *subject.Process {
 
 func (s *Sandbox) busy() bool {
 	busy := (*subject.Process).Busy
-	return slices.ContainsFunc(s.ownProcesses(), busy) || s.waitsForShared() && slices.ContainsFunc(s.Host.Shared(), busy)
+	return slices.ContainsFunc(s.ownProcesses(), busy) || s.waitsForShared() && slices.ContainsFunc(s.Host.Shared(), busy) ||
+		s.operandsAtWork()
 }
 
 // waitsForShared reports whether the gate waits while a shared subject computes or reads, which cannot be traced to a case.

@@ -1,11 +1,12 @@
 // Package node fakes the kubelet, the scheduler and the controller of Nodes.
-// Every container starts at once, unless an annotation says otherwise.
+// Every container starts at once, unless an annotation says otherwise or a Runtime runs it.
 package node
 
 import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -28,17 +29,24 @@ type Kubelet struct {
 	cronJobs     *control.Table[*batchv1.CronJob]
 
 	// schedule reports whether a Pod that has no Node may start. It is nil under the real scheduler.
-	schedule  func(*control.Pass, *corev1.Pod, fate) (bool, error)
-	illness   *Illness
+	schedule func(*control.Pass, *corev1.Pod, fate) (bool, error)
+	illness  *Illness
+	// runtime may be nil.
+	runtime   Runtime
+	wake      func(namespaces ...string)
 	played    *control.Memo[*corev1.Pod, script]
 	addresses atomic.Uint32 // how many have been given out
 }
 
 // AddKubelet puts a kubelet into a loop. It runs the Pods that a scheduler has given a Node.
-func AddKubelet(s *control.Store, loop *control.Loop, illness *Illness) *Kubelet {
+func AddKubelet(s *control.Store, loop *control.Loop, illness *Illness, runtime Runtime) *Kubelet {
 	k := &Kubelet{
 		pods: s.Pods(), deployments: s.Deployments(), replicaSets: s.ReplicaSets(), statefulSets: s.StatefulSets(),
 		daemonSets: s.DaemonSets(), jobs: s.Jobs(), cronJobs: s.CronJobs(), played: control.NewMemo[script](s.Pods()), illness: illness,
+		runtime: runtime, wake: loop.Wake,
+	}
+	if runtime != nil {
+		k.pods.OnChange(k.forgetIfGone)
 	}
 	illness.serve(loop.Wake)
 	control.Follow(loop, k.deployments)
@@ -60,7 +68,7 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 	started := played != script{}
 	s, workload, err := k.scriptOf(p, pod)
 	switch {
-	case errors.Is(err, errAbandoned) && started: // it stays as it is until it is collected
+	case errors.Is(err, errAbandoned) && started && k.realStatuses(pod) == nil: // it stays as it is until it is collected
 		return nil
 	case err != nil && !errors.Is(err, errAbandoned):
 		return err
@@ -82,7 +90,10 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 	if s.fate == fateReady && !s.inJob {
 		s.fate = k.illness.fateOf(pod, workload.GetUID(), played.fate)
 	}
-	if s == played {
+	// Another fate hides what the real containers do.
+	real := k.realStatuses(pod)
+	isReal := real != nil && s.fate == fateReady
+	if s == played && !isReal {
 		return nil
 	}
 
@@ -96,7 +107,11 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 	if next.Status.PodIP == "" {
 		k.assignAddress(&next.Status)
 	}
-	play(next, s, p.Now())
+	if isReal {
+		playAround(next, s, real, p.Now())
+	} else {
+		play(next, s, p.Now())
+	}
 	if err := k.pods.UpdateStatus(p, pod, next); err != nil {
 		return err
 	}
@@ -106,6 +121,9 @@ func (k *Kubelet) runPod(p *control.Pass, pod *corev1.Pod) error {
 
 // stopPod ends the grace period of a deleted Pod. Only one that names a Node has any.
 func (k *Kubelet) stopPod(p *control.Pass, pod *corev1.Pod) error {
+	if (pod.DeletionTimestamp != nil || pods.Finished(pod)) && slices.ContainsFunc(k.realStatuses(pod), isRunning) {
+		return nil
+	}
 	if pods.Terminating(pod) && pod.Spec.NodeName != "" && len(pod.Finalizers) > 0 { // it will be around to be seen
 		next := pod.DeepCopy()
 		kill(next, p.Now())

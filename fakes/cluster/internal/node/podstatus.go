@@ -63,14 +63,25 @@ func play(pod *corev1.Pod, s script, now metav1.Time) {
 	// The kubelet keeps the order of the spec only for init containers.
 	slices.SortFunc(status.ContainerStatuses, func(a, b corev1.ContainerStatus) int { return strings.Compare(a.Name, b.Name) })
 
+	setConditions(pod, now, progress{initialized: true, ready: main.Ready, gatesOpen: s.gatesOpen, whyNot: whyNot})
+}
+
+// progress is how far a Pod's containers have got. whyNot is the reason if they are not ready.
+type progress struct {
+	initialized, ready, gatesOpen bool
+	whyNot                        string
+}
+
+func setConditions(pod *corev1.Pod, now metav1.Time, p progress) {
+	status := &pod.Status
 	setCondition(pod, now, corev1.PodReadyToStartContainers, !pods.Finished(pod), "")
-	setCondition(pod, now, corev1.PodInitialized, true, "")
-	if main.Ready {
-		setCondition(pod, now, corev1.PodReady, s.gatesOpen, "ReadinessGatesNotReady")
+	setCondition(pod, now, corev1.PodInitialized, p.initialized, "ContainersNotInitialized")
+	if p.ready {
+		setCondition(pod, now, corev1.PodReady, p.gatesOpen, "ReadinessGatesNotReady")
 	} else {
-		setCondition(pod, now, corev1.PodReady, false, whyNot)
+		setCondition(pod, now, corev1.PodReady, false, p.whyNot)
 	}
-	setCondition(pod, now, corev1.ContainersReady, main.Ready, whyNot)
+	setCondition(pod, now, corev1.ContainersReady, p.ready, p.whyNot)
 	// The scheduler's condition came first, but the kubelet lists it last.
 	scheduled := *setCondition(pod, now, corev1.PodScheduled, true, "")
 	status.Conditions = append(slices.DeleteFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodScheduled }), scheduled)

@@ -15,6 +15,8 @@ type followers struct {
 	subjects map[*Follower]bool
 	// servers are the control plane's programs.
 	servers []server
+	// heeded, if set, is true while programs that keep real time are at work.
+	heeded func() bool
 	// obstacle is the first reason that the clock has been found not to move.
 	obstacle error
 }
@@ -76,6 +78,21 @@ func (c *Clock) AddServer(pid int, stamps bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.servers = append(c.servers, server{&process{pid: pid}, stamps})
+}
+
+// Heed keeps the clock from jumping while atWork returns true. It is for programs that keep real time.
+func (c *Clock) Heed(atWork func() bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.heeded = atWork
+}
+
+func (c *Clock) heedsWork() bool {
+	root := c.root()
+	root.mu.Lock()
+	atWork := root.heeded
+	root.mu.Unlock()
+	return atWork != nil && atWork()
 }
 
 // Release closes what the clock has opened of the control plane's programs.
@@ -181,7 +198,7 @@ func (c *Clock) programs() (all []*process) {
 // the processor between the first look and the last, nothing is on its way.
 func (c *Clock) isIdle() bool {
 	calmSince, isCalm := c.calmSince()
-	if !isCalm {
+	if !isCalm || c.heedsWork() {
 		return false
 	}
 	var watched []*process

@@ -76,6 +76,13 @@ type Times struct {
 	// Restless is the real time after which an advance gives up on a subject that is never idle.
 	Restless time.Duration
 
+	// OperandStart is how long an operand that has been started and is not ready counts as being at work.
+	OperandStart time.Duration
+	// OperandAnswer is how long it does so while the operator has had no answer from it, or while it computes after a call.
+	OperandAnswer time.Duration
+	// OperandReaction is the same after a change to its volumes, and after a start whose end nothing shows.
+	OperandReaction time.Duration
+
 	// Explain bounds the comparison that explains a failed step.
 	Explain time.Duration
 	// Finalize is how long a subject gets to remove its finalizers before a sandbox is emptied by force.
@@ -128,6 +135,10 @@ var Time = Times{
 	Life:           30 * 24 * time.Hour,
 	LongestAdvance: 400 * 24 * time.Hour,
 	Restless:       30 * time.Second,
+
+	OperandStart:    12 * time.Second,
+	OperandAnswer:   5 * time.Second,
+	OperandReaction: 500 * time.Millisecond,
 
 	Explain:  20 * time.Second,
 	Finalize: 3 * time.Second,

@@ -2,6 +2,7 @@ package netns
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,7 +19,20 @@ func contain(cmd *exec.Cmd, network Config, c Container) (Contained, error) {
 	}
 	workDir := cmp.Or(cmd.Dir, "/")
 	cmd.Dir = ""
-	return startHost(cmd, network, job{Container: &c, WorkDir: workDir}, isolate)
+	if c.ServeAPI != nil {
+		c.Hosts += apiserverHosts
+	}
+	h, err := startHost(cmd, network, job{Hostname: c.Hostname, Root: &c.Files, WorkDir: workDir}, isolate)
+	if err != nil {
+		return nil, err
+	}
+	if err = h.hearReaches(c.Reached); err == nil && c.ServeAPI != nil {
+		err = h.takeListener(apiserverAlias, c.ServeAPI)
+	}
+	if err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
 }
 
 func canContain() error {
@@ -44,7 +58,7 @@ var containment = sync.OnceValues(func() (func(*syscall.SysProcAttr), error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := try(isolate, job{Dir: dir, Container: &Container{Hostname: "trial"}}); err != nil {
+	if err := try(isolate, job{Dir: dir, Hostname: "trial", Root: &Files{}}); err != nil {
 		return nil, fmt.Errorf("the kernel refuses a mount namespace (%w)", err)
 	}
 	return isolate, nil

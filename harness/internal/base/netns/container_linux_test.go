@@ -21,11 +21,11 @@ func TestContainShowsOnlyTheMounts(t *testing.T) {
 echo two 2>/dev/null >/etc/op/a || echo read-only
 echo three >/data/out && echo four >/tmp/out && ls /run`, dir)
 	cmd.Dir = "/work"
-	contained, err := netns.Contain(cmd, netns.Config{Dir: t.TempDir()}, netns.Container{Hostname: "pod", Mounts: []netns.Mount{
+	contained, err := netns.Contain(cmd, netns.Config{Dir: t.TempDir()}, netns.Container{Hostname: "pod", Files: netns.Files{Mounts: []netns.Mount{
 		{Source: filepath.Join(dir, "config"), Target: "/etc/op"},
 		{Source: filepath.Join(dir, "config/a"), Target: "/usr/share/op/a"},
 		{Source: filepath.Join(dir, "scratch"), Target: "/data", Writable: true},
-	}})
+	}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 type endpoint struct{ network, address string }
 
 func loopback(port int) endpoint {
-	return endpoint{"tcp4", fmt.Sprintf("127.0.0.1:%d", port)}
+	return endpoint{"tcp4", Loopback(port).String()}
 }
 
 // forwarder serves sockets until stop. The host and the helper meet at the Unix sockets of its directory.
@@ -41,8 +41,8 @@ func newForwarder(path string) (*forwarder, error) {
 
 // socket names a socket by way of the open directory, because the kernel takes
 // only 107 bytes of a socket's path.
-func (f *forwarder) socket(direction string, port int) endpoint {
-	return endpoint{"unix", fmt.Sprintf("/proc/self/fd/%d/%s-%d", f.dir.Fd(), direction, port)}
+func (f *forwarder) socket(name string) endpoint {
+	return endpoint{"unix", fmt.Sprintf("/proc/self/fd/%d/%s", f.dir.Fd(), name)}
 }
 
 func (f *forwarder) dial(to endpoint) (net.Conn, error) {

@@ -3,6 +3,7 @@ package netns
 import (
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -13,17 +14,21 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/proc"
 )
 
-// job is what the helper is to do. Without a Path it only tries the namespace.
+// job is what the helper is to do. Without a Path it serves a Pod, or else only tries the namespace.
 type job struct {
 	Path  string
+	IsPod bool
 	Dir   string
 	Files int // open files to pass on, besides the standard three
-	Out   []int
+	Out   []netip.AddrPort
+	// Addresses are those of the link, if there is one.
+	Addresses []netip.Addr
 
-	// Container is nil for a command that shares the host's files.
-	Container *Container
-	WorkDir   string // inside the container
-	Home      string // the user's, which the container must not see
+	// Hostname and Root are not set for a command that shares the host's files.
+	Hostname string
+	Root     *Files
+	WorkDir  string // inside the container
+	Home     string // the user's, which the container must not see
 }
 
 func (j job) root() string { return filepath.Join(j.Dir, "root") }
@@ -58,16 +63,15 @@ func help(encoded string) (syscall.WaitStatus, error) {
 	if err := raiseLoopback(); err != nil {
 		return 0, fmt.Errorf("bringing up the loopback interface: %w", err)
 	}
-	if j.Container != nil {
-		if err := j.Container.enter(j.root(), j.Home); err != nil {
-			return 0, err
-		}
-	}
-	if j.Path == "" {
-		return 0, nil
-	}
-	if err := j.listen(); err != nil {
+	if err := j.separate(); err != nil || j.Path == "" && !j.IsPod {
 		return 0, err
+	}
+	f, err := j.listen()
+	if err != nil {
+		return 0, err
+	}
+	if j.IsPod {
+		return 0, j.servePod(f)
 	}
 	process, err := j.start()
 	if err != nil {
@@ -85,57 +89,70 @@ func help(encoded string) (syscall.WaitStatus, error) {
 	return state.Sys().(syscall.WaitStatus), nil
 }
 
-func raiseLoopback() error {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return err
+// separate sets up the mount and UTS namespaces, if the helper has them.
+func (j job) separate() error {
+	if j.Root == nil && !j.IsPod {
+		return nil
 	}
-	defer unix.Close(fd)
-	request, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
+	if err := unix.Sethostname([]byte(j.Hostname)); err != nil {
+		return fmt.Errorf("setting the host name: %w", err)
 	}
-	request.SetUint16(unix.IFF_UP)
-	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
+	// Container runtimes let anyone bind a low port. Where this fails, only such ports are lost.
+	_ = os.WriteFile("/proc/sys/net/ipv4/ip_unprivileged_port_start", []byte("0"), 0)
+	// Without this, the mounts of a container would show on the host too.
+	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
+		return fmt.Errorf("making mounts private: %w", err)
+	}
+	if j.IsPod {
+		return nil
+	}
+	return j.Root.build(j.root(), j, j.WorkDir)
 }
 
-// listen makes the sockets that the host asks for, for the life of the process.
-func (j job) listen() error {
+// listen makes the link and the sockets that the host asks for, for the life of the process.
+func (j job) listen() (*forwarder, error) {
 	f, err := newForwarder(j.Dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, port := range j.Out {
-		if err := f.giveListener(port); err != nil {
-			return err
+	if j.Addresses != nil {
+		err = f.giveLink(j.Addresses)
+	} else if j.Root != nil {
+		err = f.reportReaches(j.Hostname)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, at := range j.Out {
+		if err := f.giveListener(at); err != nil {
+			return nil, err
 		}
 	}
-	if j.Container != nil {
-		if err := f.reportReaches(j.Container.Hostname); err != nil {
-			return err
-		}
+	return f, f.answerSocketRequests()
+}
+
+// dropCapabilities keeps those that have set up the namespaces from the processes that the calling thread starts.
+func dropCapabilities() error {
+	if err := unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); err != nil {
+		return fmt.Errorf("dropping capabilities: %w", err)
 	}
-	return f.answerDials()
+	return nil
 }
 
 func (j job) start() (*os.Process, error) {
 	if err := os.Unsetenv(jobVariable); err != nil {
 		return nil, err
 	}
-	// The command has no use for the capability that raised the interface.
-	if err := unix.Prctl(unix.PR_CAP_AMBIENT, unix.PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0); err != nil {
-		return nil, fmt.Errorf("dropping capabilities: %w", err)
+	if err := dropCapabilities(); err != nil {
+		return nil, err
 	}
 	files := []*os.File{os.Stdin, os.Stdout, os.Stderr}
 	for i := range j.Files {
 		files = append(files, os.NewFile(uintptr(3+i), "inherited"))
 	}
 	attr := &os.ProcAttr{Files: files, Sys: &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}}
-	if j.Container != nil {
+	if j.Root != nil {
 		attr.Dir, attr.Sys.Chroot = j.WorkDir, j.root()
-		if err := os.MkdirAll(filepath.Join(j.root(), filepath.Join("/", j.WorkDir)), 0o755); err != nil {
-			return nil, err
-		}
 	}
 	return os.StartProcess(j.Path, os.Args, attr)
 }

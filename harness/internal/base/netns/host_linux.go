@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,25 +28,28 @@ func wrap(cmd *exec.Cmd, c Config) (io.Closer, error) {
 }
 
 // startHost starts the outer end of the forwarding, and makes cmd start the helper with j.
-func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr)) (Contained, error) {
+func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr)) (none host, _ error) {
 	// A directory of its own keeps a restarted command clear of old sockets.
 	dir, err := os.MkdirTemp(c.Dir, "netns")
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	f, err := newForwarder(dir)
 	if err != nil {
-		return nil, errors.Join(err, os.Remove(dir))
+		return none, errors.Join(err, os.Remove(dir))
 	}
 	h := host{f}
 	j.Path, j.Dir, j.Files, j.Home = cmd.Path, f.path, len(cmd.ExtraFiles), filepath.Clean(os.Getenv("HOME"))
 	servers := h.servers(c)
-	j.Out = slices.Sorted(maps.Keys(servers))
-	if err := h.serve(servers, c.In, j.Container); err != nil {
-		return nil, errors.Join(err, h.Close())
+	j.Out = slices.Collect(maps.Keys(servers))
+	if c.Link != nil {
+		j.Addresses = c.Link.Addresses
+	}
+	if err := h.serve(servers, c); err != nil {
+		return none, errors.Join(err, h.Close())
 	}
 	if err := reexec(cmd, j); err != nil {
-		return nil, errors.Join(err, h.Close())
+		return none, errors.Join(err, h.Close())
 	}
 	isolate(cmd.SysProcAttr)
 	return h, nil
@@ -54,31 +58,31 @@ func startHost(cmd *exec.Cmd, c Config, j job, isolate func(*syscall.SysProcAttr
 // host is the outer end of the forwarding.
 type host struct{ *forwarder }
 
-// servers says what serves each port on which the helper is to listen.
-func (h host) servers(c Config) map[int]func(net.Listener) {
-	servers := map[int]func(net.Listener){}
+// servers says what serves each address on which the helper is to listen.
+func (h host) servers(c Config) map[netip.AddrPort]func(net.Listener) {
+	servers := map[netip.AddrPort]func(net.Listener){}
 	for _, port := range c.Out {
 		forward := h.joinTo(func() (net.Conn, error) { return h.dial(loopback(port)) })
-		servers[port] = func(listener net.Listener) { h.accept(listener, forward) }
+		servers[Loopback(port)] = func(listener net.Listener) { h.accept(listener, forward) }
 	}
 	maps.Copy(servers, c.Serve)
 	return servers
 }
 
-func (h host) serve(servers map[int]func(net.Listener), in map[int]int, c *Container) error {
-	for port, serve := range servers {
-		if err := h.takeListener(port, serve); err != nil {
+func (h host) serve(servers map[netip.AddrPort]func(net.Listener), c Config) error {
+	for at, serve := range servers {
+		if err := h.takeListener(at, serve); err != nil {
 			return err
 		}
 	}
-	for outer, inner := range in {
-		forward := h.joinTo(func() (net.Conn, error) { return h.Dial(h.ctx, inner) })
+	for outer, inner := range c.In {
+		forward := h.joinTo(func() (net.Conn, error) { return h.Dial(h.ctx, Loopback(inner)) })
 		if err := h.listen(loopback(outer), forward); err != nil {
 			return err
 		}
 	}
-	if c != nil {
-		return h.hearReaches(c.Reached)
+	if c.Link != nil {
+		return h.takeLink(c.Link)
 	}
 	return nil
 }

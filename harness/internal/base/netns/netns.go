@@ -1,7 +1,7 @@
 // Package netns runs a command in a private network namespace, so that several
 // copies of a program that binds fixed ports can run side by side.
 //
-// The namespace has nothing but its own loopback interface. A helper in it, which is the running
+// The namespace has its own loopback interface, and at most a link to this process. A helper in it, which is the running
 // executable started again, makes the sockets for chosen TCP ports and hands them to the host.
 // The two meet at Unix sockets, which belong to the file system and so are seen from both sides.
 package netns
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"os/exec"
 )
 
@@ -20,11 +21,25 @@ type Config struct {
 	// Out lists ports on the host's 127.0.0.1 that are reachable inside at the
 	// same address.
 	Out []int
-	// Serve has further ports on the inner 127.0.0.1, for servers in this process. Each is
-	// given the port's listener, which spares a forwarding hop, and returns when that is closed.
-	Serve map[int]func(net.Listener)
+	// Serve has further inner addresses, for servers in this process. Each is
+	// given the listener, which spares a forwarding hop, and returns when that is closed.
+	Serve map[netip.AddrPort]func(net.Listener)
 	// In maps a port on the host's 127.0.0.1 to one on the inner 127.0.0.1.
 	In map[int]int
+	// Link may be nil.
+	Link *Link
+}
+
+// Link gives a namespace the interface eth0, which has the default route and ends in this process.
+type Link struct {
+	Addresses []netip.Addr
+	// Attach is given the far end, where each read and write is one IP packet. That is closed after detach.
+	Attach func(packets io.ReadWriter) (detach func())
+}
+
+// Loopback is a port on 127.0.0.1.
+func Loopback(port int) netip.AddrPort {
+	return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), uint16(port))
 }
 
 // Wrap rewrites cmd, which must be fully set up but not yet started, to run in

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -173,7 +174,7 @@ func TestOnlyListedPortsAreReachable(t *testing.T) {
 func TestAServerOfTheHostGetsTheInnerListener(t *testing.T) {
 	_, port := listen(t) // On the host the port is someone else's, who never answers.
 	cmd, served := role("ask", port), make(chan struct{})
-	closer := wrapped(t, cmd, Config{Serve: map[int]func(net.Listener){port: func(inner net.Listener) {
+	closer := wrapped(t, cmd, Config{Serve: map[netip.AddrPort]func(net.Listener){Loopback(port): func(inner net.Listener) {
 		defer close(served)
 		shout(inner)
 	}}})

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+
+	"github.com/reconform/reconform/harness/internal/base/proc"
 )
 
 func wrap(*exec.Cmd, Config) (io.Closer, error) {
@@ -14,6 +16,8 @@ func wrap(*exec.Cmd, Config) (io.Closer, error) {
 }
 
 func contain(*exec.Cmd, Config, Container) (Contained, error) { return nil, canContain() }
+
+func startPod(*proc.Workspace, string, Config) (Pod, error) { return nil, canContain() }
 
 func canContain() error {
 	return fmt.Errorf("%s has no mount and network namespaces", runtime.GOOS)

@@ -17,9 +17,14 @@ import (
 // apiserverName matches the names of the Service kubernetes, with any search domain after them.
 var apiserverName = regexp.MustCompile(`^kubernetes(\.default(\.svc(\..*)?)?)?$`)
 
+// apiserverAlias is where those names lead. It is opened at the first attempt to connect, as the command may want port 443 for itself.
+var apiserverAlias = netip.MustParseAddrPort("127.0.0.2:443")
+
+var apiserverHosts = apiserverAlias.Addr().String() + " kubernetes.default.svc.cluster.local kubernetes.default.svc kubernetes.default kubernetes\n"
+
 // hearReaches is the host's end of reportReaches.
 func (h host) hearReaches(reached func(target string)) error {
-	return h.listen(h.socket("reach", 0), func(helper net.Conn) {
+	return h.listen(h.socket("reach"), func(helper net.Conn) {
 		for decoder := json.NewDecoder(helper); ; {
 			var target string
 			if decoder.Decode(&target) != nil {
@@ -35,17 +40,25 @@ func (h host) hearReaches(reached func(target string)) error {
 // reportReaches tells the host of the names that the command looks up and the addresses that it connects to.
 // It only watches, so each attempt fails as it would anyway. It must be called on the thread that starts the command.
 func (f *forwarder) reportReaches(hostname string) error {
-	conn, err := f.dial(f.socket("reach", 0))
+	conn, err := f.dial(f.socket("reach"))
 	if err != nil {
 		return err
 	}
 	report := reporter(conn)
+	written := map[string]bool{}
 	lookupErr := watchLookups(func(name string) {
-		if isElsewhere(name, hostname) {
+		if isSearch(name, written) {
+			return
+		}
+		if written[name] = true; isElsewhere(name, hostname) {
 			report("the host " + name)
 		}
 	})
+	openAlias := sync.OnceValue(func() error { return f.giveListener(apiserverAlias) })
 	connectErr := watchConnects(func(to netip.AddrPort) {
+		if to == apiserverAlias {
+			_ = openAlias() // If it cannot be opened, the connection fails.
+		}
 		if !to.Addr().IsLoopback() && !to.Addr().IsUnspecified() {
 			report("the address " + to.String())
 		}
@@ -67,6 +80,16 @@ func reporter(host io.Writer) func(target string) {
 		defer mu.Unlock()
 		_ = encoder.Encode(target) // The host may have stopped listening.
 	}
+}
+
+// isSearch reports whether a name is one that has been looked up before, with one of the cluster's search domains after it.
+func isSearch(name string, written map[string]bool) bool {
+	for i, letter := range name {
+		if letter == '.' && written[name[:i]] && strings.HasSuffix(name, ".cluster.local") {
+			return true
+		}
+	}
+	return false
 }
 
 // isElsewhere reports whether a name stands for something other than the container itself and the apiserver.

@@ -47,7 +47,7 @@ func TestReachesAreReportedAndStillFail(t *testing.T) {
 	cmd.Stdout, cmd.Stderr = &out, os.Stderr
 	input, targets := must(cmd.StdinPipe()), make(chan string, 100)
 	contained := must(Contain(cmd, Config{Dir: t.TempDir()}, Container{
-		Hostname: "pod", Mounts: []Mount{{Source: must(os.Executable()), Target: cmd.Path}},
+		Hostname: "pod", Files: Files{Mounts: []Mount{{Source: must(os.Executable()), Target: cmd.Path}}},
 		Reached: func(target string) { targets <- target },
 	}))
 	defer contained.Close()

@@ -1,6 +1,7 @@
 package netns
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,7 @@ var systemPaths = []string{
 	"/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs", "/etc/pki/ca-trust", "/etc/java-*",
 }
 
-var devices = []string{"/proc", "/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
+var devices = []string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}
 
 // root is a container's file system while it is being put together.
 type root struct {
@@ -30,34 +31,48 @@ type root struct {
 	readOnly []string
 }
 
-// enter builds the file system at dir, in the calling process's mount namespace.
-func (c *Container) enter(dir, home string) error {
-	if err := unix.Sethostname([]byte(c.Hostname)); err != nil {
-		return fmt.Errorf("setting the host name: %w", err)
-	}
-	// Container runtimes let anyone bind a low port. Where this fails, only such ports are lost.
-	_ = os.WriteFile("/proc/sys/net/ipv4/ip_unprivileged_port_start", []byte("0"), 0)
-	// Without this, the mounts below would show on the host too.
-	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
-		return fmt.Errorf("making mounts private: %w", err)
-	}
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	if err := unix.Mount("tmpfs", dir, "tmpfs", 0, "mode=755"); err != nil {
-		return fmt.Errorf("mounting a tmpfs: %w", err)
-	}
-	r := &root{dir: dir, home: home}
-	for _, m := range c.Mounts {
+// build makes the file system at dir, in the calling process's mount namespace.
+func (f *Files) build(dir string, j job, workDir string) error {
+	r := &root{dir: dir, home: j.Home}
+	for _, m := range f.Mounts {
 		m.Target = filepath.Join("/", m.Target)
 		r.mounts = append(r.mounts, m)
 	}
 	// A mount must come after the one that it lies in.
 	slices.SortStableFunc(r.mounts, func(a, b Mount) int { return len(a.Target) - len(b.Target) })
-	return r.fill(c.Hostname)
+	if err := cmp.Or(r.mountNew("tmpfs", "/"), r.mountNew("tmpfs", "/dev")); err != nil {
+		return err
+	}
+	// The kernel gives a Pod no /proc of its own where parts of the host's are hidden, as they are in a container.
+	if !j.IsPod || r.mountNew("proc", "/proc") != nil {
+		if err := r.bind(Mount{Source: "/proc", Target: "/proc", Writable: true}); err != nil {
+			return err
+		}
+	}
+	hosts := "127.0.0.1 localhost\n" + f.Hosts
+	if j.Addresses == nil {
+		hosts += "127.0.0.1 " + j.Hostname + "\n"
+	}
+	err := r.fill(workDir, map[string]string{"etc/hosts": hosts, "etc/resolv.conf": f.Resolver, "etc/hostname": j.Hostname + "\n"})
+	if err == nil && f.ReadOnly {
+		err = r.protect(dir, 0)
+	}
+	return err
 }
 
-func (r *root) fill(hostname string) error {
+func (r *root) mountNew(kind, target string) error {
+	target = filepath.Join(r.dir, target)
+	err := os.MkdirAll(target, 0o755)
+	if err == nil {
+		err = unix.Mount(kind, target, kind, unix.MS_NOSUID, "")
+	}
+	if err != nil {
+		return fmt.Errorf("mounting a %s: %w", kind, err)
+	}
+	return nil
+}
+
+func (r *root) fill(workDir string, texts map[string]string) error {
 	var errs []error
 	for _, dir := range []string{"tmp", "run", "var", "etc", "dev/shm"} {
 		errs = append(errs, os.MkdirAll(filepath.Join(r.dir, dir), 0o777))
@@ -67,7 +82,9 @@ func (r *root) fill(hostname string) error {
 	} {
 		errs = append(errs, os.Symlink(target, filepath.Join(r.dir, link)))
 	}
-	errs = append(errs, os.WriteFile(filepath.Join(r.dir, "etc/hosts"), []byte("127.0.0.1 localhost "+hostname+"\n"), 0o644))
+	for path, text := range texts {
+		errs = append(errs, os.WriteFile(filepath.Join(r.dir, path), []byte(text), 0o644))
+	}
 	for _, pattern := range systemPaths {
 		paths, _ := filepath.Glob(pattern) // The patterns are well formed.
 		for _, path := range paths {
@@ -80,14 +97,20 @@ func (r *root) fill(hostname string) error {
 	for _, m := range r.mounts {
 		errs = append(errs, r.bind(m))
 	}
+	errs = append(errs, os.MkdirAll(filepath.Join(r.dir, filepath.Join("/", workDir)), 0o755))
 	// This comes last, because a mount point may have to be made inside a read-only mount.
 	for _, target := range r.readOnly {
-		err := unix.MountSetattr(unix.AT_FDCWD, target, unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
-		if err != nil && !errors.Is(err, unix.ENOSYS) { // Linux has had the call since 5.12.
-			errs = append(errs, fmt.Errorf("making %s read-only: %w", strings.TrimPrefix(target, r.dir), err))
-		}
+		errs = append(errs, r.protect(target, unix.AT_RECURSIVE))
 	}
 	return errors.Join(errs...)
+}
+
+func (r *root) protect(target string, flags uint) error {
+	err := unix.MountSetattr(unix.AT_FDCWD, target, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+	if err != nil && !errors.Is(err, unix.ENOSYS) { // Linux has had the call since 5.12.
+		return fmt.Errorf("making %s read-only: %w", filepath.Join("/", strings.TrimPrefix(target, r.dir)), err)
+	}
+	return nil
 }
 
 // share shows a path of the host. A directory that holds a mount point or the

@@ -61,7 +61,7 @@ func (w *Workspace) NewLauncher(program string, defaults map[string]uint64) (*La
 		defer close(l.done)
 		defer output.Close()
 		_, _ = io.Copy(&l.Log, output) // Ends when the program does.
-		l.Log.flush()
+		l.Log.Flush()
 		if pid := l.PID(); pid > 0 {
 			_ = os.Remove(filepath.Join(w.dir, "pids", strconv.Itoa(pid)))
 		}

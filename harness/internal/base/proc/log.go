@@ -47,8 +47,8 @@ func (l *Log) endLine() {
 	}
 }
 
-// flush ends a last line that has no newline.
-func (l *Log) flush() {
+// Flush ends a last line that has no newline.
+func (l *Log) Flush() {
 	l.mu.Lock()
 	open := len(l.partial) > 0
 	l.mu.Unlock()

@@ -20,7 +20,7 @@ func TestLogKeepsTheLastLines(t *testing.T) {
 	}
 	fmt.Fprint(&log, "split ")
 	fmt.Fprint(&log, "line\n"+strings.Repeat("x", 3*maxLineBytes))
-	log.flush()
+	log.Flush()
 
 	want := []string{fmt.Sprint("line ", maxLines+4), "split line", strings.Repeat("x", maxLineBytes)}
 	if got := log.Last(3); !slices.Equal(got, want) {

@@ -74,7 +74,7 @@ func (w *Workspace) start(cmd *exec.Cmd, log *Log, begin func(*exec.Cmd) (child,
 		defer close(drained)
 		defer output.Close()
 		_, _ = io.Copy(log, output) // Ends at EOF or at the deadline below.
-		log.flush()
+		log.Flush()
 	}()
 	go func() {
 		defer close(p.done)

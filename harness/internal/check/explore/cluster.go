@@ -85,7 +85,7 @@ func startPlanes(ctx context.Context, o runner.Options, p *project.Project) (clu
 	// The checks look at nothing that the operator has not touched. The harness reads only the operator's own Pod.
 	// Old revisions would take a hundred megabytes on each plane, and no fault looks further back than its own history.
 	o.Environment.History = 30 * time.Second
-	o.Environment.OnDemand = true
+	o.Environment.OnDemand = len(p.File.Operands) == 0
 	if p.Workload != nil {
 		o.Environment.Complete = []string{p.Workload.Namespace}
 	}

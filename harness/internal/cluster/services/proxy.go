@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -46,6 +47,8 @@ egressSelections:
 type Backend interface {
 	// SelectedBy reports whether the program stands behind the Service.
 	SelectedBy(*corev1.Service) bool
+	// Address is its Pod's.
+	Address() netip.Addr
 	// Dial connects to one of its ports, given by number or by name.
 	Dial(ctx context.Context, port intstr.IntOrString) (net.Conn, error)
 }
@@ -63,6 +66,7 @@ type Proxy struct {
 
 	mu       sync.Mutex
 	backends []Backend
+	kubelet  *kubeletListener
 }
 
 // Listen opens the proxy's socket, and writes ConfigFile into dir.
@@ -119,11 +123,16 @@ func (p *Proxy) Attach(b Backend) (detach func()) {
 	}
 }
 
+const established = "HTTP/1.1 200 OK\r\n\r\n"
+
 func (p *Proxy) tunnel(near net.Conn) {
-	defer near.Close()
 	defer context.AfterFunc(p.ctx, func() { near.Close() })()
 	// The apiserver sends nothing more until it has our answer, so the buffer holds nothing of the tunnel's.
 	request, err := http.ReadRequest(bufio.NewReader(near))
+	if err == nil && p.passToKubelet(near, request.Host) {
+		return
+	}
+	defer near.Close()
 	if err != nil {
 		return
 	}
@@ -133,7 +142,7 @@ func (p *Proxy) tunnel(near net.Conn) {
 		fmt.Fprintf(near, "HTTP/1.1 503 %s\r\nContent-Length: 0\r\n\r\n", strings.Join(strings.Fields(err.Error()), " "))
 		return
 	}
-	fmt.Fprint(near, "HTTP/1.1 200 OK\r\n\r\n")
+	fmt.Fprint(near, established)
 	socket.Join(p.ctx, near, far)
 }
 
@@ -146,13 +155,16 @@ func (p *Proxy) dial(ctx context.Context, address string) (net.Conn, error) {
 	if host == "localhost" || net.ParseIP(host).IsLoopback() {
 		return new(net.Dialer).DialContext(ctx, "tcp", address)
 	}
+	if pod := p.find(func(b Backend) bool { return b.Address().String() == host }); pod != nil {
+		return pod.Dial(ctx, intstr.Parse(port))
+	}
 	all, err := apiclient.List[corev1.Service](ctx, p.client.Resource(corev1.SchemeGroupVersion.WithResource("services")), "")
 	if err != nil {
 		return nil, err
 	}
 	i := slices.IndexFunc(all, func(s *corev1.Service) bool { return s.Spec.ClusterIP == host })
 	if i < 0 {
-		return nil, errors.New("no container runs in this cluster, and the apiserver reaches no other machine")
+		return nil, errors.New("no container runs at that address, and the apiserver reaches no other machine")
 	}
 	service := all[i]
 	backend := p.behind(service)
@@ -168,11 +180,15 @@ func (p *Proxy) dial(ctx context.Context, address string) (net.Conn, error) {
 }
 
 func (p *Proxy) behind(service *corev1.Service) Backend {
+	return p.find(func(b Backend) bool { return b.SelectedBy(service) })
+}
+
+func (p *Proxy) find(matches func(Backend) bool) Backend {
 	p.mu.Lock()
 	backends := p.backends
 	p.mu.Unlock()
 	for _, b := range backends {
-		if b.SelectedBy(service) {
+		if matches(b) {
 			return b
 		}
 	}

@@ -77,7 +77,12 @@ func (x *Exchange) GroupResource() schema.GroupResource {
 
 // IsWrite reports whether the request may change an object.
 func (x *Exchange) IsWrite() bool {
-	return x.IsResourceRequest && slices.Contains([]string{"create", "update", "patch", "delete", "deletecollection"}, x.Verb)
+	return x.IsResourceRequest && !x.IsPodStream() && slices.Contains([]string{"create", "update", "patch", "delete", "deletecollection"}, x.Verb)
+}
+
+// IsPodStream reports whether the apiserver would pass the request on to a kubelet.
+func (x *Exchange) IsPodStream() bool {
+	return x.Is("pods") && slices.Contains([]string{"exec", "attach", "portforward", "log"}, x.Subresource)
 }
 
 // IsCollectionRead reports whether the request is a list or a watch.

@@ -41,8 +41,10 @@ type Running struct {
 	Namespace string
 
 	Options
-	env     *env.Env
-	ports   *flock.Flock
+	env   *env.Env
+	ports *flock.Flock
+	// node is nil if there are no operands.
+	node    *kubelet.Node
 	closing sync.Once
 	// starting means that an exit is for awaitStart to explain.
 	starting atomic.Bool
@@ -98,7 +100,10 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 	r.Process = e.AddShared(operator)
 	e.AddKubelet(tap.InterceptorFunc(r.serveLog))
 	e.OnClose(r.close)
-	err := r.Swap(ctx, p)
+	err := r.startOperands(ctx, p)
+	if err == nil {
+		err = r.Swap(ctx, p)
+	}
 	if err == nil {
 		err = serveStatuses(e, p.File.Hints.Statuses)
 	}
@@ -242,6 +247,9 @@ func (r *Running) close() {
 			in.unfollow()
 			r.Process.Stop()
 			in.close()
+		}
+		if r.node != nil {
+			_ = r.node.Close() // The workspace removes whatever is left.
 		}
 		if r.ports != nil {
 			_ = r.ports.Close() // The lock also ends with this process.

@@ -241,9 +241,11 @@ func TestItGetsNothingOfTheUsers(t *testing.T) {
 	var names []string
 	for entry := range strings.SplitSeq(strings.TrimSuffix(f.ask("/file?/proc/self/environ"), "\x00"), "\x00") {
 		name, _, _ := strings.Cut(entry, "=")
-		names = append(names, name)
+		if !strings.HasPrefix(name, "KUBERNETES_") {
+			names = append(names, name)
+		}
 	}
-	f.Expect(names).To(ConsistOf(strings.Fields("PATH HOME HOSTNAME KUBERNETES_SERVICE_HOST KUBERNETES_SERVICE_PORT RECONFORM_WORKSPACE SET_COLOUR NAMESPACE POD WORD BOTH SETTINGS")))
+	f.Expect(names).To(ConsistOf(strings.Fields("PATH HOME HOSTNAME RECONFORM_WORKSPACE SET_COLOUR NAMESPACE POD WORD BOTH SETTINGS")))
 }
 
 func TestRestarts(t *testing.T) {

@@ -3,23 +3,19 @@ package kubelet
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
-	"path"
+	"net/netip"
 	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/google/shlex"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 )
-
-const systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 var (
 	variableReference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)
@@ -49,9 +45,34 @@ func (v variables) entries() (entries []string) {
 	return entries
 }
 
-// environment adds the container's variables to base.
-func (k *Kubelet) environment(ctx context.Context, pod *corev1.Pod, base variables) (variables, error) {
-	c, v := k.container(pod), maps.Clone(base)
+// with returns v, overridden by more.
+func (v variables) with(more variables) variables {
+	all := maps.Clone(v)
+	maps.Copy(all, more)
+	return all
+}
+
+// apiVariables are those of the Service kubernetes.
+func apiVariables(at netip.AddrPort) variables {
+	host, port, url := at.Addr().String(), strconv.Itoa(int(at.Port())), "tcp://"+at.String()
+	return variables{
+		"KUBERNETES_SERVICE_HOST": host, "KUBERNETES_SERVICE_PORT": port, "KUBERNETES_SERVICE_PORT_HTTPS": port,
+		"KUBERNETES_PORT": url, "KUBERNETES_PORT_443_TCP": url, "KUBERNETES_PORT_443_TCP_PROTO": "tcp",
+		"KUBERNETES_PORT_443_TCP_ADDR": host, "KUBERNETES_PORT_443_TCP_PORT": port,
+	}
+}
+
+// runtimeVariables are those that a container has from its runtime. Like the image's, $(NAME) does not see them.
+func runtimeVariables(pod *corev1.Pod, path []string) variables {
+	return variables{"PATH": strings.Join(path, ":"), "HOME": "/home/nonroot", "HOSTNAME": hostname(pod)}
+}
+
+// environment returns the variables that the kubelet gives a container. The overrides replace its own.
+func (d podData) environment(ctx context.Context, c *corev1.Container, overrides variables) (variables, error) {
+	v := variables{}
+	if d.apiAddress.IsValid() {
+		v = apiVariables(d.apiAddress)
+	}
 	for _, from := range c.EnvFrom {
 		var source source
 		if ref := from.ConfigMapRef; ref != nil {
@@ -59,29 +80,29 @@ func (k *Kubelet) environment(ctx context.Context, pod *corev1.Pod, base variabl
 		} else if ref := from.SecretRef; ref != nil {
 			source = secret(ref.Name, ref.Optional)
 		}
-		data, err := k.read(ctx, source, nil)
+		data, err := d.read(ctx, source, nil)
 		if err != nil {
-			return nil, fmt.Errorf("%w, and the operator's envFrom needs it. Add it with --install PATH", err)
+			return nil, d.lacks(err, "envFrom", "Add it with --install PATH")
 		}
 		for key, value := range data {
 			v[from.Prefix+key] = string(value)
 		}
 	}
-	maps.Copy(v, k.Env)
+	maps.Copy(v, overrides)
 	for _, variable := range c.Env {
-		if _, overridden := k.Env[variable.Name]; overridden {
+		if _, overridden := overrides[variable.Name]; overridden {
 			continue
 		}
-		if err := k.resolve(ctx, pod, variable, v); err != nil {
-			return nil, fmt.Errorf("%w, and the operator's variable %s needs it. Set it with --env %[2]s=VALUE", err, variable.Name)
+		if err := d.resolve(ctx, c, variable, v); err != nil {
+			return nil, d.lacks(err, "variable "+variable.Name, "Set it with --env "+variable.Name+"=VALUE")
 		}
 	}
 	return v, nil
 }
 
-func (k *Kubelet) resolve(ctx context.Context, pod *corev1.Pod, variable corev1.EnvVar, v variables) (err error) {
+func (d podData) resolve(ctx context.Context, c *corev1.Container, variable corev1.EnvVar, v variables) (err error) {
 	key := func(s source, key string) error {
-		data, err := k.read(ctx, s, []corev1.KeyToPath{{Key: key, Path: key}})
+		data, err := d.read(ctx, s, []corev1.KeyToPath{{Key: key, Path: key}})
 		if value, found := data[key]; found {
 			v[variable.Name] = string(value)
 		}
@@ -91,9 +112,9 @@ func (k *Kubelet) resolve(ctx context.Context, pod *corev1.Pod, variable corev1.
 	case from == nil:
 		v[variable.Name] = v.expand(variable.Value)
 	case from.FieldRef != nil:
-		v[variable.Name] = podField(pod, from.FieldRef.FieldPath)
+		v[variable.Name] = d.field(from.FieldRef.FieldPath)
 	case from.ResourceFieldRef != nil:
-		v[variable.Name] = resourceField(pod, k.Name, from.ResourceFieldRef)
+		v[variable.Name] = resourceField(d.pod, c.Name, from.ResourceFieldRef)
 	case from.ConfigMapKeyRef != nil:
 		err = key(configMap(from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional), from.ConfigMapKeyRef.Key)
 	case from.SecretKeyRef != nil:
@@ -104,18 +125,20 @@ func (k *Kubelet) resolve(ctx context.Context, pod *corev1.Pod, variable corev1.
 	return err
 }
 
-// podField is the downward API. The apiserver has checked the path.
-func podField(pod *corev1.Pod, path string) string {
+// field is the downward API. The apiserver has checked the path.
+func (d podData) field(path string) string {
+	pod := d.pod
 	if m := subscript.FindStringSubmatch(path); m != nil {
 		return map[string]map[string]string{"labels": pod.Labels, "annotations": pod.Annotations}[m[1]][m[2]]
 	}
-	if strings.HasPrefix(path, "status.") {
+	if strings.HasPrefix(path, "status.") && !d.isLinked {
 		return "127.0.0.1" // All of these are addresses, and this is the only one that the process can bind.
 	}
 	return map[string]string{
 		"metadata.name": pod.Name, "metadata.namespace": pod.Namespace, "metadata.uid": string(pod.UID),
 		"metadata.labels": quotedLines(pod.Labels), "metadata.annotations": quotedLines(pod.Annotations),
 		"spec.nodeName": pod.Spec.NodeName, "spec.serviceAccountName": pod.Spec.ServiceAccountName,
+		"status.podIP": pod.Status.PodIP, "status.podIPs": pod.Status.PodIP, "status.hostIP": pod.Status.HostIP, "status.hostIPs": pod.Status.HostIP,
 	}[path]
 }
 
@@ -131,7 +154,7 @@ func quotedLines(m map[string]string) string {
 func resourceField(pod *corev1.Pod, container string, ref *corev1.ResourceFieldSelector) string {
 	bound, name, _ := strings.Cut(ref.Resource, ".")
 	var resources corev1.ResourceRequirements
-	for _, c := range pod.Spec.Containers {
+	for _, c := range containersOf(pod) {
 		if c.Name == cmp.Or(ref.ContainerName, container) {
 			resources = c.Resources
 		}
@@ -146,38 +169,6 @@ func resourceField(pod *corev1.Pod, container string, ref *corev1.ResourceFieldS
 	}
 	divisor := cmp.Or(ref.Divisor.MilliValue(), 1000)
 	return strconv.FormatInt(int64(math.Ceil(float64(amount.MilliValue())/float64(divisor))), 10)
-}
-
-// arguments is the container's whole command line. Its first word stands for the program.
-func (k *Kubelet) arguments(c *corev1.Container, v variables) ([]string, error) {
-	command, args := c.Command, c.Args
-	switch {
-	case len(k.Command) > 0:
-		command, args = k.Command, nil
-	case len(command) == 0:
-		if command = k.Entrypoint; len(args) == 0 {
-			args = k.Cmd
-		}
-		// An image without an entrypoint has the program as the first word of its CMD.
-		if len(command) == 0 && (len(k.Cmd) == 0 || len(args) > 0 && strings.HasPrefix(args[0], "-")) {
-			command = []string{k.Name}
-		}
-	}
-	words := slices.Concat(command, args)
-	for i := range words {
-		words[i] = v.expand(words[i])
-	}
-	if len(words) > 2 && slices.Contains([]string{"sh", "bash"}, path.Base(words[0])) && strings.HasSuffix(words[1], "c") {
-		script := strings.TrimPrefix(strings.TrimSpace(strings.ReplaceAll(words[2], "\\\n", " ")), "exec ")
-		var err error
-		if words, err = shlex.Split(script); err != nil || len(words) == 0 || strings.ContainsAny(script, "\n;&|$`<>") {
-			return nil, permanentf("the container's command is a shell script. Give the operator's own command line as project.command in reconform.yaml")
-		}
-	}
-	for _, arg := range k.Args {
-		words = append(words, v.expand(arg))
-	}
-	return words, nil
 }
 
 // source is a ConfigMap or a Secret.

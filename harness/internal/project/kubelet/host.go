@@ -38,6 +38,12 @@ func (l *Launch) onHost(p plan, api *rest.Config) error {
 	for i, arg := range p.args[1:] {
 		p.args[1+i] = leaderElection.ReplaceAllString(p.localize(arg, root), "$1=false")
 	}
+	if i, script := scriptAmong(p.args[1:], l.k.Program, l.k.Home); i >= 0 {
+		p.args[1+i] = script
+	}
+	if keepsItsPath(l.k.Program) {
+		p.args[0] = l.k.Program
+	}
 	for name, value := range p.env {
 		p.env[name] = p.localize(value, root)
 	}

@@ -1,5 +1,6 @@
-// Package kubelet plays the kubelet for one container of a Deployment: it gives
-// a local program the arguments, environment, files and ports that its Pod would have.
+// Package kubelet plays the kubelet: it gives a local program the arguments, environment, files and ports that its Pod would have.
+//
+// A [Kubelet] does so for the operator's container, and a [Node] for those of its operands.
 package kubelet
 
 import (
@@ -7,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -35,6 +38,8 @@ type Container struct {
 	Namespace, WorkloadKind, WorkloadName, Name string
 	// Program runs in place of the first word of the container's command.
 	Program string
+	// Home is the project's folder, from which an interpreter's script is named.
+	Home string
 	// Entrypoint, Cmd, WorkDir and ImageEnv are the image's. The Pod overrides them as in Kubernetes.
 	Entrypoint, Cmd []string
 	WorkDir         string
@@ -65,6 +70,8 @@ type Options struct {
 	ServeAPI func(net.Listener)
 	// MakePod is for a cluster in which nothing turns a Deployment into Pods.
 	MakePod bool
+	// Node, if set, has the operands that an isolated process can reach.
+	Node *Node
 }
 
 // Kubelet prepares each start of one container. It starts no process itself.
@@ -131,7 +138,36 @@ func (k *Kubelet) core(resource string) dynamic.ResourceInterface {
 	return k.Client.Resource(corev1.SchemeGroupVersion.WithResource(resource)).Namespace(k.Namespace)
 }
 
-func (k *Kubelet) podDir(pod *corev1.Pod) string { return filepath.Join(k.Dir, string(pod.UID)) }
+// data describes the present Pod. Its api is nil before the first start.
+func (k *Kubelet) data() podData {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	d := podData{client: k.Client, pod: k.pod, dir: filepath.Join(k.Dir, string(k.pod.UID)), api: k.api, isOperator: true, isLinked: k.Node != nil}
+	if k.Isolated && k.api != nil {
+		d.apiAddress = netip.MustParseAddrPort(strings.TrimPrefix(k.api.Host, "https://"))
+	}
+	return d
+}
+
+// addressedData is data for a start. A Pod that is to have a link must have been given its address.
+func (k *Kubelet) addressedData(ctx context.Context) (d podData, err error) {
+	if d = k.data(); !d.isLinked || addressOf(d.pod).IsValid() {
+		return d, nil
+	}
+	if d.pod, err = apiclient.Get[corev1.Pod](ctx, k.core("pods"), d.pod.Name); err == nil && !addressOf(d.pod).IsValid() {
+		err = errors.New("the operator's Pod has no address")
+	}
+	return d, err
+}
+
+func (k *Kubelet) writeVolumes(ctx context.Context) (err error) {
+	k.writing.Lock()
+	defer k.writing.Unlock()
+	if d := k.data(); d.api != nil {
+		_, err = d.writeVolumes(ctx, k.container(d.pod))
+	}
+	return err
+}
 
 // container finds the container in a Pod that findPod has accepted.
 func (k *Kubelet) container(pod *corev1.Pod) *corev1.Container {
@@ -164,3 +200,6 @@ func eventually(ctx context.Context, try func() error) error {
 		}
 	}
 }
+
+// Address is that of services.Backend.
+func (k *Kubelet) Address() netip.Addr { return addressOf(k.Pod()) }

@@ -52,7 +52,7 @@ func TestResourceFieldRoundsUp(t *testing.T) {
 func TestPublishFollowsChanges(t *testing.T) {
 	dir := t.TempDir()
 	for _, content := range []files{{}, {"a": []byte("1"), "in/b": []byte("2")}, {"a": []byte("3"), "c": {}}} {
-		if err := content.publish(dir); err != nil {
+		if _, err := content.publish(dir, plainMode); err != nil {
 			t.Fatal(err)
 		}
 		for name, want := range content {
@@ -65,7 +65,7 @@ func TestPublishFollowsChanges(t *testing.T) {
 			t.Errorf("%v is left for %v", entries, content)
 		}
 		before, _ := os.Readlink(filepath.Join(dir, "..data"))
-		err := content.publish(dir)
+		_, err := content.publish(dir, plainMode)
 		if after, _ := os.Readlink(filepath.Join(dir, "..data")); err != nil || after != before {
 			t.Errorf("the same content was published again (%v)", err)
 		}

@@ -1,20 +1,16 @@
 package kubelet
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"io/fs"
 	"maps"
 	"net"
-	"net/url"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,9 +19,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/netns"
 )
-
-// programDir is where the program appears in the container.
-const programDir = "/reconform"
 
 // Launch is one start of the container.
 type Launch struct {
@@ -46,6 +39,7 @@ type plan struct {
 	env     variables
 	workDir string
 	mounts  []netns.Mount
+	data    podData
 }
 
 // Launch prepares a start, in which the process reaches the apiserver by api's host, authority and token.
@@ -54,35 +48,12 @@ func (k *Kubelet) Launch(ctx context.Context, api *rest.Config) (_ *Launch, err 
 	k.api = api
 	l := &Launch{k: k, pod: k.pod}
 	k.mu.Unlock()
-	server, err := url.Parse(api.Host)
-	if err != nil {
-		return nil, err
-	}
-	base := variables{"PATH": systemPath, "HOME": "/home/nonroot", "HOSTNAME": hostname(l.pod)}
-	for _, entry := range k.ImageEnv {
-		name, value, _ := strings.Cut(entry, "=")
-		base[name] = value
-	}
-	if k.Isolated {
-		base["KUBERNETES_SERVICE_HOST"], base["KUBERNETES_SERVICE_PORT"] = server.Hostname(), server.Port()
-	}
-	c := k.container(l.pod)
-	p := plan{workDir: cmp.Or(c.WorkingDir, k.WorkDir, "/")}
-	if err := eventually(ctx, func() (err error) {
-		p.env, err = k.environment(ctx, l.pod, base)
-		return cmp.Or(err, k.writeVolumes(ctx))
-	}); err != nil {
-		return nil, err
-	}
-	if p.args, err = k.arguments(c, p.env); err != nil {
-		return nil, err
-	}
-	l.Args = p.args
 	if l.dir, err = os.MkdirTemp(k.Dir, "start"); err != nil {
 		return nil, err
 	}
-	if p.mounts, err = l.mounts(api, p.env); err == nil && k.Isolated {
-		err = l.isolate(p, server)
+	p, err := l.plan(ctx)
+	if err == nil && k.Isolated {
+		err = l.isolate(p)
 	} else if err == nil {
 		err = l.onHost(p, api)
 	}
@@ -91,6 +62,35 @@ func (k *Kubelet) Launch(ctx context.Context, api *rest.Config) (_ *Launch, err 
 	}
 	k.setCurrent(nil, l)
 	return l, nil
+}
+
+func (l *Launch) plan(ctx context.Context) (p plan, err error) {
+	k, c := l.k, l.k.container(l.pod)
+	var declared variables
+	if err := eventually(ctx, func() (err error) {
+		if p.data, err = k.addressedData(ctx); err != nil {
+			return err
+		}
+		declared, err = p.data.environment(ctx, c, k.Env)
+		return cmp.Or(err, k.writeVolumes(ctx))
+	}); err != nil {
+		return p, err
+	}
+	if p.args, err = k.arguments(c, declared); err != nil {
+		return p, err
+	}
+	l.Args, l.pod = p.args, p.data.pod
+	p.workDir, p.env = cmp.Or(c.WorkingDir, k.WorkDir, "/"), runtimeVariables(l.pod, systemPath)
+	for _, entry := range k.ImageEnv {
+		name, value, _ := strings.Cut(entry, "=")
+		p.env[name] = value
+	}
+	p.env = p.env.with(declared)
+	if p.mounts, err = p.data.mounts(ctx, c, declared, l.dir); err != nil {
+		return p, err
+	}
+	p.mounts, err = l.supply(p.mounts)
+	return p, err
 }
 
 // Cleanup is called once the process has ended, or if it was never started.
@@ -111,27 +111,12 @@ func (k *Kubelet) setCurrent(ended, next *Launch) {
 	}
 }
 
-// hostname is the Pod's name, cut to the length of a DNS label.
-func hostname(pod *corev1.Pod) string {
-	name := cmp.Or(pod.Spec.Hostname, pod.Name)
-	return strings.TrimRight(name[:min(len(name), 63)], "-.")
-}
-
-func (l *Launch) mounts(api *rest.Config, env variables) ([]netns.Mount, error) {
-	account, certs := filepath.Join(l.dir, "account"), filepath.Join(l.dir, "certs")
-	mounts := []netns.Mount{{Source: account, Target: accountDir}}
-	errs := []error{files{"token": []byte(api.BearerToken), "ca.crt": api.CAData, "namespace": []byte(l.pod.Namespace)}.write(account)}
-	for _, m := range l.k.mounts(l.pod) {
-		volume := l.pod.Spec.Volumes[slices.IndexFunc(l.pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == m.Name })]
-		source := filepath.Join(l.k.podDir(l.pod), m.Name, filepath.Join("/", cmp.Or(m.SubPath, env.expand(m.SubPathExpr))))
-		if _, err := os.Stat(source); errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, os.MkdirAll(source, 0o755)) // So does the kubelet, for a subPath that is not there.
-		}
-		mounts = append(mounts, netns.Mount{Source: source, Target: filepath.Join("/", m.MountPath), Writable: !m.ReadOnly && projections(volume) == nil})
-	}
+// supply adds the files that the image, an init container or the harness gives the operator.
+func (l *Launch) supply(mounts []netns.Mount) (_ []netns.Mount, err error) {
 	if l.k.ServingCert != nil {
+		certs := filepath.Join(l.dir, "certs")
 		mounts = append(mounts, netns.Mount{Source: certs, Target: DefaultCertDir, Writable: true})
-		errs = append(errs, files(l.k.ServingCert).write(certs))
+		err = files(l.k.ServingCert).write(certs, plainMode)
 	}
 	if dir := l.k.Env["GOCOVERDIR"]; filepath.IsAbs(dir) {
 		mounts = append(mounts, netns.Mount{Source: dir, Target: dir, Writable: true})
@@ -140,42 +125,30 @@ func (l *Launch) mounts(api *rest.Config, env variables) ([]netns.Mount, error) 
 		mounts = slices.DeleteFunc(mounts, func(m netns.Mount) bool { return m.Target == filepath.Clean(target) })
 		mounts = append(mounts, netns.Mount{Source: l.k.Files[target], Target: target})
 	}
-	return mounts, errors.Join(errs...)
+	return mounts, err
 }
 
-func (l *Launch) isolate(p plan, server *url.URL) error {
-	port, err := strconv.Atoi(server.Port())
-	if err != nil {
-		return err
+func (l *Launch) isolate(p plan) (err error) {
+	k := l.k
+	program := show(k.Program, p.args[1:], k.Home)
+	p.env["PATH"] = strings.Join(append(program.path, p.env["PATH"]), ":")
+	l.Cmd = &exec.Cmd{Path: program.inside, Args: program.commandLine(p.args[0]), Env: p.env.entries(), Dir: p.workDir}
+	network := netns.Config{Dir: l.dir, Serve: map[netip.AddrPort]func(net.Listener){p.data.apiAddress: k.ServeAPI}}
+	container := netns.Container{Hostname: hostname(l.pod), Files: p.data.files(k.container(l.pod), append(p.mounts, program.mounts...))}
+	if k.Node != nil {
+		network.Link = k.Node.linkOperator(addressOf(l.pod), k.Reached)
+	} else {
+		container.Reached, container.ServeAPI = k.Reached, k.ServeAPI
 	}
-	program := l.k.Program
-	inside := filepath.Join(programDir, filepath.Base(program))
-	shown := netns.Mount{Source: program, Target: inside}
-	// A script needs the files beside it.
-	if home, _ := os.UserHomeDir(); isScript(program) && !strings.HasPrefix(home+"/", strings.TrimSuffix(filepath.Dir(program), "/")+"/") {
-		shown = netns.Mount{Source: filepath.Dir(program), Target: programDir}
-	}
-	l.Cmd = &exec.Cmd{Path: inside, Args: p.args, Env: p.env.entries(), Dir: p.workDir}
-	l.network, err = netns.Contain(l.Cmd, netns.Config{Dir: l.dir, Serve: map[int]func(net.Listener){port: l.k.ServeAPI}},
-		netns.Container{Hostname: hostname(l.pod), Mounts: append(p.mounts, shown), Reached: l.k.Reached})
+	l.network, err = netns.Contain(l.Cmd, network, container)
 	return err
-}
-
-func isScript(program string) bool {
-	file, err := os.Open(program)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 2))
-	return bytes.Equal(start, []byte("#!"))
 }
 
 // hostNetwork is the network of a process that is not isolated.
 type hostNetwork struct{}
 
-func (hostNetwork) Dial(ctx context.Context, port int) (net.Conn, error) {
-	return new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+func (hostNetwork) Dial(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, "tcp", to.String())
 }
 
 func (hostNetwork) Close() error { return nil }

@@ -9,11 +9,14 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/netip"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/reconform/reconform/harness/internal/base/netns"
 )
 
 const (
@@ -35,28 +38,36 @@ func (l *Launch) HasProbe() bool {
 
 // Probe runs the container's readiness probe once or, if it has none, its startup or liveness probe.
 // A probe that runs a command, like none at all, succeeds.
-func (l *Launch) Probe(ctx context.Context) (err error) {
+func (l *Launch) Probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	var conn net.Conn
-	switch probe := l.probe(); {
-	case probe.HTTPGet != nil:
-		err = l.get(ctx, probe.HTTPGet)
-	case probe.TCPSocket != nil:
-		conn, err = l.Dial(ctx, probe.TCPSocket.Port)
-	case probe.GRPC != nil:
-		conn, err = l.Dial(ctx, intstr.FromInt32(probe.GRPC.Port))
-	}
-	if err != nil {
+	if err := probeNetwork(ctx, l.probe().ProbeHandler, l.Dial); err != nil {
 		return fmt.Errorf("its probe fails: %w", err)
-	}
-	if conn != nil {
-		conn.Close()
 	}
 	return nil
 }
 
-func (l *Launch) get(ctx context.Context, action *corev1.HTTPGetAction) error {
+// A dialer connects to a port of a container.
+type dialer func(context.Context, intstr.IntOrString) (net.Conn, error)
+
+// probeNetwork runs a probe that connects to its container. Any other succeeds. For gRPC, a connection is enough.
+func probeNetwork(ctx context.Context, probe corev1.ProbeHandler, dial dialer) (err error) {
+	var conn net.Conn
+	switch {
+	case probe.HTTPGet != nil:
+		err = get(ctx, probe.HTTPGet, dial)
+	case probe.TCPSocket != nil:
+		conn, err = dial(ctx, probe.TCPSocket.Port)
+	case probe.GRPC != nil:
+		conn, err = dial(ctx, intstr.FromInt32(probe.GRPC.Port))
+	}
+	if conn != nil {
+		conn.Close()
+	}
+	return err
+}
+
+func get(ctx context.Context, action *corev1.HTTPGetAction, dial dialer) error {
 	path := "/" + strings.TrimPrefix(action.Path, "/")
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.ToLower(string(action.Scheme))+"://localhost"+path, nil)
 	if err != nil {
@@ -67,7 +78,7 @@ func (l *Launch) get(ctx context.Context, action *corev1.HTTPGetAction) error {
 	}
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	transport := &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return l.Dial(ctx, action.Port) },
+		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, action.Port) },
 		DisableKeepAlives: true,
 		TLSClientConfig:   &tls.Config{InsecureSkipVerify: true}, // The kubelet does not verify a probe's certificate either.
 	}
@@ -85,15 +96,30 @@ func (l *Launch) get(ctx context.Context, action *corev1.HTTPGetAction) error {
 
 // Dial connects to a port of this start's process.
 func (l *Launch) Dial(ctx context.Context, port intstr.IntOrString) (net.Conn, error) {
-	if port.Type == intstr.Int {
-		return l.network.Dial(ctx, port.IntValue())
+	number, err := portNumber(port, l.k.container(l.pod))
+	if err != nil {
+		return nil, err
 	}
-	for _, declared := range l.k.container(l.pod).Ports {
-		if declared.Name == port.StrVal {
-			return l.network.Dial(ctx, int(declared.ContainerPort))
+	conn, err := l.network.Dial(ctx, netns.Loopback(int(number)))
+	if own := addressOf(l.pod); err != nil && l.k.Node != nil {
+		return l.network.Dial(ctx, netip.AddrPortFrom(own, number))
+	}
+	return conn, err
+}
+
+// portNumber looks a port's name up in some containers.
+func portNumber(port intstr.IntOrString, containers ...*corev1.Container) (uint16, error) {
+	if port.Type == intstr.Int {
+		return uint16(port.IntVal), nil
+	}
+	for _, c := range containers {
+		for _, declared := range c.Ports {
+			if declared.Name == port.StrVal {
+				return uint16(declared.ContainerPort), nil
+			}
 		}
 	}
-	return nil, fmt.Errorf("container %s has no port named %s", l.k.Name, port.StrVal)
+	return 0, fmt.Errorf("container %s has no port named %s", containers[0].Name, port.StrVal)
 }
 
 // MarkReady notes that the process has been fully ready. From then on, Dial waits out its restarts.

@@ -14,7 +14,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 )
@@ -24,15 +24,10 @@ const accountDir = "/var/run/secrets/kubernetes.io/serviceaccount"
 // files is the content of a volume, by path.
 type files map[string][]byte
 
-// mounts lists the container's mounts, without that of its token, which each start provides.
-func (k *Kubelet) mounts(pod *corev1.Pod) []corev1.VolumeMount {
-	return slices.DeleteFunc(slices.Clone(k.container(pod).VolumeMounts), func(m corev1.VolumeMount) bool {
-		return filepath.Clean(m.MountPath) == accountDir
-	})
-}
+// isAccount is true of the mount of a container's token, which each start provides.
+func isAccount(m corev1.VolumeMount) bool { return filepath.Clean(m.MountPath) == accountDir }
 
-// projections describes a volume that shows objects. It is nil for one that
-// starts empty, which is also how claims and the node's own paths are treated.
+// projections describes a volume that shows objects. It is nil for any other.
 func projections(volume corev1.Volume) []corev1.VolumeProjection {
 	switch {
 	case volume.Projected != nil:
@@ -49,37 +44,50 @@ func projections(volume corev1.Volume) []corev1.VolumeProjection {
 	return nil
 }
 
-// writeVolumes brings the Pod's volumes up to date. One whose source has gone keeps its files.
-func (k *Kubelet) writeVolumes(ctx context.Context) error {
-	k.writing.Lock()
-	defer k.writing.Unlock()
-	k.mu.Lock()
-	pod, api := k.pod, k.api
-	k.mu.Unlock()
-	if api == nil {
-		return nil
+// modeOf is the mode of a volume's files. Programs mind whether they may run one, and whether others may read it.
+func modeOf(volume corev1.Volume) fs.FileMode {
+	var mode *int32
+	switch {
+	case volume.Projected != nil:
+		mode = volume.Projected.DefaultMode
+	case volume.ConfigMap != nil:
+		mode = volume.ConfigMap.DefaultMode
+	case volume.Secret != nil:
+		mode = volume.Secret.DefaultMode
 	}
-	var errs []error
-	for _, volume := range pod.Spec.Volumes {
-		if !slices.ContainsFunc(k.mounts(pod), func(m corev1.VolumeMount) bool { return m.Name == volume.Name }) {
-			continue
+	all := ptr.Deref(mode, plainMode)
+	for _, p := range projections(volume) {
+		for _, item := range slices.Concat(ptr.Deref(p.ConfigMap, corev1.ConfigMapProjection{}).Items, ptr.Deref(p.Secret, corev1.SecretProjection{}).Items) {
+			all |= ptr.Deref(item.Mode, 0) & 0o111
 		}
-		dir := filepath.Join(k.podDir(pod), volume.Name)
-		err := os.MkdirAll(dir, 0o755)
-		if sources := projections(volume); err == nil && sources != nil {
-			var content files
-			if content, err = k.project(ctx, pod, api, sources); err != nil {
-				err = fmt.Errorf("%w, and the operator's volume %s needs it. Add it with --install PATH", err, volume.Name)
-			} else {
-				err = content.publish(dir)
-			}
-		}
-		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
+	return fs.FileMode(all) | 0o400
 }
 
-func (k *Kubelet) project(ctx context.Context, pod *corev1.Pod, api *rest.Config, sources []corev1.VolumeProjection) (files, error) {
+const plainMode = 0o644
+
+// writeVolumes brings the volumes of some containers up to date. One whose source has gone keeps its files.
+func (d podData) writeVolumes(ctx context.Context, containers ...*corev1.Container) (changed bool, _ error) {
+	var errs []error
+	for _, volume := range d.pod.Spec.Volumes {
+		i := slices.IndexFunc(containers, func(c *corev1.Container) bool {
+			return slices.ContainsFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume.Name && !isAccount(m) })
+		})
+		if i < 0 || projections(volume) == nil {
+			continue
+		}
+		content, err := d.project(ctx, containers[i], projections(volume))
+		if err != nil {
+			errs = append(errs, d.lacks(err, "volume "+volume.Name, "Add it with --install PATH"))
+			continue
+		}
+		isNew, err := content.publish(filepath.Join(d.dir, volume.Name), modeOf(volume))
+		changed, errs = changed || isNew, append(errs, err)
+	}
+	return changed, errors.Join(errs...)
+}
+
+func (d podData) project(ctx context.Context, c *corev1.Container, sources []corev1.VolumeProjection) (files, error) {
 	all := files{}
 	for _, s := range sources {
 		var more files
@@ -87,19 +95,19 @@ func (k *Kubelet) project(ctx context.Context, pod *corev1.Pod, api *rest.Config
 		switch {
 		case s.ConfigMap != nil && s.ConfigMap.Name == "kube-root-ca.crt":
 			// The process talks to the tap, which has an authority of its own.
-			more, err = pick(files{"ca.crt": api.CAData}, configMap(s.ConfigMap.Name, nil), s.ConfigMap.Items)
+			more, err = pick(files{"ca.crt": d.api.CAData}, configMap(s.ConfigMap.Name, nil), s.ConfigMap.Items)
 		case s.ConfigMap != nil:
-			more, err = k.read(ctx, configMap(s.ConfigMap.Name, s.ConfigMap.Optional), s.ConfigMap.Items)
+			more, err = d.read(ctx, configMap(s.ConfigMap.Name, s.ConfigMap.Optional), s.ConfigMap.Items)
 		case s.Secret != nil:
-			more, err = k.read(ctx, secret(s.Secret.Name, s.Secret.Optional), s.Secret.Items)
+			more, err = d.read(ctx, secret(s.Secret.Name, s.Secret.Optional), s.Secret.Items)
 		case s.ServiceAccountToken != nil:
-			all[s.ServiceAccountToken.Path] = []byte(api.BearerToken)
+			all[s.ServiceAccountToken.Path] = []byte(d.api.BearerToken)
 		case s.DownwardAPI != nil:
 			for _, item := range s.DownwardAPI.Items {
 				if item.FieldRef != nil {
-					all[item.Path] = []byte(podField(pod, item.FieldRef.FieldPath))
+					all[item.Path] = []byte(d.field(item.FieldRef.FieldPath))
 				} else {
-					all[item.Path] = []byte(resourceField(pod, k.Name, item.ResourceFieldRef))
+					all[item.Path] = []byte(resourceField(d.pod, c.Name, item.ResourceFieldRef))
 				}
 			}
 		}
@@ -112,17 +120,17 @@ func (k *Kubelet) project(ctx context.Context, pod *corev1.Pod, api *rest.Config
 }
 
 // read returns the given items of a ConfigMap or Secret or, with no items, all of it.
-func (k *Kubelet) read(ctx context.Context, s source, items []corev1.KeyToPath) (files, error) {
+func (d podData) read(ctx context.Context, s source, items []corev1.KeyToPath) (files, error) {
 	data := files{}
 	var err error
 	if s.kind == "Secret" {
 		var object *corev1.Secret
-		if object, err = apiclient.Get[corev1.Secret](ctx, k.core("secrets"), s.name); err == nil {
+		if object, err = apiclient.Get[corev1.Secret](ctx, d.core("secrets"), s.name); err == nil {
 			data = object.Data
 		}
 	} else {
 		var object *corev1.ConfigMap
-		if object, err = apiclient.Get[corev1.ConfigMap](ctx, k.core("configmaps"), s.name); err == nil {
+		if object, err = apiclient.Get[corev1.ConfigMap](ctx, d.core("configmaps"), s.name); err == nil {
 			maps.Copy(data, object.BinaryData)
 			for key, value := range object.Data {
 				data[key] = []byte(value)
@@ -131,7 +139,7 @@ func (k *Kubelet) read(ctx context.Context, s source, items []corev1.KeyToPath) 
 	}
 	switch {
 	case apierrors.IsNotFound(err) && !s.optional:
-		return nil, fmt.Errorf("%s %s/%s does not exist", s.kind, k.Namespace, s.name)
+		return nil, fmt.Errorf("%s %s/%s does not exist", s.kind, d.pod.Namespace, s.name)
 	case err != nil && !apierrors.IsNotFound(err):
 		return nil, err
 	}
@@ -154,11 +162,11 @@ func pick(data files, s source, items []corev1.KeyToPath) (files, error) {
 }
 
 // write stores the files under dir.
-func (f files) write(dir string) error {
+func (f files) write(dir string, mode fs.FileMode) error {
 	err := os.MkdirAll(dir, 0o755)
 	for name, data := range f {
 		path := filepath.Join(dir, name)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, mode))
 	}
 	return err
 }
@@ -176,19 +184,22 @@ func readFiles(dir string) (files, error) {
 
 // publish makes dir show the files in the kubelet's layout, on which programs that watch a volume rely:
 // each name is a link into "..data", and that is a link to a folder, which is replaced in one step.
-func (f files) publish(dir string) error {
+func (f files) publish(dir string, mode fs.FileMode) (changed bool, _ error) {
 	const current, next = "..data", "..data_tmp"
 	old, err := readFiles(filepath.Join(dir, current))
 	if err == nil && maps.EqualFunc(old, f, bytes.Equal) {
-		return nil
+		return false, nil
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return false, err
 	}
 	previous, _ := os.Readlink(filepath.Join(dir, current)) // There is none the first time.
 	revision, err := os.MkdirTemp(dir, "..revision")
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := errors.Join(f.write(revision), os.Symlink(filepath.Base(revision), filepath.Join(dir, next))); err != nil {
-		return err
+	if err := errors.Join(f.write(revision, mode), os.Symlink(filepath.Base(revision), filepath.Join(dir, next))); err != nil {
+		return false, err
 	}
 	errs := []error{os.Rename(filepath.Join(dir, next), filepath.Join(dir, current))}
 	names, gone := f.topNames(), old.topNames()
@@ -204,7 +215,7 @@ func (f files) publish(dir string) error {
 	if previous != "" {
 		errs = append(errs, os.RemoveAll(filepath.Join(dir, previous)))
 	}
-	return errors.Join(errs...)
+	return true, errors.Join(errs...)
 }
 
 func (f files) topNames() map[string]bool {

@@ -88,6 +88,7 @@ type Env struct {
 
 	planeOptions controlplane.Options
 	controllers  realcluster.Programs
+	runtime      lateRuntime
 	stopOnce     sync.Once
 
 	mu       sync.Mutex
@@ -114,7 +115,7 @@ func Start(ctx context.Context, o Options) (_ *Env, err error) {
 	}
 	host := sandbox.HostOptions{Equip: o.Objects.Equip, NoGate: o.NoGate, Redactor: o.Redactor}
 	host.Trouble = &cluster.Trouble{}
-	o.Fakes.Trouble = host.Trouble
+	o.Fakes.Trouble, o.Fakes.Runtime = host.Trouble, &e.runtime
 	if o.OnDemand && !o.Fakes.RealControllers {
 		demand := cluster.NewDemand(o.Complete...)
 		o.Fakes.Demand = demand
@@ -187,7 +188,7 @@ func (e *Env) startCluster(c Cluster, manifests []manifest.Object, fakes cluster
 			return err
 		}
 	} else {
-		fakes.NoWorkloads, fakes.RealControllers, fakes.Demand, fakes.Trouble = true, false, nil, nil
+		fakes.NoWorkloads, fakes.RealControllers, fakes.Demand, fakes.Trouble, fakes.Runtime = true, false, nil, nil, nil
 	}
 	if err := install.AgeCRDs(e.Context(), plane.Config); err != nil {
 		return err

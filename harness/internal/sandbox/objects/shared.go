@@ -85,5 +85,5 @@ func (c *controller) contain(cmd *exec.Cmd, network netns.Config) (netns.Contain
 		}
 	}
 	cmd.Env = append(cmd.Env, "TMPDIR=/tmp")
-	return netns.Contain(cmd, network, netns.Container{Hostname: c.name, Mounts: mounts, Reached: c.process.NoteReach})
+	return netns.Contain(cmd, network, netns.Container{Hostname: c.name, Files: netns.Files{Mounts: mounts}, Reached: c.process.NoteReach})
 }

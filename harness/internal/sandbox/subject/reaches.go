@@ -48,10 +48,17 @@ func (p *Process) Misses(since time.Time) []Miss {
 // NoteReach records an attempt that was seen in the process's network.
 func (p *Process) NoteReach(target string) { p.reaches.add(target, p.clock.Now()) }
 
-// noteNeeds records a request that needs a running container, or an object that is not there.
+// NoteUnserved records a request for a container that does not run.
+func (p *Process) NoteUnserved(x *tap.Exchange) { p.NoteReach(containerTarget(x)) }
+
+// noteNeeds records a request that the apiserver cannot pass on to a container, or one for an object that is not there.
 func (p *Process) noteNeeds(x *tap.Exchange) {
-	if target := containerTarget(x); target != "" {
-		p.reaches.add(target, p.clock.Now())
+	if containerTarget(x) != "" {
+		x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
+			if a.Code >= http.StatusInternalServerError || x.Subresource == "proxy" && a.Code == http.StatusBadRequest {
+				p.NoteUnserved(x)
+			}
+		}})
 		return
 	}
 	if !x.IsResourceRequest || x.Verb != "get" || x.IsHeartbeat() {
