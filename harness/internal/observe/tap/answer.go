@@ -33,8 +33,8 @@ type Answer struct {
 	header http.Header
 }
 
-// OK reports whether the write was accepted.
-func (a *Answer) OK() bool { return a.Code/100 == 2 }
+// OK reports whether the request was accepted. For a watch over WebSocket, that is a switch of protocols.
+func (a *Answer) OK() bool { return a.Code/100 == 2 || a.Code == http.StatusSwitchingProtocols }
 
 // Edited returns the Answer with another body.
 func (a *Answer) Edited(edit func(body []byte) []byte) *Answer {

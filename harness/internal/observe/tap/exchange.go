@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httputil"
 	"sync"
@@ -117,7 +118,7 @@ func (x *Exchange) Reply(a *Answer) {
 // Drop breaks off the request with no answer. It does not return.
 func (x *Exchange) Drop() { panic(http.ErrAbortHandler) }
 
-// Cut ends a watch that is being forwarded, as the apiserver does when one times out.
+// Cut ends a watch that is being forwarded, as the apiserver does when one times out. One over WebSocket loses its connection.
 // It may be called from any goroutine once the request has been sent.
 func (x *Exchange) Cut() { x.cut() }
 
@@ -138,8 +139,11 @@ func (x *Exchange) forward() {
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(x.tap.upstream) },
 		ModifyResponse: func(r *http.Response) error {
 			x.observers.answered(&Answer{Code: r.StatusCode})
-			if r.StatusCode != http.StatusSwitchingProtocols {
-				r.Body = &notifyingBody{ReadCloser: r.Body, ctx: ctx, sent: x.observers.streamed}
+			body := &notifyingBody{ReadCloser: r.Body, ctx: ctx, sent: x.observers.streamed}
+			if connection, isUpgraded := r.Body.(io.Writer); !isUpgraded {
+				r.Body = body
+			} else if x.Verb == "watch" {
+				r.Body = upgradedBody{body, connection}
 			}
 			return nil
 		},
@@ -161,6 +165,21 @@ func (b *notifyingBody) Read(p []byte) (int, error) {
 	}
 	if err != nil && b.ctx.Err() != nil {
 		err = io.EOF // A stream that we cut ends as one that timed out.
+	}
+	return n, err
+}
+
+// upgradedBody is that of a watch over WebSocket, to which the sender writes too.
+type upgradedBody struct {
+	*notifyingBody
+	io.Writer
+}
+
+// Read never returns io.EOF, at which a ReverseProxy would close one direction and wait for the sender to close the other.
+func (b upgradedBody) Read(p []byte) (int, error) {
+	n, err := b.notifyingBody.Read(p)
+	if err != nil {
+		err = net.ErrClosed
 	}
 	return n, err
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 
+	"golang.org/x/net/websocket"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -40,7 +42,14 @@ func (x *Exchange) ExpireWatch() {
 func (x *Exchange) FailWatch(code int, message string) {
 	a := Refusal(code, message)
 	a.Code, a.Body = http.StatusOK, fmt.Appendf(nil, `{"type":"ERROR","object":%s}`+"\n", a.Body)
-	x.Reply(a)
+	if !strings.EqualFold(x.Header("Upgrade"), "websocket") {
+		x.Reply(a)
+		return
+	}
+	websocket.Handler(func(connection *websocket.Conn) {
+		defer connection.Close()
+		_ = websocket.Message.Send(connection, string(a.Body)) // The sender may be gone.
+	}).ServeHTTP(x.w, x.request)
 }
 
 func statusOf(code int, message string) metav1.Status {
