@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/yamlfile"
@@ -58,4 +59,20 @@ func loadOlder(ctx context.Context, o Options) (*Project, error) {
 		return nil, fmt.Errorf("--upgrade-from: %w", err)
 	}
 	return older, nil
+}
+
+// asUpgrade renders a chart again, as `helm upgrade` would. Other manifests are the same in an upgrade, and for them it returns nil.
+func (p *Project) asUpgrade(ctx context.Context, o Options) (*Project, error) {
+	if p.Older == nil || !slices.ContainsFunc(p.Sources, isChart) {
+		return nil, nil
+	}
+	o.Install, o.upgrades = p.Sources, p.Older.Manifests
+	again, err := Inspect(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	upgraded := *p
+	upgraded.Manifests, upgraded.Workload, upgraded.Container = again.Manifests, again.Workload, again.Container
+	upgraded.Container.Program, upgraded.Container.Env = p.Container.Program, p.Container.Env
+	return &upgraded, nil
 }

@@ -134,3 +134,21 @@ func TestOLMLetsAnOperatorReadNamespaces(t *testing.T) {
 		))),
 	))))
 }
+
+func TestAChartIsRenderedAgainForAnUpgrade(t *testing.T) {
+	g := NewWithT(t)
+	release := func(args string) string {
+		return testtree.Write(t, testtree.Files{
+			"a/Chart.yaml": chart, "a/templates/all.yaml": deployment("op", "{name: op, image: op, args: ["+args+"]}"),
+			"reconform.yaml": "project: {bin: /bin/sh}",
+		})
+	}
+	const before = `(lookup "apps/v1" "Deployment" "ops" "op")`
+	p, err := project.Load(t.Context(), project.Options{
+		Dir: release("'{{ .Release.IsUpgrade }} {{ empty " + before + " }}'"), UpgradeFrom: release("old"),
+	})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(p.Workload.Spec.Template.Spec.Containers[0].Args).To(ConsistOf("false true"))
+	g.Expect(p.Upgraded.Workload.Spec.Template.Spec.Containers[0].Args).To(ConsistOf("true false"))
+	g.Expect(p.Upgraded.Container.Program).To(Equal(p.Container.Program))
+}

@@ -29,6 +29,8 @@ func isDeployment(o manifest.Object) bool { return o.GetKind() == "Deployment" }
 func isWorkload(o manifest.Object) bool   { return kubelet.IsWorkload(o.GetKind()) }
 func isBinding(o manifest.Object) bool    { return strings.HasSuffix(o.GetKind(), "RoleBinding") }
 
+func isChart(path string) bool { return render.FormatOf(path) == render.Helm }
+
 // NewRenderer renders kustomizations with the control plane's kubectl. progress is told if that has to be built.
 func NewRenderer(progress io.Writer) render.Renderer {
 	return render.Renderer{
@@ -46,12 +48,12 @@ func (p *Project) readManifests(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	f.Release.Existing = crds
+	f.Release.Existing, f.Release.IsUpgrade = slices.Concat(crds, o.upgrades), o.upgrades != nil
 	chosen, err := f.choose(ctx, o.Install, s.Install, o.SuiteInstalls)
 	if err != nil {
 		return err
 	}
-	if f.wantsChart && !slices.ContainsFunc(chosen.paths, func(path string) bool { return render.FormatOf(path) == render.Helm }) {
+	if f.wantsChart && !slices.ContainsFunc(chosen.paths, isChart) {
 		return fmt.Errorf("--values and --set are for a Helm chart, and %s is none; name the chart with --install PATH", chosen)
 	}
 	p.Sources, p.Manifests = chosen.paths, chosen.objects

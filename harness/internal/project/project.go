@@ -7,19 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/base/netns"
-	"github.com/reconform/reconform/harness/internal/base/proc"
 	"github.com/reconform/reconform/harness/internal/project/coverage"
 	"github.com/reconform/reconform/harness/internal/project/gobuild"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
@@ -57,6 +53,8 @@ type Options struct {
 
 	// fileFor, if set, is the other copy of the project for which File was written.
 	fileFor string
+	// upgrades, if set, are the manifests of the release that is upgraded.
+	upgrades []manifest.Object
 }
 
 // Project is an operator that is ready to be started, in any number of environments. Nothing in it may be changed.
@@ -85,6 +83,8 @@ type Project struct {
 	Isolated bool
 	// Older is the release to upgrade from, or nil.
 	Older *Project
+	// Upgraded, if set, is this project as an upgrade from Older installs it.
+	Upgraded *Project
 	// DetectsRaces and CallerJudgesRaces are as in subject.Options.
 	DetectsRaces, CallerJudgesRaces bool
 	// Meter is set under Options.Cover. Whoever has loaded the project closes it.
@@ -112,6 +112,9 @@ func Load(ctx context.Context, o Options) (*Project, error) {
 		if err := p.startMeter(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if p.Upgraded, err = p.asUpgrade(ctx, o); err != nil {
+		return nil, fmt.Errorf("--upgrade-from: %w", err)
 	}
 	return p, nil
 }
@@ -173,50 +176,6 @@ func Inspect(ctx context.Context, o Options) (_ *Project, err error) {
 // User is the name under which the operator acts.
 func (p *Project) User() string {
 	return serviceaccount.MakeUsername(p.Workload.Namespace, accountOf(p.Workload))
-}
-
-func (p *Project) describeContainer(c *corev1.Container) (err error) {
-	s, image := p.File.Project, gobuild.ReadImage(p.Dir)
-	// A volume hides what the image has at its path, but gives way to what the user supplies there.
-	for _, m := range c.VolumeMounts {
-		delete(image.Files, path.Clean(m.MountPath))
-	}
-	maps.Copy(image.Files, s.Files)
-	for target, path := range image.Files {
-		if image.Files[target], err = filepath.Abs(path); err != nil {
-			return err
-		}
-	}
-	p.Container = kubelet.Container{
-		Namespace: p.Workload.Namespace, WorkloadKind: p.Workload.Kind, WorkloadName: p.Workload.Name, Name: c.Name,
-		Entrypoint: image.Entrypoint, Cmd: image.Cmd, WorkDir: image.WorkDir, ImageEnv: image.Env, Files: image.Files,
-		Command: s.Command, Args: p.File.Args, Env: p.File.Env,
-	}
-	if p.Container.Home, err = filepath.Abs(p.Dir); err != nil {
-		return err
-	}
-	for _, init := range p.Workload.Spec.Template.Spec.InitContainers {
-		p.notef("the init container %s is not run", init.Name)
-	}
-	switch {
-	case s.Bin != "":
-		if p.Container.Program, err = proc.Locate(s.Bin); err != nil {
-			return fmt.Errorf("%w: %w", errNoProgram, err)
-		}
-		return nil
-	case s.Main != "":
-		p.target = gobuild.Target{Package: gobuild.Relative(relativeTo(p.Dir, s.Main)), Source: filepath.Base(p.FilePath)}
-	default:
-		var names []string
-		for _, words := range [][]string{c.Command, image.Entrypoint, {repository(c.Image)}, {c.Name}, {p.File.Name}, {"manager"}, {"controller"}, {"operator"}} {
-			if len(words) > 0 {
-				names = append(names, path.Base(words[0]))
-			}
-		}
-		p.target, err = gobuild.Find(p.Dir, names)
-	}
-	p.target.LDFlags, p.target.Tags = cmp.Or(s.LDFlags, p.target.LDFlags), cmp.Or(s.Tags, p.target.Tags)
-	return err
 }
 
 // relativeTo names path as seen from dir.

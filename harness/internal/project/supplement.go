@@ -10,9 +10,15 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/reconform/reconform/fakes/certmanager"
+	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 	"github.com/reconform/reconform/harness/internal/project/gobuild"
 	"github.com/reconform/reconform/harness/internal/project/render"
@@ -26,21 +32,83 @@ type Supplement struct {
 	Warning string
 }
 
-// BorrowCRDs looks for a kind's CRD in the Go modules that the program imports. It returns the CRDs of that folder
-// which the project does not have. An empty Kind stands for any of that group and version.
-func (p *Project) BorrowCRDs(ctx context.Context, wanted schema.GroupVersionKind) Supplement {
+// CRDsFor supplies a kind of another project. It looks in the Go modules that the program imports, then for a copy in the
+// project, and else makes up a CRD. An empty Kind stands for any of that group and version, and nothing is made up for it.
+func (p *Project) CRDsFor(ctx context.Context, wanted schema.GroupVersionKind) Supplement {
+	// Kubernetes' own groups have no dot, and cert-manager has a stand-in that also acts.
+	if !strings.Contains(wanted.Group, ".") || wanted.Group == certmanager.Group {
+		return Supplement{}
+	}
 	for _, module := range gobuild.Imports(ctx, p.Dir, p.target) {
-		for _, folder := range crdFoldersOf(module.Dir, wanted.Group) {
-			crds := slices.DeleteFunc(crdsIn(folder), func(o manifest.Object) bool {
-				return slices.ContainsFunc(p.Manifests, func(own manifest.Object) bool { return manifest.IsCRD(own) && own.GetName() == o.GetName() })
-			})
-			if slices.ContainsFunc(crds, func(crd manifest.Object) bool { return serves(crd, wanted) }) {
-				return Supplement{crds, fmt.Sprintf("the operator needs %s, so it gets %s from %s of the module %s. No controller serves them",
-					wanted.GroupVersion(), count(len(crds), "CRD"), relativeTo(module.Dir, folder), module.Path)}
-			}
+		if s := p.borrowCRDs(module.Dir, "the module "+module.Path, wanted); s.Objects != nil {
+			return s
+		}
+	}
+	if p.ownsGroup(wanted.Group) {
+		return Supplement{} // It is a bug of the manifests.
+	}
+	if s := p.borrowCRDs(p.Dir, "the project", wanted); s.Objects != nil {
+		return s
+	}
+	return madeUpCRD(wanted)
+}
+
+// ownsGroup reports whether the project has CRDs of this group, in its manifests or where controller-gen writes them.
+func (p *Project) ownsGroup(group string) bool {
+	crds := slices.DeleteFunc(slices.Clone(p.Manifests), isNoCRD)
+	for _, folder := range crdFolders {
+		crds = append(crds, crdsIn(filepath.Join(p.Dir, folder))...)
+	}
+	return slices.ContainsFunc(crds, func(crd manifest.Object) bool {
+		_, own, _ := strings.Cut(crd.GetName(), ".")
+		return own == group
+	})
+}
+
+// borrowCRDs finds a folder below dir that has the kind's CRD, and takes all of its CRDs that the manifests do not have.
+func (p *Project) borrowCRDs(dir, owner string, wanted schema.GroupVersionKind) Supplement {
+	for _, folder := range crdFoldersOf(dir, wanted.Group) {
+		crds := slices.DeleteFunc(crdsIn(folder), func(o manifest.Object) bool {
+			return slices.ContainsFunc(p.CRDs, func(own *apiextensionsv1.CustomResourceDefinition) bool { return own.Name == o.GetName() })
+		})
+		if slices.ContainsFunc(crds, func(crd manifest.Object) bool { return serves(crd, wanted) }) {
+			return Supplement{crds, fmt.Sprintf("the operator needs %s, so it gets %s from %s of %s. No controller serves them",
+				wanted.GroupVersion(), count(len(crds), "CRD"), relativeTo(dir, folder), owner)}
 		}
 	}
 	return Supplement{}
+}
+
+// madeUpCRD accepts any content. The apiserver reserves the groups of the Kubernetes project, and so there is none for them.
+func madeUpCRD(kind schema.GroupVersionKind) Supplement {
+	if kind.Kind == "" || apihelpers.IsProtectedCommunityGroup(kind.Group) {
+		return Supplement{}
+	}
+	resource, _ := meta.UnsafeGuessKindToResource(kind)
+	scope := apiextensionsv1.NamespaceScoped
+	if rest, found := strings.CutPrefix(kind.Kind, "Cluster"); found && rest != "" {
+		scope = apiextensionsv1.ClusterScoped
+	}
+	crd, err := apiclient.From(&apiextensionsv1.CustomResourceDefinition{
+		TypeMeta:   metav1.TypeMeta{APIVersion: apiextensionsv1.SchemeGroupVersion.String(), Kind: "CustomResourceDefinition"},
+		ObjectMeta: metav1.ObjectMeta{Name: resource.GroupResource().String()},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group: kind.Group, Scope: scope, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: resource.Resource},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+				Name: kind.Version, Served: true, Storage: true,
+				Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+				Schema: &apiextensionsv1.CustomResourceValidation{
+					OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+				},
+			}},
+		},
+	})
+	if err != nil {
+		return Supplement{}
+	}
+	return Supplement{[]manifest.Object{addedObject(crd)}, fmt.Sprintf(
+		"the operator needs %s of %s, so it gets a made-up CRD, with the scope %s and no validation. --crd-dir DIR supplies the real one",
+		kind.Kind, kind.GroupVersion(), scope)}
 }
 
 func serves(crd manifest.Object, wanted schema.GroupVersionKind) bool {
@@ -49,10 +117,10 @@ func serves(crd manifest.Object, wanted schema.GroupVersionKind) bool {
 	})
 }
 
-// crdFoldersOf lists the folders of a module that may have a CRD of the group, those with the shortest path first.
+// crdFoldersOf lists the folders below dir that may have a CRD of the group, those with the shortest path first.
 func crdFoldersOf(dir, group string) (folders []string) {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() == "testdata" {
+	_ = filepath.WalkDir(dir+"/", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() && slices.Contains([]string{".git", "node_modules"}, entry.Name()) {
 			return filepath.SkipDir // What cannot be read holds no CRD.
 		}
 		if manifest.HasExtension(path) && !slices.Contains(folders, filepath.Dir(path)) {

@@ -2,6 +2,7 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +95,7 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 	operator.DetectsRaces, operator.CallerJudgesRaces = p.DetectsRaces, p.CallerJudgesRaces
 	if p.Older != nil {
 		operator.UseRelease = func(ctx context.Context, release subject.Release) error {
-			return r.Swap(ctx, map[subject.Release]*project.Project{subject.Newer: p, subject.Older: p.Older}[release])
+			return r.Swap(ctx, map[subject.Release]*project.Project{subject.Newer: cmp.Or(p.Upgraded, p), subject.Older: p.Older}[release])
 		}
 	}
 	r.Process = e.AddShared(operator)
@@ -134,7 +135,7 @@ func (r *Running) Swap(ctx context.Context, next *project.Project) error {
 		r.Process.User = next.User()
 	}
 	if err = r.awaitStart(ctx, in); err == nil {
-		err = r.installer().Install(ctx, late)
+		err = r.apply(ctx, late...)
 	}
 	if err != nil {
 		r.Process.Kill()

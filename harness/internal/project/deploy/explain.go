@@ -148,6 +148,9 @@ func mend(cause string, p *project.Project) string {
 		return "Set the variable with --env " + variable.FindString(cause) + "=VALUE."
 	case strings.Contains(cause, errCertificate.Error()) && !p.CertManager:
 		return "If cert-manager is to issue it, add --cert-manager."
+	case len(p.UnsetVariables()) > 0:
+		return fmt.Sprintf("Its own build would have set %s. If it needs that, give the -X flags as project.ldflags in %s; "+
+			"--arg and --env change how it is started.", strings.Join(p.UnsetVariables(), ", "), project.FileName)
 	}
 	return "--arg, --env and " + project.FileName + " change how it is started; `reconform init` writes that file."
 }

@@ -34,7 +34,7 @@ func stageOf(o manifest.Object) stage {
 		return definitions
 	case "Deployment", "StatefulSet", "DaemonSet", "Job", "Pod":
 		return workloads
-	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "APIService":
+	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
 		return webhooks
 	}
 	return settings
@@ -63,7 +63,7 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 		for _, o := range objects {
 			if _, _, err := r.env.Main().Direct.Locate(ctx, o.GroupVersionKind(), ""); err != nil && ctx.Err() == nil {
 				unserved = append(unserved, o)
-			} else if err := r.installer().Install(ctx, []manifest.Object{o}); needsWebhook(err) {
+			} else if err := r.apply(ctx, o); needsWebhook(err) {
 				late = append(late, o)
 			} else if err != nil {
 				return err

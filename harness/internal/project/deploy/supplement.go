@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -28,28 +29,46 @@ func (r *Running) awaitStart(ctx context.Context, in *instance) error {
 		if !isFailure {
 			return err
 		}
-		s := supplementFor(ctx, in.Project, failure)
-		if s.Objects == nil || given[s.Warning] {
+		supplements := slices.DeleteFunc(supplementsFor(ctx, in.Project, failure), func(s project.Supplement) bool {
+			isNew := s.Objects != nil && !given[s.Warning]
+			given[s.Warning] = true
+			return !isNew
+		})
+		if len(supplements) == 0 {
 			return err
 		}
-		given[s.Warning] = true
 		r.Process.Kill()
-		fmt.Fprintln(r.Log, "warning:", s.Warning)
-		if err := r.installer().Install(ctx, s.Objects); err != nil {
-			return errors.Join(failure, err)
+		for _, s := range supplements {
+			fmt.Fprintln(r.Log, "warning:", s.Warning)
+			if err := r.installer().Install(ctx, s.Objects); err != nil {
+				return errors.Join(failure, err)
+			}
 		}
 	}
 }
 
-func supplementFor(ctx context.Context, p *project.Project, failure *StartError) project.Supplement {
+func supplementsFor(ctx context.Context, p *project.Project, failure *StartError) (all []project.Supplement) {
 	if strings.Contains(failure.Cause, `cannot list resource "namespaces" in API group "" at the cluster scope`) {
-		return p.NamespaceAccess()
+		return []project.Supplement{p.NamespaceAccess()}
 	}
-	if m := unservedKind.FindStringSubmatch(failure.Cause); m != nil {
-		return p.BorrowCRDs(ctx, schema.FromAPIVersionAndKind(m[2], m[1]))
+	var kinds []schema.GroupVersionKind
+	for _, line := range slices.Concat([]string{failure.Cause}, failure.Log) {
+		kind := unservedIn(strings.ReplaceAll(line, `\"`, `"`))
+		// Other lines may be about kinds that the operator can do without.
+		if !kind.Empty() && !slices.Contains(kinds, kind) && (line == failure.Cause || waitsForCRD(line)) {
+			kinds, all = append(kinds, kind), append(all, p.CRDsFor(ctx, kind))
+		}
 	}
-	if m := unservedVersion.FindStringSubmatch(failure.Cause); m != nil {
-		return p.BorrowCRDs(ctx, schema.FromAPIVersionAndKind(m[1], ""))
+	return all
+}
+
+// unservedIn returns the kind, or only the group and version, of which a line says that it is not served.
+func unservedIn(line string) schema.GroupVersionKind {
+	if m := unservedKind.FindStringSubmatch(line); m != nil {
+		return schema.FromAPIVersionAndKind(m[2], m[1])
 	}
-	return project.Supplement{}
+	if m := unservedVersion.FindStringSubmatch(line); m != nil {
+		return schema.FromAPIVersionAndKind(m[1], "")
+	}
+	return schema.GroupVersionKind{}
 }

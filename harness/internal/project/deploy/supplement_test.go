@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"os"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -30,9 +29,15 @@ func TestCRDsAreBorrowedFromAModule(t *testing.T) {
 	}
 	f := newFixture(t)
 	const needs = `--needs=/apis/borrowed.example.com/v1 no matches for kind "Loan" in version "borrowed.example.com/v1"`
-	f.Expect(f.start(f.loadWith(files, strings.ReplaceAll(needs, "v1", "v2")))).To(MatchError(ContainSubstring("--crd-dir")))
 	f.Expect(f.start(f.loadWith(files, needs))).To(Succeed())
 	f.Expect(f.log.String()).To(ContainSubstring("so it gets 1 CRD from crd of the module example.com/other"))
+}
+
+func TestACRDIsMadeUp(t *testing.T) {
+	f := newFixture(t)
+	const needs = `--needs=/apis/absent.example.com/v1 no matches for kind "Policy" in version "absent.example.com/v1"`
+	f.Expect(f.start(f.loadWith(nil, needs))).To(Succeed())
+	f.Expect(f.log.String()).To(ContainSubstring("Policy of absent.example.com/v1, so it gets a made-up CRD"))
 }
 
 func TestOLMGrantsNamespaces(t *testing.T) {

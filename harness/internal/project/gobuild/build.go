@@ -42,7 +42,8 @@ func (t Target) Build(ctx context.Context, dir string, progress io.Writer) (stri
 	if err := t.checkCompiler(ctx, folder); err != nil {
 		return "", err
 	}
-	key := sha256.Sum256([]byte(folder + t.LDFlags + t.Tags + strings.Join(t.Flags(), "")))
+	env := append(t.settings(ctx, dir, progress), t.environ()...)
+	key := sha256.Sum256([]byte(folder + t.LDFlags + t.Tags + strings.Join(append(t.Flags(), env...), "")))
 	program := filepath.Join(cache, "reconform", "operators", fmt.Sprintf("%.8x", key))
 	if err := os.MkdirAll(filepath.Dir(program), 0o755); err != nil {
 		return "", err
@@ -62,7 +63,7 @@ func (t Target) Build(ctx context.Context, dir string, progress io.Writer) (stri
 	log := &proc.Log{OnLine: output.add}
 	cmd := exec.CommandContext(ctx, "go", append(args, t.Flags()...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, log, log
-	cmd.Env = append(cmd.Environ(), t.environ()...)
+	cmd.Env = append(cmd.Environ(), env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	if err := cmd.Start(); err != nil {
 		return "", fmt.Errorf("building %s: %w; name a built program with --bin PATH", t.Package, err)
@@ -84,6 +85,27 @@ func (t Target) Build(ctx context.Context, dir string, progress io.Writer) (stri
 			return program, nil
 		}
 	}
+}
+
+// settings returns those of the recipe's variables that the build gets. The user's own win.
+func (t Target) settings(ctx context.Context, dir string, progress io.Writer) (env []string) {
+	for _, setting := range t.Env {
+		name, _, _ := strings.Cut(setting, "=")
+		switch {
+		case os.Getenv(name) != "":
+		case name == "CGO_ENABLED":
+			// Where it changes only the standard library, it would do nothing but put the user's build cache out of use.
+			const usesCgo = "{{if and .CgoFiles (not .Standard)}}{{.ImportPath}}{{end}}"
+			if len(t.list(ctx, dir, usesCgo, "CGO_ENABLED=1")) > 0 {
+				env = append(env, setting)
+			}
+		case len(t.list(ctx, dir, "{{.Name}}", setting)) == 0:
+			fmt.Fprintf(progress, "warning: this Go does not take %s, which %s has, so the operator is built without it\n", setting, t.Source)
+		default:
+			env = append(env, setting)
+		}
+	}
+	return env
 }
 
 // buildOutput sorts the lines of `go build -v`.

@@ -2,7 +2,6 @@ package gobuild
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,16 +19,21 @@ var (
 	reference    = regexp.MustCompile(`\$\{[^${}]*\}|\$\([^$()]*\)|\$\w+`)
 	dockerArg    = regexp.MustCompile(`(?im)^\s*(?:ARG|ENV)\s+(\w+)()[= ]["']?([^"'\n]*)`)
 	makeVariable = regexp.MustCompile(`(?m)^(?:export +)?(\w+) *([:?+]?)= *([^#\n]*)`)
-	goBuild      = regexp.MustCompile(`(?:\bgo|(?i:\$[({]go\w*[)}])) +(?:build|install) +([^\n]*)`)
-	linkerValue  = regexp.MustCompile(`^[^=]+=[^` + unknown + `]+$`)
+	goBuild      = regexp.MustCompile(`(?m)^([^\n]*?)(?:\bgo|(?i:\$[({]go\w*[)}])) +(?:build|install) +([^\n]*)`)
+	laterSetting = regexp.MustCompile(`\s+(\w+=)`)
+	envLine      = regexp.MustCompile(`(?im)^\s*ENV\s+\w+=[^"'\n]*$`)
+	fileContent  = regexp.MustCompile(`^(?:shell +)?cat +(\S+)$`)
 )
 
 // valueFlags are the flags of `go build` whose value may be the next word.
 var valueFlags = []string{"o", "ldflags", "tags", "gcflags", "asmflags", "mod", "modfile", "p", "installsuffix", "buildmode", "C", "coverpkg", "pgo"}
 
+// buildVariables change what `go build` compiles, on any platform.
+var buildVariables = []string{"CGO_ENABLED", "GOEXPERIMENT"}
+
 // recipe is a Dockerfile or a Makefile. It is read, and never run.
 type recipe struct {
-	name      string
+	dir, name string
 	text      string
 	variables map[string]string
 }
@@ -37,12 +41,13 @@ type recipe struct {
 // readRecipe gives an empty recipe for a file that cannot be read.
 func readRecipe(dir, name string) recipe {
 	text, _ := os.ReadFile(filepath.Join(dir, name))
-	r := recipe{name: name, variables: map[string]string{}}
+	r := recipe{dir: dir, name: name, variables: map[string]string{}}
 	r.text = continuation.ReplaceAllString(strings.ReplaceAll(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n", "\n"), " ")
 	r.text = regexp.MustCompile(`(?m)^\s*#.*$`).ReplaceAllString(r.text, "")
-	assignment := dockerArg
-	if name == "Makefile" {
-		assignment = makeVariable
+	assignment := makeVariable
+	if name != "Makefile" {
+		assignment = dockerArg
+		r.text = envLine.ReplaceAllStringFunc(r.text, oneSettingALine)
 	}
 	for _, m := range assignment.FindAllStringSubmatch(r.text, -1) {
 		if value, set := r.variables[m[1]]; !set {
@@ -54,12 +59,30 @@ func readRecipe(dir, name string) recipe {
 	return r
 }
 
+// oneSettingALine turns ENV A=1 B=2 into two instructions.
+func oneSettingALine(line string) string {
+	return laterSetting.ReplaceAllString(strings.TrimSpace(line)[len("ENV"):], "\nENV $1")
+}
+
+// contentOf returns what `$(shell cat FILE)` would, for a file of the project that has one word. Otherwise it returns "".
+func (r recipe) contentOf(command string) string {
+	m := fileContent.FindStringSubmatch(command)
+	if m == nil || r.dir == "" || !filepath.IsLocal(m[1]) {
+		return ""
+	}
+	text, _ := os.ReadFile(filepath.Join(r.dir, m[1]))
+	if words := strings.Fields(string(text)); len(words) == 1 {
+		return words[0]
+	}
+	return ""
+}
+
 // expand replaces variables from the inside out. The limits end a variable that refers to itself.
 func (r recipe) expand(text string) string {
 	for depth := 0; depth < 10 && len(text) < 1<<16; depth++ {
 		text = reference.ReplaceAllStringFunc(text, func(ref string) string {
 			name, fallback, _ := strings.Cut(strings.Trim(ref, "$(){}"), ":-")
-			return cmp.Or(r.variables[name], fallback, unknown)
+			return cmp.Or(r.variables[name], fallback, r.contentOf(name), unknown)
 		})
 	}
 	return strings.ReplaceAll(text, "$", unknown)
@@ -68,135 +91,68 @@ func (r recipe) expand(text string) string {
 // builds lists the recipe's `go build` commands.
 func (r recipe) builds() (builds []Target) {
 	for _, m := range goBuild.FindAllStringSubmatch(r.text, -1) {
-		command, _, _ := strings.Cut(r.expand(m[1]), "&&")
+		command, _, _ := strings.Cut(r.expand(m[2]), "&&")
 		command, _, _ = strings.Cut(command, ";")
-		words, err := shlex.Split(command)
-		if err != nil {
-			continue
+		if args, err := shlex.Split(command); err == nil {
+			t := parseBuild(args)
+			t.Source, t.Env = r.name, buildSettings(r.expand(m[1]), r.settings())
+			builds = append(builds, t)
 		}
-		t := Target{Package: ".", Source: r.name}
-		for i := 0; i < len(words); i++ {
-			flag, value, joined := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
-			if !strings.HasPrefix(words[i], "-") {
-				if words[i] != unknown {
-					t.Package = words[i]
-				}
-				continue
-			}
-			if !joined && slices.Contains(valueFlags, flag) && i+1 < len(words) {
-				i++
-				value = words[i]
-			}
-			switch {
-			case flag == "ldflags":
-				t.LDFlags = knownAssignments(value)
-			case flag == "tags" && !strings.Contains(value, unknown):
-				t.Tags = value
-			case flag == "o":
-				t.output = filepath.Base(value)
-			}
-		}
-		if strings.HasSuffix(t.Package, ".go") {
-			t.Package = filepath.Dir(t.Package)
-		}
-		builds = append(builds, t)
 	}
 	return builds
 }
 
-// knownAssignments keeps those -X flags of the linker whose value is known.
-func knownAssignments(ldflags string) string {
-	words, _ := shlex.Split(ldflags)
-	var kept []string
-	for i, word := range words {
-		word, joined := strings.CutPrefix(word, "-X=")
-		if (joined || i > 0 && words[i-1] == "-X") && linkerValue.MatchString(word) && !strings.Contains(word, "'") {
-			kept = append(kept, "-X '"+word+"'")
-		}
+// settings are the recipe's own values of the buildVariables.
+func (r recipe) settings() map[string]string {
+	settings := map[string]string{}
+	for _, name := range buildVariables {
+		settings[name] = r.expand(r.variables[name])
 	}
-	return strings.Join(kept, " ")
+	return settings
 }
 
-// Image is what the last stage of a project's Dockerfile says about its container.
-type Image struct {
-	Entrypoint, Cmd []string
-	WorkDir         string
-	// Env holds entries of the form KEY=VALUE.
-	Env []string
-	// Files maps paths in the container to the project's files that are copied there.
-	Files map[string]string
-}
-
-// ReadImage reads the Dockerfile in dir. Without one, the Image is empty.
-func ReadImage(dir string) Image {
-	r := readRecipe(dir, dockerfileIn(dir))
-	image := Image{WorkDir: "/", Files: map[string]string{}}
-	for line := range strings.Lines(r.text) {
-		instruction, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		var words []string
-		if rest = r.expand(rest); json.Unmarshal([]byte(rest), &words) != nil {
-			words, _ = shlex.Split(rest)
-		}
-		if len(words) == 0 {
-			continue
-		}
-		switch strings.ToUpper(instruction) {
-		case "FROM":
-			image = Image{WorkDir: "/", Files: map[string]string{}}
-		case "ENTRYPOINT":
-			image.Entrypoint = words
-		case "CMD":
-			image.Cmd = words
-		case "WORKDIR":
-			image.WorkDir = image.resolve(words[0])
-		case "ENV":
-			if !strings.Contains(words[0], "=") {
-				words = []string{words[0] + "=" + strings.Join(words[1:], " ")}
-			}
-			image.Env = append(image.Env, slices.DeleteFunc(words, func(w string) bool { return strings.Contains(w, unknown) })...)
-		case "COPY", "ADD":
-			image.copy(dir, words)
-		}
-	}
-	return image
-}
-
-func (image *Image) resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(image.WorkDir, path)
-}
-
-// copy notes the files of a COPY instruction. Those of another stage do not
-// exist here, and the whole project is left out, since it may hold the user's credentials.
-func (image *Image) copy(dir string, words []string) {
-	if slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "--from") }) {
-		return
-	}
-	destination := words[len(words)-1]
-	for _, source := range words[:len(words)-1] {
-		info, err := os.Stat(filepath.Join(dir, source))
-		if err != nil || !filepath.IsLocal(source) || filepath.Clean(source) == "." {
-			continue
-		}
-		target := image.resolve(destination)
-		if !info.IsDir() && (strings.HasSuffix(destination, "/") || destination == ".") {
-			target = filepath.Join(target, filepath.Base(source))
-		}
-		if target != "/" {
-			image.Files[target] = filepath.Join(dir, source)
-		}
-	}
-}
-
-func dockerfileIn(dir string) string {
-	for _, name := range []string{"Containerfile", "build/Dockerfile"} {
-		if _, err := os.Stat(filepath.Join(dir, "Dockerfile")); err != nil {
-			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-				return name
+// buildSettings lists the buildVariables as KEY=VALUE. The last assignment in a command wins over the defaults.
+func buildSettings(command string, defaults map[string]string) (env []string) {
+	for _, name := range buildVariables {
+		value := defaults[name]
+		for word := range strings.FieldsSeq(command) {
+			if assigned, found := strings.CutPrefix(strings.TrimPrefix(word, "@"), name+"="); found {
+				value = strings.Trim(assigned, `"';`)
 			}
 		}
+		if value != "" && !strings.Contains(value, unknown) {
+			env = append(env, name+"="+value)
+		}
 	}
-	return "Dockerfile"
+	return env
+}
+
+// parseBuild reads the arguments of `go build`.
+func parseBuild(args []string) Target {
+	t := Target{Package: "."}
+	for i := 0; i < len(args); i++ {
+		flag, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !strings.HasPrefix(args[i], "-") {
+			if args[i] != unknown {
+				t.Package = args[i]
+			}
+			continue
+		}
+		if !joined && slices.Contains(valueFlags, flag) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		switch {
+		case flag == "ldflags":
+			t.setLinkerFlags(value)
+		case flag == "tags" && !strings.Contains(value, unknown):
+			t.Tags = value
+		case flag == "o":
+			t.output = filepath.Base(value)
+		}
+	}
+	if strings.HasSuffix(t.Package, ".go") {
+		t.Package = filepath.Dir(t.Package)
+	}
+	return t
 }
