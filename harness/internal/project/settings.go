@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,9 @@ type File struct {
 	Ready Ready         `yaml:"ready"`
 	// RealTime keeps the operator's clock from being moved.
 	RealTime bool `yaml:"realTime"`
+	// PanicPattern is a regular expression for further lines of the log that tell of a panic. PanicSign is that, compiled.
+	PanicPattern string         `yaml:"panicPattern"`
+	PanicSign    *regexp.Regexp `yaml:"-"`
 
 	Project Settings `yaml:"project"`
 	// Operands are the containers that really run.
@@ -89,7 +93,7 @@ type Settings struct {
 
 // IsFile reports whether path is a subject file with settings that only a project has.
 func IsFile(path string) bool {
-	return hasAnyKey(path, "project", "knownFindings", "hints", "invariants", "operands")
+	return hasAnyKey(path, "project", "knownFindings", "hints", "invariants", "operands", "panicPattern")
 }
 
 // HasCommand reports whether a subject file says how to run its subject, which a project's file leaves to the manifests.
@@ -122,6 +126,7 @@ func readFile(dir, path string) (f File, read string, err error) {
 	subject.CheckCommon(&source, f.APIVersion, f.Quiet, f.Ready.Timeout)
 	f.validateChecking(&source)
 	f.compileInvariants(&source)
+	f.PanicSign = subject.CompilePanicPattern(&source, f.PanicPattern)
 	f.locateOperands(&source, base)
 	resolve := func(field fieldpath.Path, path string) string {
 		if path != "" && !filepath.IsAbs(path) {

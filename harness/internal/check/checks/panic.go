@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -30,7 +29,8 @@ var panicCheck = Check{
 		}
 		var problems []Problem
 		for _, found := range (oracle.Panic{}).Judge(oracle.Observation{Panics: panics}) {
-			p := Problem{Problem: found, Symptom: Symptom{Expect: NotLogged, Text: panicLine}, Source: sourceOf(panics, found.Place)}
+			p := Problem{Problem: found}
+			p.Symptom, p.Source = signsOf(panics, found)
 			p.Summary = "the operator panics"
 			if function, _, _ := strings.Cut(p.Cause, " "); p.Place != "" {
 				p.Summary += fmt.Sprintf(" in %s (%s)", function, p.Place)
@@ -66,17 +66,20 @@ var panicCheck = Check{
 	},
 }
 
-// panicLine is diagnose.IsPanic for grep.
-const panicLine = "^panic: |^fatal error: |Observed a panic|: panic serving "
-
-// sourceOf returns the whole path and the line of the panic that has a place.
-func sourceOf(panics []subject.Panic, place string) string {
+// signsOf returns how a script can see one of the panics, and its whole path and line. Either may be unknown.
+func signsOf(panics []subject.Panic, wanted finding.Problem) (symptom Symptom, source string) {
 	for _, logged := range panics {
-		if own, found := diagnose.FindPanic(logged.Lines).Own(); found && path.Base(own.Place) == place {
-			return own.Place
+		p := logged.Diagnose()
+		if cause, place := p.Identity(); cause != wanted.Cause || place != wanted.Place {
+			continue
 		}
+		if p.Grep() != "" {
+			symptom = Symptom{Expect: NotLogged, Text: p.Grep()}
+		}
+		own, _ := p.Own()
+		return symptom, own.Place
 	}
-	return ""
+	return symptom, ""
 }
 
 // cacheSync outlasts the two minutes for which controller-runtime waits for a kind that it is to watch.

@@ -14,7 +14,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
-	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -108,7 +107,7 @@ func (r Run) Size() (objects, values int) {
 func failuresIn(f *execute.Frame) []string {
 	lines := sets.New[string]()
 	for _, logged := range f.Panics {
-		name, _ := diagnose.FindPanic(logged.Lines).Identity()
+		name, _ := logged.Diagnose().Identity()
 		lines.Insert("it panics in " + name)
 	}
 	switch {

@@ -49,7 +49,7 @@ func (x *Executor) observeProcess(f *Frame) {
 	f.Panics, f.Log, f.IsOlder = x.operator.Panics(x.stepBegan), x.sandbox.Log(logLines), x.isOlder
 	f.StepLog, f.Races, f.DetectsRaces = x.operator.LogSince(x.stepBegan), x.operator.Races(x.sandbox.Trace.Started), x.operator.DetectsRaces
 	for _, logged := range f.Panics {
-		x.sandbox.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
+		x.sandbox.Redactor.KeepPathsIn(fmt.Sprint(logged.Diagnose().Frames))
 	}
 	f.Returned = f.Activity != sandbox.Quiet || x.countSigns() > x.signs
 	f.Reaches, f.Misses = nil, nil

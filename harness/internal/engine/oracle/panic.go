@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/reconform/reconform/harness/internal/engine/finding"
-	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 )
 
 // Panic finds that the subject has logged a panic, even if it has recovered.
@@ -14,7 +13,7 @@ type Panic struct{}
 // Judge names each place at which it has.
 func (Panic) Judge(o Observation) (problems []finding.Problem) {
 	for _, logged := range o.Panics {
-		found := diagnose.FindPanic(logged.Lines)
+		found := logged.Diagnose()
 		cause, place := found.Identity()
 		if !slices.ContainsFunc(problems, func(p finding.Problem) bool { return p.Cause == cause && p.Place == place }) {
 			lines := strings.Split(found.String(), "\n")

@@ -19,7 +19,7 @@ func (a *attempt) complete(f *reports.Failure) *reports.Failure {
 	}
 	s := a.sandbox
 	for _, logged := range s.Panics() {
-		s.Redactor.KeepPathsIn(fmt.Sprint(diagnose.FindPanic(logged.Lines).Frames))
+		s.Redactor.KeepPathsIn(fmt.Sprint(logged.Diagnose().Frames))
 	}
 	if ended, ok := errors.AsType[*subject.Error](s.Err()); ok {
 		// A subject's last words matter to each case that its end fails, whichever case they were about.
@@ -71,7 +71,7 @@ func (a *attempt) leadWithPanic(f *reports.Failure) {
 	if len(logged) == 0 {
 		return
 	}
-	p := diagnose.FindPanic(logged[0].Lines)
+	p := logged[0].Diagnose()
 	f.Cause = p.Cause()
 	if !strings.Contains(f.Message, p.String()) {
 		f.Message = p.String() + "\n" + f.Message

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -23,7 +24,7 @@ var (
 // Identity names a panic by its function and its sort, as in "CacheReconciler.Reconcile nil pointer". An edit that moves it to another
 // line keeps that name. place is its file and line, which tell it from another of that name.
 func (p *Panic) Identity() (name, place string) {
-	sort := runtimeErrors.FindString(p.Message)
+	sort := cmp.Or(p.exception, runtimeErrors.FindString(p.Message))
 	if sort == "" {
 		// What follows a message's first words is often the value that caused it.
 		sort = strings.Join(words.FindAllString(strings.TrimPrefix(p.Message, "panic: "), 2), " ")
@@ -32,7 +33,11 @@ func (p *Panic) Identity() (name, place string) {
 	if !found {
 		return sort, ""
 	}
-	return strings.TrimSpace(own.name() + " " + sort), path.Base(own.Place)
+	function := own.Function
+	if p.language == nil {
+		function = own.name()
+	}
+	return strings.TrimSpace(function + " " + sort), path.Base(own.Place)
 }
 
 // name reads as "CacheReconciler.Reconcile". It has neither the package, nor the closures, nor the type arguments.

@@ -8,10 +8,10 @@ import (
 func TestAPanicKeepsItsNameWhenItMoves(t *testing.T) {
 	const nilPointer = "panic: runtime error: invalid memory address or nil pointer dereference"
 	for want, p := range map[string]Panic{
-		"CacheReconciler.Reconcile nil pointer at a.go:7": {nilPointer, []Frame{{"example.com/op/ctl.(*CacheReconciler).Reconcile.func1.2", "/src/a.go:7"}}},
-		"CacheReconciler.Reconcile nil pointer at a.go:9": {nilPointer, []Frame{{"example.com/op/ctl.(*CacheReconciler).Reconcile", "/b/a.go:9"}}},
-		"size cannot parse at a.go:1":                     {"panic: cannot parse 'alpha'", []Frame{{"main.size", "/src/a.go:1"}}},
-		"index out of range at ":                          {"panic: runtime error: index out of range [3] with length 2", nil},
+		"CacheReconciler.Reconcile nil pointer at a.go:7": {Message: nilPointer, Frames: []Frame{{"example.com/op/ctl.(*CacheReconciler).Reconcile.func1.2", "/src/a.go:7"}}},
+		"CacheReconciler.Reconcile nil pointer at a.go:9": {Message: nilPointer, Frames: []Frame{{"example.com/op/ctl.(*CacheReconciler).Reconcile", "/b/a.go:9"}}},
+		"size cannot parse at a.go:1":                     {Message: "panic: cannot parse 'alpha'", Frames: []Frame{{"main.size", "/src/a.go:1"}}},
+		"index out of range at ":                          {Message: "panic: runtime error: index out of range [3] with length 2"},
 	} {
 		if name, place := p.Identity(); name+" at "+place != want {
 			t.Errorf("got %s at %s, want %s", name, place, want)

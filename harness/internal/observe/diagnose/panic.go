@@ -2,17 +2,24 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// Panic is a Go panic or fatal error, recovered or not.
+// Panic is a Go panic or fatal error, recovered or not, or its like in another language.
 type Panic struct {
 	// Message reads as "panic: assignment to entry in nil map".
 	Message string
 	// Frames is the stack from the function that panicked outwards. It is empty if none was logged.
 	Frames []Frame
+
+	// language is nil for Go.
+	language *language
+	// exception is the type that was thrown, and isMistake says that it counts even if it was caught.
+	exception string
+	isMistake bool
 }
 
 // Frame is one call of a stack.
@@ -27,6 +34,17 @@ func (f Frame) String() string { return f.Function + " (" + f.Place + ")" }
 // begin to report a panic. A regular expression would be too slow for a subject that floods its log.
 func IsPanic(line string) bool {
 	return IsFatal(line) || strings.Contains(line, "Observed a panic") || strings.Contains(line, ": panic serving ")
+}
+
+// Grep is an extended regular expression for the lines that tell of such a panic. It is empty if only the user's pattern knows them.
+func (p *Panic) Grep() string {
+	switch p.language {
+	case nil:
+		return "^panic: |^fatal error: |Observed a panic|: panic serving "
+	case rust:
+		return rustStart
+	}
+	return cmp.Or(regexp.QuoteMeta(undefinedValue.FindString(p.Message)), regexp.QuoteMeta(p.exception))
 }
 
 // IsFatal is IsPanic for those from which the process does not recover.
@@ -47,7 +65,7 @@ var (
 	stackEnd = regexp.MustCompile(`(?m)^\s*created by |^\s*$\n^goroutine `)
 )
 
-// FindPanic returns the first panic in a log, or nil.
+// FindPanic returns the first Go panic in a log, or nil.
 func FindPanic(lines []string) *Panic {
 	at := slices.IndexFunc(lines, IsPanic)
 	if at < 0 {
@@ -87,6 +105,9 @@ func message(line string) string {
 
 // Own returns the first frame in the controller's own code, as opposed to Go's and its dependencies'.
 func (p *Panic) Own() (Frame, bool) {
+	if p.language != nil {
+		return p.language.own(p.Frames)
+	}
 	// A controller that was built by "go install" lies among its dependencies, and is told from them only by name.
 	for _, foreign := range []func(Frame) bool{Frame.isDependency, Frame.isKubernetes} {
 		if i := slices.IndexFunc(p.Frames, func(f Frame) bool { return !f.isStandard() && !foreign(f) }); i >= 0 {

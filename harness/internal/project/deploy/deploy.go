@@ -92,6 +92,7 @@ func Start(ctx context.Context, e *env.Env, p *project.Project, o Options) (*Run
 	}
 	operator := subject.Options{Name: p.File.Name, User: p.User(), Launcher: subject.LauncherFunc(r.launch), Output: o.Output, Excuse: r.excuse}
 	operator.Invariants = p.Invariants()
+	operator.PanicPattern = p.File.PanicSign
 	operator.DetectsRaces, operator.CallerJudgesRaces = p.DetectsRaces, p.CallerJudgesRaces
 	if p.Older != nil {
 		operator.UseRelease = func(ctx context.Context, release subject.Release) error {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/base/memory"
-	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 )
 
 const (
@@ -49,7 +48,7 @@ func (r *Running) tryStart(ctx context.Context, in *instance) error {
 			}
 			failure.Cause, failure.What = causeOf(failure.Log), "It ended with "+state.String()
 			if len(panics) > 0 {
-				failure.Cause = cmp.Or(diagnose.FindPanic(panics[0].Lines), &diagnose.Panic{Message: panics[0].Lines[0]}).String()
+				failure.Cause = panics[0].Diagnose().String()
 			}
 		case stuck != "":
 			failure.Cause, failure.What = stuck, "It cannot fill its caches"

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"time"
 
 	"github.com/reconform/reconform/harness/internal/sandbox/invariant"
@@ -57,6 +58,8 @@ type Options struct {
 	UseRelease func(context.Context, Release) error
 	// Invariants are the user's own rules for the subject's instances.
 	Invariants []invariant.Rule
+	// PanicPattern, if set, matches further lines of its log that tell of a panic.
+	PanicPattern *regexp.Regexp
 	// DetectsRaces says that the program was built with Go's race detector.
 	DetectsRaces bool
 	// CallerJudgesRaces leaves data races to whoever calls Races. Otherwise one is a failure when the process ends.

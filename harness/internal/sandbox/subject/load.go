@@ -58,6 +58,26 @@ func CheckCommon(source *yamlfile.Source, apiVersion string, quiet, readyTimeout
 	source.Need(readyTimeout >= 0, "ready.timeout", "cannot be negative")
 }
 
+// CompilePanicPattern checks a project's panicPattern. It returns nil if there is none.
+func CompilePanicPattern(source *yamlfile.Source, text string) *regexp.Regexp {
+	const field = "panicPattern"
+	// A block of YAML ends in a line break, which no line of a log has.
+	text = strings.TrimRight(text, "\n")
+	if text == "" {
+		return nil
+	}
+	pattern, err := regexp.Compile(text)
+	switch {
+	case err != nil:
+		source.Need(false, field, err.Error())
+	case strings.Contains(text, "\n"):
+		source.Need(false, field, "is matched against one line at a time; join alternatives with |")
+	case pattern.MatchString(""):
+		source.Need(false, field, "matches an empty line")
+	}
+	return pattern
+}
+
 func (s *Subject) validate(source *yamlfile.Source) error {
 	CheckCommon(source, s.APIVersion, s.Quiet, s.Ready.Timeout)
 	source.Need(s.Name != "", "name", "is required")

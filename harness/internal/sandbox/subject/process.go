@@ -75,6 +75,7 @@ type run struct {
 // NewProcess makes a Process that has not been started.
 func NewProcess(o Options, w *proc.Workspace, c *clock.Clock, l Listener) *Process {
 	p := &Process{Options: o, workspace: w, clock: c, listener: l}
+	p.output.pattern = o.PanicPattern
 	p.output.log.OnLine = func(line string) {
 		p.output.read(line, c.Now())
 		if o.Output != nil {
@@ -186,7 +187,7 @@ func (p *Process) report(r *run, state *os.ProcessState) {
 	}
 	p.mu.Unlock()
 	p.listener.Note(fmt.Sprintf("ended: %s", state))
-	fatal := p.output.takeFatal()
+	fatal := p.output.takeFatal(!r.asked.Load() && state.ExitCode() > 0)
 	if race := p.output.takeRace(p.clock.Now()); race != "" && !p.CallerJudgesRaces && !p.forgivesRaces.Load() {
 		p.fail("%s has a data race:\n%s", p.Name, race)
 	} else if !r.asked.Load() && (p.Excuse == nil || !p.Excuse(state)) {
