@@ -1,8 +1,9 @@
 // Package certmanager stands in for cert-manager. It serves its v1 kinds, makes
-// self-signed and CA Issuers ready, turns Certificates into Secrets, and injects
-// authorities into webhook configurations and CRDs.
+// self-signed and CA Issuers ready, turns Certificates into Secrets, signs
+// CertificateRequests, and injects authorities into webhook configurations and CRDs.
 //
-// It renews Certificates when they are due. It makes no CertificateRequests and validates no spec.
+// It renews Certificates when they are due. It makes no CertificateRequests
+// itself, and of a spec it refuses only a commonName that is too long.
 // Package harness starts it where it is needed. Call [Start] only for an
 // apiserver of your own, such as envtest's.
 package certmanager
@@ -37,6 +38,7 @@ const reportAfter = 9
 var (
 	version        = schema.GroupVersion{Group: Group, Version: "v1"}
 	certificates   = version.WithResource("certificates")
+	requests       = version.WithResource("certificaterequests")
 	issuers        = version.WithResource("issuers")
 	clusterIssuers = version.WithResource("clusterissuers")
 	secrets        = corev1.SchemeGroupVersion.WithResource("secrets")
@@ -70,7 +72,7 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 		return nil, fmt.Errorf("starting the stand-in for cert-manager: %w", err)
 	}
 	client := dynamic.New(raw)
-	watched := append([]schema.GroupVersionResource{certificates, issuers, clusterIssuers, secrets}, injectables...)
+	watched := append([]schema.GroupVersionResource{certificates, requests, issuers, clusterIssuers, secrets}, injectables...)
 	collections := make([]dynamic.ResourceInterface, len(watched))
 	for i, resource := range watched {
 		collections[i] = client.Resource(resource)
@@ -80,7 +82,7 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 	go func() {
 		defer close(done)
 		follow.ChangesAndTime(ctx, clock, collections, func(stores []cache.Store) (time.Time, error) {
-			p := &pass{ctx: ctx, client: client, now: clock.Now(), stores: map[schema.GroupVersionResource]cache.Store{}}
+			p := &pass{ctx: ctx, client: client, apiserverCA: cfg.CAData, now: clock.Now(), stores: map[schema.GroupVersionResource]cache.Store{}}
 			for i, resource := range watched {
 				p.stores[resource] = stores[i]
 			}
@@ -100,9 +102,11 @@ func Start(ctx context.Context, cfg *rest.Config, o Options) (wait func(), err e
 type pass struct {
 	ctx    context.Context
 	client dynamic.Interface
-	stores map[schema.GroupVersionResource]cache.Store
-	now    time.Time
-	due    time.Time // when another pass is needed, if ever
+	// apiserverCA is the authority by which clients know the apiserver.
+	apiserverCA []byte
+	stores      map[schema.GroupVersionResource]cache.Store
+	now         time.Time
+	due         time.Time // when another pass is needed, if ever
 }
 
 func (p *pass) againAt(t time.Time) {
@@ -113,6 +117,7 @@ func (p *pass) againAt(t time.Time) {
 
 func (p *pass) run() error {
 	errs := []error{p.each(issuers, p.reportIssuer), p.each(clusterIssuers, p.reportIssuer), p.each(certificates, p.issue)}
+	errs = append(errs, p.each(requests, p.answer))
 	for _, resource := range injectables {
 		errs = append(errs, p.each(resource, p.inject))
 	}

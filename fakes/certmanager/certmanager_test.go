@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/reconform/reconform/fakes/certmanager"
@@ -27,10 +28,26 @@ metadata: {name: hook, annotations: {cert-manager.io/inject-ca-from: default/lea
 webhooks:
 - {name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: hook}}}
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: own, annotations: {cert-manager.io/inject-apiserver-ca: "true"}}
+webhooks:
+- {name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: kubernetes}}}
+---
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata: {name: leaf}
-spec: {secretName: leaf, dnsNames: [a.example.com], issuerRef: {name: ca}, secretTemplate: {labels: {team: a}}}
+spec:
+  secretName: leaf
+  dnsNames: [a.example.com]
+  issuerRef: {name: ca}
+  secretTemplate: {labels: {team: a}}
+  keystores: {jks: {create: true, passwordSecretRef: {name: store, key: word}}}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: store}
+stringData: {word: swordfish}
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -78,6 +95,7 @@ func TestChainOfIssuers(t *testing.T) {
 		g.Expect(err).NotTo(HaveOccurred())
 		root, err := secrets.Get(ctx, "root", metav1.GetOptions{})
 		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(leaf.Data).To(HaveKey("keystore.jks"))
 		g.Expect(leaf.Labels).To(HaveKeyWithValue("team", "a"))
 		g.Expect(leaf.Data["ca.crt"]).To(Equal(root.Data["tls.crt"]))
 		pair, err := tls.X509KeyPair(leaf.Data["tls.crt"], leaf.Data["tls.key"])
@@ -93,6 +111,10 @@ func TestChainOfIssuers(t *testing.T) {
 	kubectl("wait", "--timeout=1m", "--for=condition=Ready=false", "issuer/public")
 	g.Eventually(kubectl).WithArguments("get", "validatingwebhookconfiguration/hook", "-o=jsonpath={.webhooks[0].clientConfig.caBundle}").
 		Should(Equal(base64.StdEncoding.EncodeToString(verified(g, "a.example.com"))))
+
+	g.Eventually(kubectl).WithArguments("get", "validatingwebhookconfiguration/own", "-o=jsonpath={.webhooks[0].clientConfig.caBundle}").
+		Should(Equal(base64.StdEncoding.EncodeToString(e.Config().CAData)))
+	expectRequestsAndLimits(t, dynamic.NewForConfigOrDie(e.TestConfig()), verified(g, "a.example.com"))
 
 	kubectl("patch", "certificate/leaf", "--type=merge", "-p", `{"spec": {"dnsNames": ["b.example.com"]}}`)
 	g.Eventually(func(g Gomega) { verified(g, "b.example.com") }).Should(Succeed())

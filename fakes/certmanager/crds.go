@@ -20,6 +20,7 @@ import (
 )
 
 // crdText leaves the schema open, so that objects written for any release of cert-manager are stored whole.
+// It has the limit on a commonName, because operators that build one from an instance's name run into that.
 const crdText = `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -33,7 +34,15 @@ spec:
     served: true
     storage: true
     subresources: {status: {}}
-    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+    schema:
+      openAPIV3Schema:
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          spec:
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+            properties: {commonName: {type: string, maxLength: 64}}
     additionalPrinterColumns:
     - {name: Ready, type: string, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
 `

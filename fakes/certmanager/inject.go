@@ -15,16 +15,21 @@ import (
 const (
 	fromCertificate = Group + "/inject-ca-from"
 	fromSecret      = Group + "/inject-ca-from-secret"
+	fromAPIServer   = Group + "/inject-apiserver-ca"
 	allowInjection  = Group + "/allow-direct-injection"
 )
 
 // Injects reports whether a webhook configuration or a CRD asks for its caBundle to be filled in.
 func Injects(object metav1.Object) bool {
-	return object.GetAnnotations()[fromCertificate] != "" || object.GetAnnotations()[fromSecret] != ""
+	annotations := object.GetAnnotations()
+	return annotations[fromCertificate] != "" || annotations[fromSecret] != "" || annotations[fromAPIServer] == "true"
 }
 
 // bundleFor returns the authority that an object asks for, or nil if there is none yet.
 func (p *pass) bundleFor(object *unstructured.Unstructured) []byte {
+	if object.GetAnnotations()[fromAPIServer] == "true" {
+		return p.apiserverCA
+	}
 	namespace, name, _ := strings.Cut(object.GetAnnotations()[fromCertificate], "/")
 	if certificate := p.get(certificates, namespace, name); certificate != nil {
 		name, _, _ = unstructured.NestedString(certificate.Object, "spec", "secretName")

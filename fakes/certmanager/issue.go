@@ -34,6 +34,9 @@ type status struct {
 	NotAfter    metav1.Time        `json:"notAfter,omitzero"`
 	RenewalTime metav1.Time        `json:"renewalTime,omitzero"`
 	Revision    int64              `json:"revision,omitempty"`
+	// Certificate and CA are those of a CertificateRequest.
+	Certificate []byte `json:"certificate,omitempty"`
+	CA          []byte `json:"ca,omitempty"`
 }
 
 // decode reads a part of an object into a struct.
@@ -144,6 +147,9 @@ func (p *pass) issue(_ schema.GroupVersionResource, certificate *unstructured.Un
 			return notReady(err)
 		}
 		secret.Data = merged(secret.Data, data)
+	}
+	if err := p.writeOutputs(spec, secret); err != nil {
+		return notReady(err)
 	}
 	if spec.describe(secret, certificate.GetName()); !equality.Semantic.DeepEqual(before, secret) {
 		return p.store(secret) // The pass that sees the Secret reports the Certificate ready.

@@ -17,7 +17,7 @@ func (s certificateSpec) renewalTime(leaf *x509.Certificate) time.Time {
 	case s.RenewBeforePercentage > 0 && s.RenewBeforePercentage < 100:
 		before = life / 100 * time.Duration(s.RenewBeforePercentage)
 	}
-	// cert-manager refuses a life of under an hour. Here no spec is refused, so none may renew without pause.
+	// cert-manager refuses a life of under an hour. Here that is not refused, so none may renew without pause.
 	return leaf.NotBefore.Add(max(life-before, time.Minute)).Truncate(time.Second)
 }
 

@@ -10,13 +10,11 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
-	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
 	"fmt"
 	"net"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,8 +31,8 @@ type certificateSpec struct {
 	SecretTemplate struct{ Labels, Annotations map[string]string }
 	IssuerRef      struct{ Name, Kind, Group string }
 
-	CommonName                                  string
-	Subject                                     struct{ Organizations, OrganizationalUnits []string }
+	CommonName, LiteralSubject                  string
+	Subject                                     subjectSpec
 	DNSNames, IPAddresses, URIs, EmailAddresses []string
 	IsCA                                        bool
 	Usages                                      []string
@@ -44,6 +42,9 @@ type certificateSpec struct {
 		Algorithm, Encoding string
 		Size                int
 	}
+
+	AdditionalOutputFormats []struct{ Type string }
+	Keystores               struct{ PKCS12, JKS keystoreSpec }
 }
 
 // authority is the key pair of a CA Issuer, and the Secret that holds it.
@@ -52,14 +53,10 @@ type authority struct {
 	secret *corev1.Secret
 }
 
-func (s certificateSpec) template(now time.Time) (*x509.Certificate, error) {
-	if s.SecretName == "" {
-		return nil, errors.New("spec.secretName is required")
-	}
+// blank is a certificate with the spec's lifetime and usages, and no names.
+func (s certificateSpec) blank(now time.Time) *x509.Certificate {
 	now = now.Truncate(time.Second)
 	t := &x509.Certificate{
-		Subject:  pkix.Name{CommonName: s.CommonName, Organization: s.Subject.Organizations, OrganizationalUnit: s.Subject.OrganizationalUnits},
-		DNSNames: s.DNSNames, EmailAddresses: s.EmailAddresses,
 		NotBefore: now, NotAfter: now.Add(cmp.Or(s.Duration.Duration, defaultDuration)).Truncate(time.Second),
 		IsCA: s.IsCA, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageKeyEncipherment,
 	}
@@ -70,6 +67,18 @@ func (s certificateSpec) template(now time.Time) (*x509.Certificate, error) {
 		if extended, known := map[string]x509.ExtKeyUsage{"server auth": x509.ExtKeyUsageServerAuth, "client auth": x509.ExtKeyUsageClientAuth}[usage]; known {
 			t.ExtKeyUsage = append(t.ExtKeyUsage, extended)
 		}
+	}
+	return t
+}
+
+func (s certificateSpec) template(now time.Time) (_ *x509.Certificate, err error) {
+	if s.SecretName == "" {
+		return nil, errors.New("spec.secretName is required")
+	}
+	t := s.blank(now)
+	t.DNSNames, t.EmailAddresses = s.DNSNames, s.EmailAddresses
+	if t.RawSubject, err = s.subject(); err != nil {
+		return nil, err
 	}
 	for _, text := range s.IPAddresses {
 		address := net.ParseIP(text)
@@ -91,14 +100,10 @@ func (s certificateSpec) template(now time.Time) (*x509.Certificate, error) {
 // matches reports whether a certificate is what the spec, whose template is given, asks for.
 func (s certificateSpec) matches(template, leaf *x509.Certificate) bool {
 	essence := func(c *x509.Certificate) string {
-		// A subject's values form a set, and come back in another order.
-		return fmt.Sprint(c.Subject.CommonName, sorted(c.Subject.Organization), sorted(c.Subject.OrganizationalUnit),
-			c.DNSNames, c.IPAddresses, c.URIs, c.EmailAddresses, c.IsCA, c.ExtKeyUsage, c.NotAfter.Sub(c.NotBefore))
+		return fmt.Sprint(c.RawSubject, c.DNSNames, c.IPAddresses, c.URIs, c.EmailAddresses, c.IsCA, c.ExtKeyUsage, c.NotAfter.Sub(c.NotBefore))
 	}
 	return essence(template) == essence(leaf) && strings.EqualFold(leaf.PublicKeyAlgorithm.String(), cmp.Or(s.PrivateKey.Algorithm, "RSA"))
 }
-
-func sorted(values []string) []string { return slices.Sorted(slices.Values(values)) }
 
 func (s certificateSpec) newKey() (crypto.Signer, error) {
 	switch algorithm, size := cmp.Or(s.PrivateKey.Algorithm, "RSA"), s.PrivateKey.Size; {
@@ -120,33 +125,43 @@ func (s certificateSpec) sign(template *x509.Certificate, ca *authority) (map[st
 	if err != nil {
 		return nil, err
 	}
-	parent, parentKey := template, crypto.PrivateKey(key)
-	if ca != nil {
-		parent, parentKey = ca.Leaf, ca.PrivateKey
-	}
-	der, err := x509.CreateCertificate(rand.Reader, template, parent, key.Public(), parentKey)
+	template.PublicKey = key.Public()
+	chain, root, err := certify(template, ca, key)
 	if err != nil {
 		return nil, err
 	}
-	chain := encode("CERTIFICATE", der)
-	root := chain
-	if ca != nil {
-		// tls.crt holds the intermediates, and ca.crt the topmost certificate that is known.
-		if root = encode("CERTIFICATE", ca.Leaf.Raw); !bytes.Equal(ca.Leaf.RawSubject, ca.Leaf.RawIssuer) {
-			for _, intermediate := range ca.Certificate.Certificate {
-				chain = append(chain, encode("CERTIFICATE", intermediate)...)
-			}
-			if above := ca.secret.Data["ca.crt"]; len(above) > 0 {
-				root = above
-			}
-		}
-	}
 	keyPEM, err := keyutil.MarshalPrivateKeyToPEM(key)
 	if err != nil || s.PrivateKey.Encoding == "PKCS8" { // Ed25519 has no other encoding.
+		var der []byte
 		der, err = x509.MarshalPKCS8PrivateKey(key)
 		keyPEM = encode("PRIVATE KEY", der)
 	}
 	return map[string][]byte{corev1.TLSCertKey: chain, corev1.TLSPrivateKeyKey: keyPEM, "ca.crt": root}, err
+}
+
+// certify signs a template, which has its public key. With no authority, ownKey signs.
+// The chain holds the intermediates, and root is the topmost certificate that is known.
+func certify(template *x509.Certificate, ca *authority, ownKey crypto.PrivateKey) (chain, root []byte, _ error) {
+	parent, parentKey := template, ownKey
+	if ca != nil {
+		parent, parentKey = ca.Leaf, ca.PrivateKey
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, parent, template.PublicKey, parentKey)
+	if err != nil {
+		return nil, nil, err
+	}
+	if chain = encode("CERTIFICATE", der); ca == nil {
+		return chain, chain, nil
+	}
+	if root = encode("CERTIFICATE", ca.Leaf.Raw); !bytes.Equal(ca.Leaf.RawSubject, ca.Leaf.RawIssuer) {
+		for _, intermediate := range ca.Certificate.Certificate {
+			chain = append(chain, encode("CERTIFICATE", intermediate)...)
+		}
+		if above := ca.secret.Data["ca.crt"]; len(above) > 0 {
+			root = above
+		}
+	}
+	return chain, root, nil
 }
 
 func encode(kind string, der []byte) []byte {
