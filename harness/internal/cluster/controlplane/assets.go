@@ -77,7 +77,7 @@ func Provide(ctx context.Context, progress io.Writer) (string, error) {
 func (c Choice) provide(ctx context.Context, progress io.Writer) (installed, error) {
 	var candidates []installed
 	if dir := os.Getenv(assetsVariable); dir != "" {
-		named, err := inAssets(ctx, dir, c.Version)
+		named, err := inAssets(ctx, unwrap(dir), c.Version)
 		if err != nil || c.Version.admits(named.version) {
 			return named, err
 		}
