@@ -73,8 +73,10 @@ type Problem struct {
 	// Excuses are the sorts of complaint by which the operator has refused an update. If all turn out to be routine, it is a bug.
 	Excuses []string
 	// Waits says what the operator waits for, if that makes the problem unproven.
-	Waits   string
-	Symptom Symptom
+	Waits string
+	// WaitsFromBirth adds that it also waits when one of the history's inputs is simply created.
+	WaitsFromBirth bool
+	Symptom        Symptom
 	// Source, if set, is the file and the line of the operator's code at which it has happened, as the program names them.
 	Source string
 	// omission says that the operator has failed to do something, as opposed to doing something wrong.

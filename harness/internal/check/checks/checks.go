@@ -115,7 +115,7 @@ func (c Check) Judge(in *Case) Verdict {
 			p.Waits = cmp.Or(p.Waits, WaitsFor(in.Record, in.Polls))
 		}
 		if p.Waits != "" {
-			p.Level = reports.Unproven
+			p.Level, p.WaitsFromBirth = reports.Unproven, c.waitsFromBirth(in)
 		}
 	}
 	verdict.Judged = verdict.Judged || verdict.Problems != nil

@@ -9,6 +9,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
+	"github.com/reconform/reconform/reports"
 )
 
 // WaitsFor says what the operator waits for after the last step of a record, or is empty if it has finished its work.
@@ -29,6 +30,8 @@ func WaitsFor(r execute.Record, polls bool) string {
 	case r.Last().Is(history.Delete, history.Instance) && len(rejections(now)) > len(rejections(r.Before().Now())):
 		// What holds up the deletion is a write that no waiting will get accepted.
 		return ""
+	case now.OperandFailure != "" && readiness != diagnose.Ready:
+		return "its operand, as " + reports.Clip(now.OperandFailure, 300)
 	case len(reaches) > 0 && readiness != diagnose.Ready:
 		return reachedFor(reaches[0])
 	case readiness == diagnose.NotReady && (now.Returned || polls):
@@ -41,6 +44,18 @@ func WaitsFor(r execute.Record, polls bool) string {
 		return reachedFor(operandIn(now))
 	}
 	return ""
+}
+
+// waitsFromBirth reports whether the operator also waits with the same input when that is simply created. If it does not wait with the sample,
+// the input is one that its operand cannot work with, such as an unknown flag or another image. An update that breaks the operand is not that.
+func (c Check) waitsFromBirth(in *Case) bool {
+	created := []execute.Record{in.First(in.Birth() + 1)}
+	for _, twin := range c.Twins(in.History) {
+		if twin.Birth() == len(twin.Steps)-1 {
+			created = append(created, in.Twin(twin)...)
+		}
+	}
+	return slices.ContainsFunc(created, func(r execute.Record) bool { return WaitsFor(r, true) != "" })
 }
 
 func reachedFor(target string) string { return target + ", which it tries to reach" }

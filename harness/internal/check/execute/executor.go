@@ -167,6 +167,9 @@ func (x *Executor) Next(ctx context.Context) error {
 		err = x.linger(ctx)
 		x.settle(ctx, frame)
 	}
+	if err == nil && frame.Refusal == nil {
+		err = x.followRequeues(ctx, frame)
+	}
 	if step.Verb != history.Wait {
 		x.signs = x.countSigns()
 	}

@@ -53,6 +53,7 @@ func (x *Executor) observeProcess(f *Frame) {
 	}
 	f.Returned = f.Activity != sandbox.Quiet || x.countSigns() > x.signs
 	f.Reaches, f.Misses = nil, nil
+	f.HasOperands, f.OperandFailure = x.sandbox.HasOperands(), x.sandbox.OperandFailure()
 	var lastWork, lastChange time.Time
 	for _, w := range f.StepWrites() {
 		if w.BySubject() && !w.IsEvent() {

@@ -98,6 +98,9 @@ type Frame struct {
 	// Reaches are the Pods, Services and hosts that it has tried to reach in this step, and Misses the objects that it has not found.
 	Reaches []string
 	Misses  []tap.Ref
+	// HasOperands says that some containers really run. OperandFailure says why one of those does not, or is not ready.
+	HasOperands    bool
+	OperandFailure string
 
 	// Races are those that the detector has reported since the sandbox was opened, if the program has one.
 	Races        []subject.Race

@@ -54,6 +54,30 @@ func (x *Executor) linger(ctx context.Context) error {
 	})
 }
 
+// An operator gets no event when its operand has finished something, so it looks again after a while: mostly within a minute.
+const (
+	requeueWait = 70 * time.Second
+	maxRequeues = 12
+)
+
+// followRequeues lets time pass where operands run, until the operator has changed nothing for a while.
+func (x *Executor) followRequeues(ctx context.Context, frame *Frame) error {
+	for range maxRequeues {
+		if frame.Activity == sandbox.Looping || !x.sandbox.HasOperands() || !x.SkipsTime() || x.sandbox.Err() != nil {
+			break
+		}
+		mark := x.sandbox.Trace.Len()
+		hasChanged := func() bool {
+			return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool { return w.BySubject() && w.Changed && !w.IsEvent() })
+		}
+		err := x.wait(ctx, requeueWait, hasChanged)
+		if x.settle(ctx, frame); err != nil || !hasChanged() {
+			return err
+		}
+	}
+	return nil
+}
+
 // Await replaces the last Frame whenever the operator has acted again, until done is true of the Record or its time is up.
 // That is the patience, or an hour if its clock moves. It returns how long it has waited.
 func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(Record) bool) (_ time.Duration, err error) {

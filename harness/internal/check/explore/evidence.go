@@ -133,10 +133,13 @@ func (k *kind) evidenceIn(result trial.Result) (best reports.Evidence, reason st
 	if refusal := result.Record.Frames[result.Record.Birth()].Refusal; refusal != nil {
 		return reports.NotReached, fmt.Sprintf("its values were refused: %.200s", refusal)
 	}
+	waiting := slices.IndexFunc(result.Sightings, func(s trial.Sighting) bool { return s.Waits != "" })
 	switch {
 	case slices.ContainsFunc(result.Sightings, func(s trial.Sighting) bool { return s.Level == reports.Bug }):
 		return reports.Judged, ""
-	case slices.ContainsFunc(result.Sightings, func(s trial.Sighting) bool { return s.Waits != "" }):
+	case waiting >= 0 && k.baseRun.Now().HasOperands:
+		return reports.NotReached, operatorWaits + " for " + result.Sightings[waiting].Waits
+	case waiting >= 0:
 		return reports.NotReached, operatorWaits
 	case !k.isActive:
 		return reports.NotReached, operatorIdles

@@ -162,6 +162,10 @@ func (e *explorer) publish(found confirmed) {
 }
 
 func (k *kind) addOmission(s suspicion) {
+	// The operand works with the sample and not with this input. Its field is reported as not reached, with the reason.
+	if s.WaitsFromBirth && k.baseRun.Now().HasOperands && k.waits() == "" {
+		return
+	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if !slices.ContainsFunc(k.omissions, func(other suspicion) bool { return other.cause == s.cause }) {
@@ -190,5 +194,6 @@ func (e *explorer) describeWaiting(k *kind) reports.CheckFinding {
 	if more := len(omissions) - maxOmissions; more > 0 {
 		s.Details = append(s.Details, fmt.Sprintf("  and %d more", more))
 	}
+	s.Details = append(s.Details, suggestOperands(s.Record.Now())...)
 	return e.describe(s, idOf("waits "+k.name()))
 }
