@@ -1,7 +1,7 @@
 .PHONY: defective defective-race defects-check scripts-check changes-check stored-cases verdicts-check soak-check bench-check
 
 defective: setup
-	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective
+	$(GO) build -ldflags='-s -w' -o bin/ ./examples/cache-operator/test/defective ./examples/cache-operator/test/server
 
 defective-race:
 	$(GO) build -race -ldflags='-s -w' -o bin/defective-race ./examples/cache-operator/test/defective

@@ -54,7 +54,11 @@ func (r row) subjectFile(t *testing.T, known []string) string {
 		accepted = append(accepted, map[string]string{"id": id, "reason": "It was found in the first run."})
 	}
 	hints := map[string]any{"ignore": ignore, "values": r.values}
-	text, err := yaml.Marshal(map[string]any{"hints": hints, "knownFindings": accepted, "realTime": r.realTime})
+	settings := map[string]any{"hints": hints, "knownFindings": accepted, "realTime": r.realTime}
+	if r.runsServer {
+		settings["operands"] = []map[string]any{{"container": "server", "command": []string{filepath.Join(filepath.Dir(defective()), "server")}}}
+	}
+	text, err := yaml.Marshal(settings)
 	must(t, err)
 	return string(text)
 }

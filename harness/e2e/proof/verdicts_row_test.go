@@ -40,7 +40,9 @@ type row struct {
 	budget string
 	// realTime keeps the clock from being moved.
 	realTime bool
-	want     outcome
+	// runsServer makes the example's stand-in for its server an operand.
+	runsServer bool
+	want       outcome
 	// cases are runs of the written cases.
 	cases []keptCase
 }

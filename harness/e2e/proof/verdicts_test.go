@@ -11,7 +11,7 @@ import (
 // TestVerdicts runs `reconform check` on the defective operator. A row whose name has "twin" in it is
 // a true bug that the rule which makes its namesake pass could hide.
 func TestVerdicts(t *testing.T) {
-	rows := slices.Concat(hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers, wiring, stalls, fates, furtherInputs)
+	rows := slices.Concat(hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers, wiring, stalls, fates, furtherInputs, operandRows)
 	for _, row := range rows {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()
@@ -166,7 +166,7 @@ var unfinishedRuns = []row{{
 	want: outcome{verdict: "incomplete", incomplete: "site-settings"}.besides("unproven"),
 }, {
 	name: "waits-for-operand", quirks: "answering-operand", checks: "update", vary: "replicas,evictionPolicy,extraArgs",
-	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, `\.svc|service`}}},
+	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, `(?s)\.svc.*operands:\s+- image: "\*\w+:\*"\s+command: \[PROGRAM`}}},
 }, {
 	name: "waits-for-operand-twin", defects: "cleanup,lfu-panic", quirks: "answering-operand",
 	checks: "cleanup,panic", vary: "evictionPolicy",

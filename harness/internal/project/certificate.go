@@ -30,25 +30,18 @@ func (p *Project) provideCertificate(c *corev1.Container) error {
 		return err
 	}
 	files := map[string][]byte{"tls.crt": cert, "tls.key": key, "ca.crt": cert}
-	added, mounted, atDefaultDir := false, false, false
-	for _, m := range c.VolumeMounts {
-		for _, volume := range p.Workload.Spec.Template.Spec.Volumes {
-			if volume.Name != m.Name {
-				continue
+	secrets, atDefaultDir := certificatesOf(p.Workload, c)
+	for _, server := range p.WebhookServers {
+		more, _ := certificatesOf(server.workload, server.container)
+		secrets = append(secrets, more...)
+	}
+	added, mounted := false, len(secrets) > 0
+	for _, s := range secrets {
+		if !ptr.Deref(s.Optional, false) && !p.makesSecret(s.SecretName) {
+			if err := p.addSecret(s, files); err != nil {
+				return err
 			}
-			target := path.Clean(m.MountPath)
-			atDefaultDir = atDefaultDir || strings.HasPrefix(target+"/", kubelet.DefaultCertDir+"/") ||
-				volume.EmptyDir == nil && strings.HasPrefix(kubelet.DefaultCertDir, target+"/")
-			s := volume.Secret
-			if s == nil || !certificateName.MatchString(s.SecretName+volume.Name+target) {
-				continue
-			}
-			if mounted = true; !ptr.Deref(s.Optional, false) && !p.makesSecret(s.SecretName) {
-				if err := p.addSecret(s, files); err != nil {
-					return err
-				}
-				added = true
-			}
+			added = true
 		}
 	}
 	if !atDefaultDir {
@@ -66,6 +59,25 @@ func (p *Project) provideCertificate(c *corev1.Container) error {
 		}
 	}
 	return nil
+}
+
+// certificatesOf lists the Secrets that a container mounts and that look like certificates.
+// atDefaultDir says that some volume is where controller-runtime looks for one.
+func certificatesOf(w *kubelet.Workload, c *corev1.Container) (secrets []*corev1.SecretVolumeSource, atDefaultDir bool) {
+	for _, m := range c.VolumeMounts {
+		for _, volume := range w.Spec.Template.Spec.Volumes {
+			if volume.Name != m.Name {
+				continue
+			}
+			target := path.Clean(m.MountPath)
+			atDefaultDir = atDefaultDir || strings.HasPrefix(target+"/", kubelet.DefaultCertDir+"/") ||
+				volume.EmptyDir == nil && strings.HasPrefix(kubelet.DefaultCertDir, target+"/")
+			if s := volume.Secret; s != nil && certificateName.MatchString(s.SecretName+volume.Name+target) {
+				secrets = append(secrets, s)
+			}
+		}
+	}
+	return secrets, atDefaultDir
 }
 
 // makesSecret reports whether installing the manifests brings about a Secret in the operator's namespace.

@@ -42,6 +42,9 @@ func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error
 		return errors.New("--cert-manager: the stand-in brings its own CRDs, so the manifests may not have cert-manager's")
 	}
 	p.CertManager = !defined && ptr.Deref(asked, suiteUsesCertManager || slices.ContainsFunc(p.Manifests, mentionsCertManager))
+	if err := p.findWebhookServers(c); err != nil {
+		return err
+	}
 	return p.provideCertificate(c)
 }
 

@@ -73,11 +73,7 @@ func (p *Project) chooseOperator() (*corev1.Container, error) {
 		return nil, err
 	}
 	p.Workload.Namespace = cmp.Or(p.Workload.Namespace, s.Namespace, metav1.NamespaceDefault)
-	for _, w := range workloads {
-		if w != p.Workload {
-			p.notef("%s %s gets fake Pods: only one container is run", w.Kind, w.Name)
-		}
-	}
+
 	template := p.Workload.Spec.Template
 	if len(template.Spec.Containers) == 0 {
 		return nil, fmt.Errorf("the operator's %s has no container", p.Workload)

@@ -73,6 +73,8 @@ type Project struct {
 	// Workload is the operator's, and Container says how to run its container.
 	Workload  *kubelet.Workload
 	Container kubelet.Container
+	// WebhookServers are further containers of the manifests that have to run.
+	WebhookServers []WebhookServer
 	// Bare is set for a subject that has no repository. There is then no Workload.
 	Bare *Bare
 	// Samples come in the order of their trustworthiness. The apiserver may still refuse any of them.
@@ -133,6 +135,9 @@ func (p *Project) prepare(ctx context.Context, o Options) (err error) {
 		if p.Container.Program, err = p.target.Build(ctx, p.Dir, o.Progress); err != nil {
 			return err
 		}
+	}
+	if err := p.buildWebhookServers(ctx, o.Progress); err != nil {
+		return err
 	}
 	return p.instrument(o)
 }

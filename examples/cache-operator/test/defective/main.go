@@ -32,6 +32,7 @@ var defects = map[string]change{
 	"lagging-status":       laggingStatus,
 	"appended-args":        appendedArgs,
 	"appended-env":         appendedEnv,
+	"repeated-argument":    repeatedArgument,
 	"map-order":            mapOrder,
 	"leftover-config":      leftoverConfig,
 	"ownerless-secret":     ownerlessSecret,

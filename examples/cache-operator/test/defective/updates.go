@@ -30,6 +30,15 @@ func fixedChecksum(s *steps, _ steps) {
 	})
 }
 
+// repeatedArgument gives the servers of a Cache that has been updated their first argument twice, which they do not take.
+func repeatedArgument(s *steps, _ steps) {
+	editDeployment(s, func(cache *cachev1.Cache, _, deployment *appsv1.Deployment) {
+		if server := &deployment.Spec.Template.Spec.Containers[0]; cache.Generation > 1 {
+			server.Args = append(server.Args, server.Args[0])
+		}
+	})
+}
+
 // fixedSettings adds and removes the keys of spec.settings, and never changes the value of one.
 func fixedSettings(s *steps, sound steps) {
 	spec := withExtraSpec(s)

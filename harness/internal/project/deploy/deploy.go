@@ -136,6 +136,9 @@ func (r *Running) Swap(ctx context.Context, next *project.Project) error {
 		r.Process.User = next.User()
 	}
 	if err = r.awaitStart(ctx, in); err == nil {
+		err = r.awaitWebhookServers(ctx, next)
+	}
+	if err == nil {
 		err = r.apply(ctx, late...)
 	}
 	if err != nil {

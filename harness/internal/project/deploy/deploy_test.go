@@ -204,7 +204,7 @@ func (f *fixture) ask(path string) string {
 func (f *fixture) apply(text string) error {
 	objects, err := manifest.Parse("test", []byte(text))
 	f.Expect(err).NotTo(HaveOccurred())
-	return shared.Main().Direct.Apply(f.t.Context(), objects[0].Unstructured, f.Namespace)
+	return f.env.Main().Direct.Apply(f.t.Context(), objects[0].Unstructured, f.Namespace)
 }
 
 func TestItGetsWhatItsPodWould(t *testing.T) {

@@ -132,6 +132,8 @@ func mend(cause string, p *project.Project) string {
 	case missingFile.MatchString(cause):
 		m := missingFile.FindStringSubmatch(cause)
 		return mendFile(m[1]+m[2], p)
+	case strings.Contains(cause, "read-only file system"):
+		return "Its container has a read-only root, or that volume is read-only. In a cluster it would fail in the same way; give it an emptyDir there."
 	case denial.MatchString(cause):
 		return "The roles in its manifests do not allow that. Mend them, or add a role with --install PATH."
 	case missingKind.MatchString(cause) && strings.Contains(cause, "cert-manager.io") && !p.CertManager:

@@ -80,7 +80,7 @@ func (r *Running) install(ctx context.Context, p *project.Project) (_ *instance,
 	}
 	k, err := kubelet.Start(ctx, kubelet.Options{
 		Container: p.Container, Client: r.env.Main().Direct, Dir: dir, Isolated: p.Isolated, MakePod: r.env.Fakes.NoWorkloads,
-		Reached: r.Process.NoteReach, ServeAPI: r.env.Main().Tap.Serve, Node: r.node,
+		Reached: r.Process.NoteReach, ServeAPI: r.env.Main().Tap.Serve, Node: r.nodeOf(p),
 	})
 	if err != nil {
 		return nil, nil, err

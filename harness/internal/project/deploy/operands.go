@@ -18,7 +18,7 @@ import (
 
 // startOperands has the project's operands run from now on. It comes before anything is installed.
 func (r *Running) startOperands(ctx context.Context, p *project.Project) (err error) {
-	if len(p.File.Operands) == 0 {
+	if len(p.Operands()) == 0 {
 		return nil
 	}
 	e := r.env
@@ -27,7 +27,7 @@ func (r *Running) startOperands(ctx context.Context, p *project.Project) (err er
 	}
 	releases := slices.DeleteFunc([]*project.Project{p, p.Older}, func(release *project.Project) bool { return release == nil })
 	r.node, err = kubelet.StartNode(ctx, kubelet.NodeOptions{
-		Operands: p.File.Operands, Home: p.Container.Home,
+		Operands: p.Operands(), Home: p.Container.Home,
 		IsOperator: func(pod *corev1.Pod) bool {
 			return slices.ContainsFunc(releases, func(release *project.Project) bool { return isOperatorOf(release, pod) })
 		},
@@ -40,6 +40,14 @@ func (r *Running) startOperands(ctx context.Context, p *project.Project) (err er
 		e.RunOperands(r.node)
 	}
 	return err
+}
+
+// nodeOf returns the Node whose Pods the operator can reach, or nil. It has no business with those that only serve its webhooks.
+func (r *Running) nodeOf(p *project.Project) *kubelet.Node {
+	if len(p.File.Operands) == 0 {
+		return nil
+	}
+	return r.node
 }
 
 func isOperatorOf(p *project.Project, pod *corev1.Pod) bool {

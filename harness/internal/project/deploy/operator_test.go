@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -21,6 +22,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
@@ -97,6 +99,26 @@ func actAsOperator(args []string) {
 		return string(text), err
 	})
 	answer("/dial", func(address string) (string, error) { _, err := net.Dial("tcp", address); return "connected", err })
+	answer("/get", func(url string) (string, error) {
+		transport := &http.Transport{DisableKeepAlives: true}
+		if strings.HasPrefix(url, "https:") {
+			transport.TLSClientConfig, _ = rest.TLSConfigFor(config) // The watch above has used it.
+		}
+		response, err := (&http.Client{Transport: transport, Timeout: time.Minute}).Get(url)
+		if err != nil {
+			return "", err
+		}
+		defer response.Body.Close()
+		text, err := io.ReadAll(response.Body)
+		return string(text), err
+	})
+	http.HandleFunc("/peer", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RemoteAddr) })
+	answer("/write", func(path string) (string, error) {
+		return "written", os.WriteFile(path, []byte(os.Getenv("UID")), 0o644)
+	})
+	turnstile := make(chan string)
+	answer("/hold", func(string) (string, error) { log.Print("holding"); return <-turnstile, nil })
+	answer("/release", func(text string) (string, error) { turnstile <- text; return "", nil })
 	answer("/list", func(resource string) (string, error) {
 		_, err := core(resource).List(context.Background(), metav1.ListOptions{})
 		return "listed", err
@@ -113,7 +135,7 @@ func actAsOperator(args []string) {
 	if *webhook {
 		dir := os.TempDir() + "/k8s-webhook-server/serving-certs/"
 		go func() {
-			must(http.ListenAndServeTLS("127.0.0.1:9443", dir+"tls.crt", dir+"tls.key", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			must(http.ListenAndServeTLS(cmp.Or(os.Getenv("POD_IP"), "127.0.0.1")+":9443", dir+"tls.crt", dir+"tls.key", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 				http.Error(w, "the operator was called", http.StatusInternalServerError)
 			})))
 		}()

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net"
 	"regexp"
 	"slices"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/cluster/services"
 	"github.com/reconform/reconform/harness/internal/project/kubelet"
 	"github.com/reconform/reconform/harness/internal/sandbox/subject"
+	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
 // readiness decides when one start is complete: the probe passes, the
@@ -100,7 +102,7 @@ func electsLeader(args []string) (on bool) {
 func (r *readiness) checkWebhooks(ctx context.Context) error {
 	if known := r.knownRoutes(); known != nil {
 		// Only a certificate that is refused can mean that the webhooks have changed.
-		if err := r.shakeHands(ctx, known); !errors.Is(err, errCertificate) || time.Since(r.read) < limits.Time.Sync {
+		if err := shakeHands(ctx, known, r.launch.Dial); !errors.Is(err, errCertificate) || time.Since(r.read) < limits.Time.Sync {
 			return err
 		}
 	}
@@ -113,13 +115,13 @@ func (r *readiness) checkWebhooks(ctx context.Context) error {
 	r.mu.Lock()
 	r.routes = routes
 	r.mu.Unlock()
-	return r.shakeHands(ctx, routes)
+	return shakeHands(ctx, routes, r.launch.Dial)
 }
 
 var errCertificate = errors.New("the apiserver would refuse its certificate")
 
 // shakeHands connects to each webhook as the apiserver would.
-func (r *readiness) shakeHands(ctx context.Context, routes []services.Route) error {
+func shakeHands(ctx context.Context, routes []services.Route, dial func(context.Context, intstr.IntOrString) (net.Conn, error)) error {
 	ctx, cancel := context.WithTimeout(ctx, limits.Time.FirstWatch)
 	defer cancel()
 	tried := map[string]bool{}
@@ -129,7 +131,7 @@ func (r *readiness) shakeHands(ctx context.Context, routes []services.Route) err
 			continue
 		}
 		tried[key] = true
-		conn, err := r.launch.Dial(ctx, route.Target.TargetPort)
+		conn, err := dial(ctx, route.Target.TargetPort)
 		if err != nil {
 			return fmt.Errorf("%s calls it through Service %s, and %w", route.Hook, route.Service, err)
 		}

@@ -36,7 +36,7 @@ var sideFolders = []string{"vendor", "testdata", "node_modules", "hack", "test",
 // Find chooses the main package of the project in dir. names are what the
 // manifests call the program, such as its command and its image, the most telling first.
 func Find(dir string, image Image, names []string) (Target, error) {
-	mains := mainPackages(dir)
+	mains := MainPackages(dir)
 	if len(mains) == 0 {
 		return Target{}, fmt.Errorf("%s has no Go main package; build the operator yourself and name it with --bin PATH", dir)
 	}
@@ -135,7 +135,8 @@ func Relative(folder string) string {
 	return "./" + folder
 }
 
-func mainPackages(dir string) (mains []string) {
+// MainPackages lists those of a project that may be its programs, as `go build` takes them.
+func MainPackages(dir string) (mains []string) {
 	walk(dir, func(within string, entry fs.DirEntry) {
 		if !entry.IsDir() {
 			return

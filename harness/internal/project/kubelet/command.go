@@ -10,7 +10,7 @@ import (
 )
 
 // arguments is the container's whole command line. Its first word stands for the program.
-func (k *Kubelet) arguments(c *corev1.Container, v variables) ([]string, error) {
+func (k Container) arguments(c *corev1.Container, v variables) ([]string, error) {
 	command, args := c.Command, c.Args
 	switch {
 	case len(k.Command) > 0:

@@ -195,9 +195,11 @@ func (c *container) start() (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	image := ptr.Deref(c.operand.Own, Container{})
 	in := &instance{log: newContainerLog(), command: netns.Command{
-		Container: c.Name, Files: new(d.files(c.Container, append(mounts, program.mounts...))), Dir: cmp.Or(c.WorkingDir, "/"),
-		Program: program.inside, Args: program.commandLine(name), Env: runtimeVariables(d.pod, program.path).with(env).entries(),
+		Container: c.Name, Files: new(d.files(c.Container, append(image.withFiles(mounts), program.mounts...))),
+		Program: program.inside, Args: program.commandLine(name), Dir: cmp.Or(c.WorkingDir, image.WorkDir, "/"),
+		Env: runtimeVariables(d.pod, program.path).with(image.imageVariables()).with(env).entries(),
 	}}
 	in.process, err = c.spawn(in.command, streams{out: in.log, errs: in.log}, in.log.end)
 	return in, err

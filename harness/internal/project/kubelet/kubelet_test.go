@@ -29,9 +29,11 @@ func TestArguments(t *testing.T) {
 		"variables":                     {command: words("/op $(A) $$(A) $(B) $A"), want: "/op 1 $(A) $(B) $A"},
 		"a shell that only starts it":   {command: []string{"/bin/sh", "-c", "exec /op --a='b c'"}, want: "/op --a=b c"},
 		"the user's command, then args": {image: Container{Command: words("op --mine"), Args: words("--more")}, command: words("sh -c a;b"), want: "op --mine --more"},
+		"tini":                          {image: Container{Entrypoint: words("/sbin/tini -g -p SIGTERM -- /op")}, args: words("--a"), want: "/op --a"},
+		"env behind dumb-init":          {command: words("dumb-init /usr/bin/env B=2 /op C=3"), want: "/op C=3"},
 		"a script":                      {command: []string{"sh", "-c", "setup && /op"}, want: "project.command"},
 	} {
-		got, err := (&Kubelet{Options: Options{Container: c.image}}).arguments(&corev1.Container{Command: c.command, Args: c.args}, variables{"A": "1"})
+		got, err := c.image.arguments(&corev1.Container{Command: c.command, Args: c.args}, variables{"A": "1"})
 		if err == nil && strings.Join(got, " ") != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %q (%v), want %s", name, got, err, c.want)
 		}
@@ -87,7 +89,7 @@ func TestLocalize(t *testing.T) {
 func TestLinkWritesNothingIntoAMount(t *testing.T) {
 	users, root := t.TempDir(), t.TempDir()
 	own := files{"in/a": []byte("a")}
-	if err := own.write(users); err != nil {
+	if err := own.write(users, plainMode); err != nil {
 		t.Fatal(err)
 	}
 	for _, m := range []netns.Mount{{Source: users, Target: "/data"}, {Source: users + "/in/a", Target: "/data/in/b"}} {

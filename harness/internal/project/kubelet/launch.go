@@ -80,12 +80,7 @@ func (l *Launch) plan(ctx context.Context) (p plan, err error) {
 		return p, err
 	}
 	l.Args, l.pod = p.args, p.data.pod
-	p.workDir, p.env = cmp.Or(c.WorkingDir, k.WorkDir, "/"), runtimeVariables(l.pod, systemPath)
-	for _, entry := range k.ImageEnv {
-		name, value, _ := strings.Cut(entry, "=")
-		p.env[name] = value
-	}
-	p.env = p.env.with(declared)
+	p.workDir, p.env = cmp.Or(c.WorkingDir, k.WorkDir, "/"), runtimeVariables(l.pod, systemPath).with(k.imageVariables()).with(declared)
 	if p.mounts, err = p.data.mounts(ctx, c, declared, l.dir); err != nil {
 		return p, err
 	}
@@ -121,11 +116,24 @@ func (l *Launch) supply(mounts []netns.Mount) (_ []netns.Mount, err error) {
 	if dir := l.k.Env["GOCOVERDIR"]; filepath.IsAbs(dir) {
 		mounts = append(mounts, netns.Mount{Source: dir, Target: dir, Writable: true})
 	}
-	for _, target := range slices.Sorted(maps.Keys(l.k.Files)) {
+	return l.k.withFiles(mounts), err
+}
+
+func (k Container) withFiles(mounts []netns.Mount) []netns.Mount {
+	for _, target := range slices.Sorted(maps.Keys(k.Files)) {
 		mounts = slices.DeleteFunc(mounts, func(m netns.Mount) bool { return m.Target == filepath.Clean(target) })
-		mounts = append(mounts, netns.Mount{Source: l.k.Files[target], Target: target})
+		mounts = append(mounts, netns.Mount{Source: k.Files[target], Target: target})
 	}
-	return mounts, err
+	return mounts
+}
+
+func (k Container) imageVariables() variables {
+	v := variables{}
+	for _, entry := range k.ImageEnv {
+		name, value, _ := strings.Cut(entry, "=")
+		v[name] = value
+	}
+	return v
 }
 
 func (l *Launch) isolate(p plan) (err error) {

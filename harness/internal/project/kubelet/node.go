@@ -180,7 +180,7 @@ func (n *Node) Forget(uid types.UID) {
 }
 
 func (n *Node) operandFor(c *corev1.Container) *Operand {
-	if i := slices.IndexFunc(n.Operands, func(o Operand) bool { return o.matches(c) }); i >= 0 {
+	if i := slices.IndexFunc(n.Operands, func(o Operand) bool { return o.Matches(c) }); i >= 0 {
 		return &n.Operands[i]
 	}
 	return nil
@@ -216,8 +216,10 @@ func (n *Node) Runs(pod types.NamespacedName, container string) bool {
 	return n.find(pod, container) != nil
 }
 
-// Has reports whether a namespace has operands. The empty one stands for all, as in AtWork and Failure.
-func (n *Node) Has(namespace string) bool { return len(n.workersIn(namespace)) > 0 }
+// Has reports whether a namespace has operands, the project's own containers aside. The empty one stands for all, as in AtWork and Failure.
+func (n *Node) Has(namespace string) bool {
+	return slices.ContainsFunc(n.workersIn(namespace), func(w *worker) bool { return w.containers[0].operand.Own == nil })
+}
 
 // AtWork reports whether an operand is starting or stopping, owes the operator an answer, or computes after either.
 func (n *Node) AtWork(namespace string) bool {

@@ -20,6 +20,8 @@ type Operand struct {
 	Container string `yaml:"container"`
 	// Command, if set, replaces the container's command. Its arguments stay.
 	Command []string `yaml:"command"`
+	// Own is set for a further container of the project's own manifests, whose program is built as the operator's is.
+	Own *Container `yaml:"-"`
 }
 
 // CheckPattern says what is wrong with an Operand's pattern, or returns nil.
@@ -28,7 +30,8 @@ func CheckPattern(pattern string) error {
 	return err
 }
 
-func (o Operand) matches(c *corev1.Container) bool {
+// Matches reports whether a container is one of the Operand's.
+func (o Operand) Matches(c *corev1.Container) bool {
 	fits := func(pattern, text string) bool { return pattern == "" || glob.MustCompile(pattern).Match(text) }
 	return fits(o.Image, c.Image) && fits(o.Container, c.Name)
 }
@@ -38,29 +41,17 @@ type programError struct{ error }
 
 // program returns what to run for a container. home is the project's folder.
 func (o Operand) program(c *corev1.Container, env variables, home string) (_ shown, name string, err error) {
-	words := slices.Concat(o.Command, env.expandAll(c.Args))
-	if o.Command == nil {
-		if len(c.Command) == 0 {
-			return shown{}, "", programError{errors.New("it leaves its command to its image; give the operand a command in reconform.yaml")}
-		}
-		// The command comes from the cluster, so it may name a program on the PATH, and no file of the user's.
-		words, home = Unwrap(env.expandAll(slices.Concat(c.Command, c.Args)), env), os.DevNull
-	}
-	found := words[0]
-	if o.Command == nil {
-		found, err = exec.LookPath(path.Base(words[0]))
-	}
-	isMounted := func(m corev1.VolumeMount) bool {
-		relative, err := filepath.Rel(m.MountPath, words[0])
-		return err == nil && filepath.IsLocal(relative)
-	}
-	s := shown{inside: words[0], args: words[1:]}
+	var s shown
 	switch {
-	case o.Command == nil && slices.ContainsFunc(c.VolumeMounts, isMounted):
-	case err != nil:
-		return s, "", programError{fmt.Errorf("its program %s is not on the PATH; install it, or give the operand a command in reconform.yaml", path.Base(words[0]))}
+	case o.Own != nil:
+		s, name, err = o.Own.asOperand(c, env)
+	case o.Command != nil:
+		s, name = show(o.Command[0], slices.Concat(o.Command[1:], env.expandAll(c.Args)), home), o.Command[0]
 	default:
-		s = show(found, words[1:], home)
+		s, name, err = commandOf(c, env)
+	}
+	if err != nil {
+		return s, "", programError{err}
 	}
 	// Its scripts and probes may call any program that the user could.
 	own := s.path
@@ -70,5 +61,35 @@ func (o Operand) program(c *corev1.Container, env variables, home string) (_ sho
 		}
 	}
 	s.path = slices.Concat(own, systemPath, s.path[len(own):])
-	return s, words[0], nil
+	return s, name, nil
+}
+
+const giveCommand = "give the operand a command in reconform.yaml"
+
+// commandOf finds a container's own command. That comes from the cluster, so it may name a program on the PATH, and no file of the user's.
+func commandOf(c *corev1.Container, env variables) (_ shown, name string, _ error) {
+	if len(c.Command) == 0 {
+		return shown{}, "", errors.New("it leaves its command to its image; " + giveCommand)
+	}
+	words := Unwrap(env.expandAll(slices.Concat(c.Command, c.Args)), env)
+	holdsIt := func(m corev1.VolumeMount) bool {
+		relative, err := filepath.Rel(m.MountPath, words[0])
+		return err == nil && filepath.IsLocal(relative)
+	}
+	if slices.ContainsFunc(c.VolumeMounts, holdsIt) {
+		return shown{inside: words[0], args: words[1:]}, words[0], nil
+	}
+	found, err := exec.LookPath(path.Base(words[0]))
+	if err != nil {
+		return shown{}, "", fmt.Errorf("its program %s is not on the PATH; install it, or %s", path.Base(words[0]), giveCommand)
+	}
+	return show(found, words[1:], os.DevNull), words[0], nil
+}
+
+func (k Container) asOperand(c *corev1.Container, env variables) (_ shown, name string, _ error) {
+	words, err := k.arguments(c, env)
+	if err != nil {
+		return shown{}, "", fmt.Errorf("its command is a shell script; %s", giveCommand)
+	}
+	return show(k.Program, words[1:], k.Home), words[0], nil
 }
