@@ -4,26 +4,29 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"crypto/sha512"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing/fstest"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-// releaseArchive holds scripts that run the real control plane.
 func releaseArchive() []byte {
 	programs := fstest.MapFS{}
 	for _, name := range []string{"etcd", "kube-apiserver", "kubectl"} {
-		programs[name] = &fstest.MapFile{Mode: 0o755, Data: fmt.Appendf(nil, "#!/bin/sh\nexec '%s' \"$@\"\n", filepath.Join(assets, name))}
+		programs["controller-tools/envtest/"+name] = &fstest.MapFile{Mode: 0o755, Data: []byte("the program " + name)}
 	}
 	var archive bytes.Buffer
 	zipper := gzip.NewWriter(&archive)
@@ -35,6 +38,8 @@ func releaseArchive() []byte {
 var _ = Describe("a download", func() {
 	var mirror string
 	var requests atomic.Int32
+	// onStall is called when the archive of the index /stalls has begun, and stops.
+	var onStall func()
 
 	BeforeEach(func() {
 		useEmptyCache()
@@ -43,7 +48,16 @@ var _ = Describe("a download", func() {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			requests.Add(1)
 			sum := sha512.Sum512(archive)
+			link := "/archive"
 			switch r.URL.Path {
+			case "/stalls":
+				link = "/half"
+			case "/half":
+				_, _ = w.Write(archive[:len(archive)/2])
+				_ = http.NewResponseController(w).Flush()
+				onStall()
+				<-r.Context().Done()
+				return
 			case "/archive":
 				_, _ = w.Write(archive)
 				return
@@ -57,7 +71,7 @@ var _ = Describe("a download", func() {
 			}
 			fmt.Fprintln(w, "releases:\n  v1.41.0: {envtest-v1.41.0-plan9-mips.tar.gz: {hash: x}}")
 			for _, v := range []string{"v1.35.0", "v1.36.2", "v1.36.10", "v1.40.0-alpha.1"} {
-				fmt.Fprintf(w, "  %s: {envtest-%[1]s%s.tar.gz: {hash: %x, selfLink: 'http://%s/archive'}}\n", v, platform, sum, r.Host)
+				fmt.Fprintf(w, "  %s: {envtest-%[1]s%s.tar.gz: {hash: %x, selfLink: 'http://%s'}}\n", v, platform, sum, r.Host+link)
 			}
 		}))
 		DeferCleanup(server.Close)
@@ -69,10 +83,11 @@ var _ = Describe("a download", func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(dir).To(HaveSuffix("v1.36.10"))
 		Expect(Provide(ctx, io.Discard)).To(Equal(dir))
+		Expect(os.ReadFile(filepath.Join(dir, "kubectl"))).To(BeEquivalentTo("the program kubectl"))
 	})
 
 	It("takes the newest of a series", func(ctx SpecContext) {
-		Expect(resolve(ctx, mirror, mustParse("1.35"), io.Discard)).To(Equal(mustParse("1.35.0")))
+		Expect(resolve(ctx, mirror, mustParse("1.35"), io.Discard)).To(WithTransform(func(o offer) string { return o.version.String() }, Equal("1.35.0")))
 	})
 
 	It("lists the choices for a version that the index lacks", func(ctx SpecContext) {
@@ -89,6 +104,24 @@ var _ = Describe("a download", func() {
 		Entry("without an index", "/down", "503"),
 		Entry("from an empty index", "/empty", "has none for"),
 	)
+
+	It("ends when it is interrupted", func(ctx SpecContext) {
+		interrupted, interrupt := context.WithCancel(ctx)
+		onStall = interrupt
+		_, err := Download(interrupted, mirror+"/stalls", Version{}, io.Discard)
+		Expect(err).To(MatchError(context.Canceled))
+		Expect(inCache()).To(BeEmpty())
+	}, SpecTimeout(stallLimit/2))
+
+	It("gives up on a server that has stalled", func(ctx SpecContext) {
+		onStall = func() {}
+		release, err := resolve(ctx, mirror+"/stalls", Version{}, io.Discard)
+		Expect(err).NotTo(HaveOccurred())
+		link, err := url.Parse(release.archive.SelfLink)
+		Expect(err).NotTo(HaveOccurred())
+		_, err = fetch(ctx, link, maxArchiveBytes, 50*time.Millisecond)
+		Expect(err).To(MatchError(ContainSubstring("/half has sent nothing for 50ms")))
+	}, SpecTimeout(stallLimit/2))
 
 	It("asks for nothing if the very release is cached, and makes do with it if the index is down", func(ctx SpecContext) {
 		entry, err := cached(ctx, mustParse("1.36.2"), io.Discard, fillWithStubs)
