@@ -42,6 +42,7 @@ runs:
         BASE: ${{ inputs.base }}
         COMMAND: ${{ inputs.command }}
         COMMENT: ${{ inputs.comment }}
+        NAME: ${{ inputs.artifact }}
         SARIF: ${{ inputs.sarif }}
       run: |
         refuse() { echo "::error::$1" && exit 2; }
@@ -57,8 +58,13 @@ runs:
         [[ $SARIF != true || $COMMAND == check ]] || refuse "The input sarif is for the command check."
         # A branch's name does not say which code this is, so the cache goes by the content.
         cd "$GITHUB_ACTION_PATH"
-        source=$(find go.* fakes harness internal kong-mock reports scenarios -type f -exec shasum -a 256 {} + | LC_ALL=C sort | shasum -a 256)
+        sum=(sha256sum)
+        command -v sha256sum > /dev/null || sum=(shasum -a 256)
+        source=$(find go.* fakes harness internal kong-mock reports scenarios -type f -exec "${sum[@]}" {} + | LC_ALL=C sort | "${sum[@]}")
         echo "source=${source%% *}" >> "$GITHUB_OUTPUT"
+        # A comment's marker has a digest of the artifact's name, as the name itself could end the HTML comment.
+        digest=$(printf '%s\n' "$GITHUB_WORKFLOW" "$NAME" | "${sum[@]}")
+        echo "marker=<!-- reconform ${digest:0:16} -->" >> "$GITHUB_OUTPUT"
         echo "out=$(mktemp -d "$RUNNER_TEMP/reconform-out.XXXXXX")" >> "$GITHUB_OUTPUT"
 
     - name: Fetch the base
@@ -155,8 +161,11 @@ runs:
       run: |
         ban=kernel.apparmor_restrict_unprivileged_userns
         if [ "$ALLOW" = true ] && [ "$(sysctl -n "$ban" 2>/dev/null)" = 1 ]; then
-          sudo -n sysctl "$ban=0"
-          trap 'sudo -n sysctl "$ban=1"' EXIT
+          if sudo -n sysctl "$ban=0"; then
+            trap 'sudo -n sysctl "$ban=1"' EXIT
+          else
+            echo "::warning::The ban on user namespaces stays, as sudo was refused. If reconform needs them, it will say so."
+          fi
         fi
         read -ra args <<< "${ARGS//$'\n'/ }"
         "$RUNNER_TEMP/reconform-bin/reconform" "$COMMAND" "${args[@]}" ${BASE:+--base "$BASE"} --out "$OUT"
@@ -169,6 +178,8 @@ runs:
       run: if [ -f "$OUT/summary.md" ]; then cat "$OUT/summary.md" >> "$GITHUB_STEP_SUMMARY"; fi
     - name: Upload the reports
       if: always() && steps.prepare.outputs.out != ''
+      # GitHub Enterprise Server refuses this version, and github.com the one before it.
+      continue-on-error: ${{ github.server_url != 'https://github.com' }}
       uses: actions/upload-artifact@v4
       with:
         name: ${{ inputs.artifact }}
@@ -182,14 +193,11 @@ runs:
       shell: bash
       env:
         GH_TOKEN: ${{ github.token }}
-        NAME: ${{ inputs.artifact }}
+        MARKER: ${{ steps.prepare.outputs.marker }}
         NUMBER: ${{ github.event.pull_request.number }}
         OUT: ${{ steps.prepare.outputs.out }}
       run: |
         give_up() { echo "::warning::The comment was not posted. It needs gh and the permission pull-requests: write, which a fork's pull request lacks." && exit 0; }
-        # The marker has a digest of the name, as the name itself could end the HTML comment.
-        digest=$(printf '%s\n' "$GITHUB_WORKFLOW" "$NAME" | shasum -a 256)
-        export MARKER="<!-- reconform ${digest:0:16} -->"
         body=$(mktemp "$RUNNER_TEMP/reconform-comment.XXXXXX")
         {
           echo "$MARKER"
