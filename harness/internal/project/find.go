@@ -83,11 +83,16 @@ type attempt struct {
 	err error
 }
 
-// find returns the first manifests that have no flaw, once those in added are installed too.
+// find returns the first manifests that have no flaw, once the named ones are installed too.
 // If all have one, it returns the first of them, and the operator's start says what is wrong.
-func (f *finder) find(ctx context.Context, added candidate) (candidate, error) {
+func (f *finder) find(ctx context.Context, named, suites candidate) (candidate, error) {
 	f.tried = map[string]attempt{}
-	c, err := f.search(ctx, func(c candidate) error { return f.flawOf(c.and(added).objects) })
+	c, err := f.search(ctx, func(c candidate) error {
+		if sameOperator(named, c) || sameOperator(suites, c) {
+			return nil // Those take its place.
+		}
+		return f.flawOf(c.and(named).objects)
+	})
 	if err != nil {
 		return f.search(ctx, func(candidate) error { return nil })
 	}
@@ -105,7 +110,7 @@ func (f *finder) search(ctx context.Context, flawOf func(candidate) error) (cand
 			best = tier
 		}
 		// Manifests without roles give way to later ones that have them, and so does a StatefulSet or a DaemonSet to a Deployment.
-		if best != nil && (best[0].hasRoles() && best[0].has(isDeployment) || slices.Equal(paths, []string{f.usual()})) {
+		if best != nil && best[0].has(isDeployment) && (best[0].hasRoles() || slices.Equal(paths, []string{f.usual()})) {
 			break
 		}
 	}

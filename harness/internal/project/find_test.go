@@ -58,6 +58,10 @@ func TestTheChoiceOfManifests(t *testing.T) {
 		"the user adds it": {
 			files: first(with(fromMap, "")), options: project.Options{Install: []string{"test/map.yaml"}}, want: "manifests  a, test/map.yaml",
 		},
+		"the suite has the flawed one's operator": {files: testtree.Files{
+			"a/Chart.yaml": chart, "a/templates/all.yaml": with(fromMap, ""), "test/op.yaml": with(fromMap, "") + settings,
+			"b/op.yaml": deployment("other", "{name: other, image: other}") + binding,
+		}, options: project.Options{SuiteInstalls: []string{"test"}}, want: "Deployment ops/op\n"},
 		"all are flawed": {files: testtree.Files{"op.yaml": with(fromMap, "")}, want: "manifests  op.yaml"},
 		"the overlay of config/default": {files: testtree.Files{
 			"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": with(fromMap, ""),
@@ -78,6 +82,9 @@ func TestTheChoiceOfManifests(t *testing.T) {
 
 		"a StatefulSet":                     {files: testtree.Files{"op.yaml": as("StatefulSet", whole)}, want: "of StatefulSet ops/op\n"},
 		"a Deployment before a StatefulSet": {files: first(as("StatefulSet", whole)), want: "manifests  b/op.yaml"},
+		"even before config/default": {files: testtree.Files{
+			"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": as("StatefulSet", whole), "op.yaml": whole,
+		}, want: "manifests  op.yaml"},
 		"--install of a server adds": {
 			files:   testtree.Files{"op.yaml": whole, "test/db.yaml": as("StatefulSet", deployment("db", "{name: db, image: db}")) + binding},
 			options: project.Options{Install: []string{"test/db.yaml"}}, want: "manifests  op.yaml, test/db.yaml",

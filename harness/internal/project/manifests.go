@@ -175,7 +175,7 @@ func (f *finder) choose(ctx context.Context, flags, file, suite []string) (candi
 	if named.has(isDeployment) {
 		return theirCRDs.and(named), nil
 	}
-	own, err := f.find(ctx, named)
+	own, err := f.find(ctx, named, suites)
 	// A StatefulSet or a DaemonSet may be the operator, or else a server that it needs.
 	if sameOperator(named, own) {
 		return theirCRDs.and(named), nil
