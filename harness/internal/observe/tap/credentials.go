@@ -97,7 +97,7 @@ func (c *Credentials) identify(r *http.Request) (who caller) {
 		// The handshake has shown that the client has this certificate's key.
 		who.own, who.certified = c.holders[string(r.TLS.PeerCertificates[0].Raw)]
 	}
-	token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	token := bearerToken(r)
 	if borrower, ok := c.borrowers[token]; ok {
 		who.own, who.borrowed = borrower, true
 	} else if c.senders[token] != nil {
@@ -105,6 +105,14 @@ func (c *Credentials) identify(r *http.Request) (who caller) {
 	}
 	who.sender = c.senders[who.own]
 	return who
+}
+
+func bearerToken(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "bearer") {
+		return ""
+	}
+	return token
 }
 
 // client returns the certificate that stands for a token. One that we have not issued gets none.

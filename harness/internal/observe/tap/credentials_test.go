@@ -3,6 +3,7 @@ package tap
 import (
 	"crypto/tls"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"k8s.io/client-go/rest"
@@ -65,5 +66,17 @@ func TestTheServingCertificateIsALeaf(t *testing.T) {
 	defer connection.Close()
 	if chain := connection.ConnectionState().VerifiedChains[0]; len(chain) != 2 || chain[0].IsCA {
 		t.Errorf("the chain has %d certificates, and the first has IsCA=%t", len(chain), chain[0].IsCA)
+	}
+}
+
+// Python's client writes it so within a Pod, and the apiserver accepts that.
+func TestBearerMayBeInLowerCase(t *testing.T) {
+	r := newRig(t, "{}")
+	request := httptest.NewRequest(http.MethodGet, configMaps, nil)
+	request.Header.Set("Authorization", "bearer "+r.token())
+	answer := httptest.NewRecorder()
+	r.ServeHTTP(answer, request)
+	if answer.Code != http.StatusOK {
+		t.Errorf("got %d", answer.Code)
 	}
 }
