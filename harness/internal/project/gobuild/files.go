@@ -11,6 +11,11 @@ import (
 // koDataPath is where ko puts the kodata folder of the main package.
 const koDataPath = "/var/run/ko"
 
+// systemFolders are in every base image. What is copied into one must not hide the rest.
+var systemFolders = []string{
+	"/", "/bin", "/etc", "/etc/ssl", "/lib", "/opt", "/tmp", "/var", "/usr", "/usr/bin", "/usr/lib", "/usr/local", "/usr/local/bin", "/usr/share",
+}
+
 // Files maps paths in the container to the project's files and folders that are copied there.
 type Files map[string]string
 
@@ -21,11 +26,8 @@ func isDir(path string) bool {
 
 // add copies source to target. Two folders at one place are merged.
 func (f Files) add(target, source string) {
-	if target == "/" {
-		return // It would hide the system's own folders.
-	}
 	f.open(filepath.Dir(target))
-	if !isDir(source) || !f.hasBelow(target) {
+	if !isDir(source) || !f.hasBelow(target) && !slices.Contains(systemFolders, target) {
 		f[target] = source
 		return
 	}

@@ -95,7 +95,9 @@ CMD ["--quiet"]`})
 }
 
 func TestReadImageFollowsStages(t *testing.T) {
-	dir := testtree.Write(t, testtree.Files{"a/x": "", "a/y": "", "b/y": "", "one.yaml": "", "two.yaml": "", "static/i": "", "Dockerfile": `
+	dir := testtree.Write(t, testtree.Files{
+		"a/x": "", "a/y": "", "b/y": "", "one.yaml": "", "two.yaml": "", "static/i": "", "root/etc/op/a": "",
+		"Dockerfile": `
 ARG BASE=base
 FROM golang AS builder
 WORKDIR /src
@@ -107,17 +109,19 @@ COPY a/ data/
 CMD ["--inherited"]
 FROM --platform=linux ${BASE} AS op
 COPY b/ data/
+COPY root /
 COPY *.yaml ${HOME}/
 COPY --from=builder /src/static /static
 COPY --from=builder /src /whole
 ENTRYPOINT exec /op --mode=$MODE --pod=${POD}
 FROM op AS debug
-ENTRYPOINT ["/dlv"]`})
+ENTRYPOINT ["/dlv"]`,
+	})
 	want := Image{
 		Dockerfile: "Dockerfile", WorkDir: "/app", Env: []string{"MODE=fast"},
 		Entrypoint: []string{"/bin/sh", "-c", "exec /op --mode=fast --pod=$(POD)"},
 		Files: Files{
-			"/app/data/x": dir + "/a/x", "/app/data/y": dir + "/b/y", "/static": dir + "/static",
+			"/app/data/x": dir + "/a/x", "/app/data/y": dir + "/b/y", "/static": dir + "/static", "/etc/op": dir + "/root/etc/op",
 			home + "/one.yaml": dir + "/one.yaml", home + "/two.yaml": dir + "/two.yaml",
 		},
 	}

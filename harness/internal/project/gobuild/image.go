@@ -243,7 +243,7 @@ func (d *dockerfile) copy(s *stage, words []string) {
 		matches, _ := fs.Glob(os.DirFS(d.dir), pattern) // A malformed pattern matches nothing.
 		for _, match := range matches {
 			path, target := filepath.Join(d.dir, match), s.resolve(destination)
-			if !isDir(path) && (intoFolder || isDir(s.Files[target])) {
+			if !isDir(path) && (intoFolder || isDir(s.Files[target]) || slices.Contains(systemFolders, target)) {
 				target = filepath.Join(target, filepath.Base(path))
 			}
 			s.Files.add(target, path)

@@ -46,6 +46,8 @@ func placeOf(path string) place {
 	switch {
 	case name == "readme.md" && folders[0] == ".":
 		return readme
+	case name == "chart.yaml": // Its annotations may have examples, but it is no manifest.
+		return nowhere
 	case !isManifest(name):
 		if strings.HasSuffix(name, ".md") && in("doc", "docs") {
 			return docs

@@ -37,6 +37,7 @@ func TestFind(t *testing.T) {
 		"test/a/00-create.yaml":                          widget(4),
 		"test/b/chainsaw-test.yaml":                      "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec:\n  steps:\n  - try:\n    - apply:\n        resource: " + widget(5) + "    - assert:\n        resource: " + widget(9),
 		"README.md":                                      "# Use\r\n" + fence + "sh\r\nkubectl apply -f - <<EOF\r\n" + widget(6) + "EOF\r\n" + fence + "\r\n",
+		"helm/Chart.yaml":                                widget(9),
 		"vendor/examples/w.yaml":                         widget(9),
 	})
 	var got []string
