@@ -23,6 +23,7 @@ echo three >/data/out && echo four >/tmp/out && ls /run`, dir)
 	cmd.Dir = "/work"
 	contained, err := netns.Contain(cmd, netns.Config{Dir: t.TempDir()}, netns.Container{Hostname: "pod", Files: netns.Files{Mounts: []netns.Mount{
 		{Source: filepath.Join(dir, "config"), Target: "/etc/op"},
+		{Source: filepath.Join(dir, "config"), Target: "/etc/ssl"}, // The host shares paths below it.
 		{Source: filepath.Join(dir, "config/a"), Target: "/usr/share/op/a"},
 		{Source: filepath.Join(dir, "scratch"), Target: "/data", Writable: true},
 	}}})

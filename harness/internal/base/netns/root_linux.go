@@ -113,10 +113,10 @@ func (r *root) protect(target string, flags uint) error {
 	return nil
 }
 
-// share shows a path of the host. A directory that holds a mount point or the
+// share shows a path of the host, unless a mount would hide it. A directory that holds a mount point or the
 // user's home is shared entry by entry, so that nothing is made on the host and the home is left out.
 func (r *root) share(path string) error {
-	if path == r.home || slices.ContainsFunc(r.mounts, func(m Mount) bool { return m.Target == path }) {
+	if path == r.home || slices.ContainsFunc(r.mounts, func(m Mount) bool { return strings.HasPrefix(path+"/", m.Target+"/") }) {
 		return nil
 	}
 	below := func(other string) bool { return strings.HasPrefix(other, path+"/") }
