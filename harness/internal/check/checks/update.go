@@ -127,7 +127,8 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 		return []Problem{wedge}
 	}
 	refusals := slices.DeleteFunc(statements(k.Now(), usual...), func(c diagnose.Complaint) bool { return k.Routine.Has(c.Sort()) })
-	isHeldUp := len(k.Now().Reaches) > 0 && WaitsFor(k.Record, false) != ""
+	// To say that an operand is not ready is not to refuse the update that has broken it.
+	isHeldUp := (len(k.Now().Reaches) > 0 || k.Now().OperandFailure != "") && WaitsFor(k.Record, false) != ""
 	if len(refusals) > 0 && !isHeldUp {
 		p := k.asOne().asAdvice()
 		p.Details = slices.Concat(p.Details, []string{"the operator reported:"}, quoted(refusals))
