@@ -76,7 +76,8 @@ func (h *hurry) hold() {
 func (h *hurry) paused(ctx context.Context, line string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.isForeign {
+	// The step may be waiting for an operand, and that keeps real time.
+	if h.isForeign || h.sandbox.HasOperands() {
 		return
 	}
 	h.settle()
@@ -90,6 +91,7 @@ func (h *hurry) paused(ctx context.Context, line string) {
 	ctx, cancel := context.WithCancel(ctx)
 	var working sync.WaitGroup
 	working.Go(func() {
+		defer h.Clock.MoveWall()()
 		if h.Mode == driver.FastForward {
 			h.keepInStep(ctx)
 		} else {

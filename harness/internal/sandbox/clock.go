@@ -87,6 +87,7 @@ func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, 
 	if s.Clock.Skips() {
 		patience = max(patience, limits.Time.ConfirmPatience) // The steps of a rollout may each take longer than the pause between them.
 	}
+	defer s.Clock.MoveWall()()
 	wait := s.newPassage(s.Clock, held+max(patience, limits.Time.Horizon), held+patience)
 	for hasArrived := false; !hasArrived && !wait.isStuck(); {
 		hasArrived = wait.cross(ctx, since)
@@ -105,6 +106,12 @@ func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, 
 // Live lets a length of time pass on the sandbox's clock, or less if done, which may be nil, returns true after some activity.
 // Each timer that was set far ahead fires on time. It fails if the clock cannot be moved.
 func (s *Sandbox) Live(ctx context.Context, length time.Duration, done func() bool) error {
+	defer s.Clock.MoveWall()()
+	return s.RunTimers(ctx, length, done)
+}
+
+// RunTimers is Live for a short wait, which leaves the wall time in step with that of operands.
+func (s *Sandbox) RunTimers(ctx context.Context, length time.Duration, done func() bool) error {
 	return s.newPassage(s.Clock, length, limits.Time.Restless).live(ctx, done)
 }
 
@@ -120,6 +127,7 @@ func (s *Sandbox) Advance(ctx context.Context, length time.Duration) error {
 	}
 	s.Trace.Note(reports.MomentStep, "harness", "the clock advances by %s", length)
 	s.hasAdvanced.Store(true)
+	defer c.MoveWall()()
 	wait := s.newPassage(c, length, limits.Time.Restless)
 	wait.closely = advancedChanges
 	err := wait.live(ctx, nil)
@@ -162,7 +170,7 @@ func (p *passage) live(ctx context.Context, done func() bool) error {
 // Rejuvenate undoes the long waits of earlier runs, if they have made the shared subjects old or put the wall time far ahead.
 // It sets the wall time back, and restarts them.
 func (h *Host) Rejuvenate(ctx context.Context) {
-	isOld := h.Clock.Ahead() > limits.Time.OldAge
+	isOld := h.Clock.Ahead() > limits.Time.OldAge || h.Clock.HasLeftWall()
 	for _, p := range h.Shared() {
 		isOld = isOld || p.Age() > limits.Time.OldAge
 	}

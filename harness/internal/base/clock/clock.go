@@ -23,9 +23,11 @@ type Clock struct {
 	mu sync.Mutex
 	// skipped is the sum of its own jumps, and ahead what of that the wall time still shows.
 	skipped, ahead time.Duration
-	skippers       int
-	locals         map[*Clock]bool
-	timers         map[*timer]bool
+	// skippers and movers count the calls of Skip and of MoveWall that are in force.
+	skippers, movers int
+	keepsWall        bool
+	locals           map[*Clock]bool
+	timers           map[*timer]bool
 	// deadlines are those of the waits that are under way.
 	deadlines map[*time.Time]bool
 	// holds has the real time at which each is given up.
@@ -87,11 +89,31 @@ func (c *Clock) Rewind() {
 }
 
 // Skip lets waits jump, until stop is called.
-func (c *Clock) Skip() (stop func()) {
+func (c *Clock) Skip() (stop func()) { return c.count(&c.skippers) }
+
+// KeepWall has jumps fire timers and leave the wall time as it is, except under MoveWall.
+// A program that keeps real time would find that a certificate from the future is not valid yet.
+func (c *Clock) KeepWall() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.keepsWall = true
+}
+
+// MoveWall has jumps move the wall time in spite of KeepWall, until stop is called.
+func (c *Clock) MoveWall() (stop func()) { return c.count(&c.movers) }
+
+// HasLeftWall reports whether the wall time is ahead in spite of KeepWall.
+func (c *Clock) HasLeftWall() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.keepsWall && c.ahead > 0
+}
+
+func (c *Clock) count(calls *int) (stop func()) {
 	add := func(n int) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.skippers += n
+		*calls += n
 	}
 	add(1)
 	return sync.OnceFunc(func() { add(-1) })
@@ -153,7 +175,7 @@ func (c *Clock) Jump(by time.Duration) error {
 func (c *Clock) jump(by time.Duration) {
 	c.mu.Lock()
 	c.skipped += by
-	if c.parent == nil {
+	if c.parent == nil && (!c.keepsWall || c.movers > 0) {
 		c.ahead += by
 	}
 	c.stirred = time.Now()

@@ -168,7 +168,7 @@ func (x *Executor) Next(ctx context.Context) error {
 		x.settle(ctx, frame)
 	}
 	if err == nil && frame.Refusal == nil {
-		err = x.followRequeues(ctx, frame)
+		x.followRequeues(ctx, frame)
 	}
 	if step.Verb != history.Wait {
 		x.signs = x.countSigns()

@@ -61,7 +61,7 @@ const (
 )
 
 // followRequeues lets time pass where operands run, until the operator has changed nothing for a while.
-func (x *Executor) followRequeues(ctx context.Context, frame *Frame) error {
+func (x *Executor) followRequeues(ctx context.Context, frame *Frame) {
 	for range maxRequeues {
 		if frame.Activity == sandbox.Looping || !x.sandbox.HasOperands() || !x.SkipsTime() || x.sandbox.Err() != nil {
 			break
@@ -70,12 +70,13 @@ func (x *Executor) followRequeues(ctx context.Context, frame *Frame) error {
 		hasChanged := func() bool {
 			return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool { return w.BySubject() && w.Changed && !w.IsEvent() })
 		}
-		err := x.wait(ctx, requeueWait, hasChanged)
-		if x.settle(ctx, frame); err != nil || !hasChanged() {
-			return err
+		// An operator that is never idle, or whose clock cannot be moved, is judged as it is.
+		err := x.sandbox.RunTimers(ctx, requeueWait, hasChanged)
+		x.settle(ctx, frame)
+		if err != nil || !hasChanged() {
+			break
 		}
 	}
-	return nil
 }
 
 // Await replaces the last Frame whenever the operator has acted again, until done is true of the Record or its time is up.

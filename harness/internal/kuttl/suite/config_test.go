@@ -97,8 +97,11 @@ func TestNeedsContainer(t *testing.T) {
 		"kubectl get pods | grep logs":              "",
 		"kubectl apply -f logs.yaml && exec ./next": "",
 	} {
-		if got, _, _ := strings.Cut(needsContainer(command), " cannot"); got != want {
+		if got, _, _ := strings.Cut(needsContainer(command, false), " cannot"); got != want {
 			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
+	}
+	if exec, top := needsContainer("kubectl exec web -- ls", true), needsContainer("kubectl top pod", true); exec != "" || top == "" {
+		t.Errorf("with operands, exec gets %q and top gets %q", exec, top)
 	}
 }

@@ -76,9 +76,10 @@ func Prepare(ctx context.Context, c *Config, o Options, log io.Writer) (_ *Run, 
 	if note := c.standIn(); note != "" {
 		fmt.Fprintln(r.log, "note:", note)
 	}
-	notes := append(c.unhonoured(), r.undeployed()...)
+	hasOperands := r.Project != nil && len(r.Project.File.Operands) > 0
+	notes := append(c.unhonoured(hasOperands), r.undeployed()...)
 	for _, t := range r.cases {
-		notes = append(notes, t.unhonoured()...)
+		notes = append(notes, t.unhonoured(hasOperands)...)
 		job, err := r.job(t)
 		if err != nil {
 			return nil, err

@@ -14,7 +14,7 @@ import (
 
 // standIn says what the suite runs on, if that is not what it was written for.
 func (c *Config) standIn() string {
-	const ours = "it runs on reconform's own control plane, where Pods are simulated and no container runs"
+	const ours = "it runs on reconform's own control plane, where Pods are simulated and only operands run"
 	switch {
 	case c.StartKIND:
 		return "this suite asks for kind; " + ours
@@ -25,7 +25,7 @@ func (c *Config) standIn() string {
 }
 
 // unhonoured names the settings that have no effect without kind.
-func (c *Config) unhonoured() []string {
+func (c *Config) unhonoured(hasOperands bool) []string {
 	var notes []string
 	note := func(set bool, setting, reason string) {
 		if set {
@@ -41,7 +41,7 @@ func (c *Config) unhonoured() []string {
 	note(len(c.ControlPlaneArgs) > 0, "controlPlaneArgs", "kuttl has dropped it too")
 	note(c.controlPlaneConfig != "", "--control-plane-config", "kuttl has dropped it too")
 	for _, command := range c.Commands {
-		if what := needsContainer(command.Command + command.Script); what != "" {
+		if what := needsContainer(command.Command+command.Script, hasOperands); what != "" {
 			notes = append(notes, c.File+": "+what)
 		}
 		if localKubeconfig.MatchString(command.Command + command.Script) {
@@ -70,16 +70,17 @@ func (r *Run) undeployed() []string {
 
 var containerCommand = regexp.MustCompile(`(?m)^[^#\n]*?\b(?:(kubectl|oc)\b[^|;&\n]*?\s(exec|logs|cp|attach|port-forward|debug|top)|(kind)\s+(load))(?:\s|$)`)
 
-func needsContainer(command string) string {
+// needsContainer says why a command cannot work. Where there are operands, it may well be meant for one.
+func needsContainer(command string, hasOperands bool) string {
 	m := containerCommand.FindStringSubmatch(command)
-	if m == nil {
+	if m == nil || hasOperands && slices.Contains([]string{"exec", "logs", "cp", "port-forward"}, m[2]) {
 		return ""
 	}
-	return fmt.Sprintf("%s %s cannot be honoured: no container runs", m[1]+m[3], m[2]+m[4])
+	return fmt.Sprintf("%s %s cannot be honoured: no container runs, unless it is an operand in reconform.yaml", m[1]+m[3], m[2]+m[4])
 }
 
 // unhonoured names what a case asks of running containers.
-func (t testCase) unhonoured() []string {
+func (t testCase) unhonoured(hasOperands bool) []string {
 	var notes []string
 	note := func(o manifest.Object, list string, i int, what string) {
 		if what != "" {
@@ -89,16 +90,16 @@ func (t testCase) unhonoured() []string {
 	for _, step := range t.content.Steps {
 		if s := step.TestStep; s != nil {
 			for i, command := range s.Commands {
-				note(s.Source, "commands", i, needsContainer(command.Command+command.Script))
+				note(s.Source, "commands", i, needsContainer(command.Command+command.Script, hasOperands))
 			}
 		}
 		if a := step.TestAssert; a != nil {
 			for i, command := range a.Commands {
-				note(a.Source, "commands", i, needsContainer(command.Command+command.Script))
+				note(a.Source, "commands", i, needsContainer(command.Command+command.Script, hasOperands))
 			}
 			for i, collector := range a.Collectors {
 				if collector != nil && collector.Command() != nil {
-					note(a.Source, "collectors", i, needsContainer(collector.Command().Command))
+					note(a.Source, "collectors", i, needsContainer(collector.Command().Command, hasOperands))
 				}
 			}
 		}

@@ -36,10 +36,14 @@ func (r *Running) startOperands(ctx context.Context, p *project.Project) (err er
 		Warn: func(text string) { fmt.Fprintln(r.Log, "warning:", printable.Text(e.Redactor.String(text))) },
 		Fail: e.Fail,
 	})
-	if err == nil {
-		e.RunOperands(r.node)
+	if err != nil {
+		return err
 	}
-	return err
+	e.RunOperands(r.node)
+	if r.nodeOf(p) != nil {
+		e.Clock.KeepWall()
+	}
+	return nil
 }
 
 // nodeOf returns the Node whose Pods the operator can reach, or nil. It has no business with those that only serve its webhooks.
