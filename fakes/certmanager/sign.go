@@ -100,7 +100,7 @@ func (s certificateSpec) template(now time.Time) (_ *x509.Certificate, err error
 // matches reports whether a certificate is what the spec, whose template is given, asks for.
 func (s certificateSpec) matches(template, leaf *x509.Certificate) bool {
 	essence := func(c *x509.Certificate) string {
-		return fmt.Sprint(c.RawSubject, c.DNSNames, c.IPAddresses, c.URIs, c.EmailAddresses, c.IsCA, c.ExtKeyUsage, c.NotAfter.Sub(c.NotBefore))
+		return fmt.Sprint(string(c.RawSubject), c.DNSNames, c.IPAddresses, c.URIs, c.EmailAddresses, c.IsCA, c.ExtKeyUsage, c.NotAfter.Sub(c.NotBefore))
 	}
 	return essence(template) == essence(leaf) && strings.EqualFold(leaf.PublicKeyAlgorithm.String(), cmp.Or(s.PrivateKey.Algorithm, "RSA"))
 }

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -69,11 +70,15 @@ func programOf(command []string) []string {
 // chooseTarget settles what is built. names are what the program may be called, the most telling first.
 func (p *Project) chooseTarget(image gobuild.Image, names []string) (err error) {
 	s := p.File.Project
+	unreadable := gobuild.Unreadable(p.Dir)
 	if s.Main != "" {
 		p.target = gobuild.Named(p.Dir, image, relativeTo(p.Dir, s.Main))
 		p.target.Source = filepath.Base(p.FilePath)
 	} else if p.target, err = gobuild.Find(p.Dir, image, names); err != nil {
-		return err
+		return errors.Join(unreadable, err)
+	}
+	if unreadable != nil {
+		p.warnf("%v", unreadable)
 	}
 	if s.LDFlags != "" {
 		p.target.LDFlags, p.target.Unset = s.LDFlags, nil

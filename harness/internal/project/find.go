@@ -246,6 +246,8 @@ func (f *finder) survey() [][]string {
 	return [][]string{charts, slices.DeleteFunc(kustomizations, func(path string) bool { return slices.Contains(used, path) }), plain}
 }
 
+var workloadKind = regexp.MustCompile(`kind\W+(Deployment|StatefulSet|DaemonSet)`)
+
 // plainCandidates are the files of dir that have a workload with its roles. Where a
 // workload, or the CRDs, stand in a file of their own, it is the folder instead.
 func plainCandidates(dir string, isTop bool) (whole []string) {
@@ -258,8 +260,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 			continue
 		}
 		text, _ := os.ReadFile(path)
-		has := func(kind string) bool { return bytes.Contains(text, []byte(kind)) }
-		if !has("Deployment") && !has("StatefulSet") && !has("DaemonSet") && !has("CustomResourceDefinition") {
+		if !workloadKind.Match(text) && !bytes.Contains(text, []byte("CustomResourceDefinition")) {
 			continue
 		}
 		objects, err := manifest.ReadFile(path)
@@ -267,7 +268,7 @@ func plainCandidates(dir string, isTop bool) (whole []string) {
 		switch {
 		case c.hasRoles():
 			whole, ownCRDs = append(whole, path), ownCRDs || c.isComplete()
-		case c.score() > 0 || err != nil && has("kind: Deployment"):
+		case c.score() > 0 || err != nil && workloadKind.Match(text):
 			partial = append(partial, path)
 		default:
 			otherCRDs = otherCRDs || slices.ContainsFunc(objects, manifest.IsCRD)

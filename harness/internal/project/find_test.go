@@ -81,6 +81,8 @@ func TestTheChoiceOfManifests(t *testing.T) {
 		},
 
 		"a StatefulSet":                     {files: testtree.Files{"op.yaml": as("StatefulSet", whole)}, want: "of StatefulSet ops/op\n"},
+		"a broken StatefulSet":              {files: testtree.Files{"op.yaml": as("StatefulSet", deployment("op")) + "\t- ["}, want: "error: op.yaml:"},
+		"a broken .ko.yaml":                 {files: testtree.Files{"op.yaml": whole, ".ko.yaml": "builds:\n\t- a"}, want: "warning: .ko.yaml is not used: yaml: line 2"},
 		"a Deployment before a StatefulSet": {files: first(as("StatefulSet", whole)), want: "manifests  b/op.yaml"},
 		"even before config/default": {files: testtree.Files{
 			"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": as("StatefulSet", whole), "op.yaml": whole,

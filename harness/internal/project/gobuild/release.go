@@ -2,6 +2,9 @@ package gobuild
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -34,8 +37,17 @@ type releaseBuild struct {
 	LDFlags, Flags, Tags, Env words
 }
 
-// releaseBuilds lists the builds of one of the releaseFiles. One that cannot be read has none.
-func releaseBuilds(dir, name string) (builds []Target) {
+// Unreadable says what is wrong with those settings of GoReleaser and ko in dir that Find has to do without.
+func Unreadable(dir string) (problems error) {
+	for _, name := range releaseFiles {
+		_, err := releaseBuilds(dir, name)
+		problems = errors.Join(problems, err)
+	}
+	return problems
+}
+
+// releaseBuilds lists the builds of one of the releaseFiles. One that does not exist has none.
+func releaseBuilds(dir, name string) (builds []Target, _ error) {
 	var file struct {
 		Builds         []releaseBuild
 		Env            words
@@ -43,8 +55,12 @@ func releaseBuilds(dir, name string) (builds []Target) {
 		DefaultFlags   words `yaml:"defaultFlags"`
 		DefaultLDFlags words `yaml:"defaultLdflags"`
 	}
-	if text, err := os.ReadFile(filepath.Join(dir, name)); err != nil || yaml.Unmarshal(text, &file) != nil {
-		return nil
+	text, err := os.ReadFile(filepath.Join(dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err = cmp.Or(err, yaml.Unmarshal(text, &file)); err != nil {
+		return nil, fmt.Errorf("%s is not used: %w", name, err)
 	}
 	if file.Builds == nil && name == ".ko.yaml" {
 		file.Builds = []releaseBuild{{Main: "./..."}}
@@ -61,5 +77,5 @@ func releaseBuilds(dir, name string) (builds []Target) {
 		t.Source, t.Env = name, buildSettings(known(slices.Concat(file.DefaultEnv, file.Env, b.Env), nil), nil)
 		builds = append(builds, t)
 	}
-	return builds
+	return builds, nil
 }

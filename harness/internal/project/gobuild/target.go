@@ -74,7 +74,8 @@ func Named(dir string, image Image, folder string) Target {
 func recipeBuilds(dir string, image Image, mains []string) [][]Target {
 	all := [][]Target{readRecipe(dir, image.Dockerfile).builds(), readRecipe(dir, "Makefile").builds()}
 	for _, name := range releaseFiles {
-		all = append(all, releaseBuilds(dir, name))
+		builds, _ := releaseBuilds(dir, name) // Unreadable reports it.
+		all = append(all, builds)
 	}
 	module := moduleOf(dir)
 	for i, builds := range all {
