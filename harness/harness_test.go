@@ -93,6 +93,14 @@ var _ = Describe("an environment", Ordered, ContinueOnFailure, func() {
 		Expect(env.Writes()).To(Equal([]harness.Write{write("create", 201, true), write("update", 200, false), write("create", 409, false), write("delete", 200, true)}))
 	})
 
+	It("knows the controller by its client certificate alone", func(ctx SpecContext) {
+		config := env.Config()
+		config.BearerToken = ""
+		maps := kubernetes.NewForConfigOrDie(config).CoreV1().ConfigMaps("default")
+		Expect(maps.Create(ctx, configMap("certified"), metav1.CreateOptions{})).Error().NotTo(HaveOccurred())
+		Expect(env.Writes()).To(ContainElement(HaveField("Name", "certified")))
+	})
+
 	It("refuses the requests that a fault selects", func(ctx SpecContext) {
 		fault, err := env.Inject(ctx, harness.Fault{Verbs: []string{"create"}, Name: "hit-.*", Status: http.StatusConflict, Skip: 1, Times: 1})
 		Expect(err).NotTo(HaveOccurred())

@@ -73,7 +73,7 @@ var _ = Describe("the directory of setup --fakes", func() {
 		// standIn is a suite that starts the directory's kube-apiserver. That notes its parent, and runs the script in its first argument.
 		standIn := func(script string) *run {
 			r := prepare(nil)
-			r.cmd.Path, r.cmd.Args = "/bin/sh", []string{"sh", "-c", `"$0" "$1"; exit $?`, filepath.Join(dir, "kube-apiserver"), script}
+			r.cmd.Path, r.cmd.Args = "/bin/sh", []string{"sh", "-c", `"$0" "$1" --secure-port=0; exit $?`, filepath.Join(dir, "kube-apiserver"), script}
 			return r.start()
 		}
 

@@ -1,6 +1,6 @@
 // Package wrapper takes the place of kube-apiserver in someone else's test suite. It runs the real one, with the cluster fakes beside it.
 //
-// The real apiserver gets a port of its own. The suite's port is opened, and forwarded there, only when the fakes are
+// The real apiserver gets a port of its own. Connections to the suite's port are forwarded there only once the fakes are
 // watching. So a suite that has seen a healthy apiserver has the fakes too, and cannot pass without them.
 package wrapper
 
@@ -64,6 +64,12 @@ func Run(ctx context.Context, o Options) (err error) {
 	if err := s.admitFakes(dir, o.Fakes); err != nil {
 		return err
 	}
+	// The port is taken at once, or one of the apiserver's connections to etcd could take it.
+	listener, err := socket.Listen("tcp", s.public)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
 	log := &proc.Log{OnLine: func(line string) { fmt.Fprintln(o.Log, line) }}
 	process, err := workspace.Start(exec.Command(o.Program, s.args...), log)
 	if err != nil {
@@ -74,7 +80,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	alive, died := context.WithCancelCause(ctx)
 	defer died(nil)
 	go func() { died(fmt.Errorf("kube-apiserver has ended: %s", process.State())) }()
-	err = serve(alive, s, o.Fakes)
+	err = serve(alive, listener, s, o.Fakes)
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -91,7 +97,7 @@ func whenOrphaned(ctx context.Context, parent int, stop func()) {
 }
 
 // serve starts the fakes, and then forwards the suite's connections. At its return no connection is left for the apiserver to wait for.
-func serve(ctx context.Context, s *server, fakes cluster.Options) error {
+func serve(ctx context.Context, listener net.Listener, s *server, fakes cluster.Options) error {
 	config, err := s.awaitReady(ctx)
 	if err != nil {
 		return err
@@ -102,18 +108,14 @@ func serve(ctx context.Context, s *server, fakes cluster.Options) error {
 	if err != nil {
 		return err
 	}
-	err = forward(ctx, s.public, s.private)
+	err = forward(ctx, listener, s.private)
 	stop()
 	awaitFakes()
 	return err
 }
 
 // forward passes TCP on unread, so TLS and the suite's client certificates reach the apiserver as they are.
-func forward(ctx context.Context, from, to string) error {
-	listener, err := socket.Listen("tcp", from)
-	if err != nil {
-		return err
-	}
+func forward(ctx context.Context, listener net.Listener, to string) error {
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 	for {
 		client, err := listener.Accept()

@@ -25,7 +25,7 @@ var (
 	// chained joins two tracebacks of Python. Only the last exception was not handled.
 	chained = regexp.MustCompile(`^(During handling of the above exception|The above exception was the direct cause)`)
 	// clues are in every line that begins a report. They spare most lines the regular expressions.
-	clues = []string{"Error", "xception", tracebackStart, rustStart, " properties of "}
+	clues = []string{"Error: ", "Error [", "xception", "java.", tracebackStart, rustStart, " properties of "}
 )
 
 // BeginReport returns nil unless a line may begin a report. pattern, which may be nil, matches further lines that tell of a panic.
