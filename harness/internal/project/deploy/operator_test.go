@@ -91,7 +91,11 @@ func actAsOperator(args []string) {
 			_, _ = io.WriteString(w, text)
 		})
 	}
-	answer("/readyz", func(string) (string, error) { return "ok", nil })
+	http.HandleFunc("/readyz", func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasPrefix(r.UserAgent(), "kube-probe/") {
+			http.Error(w, "this is not the kubelet", http.StatusBadRequest)
+		}
+	})
 	answer("/flags", func(string) (string, error) { return fmt.Sprint(elected.Load(), flags.Args()), nil })
 	answer("/env", func(name string) (string, error) { return os.Getenv(name), nil })
 	answer("/file", func(path string) (string, error) {

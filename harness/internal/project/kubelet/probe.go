@@ -76,6 +76,8 @@ func get(ctx context.Context, action *corev1.HTTPGetAction, dial dialer) error {
 	for _, header := range action.HTTPHeaders {
 		request.Header.Add(header.Name, header.Value)
 	}
+	// Some servers, such as Knative's, tell a probe from other requests by this.
+	request.Header.Set("User-Agent", cmp.Or(request.UserAgent(), "kube-probe/1"))
 	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	transport := &http.Transport{
 		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, action.Port) },
