@@ -78,17 +78,17 @@ func (p *passage) isStuck() bool {
 // The caller has looked already, so the first call comes after the next activity. The last comes at the end.
 // since is a channel from Gate.Progress, taken before that first look.
 func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, since <-chan struct{}, done func(Activity) bool) bool {
-	// What an operand does by its own timers cannot be seen coming, and no jump brings it nearer. So it gets the patience in real time.
-	var held time.Duration
 	if s.Clock.Skips() && s.HasOperands() {
-		held = patience
-		defer s.Clock.Hold(held)()
+		if s.takeTurns(ctx, pace, patience, done) {
+			return true
+		}
+		since = s.Gate.Progress()
 	}
 	if s.Clock.Skips() {
 		patience = max(patience, limits.Time.ConfirmPatience) // The steps of a rollout may each take longer than the pause between them.
 	}
 	defer s.Clock.MoveWall()()
-	wait := s.newPassage(s.Clock, held+max(patience, limits.Time.Horizon), held+patience)
+	wait := s.newPassage(s.Clock, max(patience, limits.Time.Horizon), patience)
 	for hasArrived := false; !hasArrived && !wait.isStuck(); {
 		hasArrived = wait.cross(ctx, since)
 		if ctx.Err() != nil {

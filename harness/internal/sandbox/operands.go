@@ -1,7 +1,12 @@
 package sandbox
 
 import (
+	"context"
+	"time"
+
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reconform/reconform/harness/internal/base/limits"
 )
 
 // Operands are the containers that really run beside the subjects. They keep real time. The empty namespace stands for all.
@@ -14,6 +19,8 @@ type Operands interface {
 	AtWork(namespace string) bool
 	// Failure says why one does not run or is not ready, or is empty.
 	Failure(namespace string) string
+	// Progress changes whenever one of them logs a sort of line that it has not logged before.
+	Progress(namespace string) int
 }
 
 type noOperands struct{}
@@ -22,6 +29,7 @@ func (noOperands) Has(string) bool                        { return false }
 func (noOperands) Runs(types.NamespacedName, string) bool { return false }
 func (noOperands) AtWork(string) bool                     { return false }
 func (noOperands) Failure(string) string                  { return "" }
+func (noOperands) Progress(string) int                    { return 0 }
 
 // SetOperands has the gates and the clock wait for some operands.
 func (h *Host) SetOperands(o Operands) {
@@ -50,3 +58,33 @@ func (s *Sandbox) HasOperands() bool { return s.Host.allOperands().Has(s.operand
 func (s *Sandbox) OperandFailure() string { return s.Host.allOperands().Failure(s.operandScope()) }
 
 func (s *Sandbox) operandsAtWork() bool { return s.Host.allOperands().AtWork(s.operandScope()) }
+
+// maxTurns bounds the wait for operands that never run out of new things to say.
+const maxTurns = 6
+
+// takeTurns gives the operands real time, and then lets the subjects' timers run, until done returns true or they have stopped making progress.
+//
+// What an operand does by its own timers cannot be seen coming, and no jump brings it nearer. A subject that looked again
+// too soon might even start that work afresh each time, as one does that finds a replica not yet in sync.
+func (s *Sandbox) takeTurns(ctx context.Context, pace Pace, patience time.Duration, done func(Activity) bool) bool {
+	began, operands := time.Now(), s.Host.allOperands()
+	for range maxTurns {
+		progress := operands.Progress(s.operandScope())
+		pause := min(patience, limits.Time.OperandTurn)
+		release := s.Clock.Hold(pause)
+		s.Clock.Sleep(ctx, s.Clock.Now().Add(pause), nil)
+		release()
+		// If the clock turns out not to move, the caller's own wait follows in real time.
+		_ = s.RunTimers(ctx, limits.Time.Requeue, nil)
+		if ctx.Err() != nil {
+			return false
+		}
+		if done(s.AwaitQuiet(ctx, pace)) {
+			return true
+		}
+		if time.Since(began) >= patience && operands.Progress(s.operandScope()) == progress {
+			break
+		}
+	}
+	return false
+}

@@ -82,6 +82,10 @@ type Times struct {
 	OperandAnswer time.Duration
 	// OperandReaction is the same after a change to its volumes, and after a start whose end nothing shows.
 	OperandReaction time.Duration
+	// OperandTurn is the real time that operands get at a stretch in a long wait. It outlasts the five seconds before a Redis replica is synced.
+	OperandTurn time.Duration
+	// Requeue is within how long most operators look at their operands again.
+	Requeue time.Duration
 
 	// Explain bounds the comparison that explains a failed step.
 	Explain time.Duration
@@ -139,6 +143,8 @@ var Time = Times{
 	OperandStart:    12 * time.Second,
 	OperandAnswer:   5 * time.Second,
 	OperandReaction: 500 * time.Millisecond,
+	OperandTurn:     7 * time.Second,
+	Requeue:         70 * time.Second,
 
 	Explain:  20 * time.Second,
 	Finalize: 3 * time.Second,

@@ -121,7 +121,7 @@ const causeWords = 6
 func silentErrors(c *Case) []Problem {
 	now := c.Now()
 	// An operator that cannot reach its operand fails here, and would not in a cluster. A denial is the permissions check's.
-	if len(now.Reaches) > 0 || len(now.Denied) > 0 || len(now.Panics) > 0 {
+	if len(now.Reaches) > 0 || now.OperandFailure != "" || len(now.Denied) > 0 || len(now.Panics) > 0 {
 		return nil
 	}
 	for _, line := range now.Failures {

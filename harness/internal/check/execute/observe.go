@@ -95,12 +95,14 @@ const (
 )
 
 func (x *Executor) retriesSince(lastChange time.Time) (_ sets.Set[string], failures []string) {
+	// Where operands run, each step is watched for long enough to see an operator that merely polls repeat itself.
+	mayPoll := x.sandbox.HasOperands()
 	counts, retries := map[string]int{}, sets.New[string]()
 	for _, line := range x.operator.LogSince(lastChange) {
 		counts[diagnose.LineShape(line)]++
 	}
 	for _, line := range x.operator.LogSince(lastChange.Add(eventLag)) {
-		if shape := diagnose.LineShape(line); counts[shape] > eventPasses && !diagnose.IsOfServer(line) {
+		if shape := diagnose.LineShape(line); counts[shape] > eventPasses && !diagnose.IsOfServer(line) && (!mayPoll || diagnose.TellsOfError(line)) {
 			retries.Insert(shape)
 		}
 	}

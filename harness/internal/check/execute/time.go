@@ -54,13 +54,10 @@ func (x *Executor) linger(ctx context.Context) error {
 	})
 }
 
-// An operator gets no event when its operand has finished something, so it looks again after a while: mostly within a minute.
-const (
-	requeueWait = 70 * time.Second
-	maxRequeues = 12
-)
+const maxRequeues = 12
 
 // followRequeues lets time pass where operands run, until the operator has changed nothing for a while.
+// It gets no event when an operand has finished something, so it goes on only at its next requeue.
 func (x *Executor) followRequeues(ctx context.Context, frame *Frame) {
 	for range maxRequeues {
 		if frame.Activity == sandbox.Looping || !x.sandbox.HasOperands() || !x.SkipsTime() || x.sandbox.Err() != nil {
@@ -71,7 +68,7 @@ func (x *Executor) followRequeues(ctx context.Context, frame *Frame) {
 			return slices.ContainsFunc(x.sandbox.Trace.Since(mark), func(w trace.Write) bool { return w.BySubject() && w.Changed && !w.IsEvent() })
 		}
 		// An operator that is never idle, or whose clock cannot be moved, is judged as it is.
-		err := x.sandbox.RunTimers(ctx, requeueWait, hasChanged)
+		err := x.sandbox.RunTimers(ctx, limits.Time.Requeue, hasChanged)
 		x.settle(ctx, frame)
 		if err != nil || !hasChanged() {
 			break

@@ -69,6 +69,13 @@ func newContainer(w *worker, spec *corev1.Container, operand *Operand, isInit bo
 
 func (c *container) String() string { return fmt.Sprintf("container %s of Pod %s", c.Name, c.w.name) }
 
+// latest is nil before the first start.
+func (c *container) latest() *instance {
+	c.w.mu.Lock()
+	defer c.w.mu.Unlock()
+	return c.current
+}
+
 // update changes the status, and has it written.
 func (c *container) update(change func(*corev1.ContainerStatus)) {
 	c.w.mu.Lock()

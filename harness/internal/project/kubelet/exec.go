@@ -27,9 +27,7 @@ type streams struct {
 
 // exec runs a further process in the container, and returns its exit code.
 func (c *container) exec(ctx context.Context, args []string, s streams) (int, error) {
-	c.w.mu.Lock()
-	in := c.current
-	c.w.mu.Unlock()
+	in := c.latest()
 	if in == nil || len(args) == 0 {
 		return 0, fmt.Errorf("%s is not running, or there is no command", c)
 	}

@@ -11,7 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reconform/reconform/harness/internal/base/proc"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 )
 
 // keptLines is how much of a container's log can be read.
@@ -27,6 +30,8 @@ type containerLog struct {
 	count int
 	// grown is closed at the next line. It is nil after the last.
 	grown chan struct{}
+	// shapes has the sorts of line that have been logged.
+	shapes sets.Set[string]
 }
 
 type logLine struct {
@@ -35,7 +40,7 @@ type logLine struct {
 }
 
 func newContainerLog() *containerLog {
-	l := &containerLog{grown: make(chan struct{})}
+	l := &containerLog{grown: make(chan struct{}), shapes: sets.New[string]()}
 	l.OnLine = l.add
 	return l
 }
@@ -45,8 +50,17 @@ func (l *containerLog) add(text string) {
 	defer l.mu.Unlock()
 	l.lines = append(l.lines[max(0, len(l.lines)+1-keptLines):], logLine{time.Now(), text})
 	l.count++
+	if l.shapes.Len() < keptLines {
+		l.shapes.Insert(diagnose.LineShape(text))
+	}
 	close(l.grown)
 	l.grown = make(chan struct{})
+}
+
+func (l *containerLog) countShapes() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.shapes.Len()
 }
 
 // end is called after the last write.

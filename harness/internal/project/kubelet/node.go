@@ -244,6 +244,18 @@ func (n *Node) Failure(namespace string) string {
 	return ""
 }
 
+// Progress counts the sorts of line in the logs of the operands that run.
+func (n *Node) Progress(namespace string) (count int) {
+	for _, w := range n.workersIn(namespace) {
+		for _, c := range w.containers {
+			if in := c.latest(); in != nil {
+				count += in.log.countShapes()
+			}
+		}
+	}
+	return count
+}
+
 func (n *Node) hasAddress(address netip.Addr) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
