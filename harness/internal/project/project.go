@@ -136,9 +136,7 @@ func (p *Project) prepare(ctx context.Context, o Options) (err error) {
 			return err
 		}
 	}
-	if err := p.buildWebhookServers(ctx, o.Progress); err != nil {
-		return err
-	}
+	p.buildWebhookServers(ctx, o.Progress)
 	return p.instrument(o)
 }
 

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -98,24 +99,24 @@ func (p *Project) mainNamed(names ...string) gobuild.Target {
 	return gobuild.Target{}
 }
 
-// buildWebhookServers comes after the operator's build.
-func (p *Project) buildWebhookServers(ctx context.Context, progress io.Writer) (err error) {
-	if !p.Isolated && len(p.WebhookServers) > 0 {
-		fmt.Fprintf(progress, "warning: without isolation, nothing runs behind Service %s\n", p.WebhookServers[0].Service)
-		p.WebhookServers = nil
-	}
-	for _, s := range p.WebhookServers {
+// buildWebhookServers comes after the operator's build. It leaves out those that cannot run, as a test may do without them.
+func (p *Project) buildWebhookServers(ctx context.Context, progress io.Writer) {
+	p.WebhookServers = slices.DeleteFunc(p.WebhookServers, func(s WebhookServer) bool {
+		var err error
 		switch {
+		case !p.Isolated:
+			err = errors.New("it needs isolation")
 		case s.Operand == nil:
 		case s.target.Package == "":
 			s.Operand.Own.Program = p.Container.Program
 		default:
-			if s.Operand.Own.Program, err = s.target.Build(ctx, p.Dir, progress); err != nil {
-				return err
-			}
+			s.Operand.Own.Program, err = s.target.Build(ctx, p.Dir, progress)
 		}
-	}
-	return nil
+		if err != nil {
+			fmt.Fprintf(progress, "warning: nothing runs behind Service %s: %s\n", s.Service, err)
+		}
+		return err != nil
+	})
 }
 
 // Operands are the user's, and those that serve the project's webhooks.

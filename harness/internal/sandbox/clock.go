@@ -107,12 +107,17 @@ func (s *Sandbox) Until(ctx context.Context, pace Pace, patience time.Duration, 
 // Each timer that was set far ahead fires on time. It fails if the clock cannot be moved.
 func (s *Sandbox) Live(ctx context.Context, length time.Duration, done func() bool) error {
 	defer s.Clock.MoveWall()()
-	return s.RunTimers(ctx, length, done)
+	wait := s.newPassage(s.Clock, length, limits.Time.Restless)
+	wait.Punctual = true
+	return wait.live(ctx, done)
 }
 
-// RunTimers is Live for a short wait, which leaves the wall time in step with that of operands.
+// RunTimers is Live for a short wait among operands. It leaves the wall time in step with theirs.
+// Each jump has to wait for them, so it takes few and long ones, and a timer may fire late.
 func (s *Sandbox) RunTimers(ctx context.Context, length time.Duration, done func() bool) error {
-	return s.newPassage(s.Clock, length, limits.Time.Restless).live(ctx, done)
+	wait := s.newPassage(s.Clock, length, limits.Time.Restless)
+	wait.Since = wait.Since.Add(-length / 3)
+	return wait.live(ctx, done)
 }
 
 // advancedChanges lets an hourly change be followed for six weeks.
@@ -129,7 +134,7 @@ func (s *Sandbox) Advance(ctx context.Context, length time.Duration) error {
 	s.hasAdvanced.Store(true)
 	defer c.MoveWall()()
 	wait := s.newPassage(c, length, limits.Time.Restless)
-	wait.closely = advancedChanges
+	wait.closely, wait.Punctual = advancedChanges, true
 	err := wait.live(ctx, nil)
 	s.AwaitQuiet(ctx, Pace{Silence: limits.Time.Settled, GivesUp: true})
 	return err
@@ -154,7 +159,6 @@ var ErrRestless = errors.New("time cannot pass, because the controller is never 
 func (p *passage) live(ctx context.Context, done func() bool) error {
 	p.sandbox.AwaitReady(ctx)
 	defer p.clock.Skip()()
-	p.Punctual = true
 	for !p.isStuck() {
 		if err := cmp.Or(context.Cause(ctx), p.clock.Probe()); err != nil {
 			return err

@@ -131,6 +131,10 @@ func (p *podInit) start(c Command) (pid int, _ child, err error) {
 	}
 	attr := &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Sys: &syscall.SysProcAttr{Chroot: started.root, Setsid: true, Setctty: c.Terminal}}
 	for _, file := range c.Stdio {
+		// Go has made its pipes non-blocking, which most programs do not expect.
+		if err := unix.SetNonblock(int(file.Fd()), false); err != nil {
+			return 0, started, err
+		}
 		attr.Files = append(attr.Files, file.Fd())
 	}
 	// Capabilities belong to a thread.

@@ -18,12 +18,12 @@ import (
 
 // startOperands has the project's operands run from now on. It comes before anything is installed.
 func (r *Running) startOperands(ctx context.Context, p *project.Project) (err error) {
-	if len(p.Operands()) == 0 {
-		return nil
-	}
 	e := r.env
-	if e.Fakes.NoWorkloads {
+	if e.Fakes.NoWorkloads && len(p.File.Operands) > 0 {
 		return errors.New("operands need the fakes that turn workloads into Pods")
+	}
+	if e.Fakes.NoWorkloads || len(p.Operands()) == 0 {
+		return nil
 	}
 	releases := slices.DeleteFunc([]*project.Project{p, p.Older}, func(release *project.Project) bool { return release == nil })
 	r.node, err = kubelet.StartNode(ctx, kubelet.NodeOptions{
@@ -33,10 +33,12 @@ func (r *Running) startOperands(ctx context.Context, p *project.Project) (err er
 		},
 		Client: e.Main().Direct, Config: e.Bystander("network").Config(), Workspace: e.Workspace, Clock: e.Clock,
 		Services: e.Services, ServeAPI: e.Main().Tap.Serve, Account: r.accounts(),
-		Warn: func(text string) { fmt.Fprintln(r.Log, "warning:", printable.Text(e.Redactor.String(text))) },
-		Fail: e.Fail,
+		Warn: r.warn, Fail: e.Fail,
 	})
-	if err != nil {
+	if err != nil && len(p.File.Operands) == 0 && ctx.Err() == nil {
+		r.warn("a webhook's server cannot run: " + err.Error())
+		return nil
+	} else if err != nil {
 		return err
 	}
 	e.RunOperands(r.node)
@@ -44,6 +46,10 @@ func (r *Running) startOperands(ctx context.Context, p *project.Project) (err er
 		e.Clock.KeepWall()
 	}
 	return nil
+}
+
+func (r *Running) warn(text string) {
+	fmt.Fprintln(r.Log, "warning:", printable.Text(r.env.Redactor.String(text)))
 }
 
 // nodeOf returns the Node whose Pods the operator can reach, or nil. It has no business with those that only serve its webhooks.

@@ -192,6 +192,7 @@ func testStreams(c ownCluster) {
 	c.Expect(out).To(Equal("reddb-0\n"))
 	exit, _ := errors.AsType[utilexec.CodeExitError](err)
 	c.Expect(exit.Code).To(Equal(3), fmt.Sprint(err))
+	c.Expect(c.exec(c.config, "server", "head -c 3000000 /dev/zero")).To(HaveLen(3000000))
 	c.Expect(c.exec(c.config, "exporter", "")).Error().To(MatchError(ContainSubstring("no containers but operands")))
 	// The operator's roles do not allow it.
 	asOperator := c.env.IdentityOf(c.Process).Config()

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+
 	"slices"
 	"time"
 
@@ -13,8 +13,9 @@ import (
 )
 
 // awaitWebhookServers returns once the apiserver can call the webhooks that other workloads than the operator's serve.
+// If it cannot, that is only a warning: a test may do without them, and each request that needs one fails.
 func (r *Running) awaitWebhookServers(ctx context.Context, p *project.Project) error {
-	if len(p.WebhookServers) == 0 {
+	if len(p.WebhookServers) == 0 || r.node == nil {
 		return nil
 	}
 	// Reading the routes takes every CRD.
@@ -25,7 +26,8 @@ func (r *Running) awaitWebhookServers(ctx context.Context, p *project.Project) e
 			return nil
 		}
 		if time.Now().After(deadline) {
-			return fmt.Errorf("a webhook's server did not start: %s", cmp.Or(r.node.Failure(""), err.Error()))
+			r.warn("a webhook's server did not start: " + cmp.Or(r.node.Failure(""), err.Error()))
+			return nil
 		}
 		select {
 		case <-time.After(pause):

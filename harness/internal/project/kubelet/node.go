@@ -288,7 +288,7 @@ func (n *Node) vacate() {
 // noteStart is told how the start of a container has gone. An Operand that has had a program before lacks one only for this Pod.
 func (n *Node) noteStart(c *container, err error) {
 	n.mu.Lock()
-	isProven := n.proven.Has(c.operand)
+	isProven := n.proven.Has(c.operand) || c.operand.Own != nil
 	if err == nil {
 		n.proven.Insert(c.operand)
 	}
