@@ -25,6 +25,8 @@ func makeLink(addresses []netip.Addr) (*os.File, error) {
 	link := &netlink.Tuntap{
 		LinkAttrs: netlink.LinkAttrs{Name: "eth0"},
 		Mode:      netlink.TUNTAP_MODE_TUN, Flags: netlink.TUNTAP_NO_PI, Queues: 1, NonPersist: true,
+		// The default is root, whom a user namespace need not know.
+		Owner: uint32(os.Geteuid()), Group: uint32(os.Getegid()),
 	}
 	if err := netlink.LinkAdd(link); err != nil {
 		return nil, fmt.Errorf("making a network device through /dev/net/tun: %w", err)

@@ -40,11 +40,11 @@ func (f *Files) build(dir string, j job, workDir string) error {
 	}
 	// A mount must come after the one that it lies in.
 	slices.SortStableFunc(r.mounts, func(a, b Mount) int { return len(a.Target) - len(b.Target) })
-	if err := cmp.Or(r.mountNew("tmpfs", "/"), r.mountNew("tmpfs", "/dev")); err != nil {
+	if err := cmp.Or(r.mountNew("tmpfs", "/", "mode=755"), r.mountNew("tmpfs", "/dev", "mode=755")); err != nil {
 		return err
 	}
 	// The kernel gives a Pod no /proc of its own where parts of the host's are hidden, as they are in a container.
-	if !j.IsPod || r.mountNew("proc", "/proc") != nil {
+	if !j.IsPod || r.mountNew("proc", "/proc", "") != nil {
 		if err := r.bind(Mount{Source: "/proc", Target: "/proc", Writable: true}); err != nil {
 			return err
 		}
@@ -60,11 +60,11 @@ func (f *Files) build(dir string, j job, workDir string) error {
 	return err
 }
 
-func (r *root) mountNew(kind, target string) error {
+func (r *root) mountNew(kind, target, options string) error {
 	target = filepath.Join(r.dir, target)
 	err := os.MkdirAll(target, 0o755)
 	if err == nil {
-		err = unix.Mount(kind, target, kind, unix.MS_NOSUID, "")
+		err = unix.Mount(kind, target, kind, unix.MS_NOSUID, options)
 	}
 	if err != nil {
 		return fmt.Errorf("mounting a %s: %w", kind, err)
