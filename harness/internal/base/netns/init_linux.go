@@ -129,7 +129,7 @@ func (p *podInit) start(c Command) (pid int, _ child, err error) {
 	} else if started.root == "" {
 		return 0, started, fmt.Errorf("container %s is not running", c.Container)
 	}
-	attr := &syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Sys: &syscall.SysProcAttr{Chroot: started.root, Setsid: true, Setctty: c.Terminal}}
+	attr := &syscall.ProcAttr{Dir: filepath.Join("/", c.Dir), Env: c.Env, Sys: &syscall.SysProcAttr{Chroot: started.root, Setsid: true, Setctty: c.Terminal}}
 	for _, file := range c.Stdio {
 		// Go has made its pipes non-blocking, which most programs do not expect.
 		if err := unix.SetNonblock(int(file.Fd()), false); err != nil {

@@ -205,7 +205,7 @@ func (c *container) start() (*instance, error) {
 	image := ptr.Deref(c.operand.Own, Container{})
 	in := &instance{log: newContainerLog(), command: netns.Command{
 		Container: c.Name, Files: new(d.files(c.Container, append(image.withFiles(mounts), program.mounts...))),
-		Program: program.inside, Args: program.commandLine(name), Dir: cmp.Or(c.WorkingDir, image.WorkDir, "/"),
+		Program: program.inside, Args: program.commandLine(name), Dir: cmp.Or(c.WorkingDir, image.WorkDir),
 		Env: runtimeVariables(d.pod, program.path).with(image.imageVariables()).with(env).entries(),
 	}}
 	in.process, err = c.spawn(in.command, streams{out: in.log, errs: in.log}, in.log.end)
