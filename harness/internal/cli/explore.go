@@ -65,7 +65,8 @@ func (f *exploreFlags) prepare(cmd *cobra.Command, o *explore.Options, load proj
 		slog.SetLogLoggerLevel(slog.LevelError) // Generated inputs lead to Pods that Kubernetes refuses, of which the cluster fakes would warn.
 	}
 	capacity := env.CapacityFor(o.Project.CRDs)
-	realWaits := o.Project.File.RealTime || !clock.MayMove(o.Project.Container.Program)
+	// Operands keep real time, so a confirmation mostly waits for them.
+	realWaits := o.Project.File.RealTime || len(o.Project.File.Operands) > 0 || !clock.MayMove(o.Project.Container.Program)
 	parallel := cmp.Or(o.Runner.Parallel, capacity.Planes(realWaits))
 	if warning := capacity.Warning(parallel); warning != "" {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: --parallel: %s.\n", warning)
