@@ -68,6 +68,7 @@ func ChangesAndTime(ctx context.Context, clock walltime.Clock, collections []dyn
 		}
 	}
 	for delay := firstRetry; ctx.Err() == nil; {
+		began := clock.Now()
 		due, err := pass(stores)
 		if err != nil {
 			due, delay = clock.Now().Add(delay), min(2*delay, lastRetry)
@@ -76,7 +77,8 @@ func ChangesAndTime(ctx context.Context, clock walltime.Clock, collections []dyn
 		}
 		stop := func() bool { return false }
 		if !due.IsZero() {
-			stop = clock.AfterFunc(due.Sub(clock.Now()), signal)
+			// The clock may have been set back since the pass has read it.
+			stop = clock.AfterFunc(min(due.Sub(clock.Now()), due.Sub(began)), signal)
 		}
 		select {
 		case <-changed:

@@ -55,7 +55,10 @@ func (s *Sandbox) operandScope() string {
 func (s *Sandbox) HasOperands() bool { return s.Host.allOperands().Has(s.operandScope()) }
 
 // OperandFailure says why one of those does not run or is not ready, or is empty.
-func (s *Sandbox) OperandFailure() string { return s.Host.allOperands().Failure(s.operandScope()) }
+func (s *Sandbox) OperandFailure() string {
+	// It quotes a log, and a secret in that would not be recognised once the text is cut.
+	return s.Redactor.String(s.Host.allOperands().Failure(s.operandScope()))
+}
 
 func (s *Sandbox) operandsAtWork() bool { return s.Host.allOperands().AtWork(s.operandScope()) }
 

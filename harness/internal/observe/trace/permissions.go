@@ -41,13 +41,22 @@ func (p *Permissions) Add(used, lacking []tap.Rule) {
 	}
 }
 
+// hasFallenBack reports whether a denial is that of a stream over WebSocket, after which client-go has opened it over SPDY.
+// The first is a get and the second a create, and an operator that may do only that lacks nothing.
+func (p *Permissions) hasFallenBack(key permission) bool {
+	isStream := key.group == "" && (key.resource == "pods/exec" || key.resource == "pods/portforward")
+	return key.denied && isStream && !p.verbs[key].Has("create") && p.verbs[permission{resource: key.resource}].Has("create")
+}
+
 // List returns the rules, sorted.
 func (p *Permissions) List() []reports.Permission {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var all []reports.Permission
 	for key, verbs := range p.verbs {
-		all = append(all, reports.Permission{Group: key.group, Resource: key.resource, Verbs: sets.List(verbs), Denied: key.denied})
+		if !p.hasFallenBack(key) {
+			all = append(all, reports.Permission{Group: key.group, Resource: key.resource, Verbs: sets.List(verbs), Denied: key.denied})
+		}
 	}
 	slices.SortFunc(all, func(a, b reports.Permission) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource), slices.Compare(a.Verbs, b.Verbs))

@@ -55,7 +55,8 @@ func (p *Process) NoteUnserved(x *tap.Exchange) { p.NoteReach(containerTarget(x)
 func (p *Process) noteNeeds(x *tap.Exchange) {
 	if containerTarget(x) != "" {
 		x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
-			if a.Code >= http.StatusInternalServerError || x.Subresource == "proxy" && a.Code == http.StatusBadRequest {
+			hasNoTarget := a.Code == http.StatusBadRequest || a.Code == http.StatusNotFound
+			if a.Code >= http.StatusInternalServerError || x.Subresource == "proxy" && hasNoTarget {
 				p.NoteUnserved(x)
 			}
 		}})
