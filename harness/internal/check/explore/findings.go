@@ -194,6 +194,6 @@ func (e *explorer) describeWaiting(k *kind) reports.CheckFinding {
 	if more := len(omissions) - maxOmissions; more > 0 {
 		s.Details = append(s.Details, fmt.Sprintf("  and %d more", more))
 	}
-	s.Details = append(s.Details, suggestOperands(s.Record.Now())...)
+	s.Details = append(s.Details, suggestOperands(k.baseRun.Now(), s.Record.Now())...)
 	return e.describe(s, idOf("waits "+k.name()))
 }

@@ -14,9 +14,10 @@ import (
 )
 
 // suggestOperands returns the lines that would have the containers of the operator's workloads run. There are none if some run already.
-func suggestOperands(f *execute.Frame) []string {
+// The step at which the operator was seen to wait need not have a workload, so those of the sample count too.
+func suggestOperands(sample, waiting *execute.Frame) []string {
 	var entries []string
-	for _, p := range f.Products {
+	for _, p := range slices.Concat(sample.Products, waiting.Products) {
 		var template corev1.PodTemplateSpec
 		if runtime.DefaultUnstructuredConverter.FromUnstructured(execute.PodTemplate(p.Content), &template) != nil {
 			continue
@@ -27,7 +28,7 @@ func suggestOperands(f *execute.Frame) []string {
 			}
 		}
 	}
-	if f.HasOperands || entries == nil {
+	if sample.HasOperands || waiting.HasOperands || entries == nil {
 		return nil
 	}
 	heading := "to run the containers that it waits for, add those to " + project.FileName + ":"
