@@ -55,7 +55,11 @@ func (c Check) waitsFromBirth(in *Case) bool {
 			created = append(created, in.Twin(twin)...)
 		}
 	}
-	return slices.ContainsFunc(created, func(r execute.Record) bool { return WaitsFor(r, true) != "" })
+	return slices.ContainsFunc(created, func(r execute.Record) bool {
+		// An instance that has become ready has only waited for a moment.
+		readiness, _ := readinessOf(r.Now())
+		return readiness != diagnose.Ready && WaitsFor(r, true) != ""
+	})
 }
 
 func reachedFor(target string) string { return target + ", which it tries to reach" }

@@ -43,7 +43,8 @@ func (n *Network) route(from *port, p packet) {
 		why = portUnreachable // So kube-proxy answers for a Service with no endpoints.
 	}
 	isNew := p.opens() || p.protocol == protocolUDP
-	if isNew && !slices.ContainsFunc(candidates, n.WillRun) {
+	// A Service that has no Pods at all may be about to get some that run.
+	if isNew && candidates != nil && !slices.ContainsFunc(candidates, n.WillRun) {
 		from.reach("the address " + sent.destination.String())
 	}
 	_, _ = from.packets.Write(p.refused(why))

@@ -182,6 +182,7 @@ func testNetwork(c ownCluster) {
 	since := c.env.Clock.Now()
 	c.Expect(c.ask("/get?http://db-7.members")).To(ContainSubstring("no such host"))
 	c.Expect(c.ask("/get?http://" + first + ":1")).To(ContainSubstring("connection refused"))
+	c.Expect(c.ask("/get?http://first:81")).To(ContainSubstring("connection refused"))
 	c.Expect(c.ask("/get?http://vendor.example")).To(ContainSubstring("no such host"))
 	c.Expect(c.ask("/dial?198.18.9.9:6379")).To(ContainSubstring("no route to host"))
 	c.Expect(c.Process.Reaches(since)).To(ConsistOf(HaveField("Target", "the host vendor.example"), HaveField("Target", "the address 198.18.9.9:6379")))
