@@ -89,8 +89,9 @@ func (p *Project) addWebhookServer(service types.NamespacedName, w *kubelet.Work
 
 // mainNamed returns the main package, other than the operator's, that is called as the last part of one of the names.
 func (p *Project) mainNamed(names ...string) gobuild.Target {
+	mains := gobuild.MainPackages(p.Dir)
 	for _, name := range names {
-		for _, main := range gobuild.MainPackages(p.Dir) {
+		for _, main := range mains {
 			if path.Base(main) == path.Base(name) && main != p.target.Package {
 				return gobuild.Target{Package: main, LDFlags: p.target.LDFlags, Tags: p.target.Tags}
 			}

@@ -123,7 +123,7 @@ func (c *container) isSidecar() bool {
 }
 
 func (c *container) restartsAfter(code int) bool {
-	policy := c.w.data().pod.Spec.RestartPolicy
+	policy := c.w.currentPod().Spec.RestartPolicy
 	return c.w.wanted.Err() == nil &&
 		(c.isSidecar() || policy == corev1.RestartPolicyAlways && !c.isInit || policy != corev1.RestartPolicyNever && code != 0)
 }

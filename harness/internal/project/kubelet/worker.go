@@ -45,7 +45,7 @@ type worker struct {
 	pod *corev1.Pod
 	// sandbox is nil until the Pod has been started.
 	sandbox netns.Pod
-	// tasks has the real time until which each thing that is under way counts as work, and stirred is when the latest began or ended.
+	// tasks has the real time until which each thing that is under way counts as work, and stirred is when a status last changed.
 	tasks   map[*time.Time]bool
 	stirred time.Time
 	// refreshed is closed when an object that the Pod may need has changed.
@@ -96,10 +96,14 @@ func (w *worker) sync(pod *corev1.Pod) (statuses []corev1.ContainerStatus) {
 	return statuses
 }
 
-func (w *worker) data() podData {
+func (w *worker) currentPod() *corev1.Pod {
 	w.mu.Lock()
-	pod := w.pod
-	w.mu.Unlock()
+	defer w.mu.Unlock()
+	return w.pod
+}
+
+func (w *worker) data() podData {
+	pod := w.currentPod()
 	return podData{
 		client: w.node.Client, pod: pod, dir: filepath.Join(w.dir, "volumes"), claims: w.node.claimsDir(), isLinked: true,
 		api: w.node.Account(serviceaccount.MakeUsername(pod.Namespace, accountOf(pod))), apiAddress: podnet.APIServer,
@@ -162,7 +166,7 @@ func (w *worker) startSandbox() (netns.Pod, error) {
 	if err := os.MkdirAll(w.dir, 0o700); err != nil {
 		return nil, err
 	}
-	pod := w.data().pod
+	pod := w.currentPod()
 	network := netns.Config{Dir: w.dir, Link: w.node.network.Link(podnet.Observer{}, addressOf(pod))}
 	sandbox, err := netns.StartPod(w.node.Workspace, hostname(pod), network)
 	w.mu.Lock()
@@ -260,15 +264,11 @@ func (w *worker) SelectedBy(service *corev1.Service) bool {
 }
 
 // Address is that of services.Backend.
-func (w *worker) Address() netip.Addr {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return addressOf(w.pod)
-}
+func (w *worker) Address() netip.Addr { return addressOf(w.currentPod()) }
 
 // Dial connects to a port at the Pod's address.
 func (w *worker) Dial(ctx context.Context, port intstr.IntOrString) (net.Conn, error) {
-	number, err := portNumber(port, containersOf(w.data().pod)...)
+	number, err := portNumber(port, containersOf(w.currentPod())...)
 	if err != nil {
 		return nil, err
 	}
