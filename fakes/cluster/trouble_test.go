@@ -17,7 +17,7 @@ var _ = Describe("In trouble", Ordered, func() {
 	trouble := &cluster.Trouble{}
 	ready := func(n int) OmegaMatcher { return HaveField("Status.ReadyReplicas", BeEquivalentTo(n)) }
 	has := func(n int) OmegaMatcher { return HaveField("Status.Replicas", BeEquivalentTo(n)) }
-	isApp := func(uid types.UID) bool { return uid == app.UID }
+	var isApp func(types.UID) bool
 	BeforeAll(func() {
 		DeferCleanup(runFakes, cluster.Options{})
 		runFakes(cluster.Options{Trouble: trouble})
@@ -27,6 +27,9 @@ var _ = Describe("In trouble", Ordered, func() {
 		DeferCleanup(w.remove, w.namespace, background)
 		DeferCleanup(trouble.StrikePods, cluster.PodTrouble{})
 		app = create[appsv1.Deployment](w, deployment, "app")
+		// The fakes call isApp while a patch decodes into app, so it reads a copy.
+		appUID := app.UID
+		isApp = func(uid types.UID) bool { return uid == appUID }
 		Eventually(live(w, app)).Should(ready(1))
 	})
 
