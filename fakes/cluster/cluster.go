@@ -1,9 +1,3 @@
-// Package cluster supplies what a bare kube-apiserver lacks: the controllers of
-// kube-controller-manager, a scheduler, and a kubelet whose Pods become ready.
-// No container runs.
-//
-// Package harness starts these fakes by itself. Call [Start] only for an
-// apiserver of your own, such as envtest's.
 package cluster
 
 import (

@@ -124,7 +124,7 @@ func generalise(value any, names *strings.Replacer) any {
 	return value
 }
 
-// allowKnownDifferences removes what docs/cluster-fakes.md lists as different.
+// allowKnownDifferences removes what fakes/cluster/doc.go lists as different.
 func allowKnownDifferences(o object, neighbours []object) {
 	remove := func(path ...string) { unstructured.RemoveNestedField(o.Object, path...) }
 	removeAnnotations := func(keys ...string) {

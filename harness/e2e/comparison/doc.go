@@ -22,7 +22,7 @@
 // are compared; -update then rewrites the lines.
 //
 // After each step, every field of every object of 23 kinds must agree, apart from times, generated names and
-// addresses, and the differences that docs/cluster-fakes.md lists. A random history is a workload, eight edits
+// addresses, and the differences that fakes/cluster/doc.go lists. A random history is a workload, eight edits
 // (scale, template, strategy, pause, delete a Pod, delete with each policy and create again) and its deletion.
 // Where Kubernetes stalls after a change to Recreate, a label of the Deployment is touched on both sides.
 //
