@@ -100,6 +100,8 @@ func pushCost(b *testing.B, n int, flat bool) (mock, plain cost) {
 	})
 }
 
+// BenchmarkPush pushes services that each have a route and a plugin, and compares the CPU time with that of
+// encoding/json decoding the request and encoding the answer. Flat documents are validated twice, as in Kong.
 func BenchmarkPush(b *testing.B) {
 	for b.Loop() {
 		for _, shape := range []string{"nested", "flat"} {
