@@ -8,4 +8,7 @@
 // named replays with a failed case for each finding. A known failure, a known bug, an unproven finding, advice and
 // whatever a check has left out are skipped cases, and a warning is system-out. A run that is incomplete, or ran
 // nothing, adds a case in error, so the file is red whenever the exit code is not 0.
+//
+// In the page, index.html#PROFILE/SCENARIO and index.html#finding:ID link to one entry. In findings.sarif, which is
+// SARIF 2.1.0, a bug that fails the run is an error, advice and known findings are notes, and the rest are warnings.
 package reports

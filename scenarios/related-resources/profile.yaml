@@ -26,8 +26,14 @@
 #     The binding's boundResources shows it, and BindingUpToDate says why one is not served.
 #   - To save time, CronTab, Backup and the foreign Ticket are served from the start, and stand for any schema of
 #     their resource. Scenarios that project into a group of their own use the agent's schema as the real type.
+#   - It does not show the delay before a type is bound, a type that the consumer's workspace serves and the
+#     provider's does not, or v1alpha2. Scenarios that run side by side share its schemas.
 #
-# docs/profiles.md says how real kcp is set up, and what the stand-in cannot show.
+# On real kcp, each scenario gets a provider's workspace, root:NAMESPACE-provider, and a consumer's, root:NAMESPACE.
+# The subject has rights only in the first, and reaches the second through the virtual workspace of its APIExport.
+# reconform accepts the claims that the export asks for, unless the scenario has rejected one.
+#
+# docs/profiles.md says how to run on real kcp, and what only that can show.
 title: Any resource travels with its primary between kcp and a service cluster
 note: >-
   A pass means "conforms on a stand-in", not "works on kcp". A second plain apiserver plays kcp, so permission claims are

@@ -19,6 +19,15 @@
 // A replay's waits skip on the sandbox's clock. The first try waits briefly, so that the subject's slow timers stay as the clean runs
 // have left them. A confirmation waits for up to limits.Time.Horizon.
 //
+// A replay that hides a state leaves out the asserts of the step that made it. It is not planned if that step has
+// checks elsewhere, or if it or the next runs a command. Its status and metadata are not compared, since a controller
+// may rightly keep a history.
+//
+// A replay of recorded writes ("up --perturb") sends each write once the state that preceded it has been reached, and
+// fails if that state does not come within an hour or, in real time, within --patience. After its fault, it ends with
+// the next round of deletions. An object that merely comes and goes more often is no finding there, but one that the
+// operator deletes and makes again is.
+//
 // Failed replays are one finding if they have the same first difference or failed check, the same kind of
 // fault (crash and error count as one), and either the same case or the same sort of write. Once a finding is
 // confirmed, further such replays are not repeated.
