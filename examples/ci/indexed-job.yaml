@@ -1,5 +1,7 @@
 # Runs three shards side by side. Each pod starts a control plane of its own and
 # asks nothing of the cluster that it runs in. Afterwards, apply merge-job.yaml.
+# Supply an image with /bin/sh, reconform, your controller and a control plane.
+# Delete the Jobs and their claim between runs.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
