@@ -11,7 +11,10 @@ import (
 // TestVerdicts runs `reconform check` on the defective operator. A row whose name has "twin" in it is
 // a true bug that the rule which makes its namesake pass could hide.
 func TestVerdicts(t *testing.T) {
-	rows := slices.Concat(hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers, wiring, stalls, fates, furtherInputs, operandRows)
+	rows := slices.Concat(
+		hiddenBugs, falseAlarms, unfinishedRuns, acceptedFindings, inputs, timers, wiring, stalls, fates, furtherInputs, operandRows,
+		intentions, ownMistakes,
+	)
 	for _, row := range rows {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()

@@ -2,15 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
@@ -70,35 +68,27 @@ func helmReleases(s *steps, _ steps) {
 	})
 }
 
-// runOnce makes a Cache stand for a batch of work. When its Job has succeeded, it says so in a field of the status, and is left alone.
-func runOnce(field, finished string) change {
-	return func(s *steps, _ steps) {
-		s.Owned = append(s.Owned, &batchv1.Job{})
-		beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
-			whole, err := readWhole(ctx, r, cache)
-			if err != nil {
-				return err
-			}
-			if state, _, _ := unstructured.NestedString(whole.Object, "status", field); state == finished {
-				return errFinished
-			}
-			return nil
+// dataVolume makes a claim for the servers' data.
+func dataVolume(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		claim := &corev1.PersistentVolumeClaim{ObjectMeta: childName(cache, "data")}
+		return r.Steps.Keep(ctx, r, cache, claim, func() {
+			claim.Spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+			claim.Spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}
 		})
-		replaceStatus(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) (map[string]any, error) {
-			job := &batchv1.Job{ObjectMeta: childName(cache, "load")}
-			err := r.Steps.Keep(ctx, r, cache, job, func() {
-				if isNew(job) {
-					job.Spec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
-					job.Spec.Template.Spec.Containers = []corev1.Container{{Name: "load", Image: cache.Spec.Image}}
-				}
-			})
-			if job.Status.Succeeded > 0 {
-				return map[string]any{field: finished}, err
-			}
-			return map[string]any{field: "Running"}, err
-		})
-		endQuietlyOn(s, errFinished, 0)
-	}
+	})
 }
 
-var errFinished = errors.New("the Cache has run to its end")
+// ownerlessAccount makes a ServiceAccount that nothing watches or deletes. If isShared, all Caches of a namespace use the same one.
+func ownerlessAccount(isShared bool) change {
+	return func(s *steps, _ steps) {
+		afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			account := &corev1.ServiceAccount{ObjectMeta: childName(cache, "server")}
+			if isShared {
+				account.Name = "cache-servers"
+			}
+			_, err := ctrl.CreateOrUpdate(ctx, r.Client, account, func() error { return nil })
+			return err
+		})
+	}
+}

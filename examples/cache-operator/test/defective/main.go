@@ -64,6 +64,10 @@ var defects = map[string]change{
 	"forgotten-group":      forgottenGroup,
 	"fixed-profile":        profiles(false),
 	"growing-mirror":       mirrors(false),
+	"servers-started-once": startedOnce(true),
+	"forgotten-peers":      peersOfJob(false),
+	"ownerless-account":    ownerlessAccount(false),
+	"fixed-version":        serverVersion(func(string, string) bool { return true }),
 }
 
 var quirks = map[string]change{
@@ -110,6 +114,15 @@ var quirks = map[string]change{
 	"locked-counter":       countedReconciles(true),
 	"profiles":             profiles(true),
 	"mirrors":              mirrors(true),
+	"single-run":           startedOnce(false),
+	"late-peers":           peersOfJob(true),
+	"data-volume":          dataVolume,
+	"shared-account":       ownerlessAccount(true),
+	"no-downgrade":         serverVersion(func(running, asked string) bool { return asked < running }),
+	"kept-claim":           keptClaim,
+	"started-operand":      startedOperand,
+	"missing-operator":     missingOperator,
+	"typed-password":       typedPassword,
 }
 
 func main() {

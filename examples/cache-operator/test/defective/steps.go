@@ -63,6 +63,9 @@ type extraSpec struct {
 	ImagePullPolicy  corev1.PullPolicy         `json:"imagePullPolicy"`
 	LogLevel         string                    `json:"logLevel"`
 	LicenceSecretRef corev1.SecretReference    `json:"licenceSecretRef"`
+	Version          string                    `json:"version"`
+	ExistingClaim    string                    `json:"existingClaim"`
+	Disk             string                    `json:"disk"`
 	ProfileName      string                    `json:"profileName"`
 	SecurityContext  corev1.PodSecurityContext `json:"securityContext"`
 }

@@ -106,3 +106,17 @@ func logLevel(s *steps, sound steps) {
 		config.Data["loglevel"] = cmp.Or(spec.LogLevel, "notice")
 	}
 }
+
+// serverVersion tags the image with spec.version. It keeps the running version whenever keeps says so.
+func serverVersion(keeps func(running, asked string) bool) change {
+	return func(s *steps, _ steps) {
+		spec := withExtraSpec(s)
+		editDeployment(s, func(_ *cachev1.Cache, earlier, deployment *appsv1.Deployment) {
+			image := "valkey/valkey:" + spec.Version
+			if earlier != nil && keeps(serverOf(earlier).Image, image) {
+				image = serverOf(earlier).Image
+			}
+			serverOf(deployment).Image = image
+		})
+	}
+}

@@ -160,3 +160,40 @@ func blockedWorker(s *steps, sound steps) {
 		return cache, err
 	}
 }
+
+// startedOperand asks a new Cache's server to start, and then polls for a sign of that without asking again. It has no conditions.
+// Until the sign comes, which it never does here, it applies no update.
+func startedOperand(s *steps, _ steps) {
+	s.Status = func(*cachev1.Cache, controller.Observation) {}
+	beforeChildren(s, func(_ context.Context, _ *reconciler, cache *cachev1.Cache) error {
+		if cache.Generation > 1 {
+			ctrl.Log.Info("the server has not started yet")
+			return errWaiting
+		}
+		connects(fmt.Sprintf("%s.%s.svc.cluster.local:6379", cache.Name, cache.Namespace))
+		return nil
+	})
+	endQuietlyOn(s, errWaiting, pollPeriod)
+}
+
+// missingOperator fails on every Cache, since the cluster lacks something that the project's own clusters have.
+func missingOperator(s *steps, _ steps) {
+	beforeChildren(s, func(context.Context, *reconciler, *cachev1.Cache) error {
+		return errors.New("the coordinator is switched off")
+	})
+}
+
+// typedPassword fails on a password's Secret unless it has a type that nothing in the schema tells.
+func typedPassword(s *steps, _ steps) {
+	beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		var secret corev1.Secret
+		ref := cache.Spec.PasswordSecret
+		if ref == nil || r.Live.Get(ctx, client.ObjectKey{Namespace: cache.Namespace, Name: ref.Name}, &secret) != nil {
+			return nil
+		}
+		if secret.Type != "example.com/password" {
+			return fmt.Errorf("the Secret %s has the type %s", secret.Name, secret.Type)
+		}
+		return nil
+	})
+}

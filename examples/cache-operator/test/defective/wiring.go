@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -84,4 +85,18 @@ func labelsInSelector(s *steps, sound steps) {
 		sound.Service(cache, service)
 		service.Spec.Selector = labels.Merge(cache.Labels, service.Spec.Selector)
 	}
+}
+
+// keptClaim mounts the claim that spec.existingClaim or spec.disk names, and goes on mounting it when the field is removed.
+func keptClaim(s *steps, _ steps) {
+	spec := withExtraSpec(s)
+	editDeployment(s, func(_ *cachev1.Cache, earlier, deployment *appsv1.Deployment) {
+		pod := &deployment.Spec.Template.Spec
+		if claim := cmp.Or(spec.ExistingClaim, spec.Disk); claim != "" {
+			source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}
+			pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
+		} else if earlier != nil {
+			pod.Volumes = earlier.Spec.Template.Spec.Volumes
+		}
+	})
 }

@@ -29,7 +29,7 @@ func TestCleanup(t *testing.T) {
 		"nothing is left":  {made, seen{gone: true}, "held"},
 		"nothing was made": {seen{}, seen{gone: true}, "not judged"},
 		"all is left": {
-			made, seen{gone: true, children: made.children}, "bug: Role stays; bug: Secret stays; advice: PersistentVolumeClaim stays",
+			made, seen{gone: true, children: made.children}, "bug: Role stays; advice: Secret stays; advice: PersistentVolumeClaim stays",
 		},
 		"a leak of an operator that waits": {made, seen{gone: true, children: []string{"Role a"}, reaches: "the host a"}, "bug: Role stays"},
 		"it is stuck":                      {made, made, "bug: stuck"},

@@ -43,13 +43,13 @@ var cleanupCheck = Check{
 			return inapplicable("the operator has made nothing for the instance, and has given it no finalizer")
 		case step.Is(history.Delete, history.Instance):
 			deleted := map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""]
-			problems := append(leftovers(c.Now(), c.Now().OwnChildren(), deleted), leftEntities(c.Record, deleted)...)
+			problems := append(leftovers(c.Record, c.Now().OwnChildren(), deleted), leftEntities(c.Record, deleted)...)
 			if c.Objects[history.Neighbour] != nil && c.Now().Instance() != nil {
 				problems[0].Cause, problems[0].Summary = "stuck when nested", "deleting it never finishes while its Namespace has another instance"
 			}
 			return judged(problems...)
 		case step.Is(history.Delete, step.Target) && c.Objects[step.Target].GetKind() == "Namespace":
-			return judged(leftovers(c.Now(), c.Now().OwnChildren(), "its namespace")...)
+			return judged(leftovers(c.Record, c.Now().OwnChildren(), "its namespace")...)
 		}
 		return Verdict{}
 	},
@@ -141,7 +141,7 @@ func leftoversOfSet(r execute.Record) []Problem {
 	if len(now.Named) > 0 {
 		return nil
 	}
-	return leftovers(now, now.Children(history.Instance), "it and its members")
+	return leftovers(r, now.Children(history.Instance), "it and its members")
 }
 
 func hasWorkToUndo(f *execute.Frame) bool {
@@ -153,20 +153,23 @@ func isRecreation(h history.History) bool {
 }
 
 // leftovers names the instance if it is still there, and otherwise each kind of child that is.
-func leftovers(f *execute.Frame, children []execute.Product, deleted string) (problems []Problem) {
-	if f.Instance() != nil {
-		return []Problem{stuck(f.Named[history.Instance], deleted)}
+func leftovers(r execute.Record, children []execute.Product, deleted string) (problems []Problem) {
+	if now := r.Now(); now.Instance() != nil {
+		return []Problem{stuck(now.Named[history.Instance], deleted)}
 	}
+	var meant []Problem
 	for _, child := range children {
 		kind := child.Content.GetKind()
 		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
 		p.Symptom = Symptom{Expect: Gone, Object: refOf(child)}
-		if execute.IsClaim(child.Ref) {
-			p = p.asAdvice()
+		if execute.IsClaim(child.Ref) || guardsData(child, r.Before().Now()) || isNamespaceIdentity(child, r.Frames[r.Birth()]) {
+			meant = append(meant, p.asAdvice())
+		} else {
+			problems = append(problems, p)
 		}
-		problems = append(problems, p)
 	}
-	return problems
+	// Problems of one kind are joined at the level of the first.
+	return append(problems, meant...)
 }
 
 func stuck(o snapshot.Object, deleted string) Problem {

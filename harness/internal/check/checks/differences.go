@@ -34,6 +34,10 @@ func (k *comparison) causeOf(d snapshot.Difference) string {
 
 // settingOf makes one setting of a container that only one side has, and not one of each of its fields.
 func (k *comparison) settingOf(d snapshot.Difference) string {
+	// Kubernetes keeps this deprecated field equal to its successor.
+	if d.Path.Last() == "serviceAccount" && d.Path.Under("**.template.spec") {
+		return snapshot.Setting(d.Path) + "Name"
+	}
 	segments := d.Path.Segments()
 	i := slices.IndexFunc(segments, func(s fieldpath.Segment) bool { return s.Name == "containers" || s.Name == "initContainers" })
 	if i < 0 || i+1 == len(segments) {

@@ -70,6 +70,9 @@ var driftCheck = Check{
 			} else if reacted || !isUndone(c.Record, i, c.Now()) {
 				p := driftProblem(step, c.Frames[i].Target)
 				p.Tentative = reacted
+				if born := c.Frames[c.Birth()]; isSingleRun(born) || isIdentityIn(born, c.Frames[i].Target) {
+					p = p.asAdvice()
+				}
 				problems, witness = append(problems, p), witness.With(step)
 			}
 		}
@@ -78,6 +81,11 @@ var driftCheck = Check{
 		}
 		return judged(problems...)
 	},
+}
+
+func isIdentityIn(f *execute.Frame, ref tap.Ref) bool {
+	child, found := f.Product(ref)
+	return found && isNamespaceIdentity(child, f)
 }
 
 // keptChildren picks one child of each resource that the operator has to keep. A Job has run, and a claim's data cannot be brought back.

@@ -10,6 +10,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/fault"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/engine/replay"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -139,6 +140,9 @@ func judgeFault(c *Case) Verdict {
 	if k == nil {
 		return notJudged(reason)
 	}
+	// Jobs succeed at once here, and so within any fault. What the operator had yet to note about them is then rightly left out.
+	isOver := hasFinished(now) && hasFinished(k.twin())
+	k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool { return isOver && d.Type == snapshot.Field })
 	var problems []Problem
 	switch {
 	case now.Instance() != nil && k.twin().Instance() == nil:
@@ -146,7 +150,7 @@ func judgeFault(c *Case) Verdict {
 	case len(k.differences) > 0:
 		problems = k.afterFault()
 		problems[0] = problems[0].explaining(k.lostStatus()...)
-	default:
+	case !isOver:
 		problems = k.lostStatus()
 	}
 	if deletion, found := staleDeletion(c.Record); found {

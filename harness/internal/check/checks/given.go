@@ -34,6 +34,16 @@ func givenTexts(h history.History) sets.Set[string] {
 	return texts.Delete("")
 }
 
+// wasGiven reports whether the instance or a member has had a value at any time.
+func wasGiven(h history.History, text string) bool {
+	for n := len(h.Steps); n > h.Birth(); n-- {
+		if givenTexts(h.First(n)).Has(text) {
+			return true
+		}
+	}
+	return false
+}
+
 // longestWord is the length above which a given text is taken for a document of the user's own.
 const longestWord = 40
 

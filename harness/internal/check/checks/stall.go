@@ -14,6 +14,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
+	"github.com/reconform/reconform/harness/internal/check/placement"
 	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 )
@@ -109,6 +110,14 @@ func isGivenInPart(h history.History, field string) (found bool) {
 // loggedError finds the error in a structured line.
 var loggedError = regexp.MustCompile(`\berr(?:or)?"?[=:] ?"((?:[^"\\]|\\.)*)"`)
 
+// ErrorIn returns the error of a log line, or the whole line if that is not structured.
+func ErrorIn(line string) string {
+	if m := loggedError.FindStringSubmatch(line); m != nil {
+		return m[1]
+	}
+	return line
+}
+
 // lack matches an error about something that this cluster does not have.
 var lack = regexp.MustCompile(`(?i)not found|no matches for kind|does not (have|exist)|could not find|no such`)
 
@@ -128,10 +137,7 @@ func silentErrors(c *Case) []Problem {
 		if c.Failures.Has(diagnose.LineShape(line)) {
 			continue
 		}
-		text := line
-		if m := loggedError.FindStringSubmatch(line); m != nil {
-			text = m[1]
-		}
+		text := ErrorIn(line)
 		name := now.Instance().GetName()
 		words := slices.DeleteFunc(strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, name, ""))), inputs.HasMadeUp)
 		p := newProblem("error "+strings.Join(words[:min(len(words), causeWords)], " "),
@@ -139,12 +145,20 @@ func silentErrors(c *Case) []Problem {
 		p.Symptom = unreported(now, plainStart.FindString(text))
 		// What the operator lacks is the user's to provide, unless it is named after the instance.
 		isLacking := lack.MatchString(text) && !strings.Contains(text, name+"-")
-		if isLacking || inputs.HasMadeUp(text) || isMadeUpAt(c.History, c.Field) {
+		if isLacking || inputs.HasMadeUp(text) || namesMadeUpObject(c.History, text) || isMadeUpAt(c.History, c.Field) {
 			p = p.asAdvice()
 		}
 		return []Problem{p}
 	}
 	return nil
+}
+
+// namesMadeUpObject reports whether an error is about a companion that was made up, and so may not be what the operator needs.
+func namesMadeUpObject(h history.History, text string) bool {
+	return slices.ContainsFunc(h.Companions(), func(name history.Name) bool {
+		o := h.Objects[name]
+		return placement.IsGenerated(o) && o.GetKind() != "Namespace" && strings.Contains(text, o.GetName())
+	})
 }
 
 // isMadeUpAt reports whether a field of the instance is a made-up word, which the operator may rightly not understand.

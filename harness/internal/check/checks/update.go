@@ -137,6 +137,14 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 		}
 		return []Problem{p}
 	}
+	if !slices.ContainsFunc(k.Now().StepWrites(), k.changesChild) {
+		switch {
+		case isSingleRun(k.Before().Now()):
+			return []Problem{k.asIgnored("single run", "an update does not reach the Jobs or Pods that it has already started")}
+		case isDowngrade(k.Last(), k.differences):
+			return []Problem{k.asIgnored("downgrade", "an update to an older version is ignored, and nothing says so")}
+		}
+	}
 	problems := k.problems()
 	if operand := operandIn(k.Now()); operand != "" && WaitsFor(k.Record, k.Polls) == "" {
 		for i, p := range problems {
@@ -146,6 +154,14 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 		}
 	}
 	return problems
+}
+
+// asIgnored makes one piece of advice of all that follows from an update which the operator may mean to ignore.
+func (k *comparison) asIgnored(cause, summary string) Problem {
+	p := k.asOne()
+	p.Explains = append(p.Explains, p.Cause)
+	p.Cause, p.Summary = cause, summary
+	return p.asAdvice()
 }
 
 // carriesOutReverse is the experiment for an operator that calls the instance ready, and yet keeps trying to reach its operand.

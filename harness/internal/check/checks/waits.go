@@ -20,9 +20,10 @@ func WaitsFor(r execute.Record, polls bool) string {
 	reaches := slices.Clip(now.Reaches)
 	// It may be asleep between two attempts. A change of the instance wakes it, but that of a child need not.
 	for _, f := range r.Before().Frames {
+		isPolling := readiness == diagnose.Unstated && now.Returned && now.Instance() != nil
 		if readiness == diagnose.NotReady {
 			reaches = append(reaches, f.Reaches...)
-		} else if operandIn(f) != "" && r.Last().Child != (history.Child{}) {
+		} else if operandIn(f) != "" && (isPolling || r.Last().Child != history.Child{}) {
 			reaches = append(reaches, operandIn(f))
 		}
 	}

@@ -79,7 +79,9 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 		isNamed := func(p execute.Product) bool { return p.Name == need.Name && p.Content.GetKind() == need.Kind }
 		isMade := slices.ContainsFunc(now.Products, func(p execute.Product) bool { return isNamed(p) && p.Created })
 		// What the user names is the user's to provide, unless the operator has made it.
-		if asksUser || given.Has(need.Key) || !isMade && (given.Has(need.Name) || need.Key != "" || isOrdered(now, need.Name)) {
+		// That a Pod still names it after an update is for the update check to find.
+		isGiven := wasGiven(r.History, need.Name)
+		if asksUser || given.Has(need.Key) || !isMade && (isGiven || need.Key != "" || isOrdered(now, need.Name)) {
 			continue
 		}
 		kind, lacks := need.By.Content.GetKind(), "which does not exist"

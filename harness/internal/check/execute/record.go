@@ -48,6 +48,16 @@ func (r Record) IsPart() bool {
 	return len(born.OwnChildren()) == 0 && len(born.Entities) == 0
 }
 
+// HasRefused reports whether a companion could not be created before the instance was.
+func (r Record) HasRefused(companion history.Name) bool {
+	for i, step := range r.Steps[:max(0, r.Birth())] {
+		if step.Is(history.Create, companion) && step.Owner == "" && r.Frames[i].Refusal != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // HeldBeforeBirth is what the operator's dependency held just before the instance's creation.
 func (r Record) HeldBeforeBirth() map[snapshot.Key]snapshot.Fields {
 	if r.Birth() <= 0 {

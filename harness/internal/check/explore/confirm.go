@@ -44,6 +44,10 @@ func (e *explorer) confirm(ctx context.Context, group []suspicion) {
 	if first.Tentative {
 		histories[2] = first.Witness
 	}
+	// A written case fails if one of its companions is refused, and would do so after a fix too.
+	for i, h := range histories {
+		histories[i] = h.Without(func(s history.Step) bool { return first.Record.HasRefused(s.Target) })
+	}
 	var others []trial.Sighting
 	standings, err := finding.Confirm(ctx, causes, confirmRuns, func(completed int, open []cause) (map[cause]finding.Outcome, error) {
 		t := e.carefulTrial(first, histories[completed], open)
@@ -52,6 +56,10 @@ func (e *explorer) confirm(ctx context.Context, group []suspicion) {
 		}
 		if t.Exit != nil {
 			return nil, t.Exit
+		}
+		// Shrinking may have taken away what the operator needs. That it then waits says nothing of the whole history.
+		if completed == 0 && histories[0].Digest() != histories[1].Digest() {
+			t.Sightings = slices.DeleteFunc(t.Sightings, func(s trial.Sighting) bool { return s.Waits != "" })
 		}
 		outcomes, further := e.outcomes(t, byCause, open)
 		others = append(others, further...)

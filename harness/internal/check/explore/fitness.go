@@ -15,6 +15,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/engine/finding"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox"
+	"github.com/reconform/reconform/reports"
 )
 
 // fitness says how well an input serves as the base of histories. The higher is the better.
@@ -92,6 +93,9 @@ func whyIdle(k *kind) string {
 	}
 	if trouble := checks.Trouble(now); trouble != "" {
 		return fmt.Sprintf("the operator makes nothing for %s, and reports %s", k.base.File, trouble)
+	}
+	if len(now.Failures) > 0 {
+		return fmt.Sprintf("the operator makes nothing for %s, and keeps logging: %s", k.base.File, reports.Clip(checks.ErrorIn(now.Failures[0]), 300))
 	}
 	if slices.ContainsFunc(now.StepWrites(), func(w trace.Write) bool { return w.BySubject() && w.Changed }) {
 		return "the operator writes no more than a finalizer or a status for " + k.base.File

@@ -171,6 +171,12 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	k.isActive = k.base != nil && fitnessOf(base) > ignored && base.Now().Exit == nil
 	if !k.isActive {
 		k.note = cmp.Or(k.note, whyIdle(k))
+		// The project's own sample works in its authors' clusters, so what it fails on is something that this one lacks.
+		if k.base != nil && slices.ContainsFunc(k.samples[:k.given], func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured }) {
+			k.mu.Lock()
+			k.failures = base.Now().Retries
+			k.mu.Unlock()
+		}
 		if k.base != nil && base.Now().Refusal == nil {
 			e.schedule(k, e.share(e.planKind(k)))
 		}

@@ -25,6 +25,8 @@ var referable = []struct {
 	{named(`configmaps?(name|ref|keyref)?s?$`), `{apiVersion: v1, kind: ConfigMap}`},
 	{named(`^namespaces?$`), `{apiVersion: v1, kind: Namespace}`},
 	{named(`serviceaccount(name)?$`), `{apiVersion: v1, kind: ServiceAccount}`},
+	{named(`existing.*(claim|pvc)(name)?$|^claimname$`), `{apiVersion: v1, kind: PersistentVolumeClaim,
+	  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`},
 	{named(`storageclass(name)?$`), `{apiVersion: storage.k8s.io/v1, kind: StorageClass,
 	  provisioner: example.test/disk, allowVolumeExpansion: true}`},
 	{named(`priorityclass(name)?$`), `{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}`},

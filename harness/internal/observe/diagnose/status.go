@@ -29,7 +29,7 @@ var (
 
 // phaseOf is status.phase, or one of the other usual fields that hold a single word.
 func phaseOf(o *unstructured.Unstructured) string {
-	return cmp.Or(statusText(o, "phase"), statusText(o, "state"), statusText(o, "status"))
+	return cmp.Or(statusText(o, "phase"), statusText(o, "state"), statusText(o, "status"), statusText(o, "stage"))
 }
 
 func statusText(o *unstructured.Unstructured, field string) string {

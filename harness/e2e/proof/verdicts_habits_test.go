@@ -1,0 +1,99 @@
+//go:build long
+
+package proof
+
+import "fmt"
+
+// The rows of this file are about what operators commonly intend, and about failures that come of this cluster or of made-up inputs.
+
+var (
+	versionField = []patch{specField("version", `{type: string, enum: ["7.2.0", "8.1.0"]}`), required("version")}
+
+	mayClaim = []patch{
+		{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, update]}`},
+	}
+)
+
+func onlyAdvice(findings ...finding) outcome {
+	for i := range findings {
+		findings[i].level = "advice"
+	}
+	return outcome{verdict: "success", findings: findings}
+}
+
+var intentions = []row{{
+	name: "single-run", quirks: "single-run", checks: "update,drift", vary: "evictionPolicy",
+	want: onlyAdvice(finding{check: "update", word: "already started"}).besides("advice"),
+}, {
+	name: "single-run-twin", defects: "servers-started-once", checks: "update", vary: "replicas",
+	want: scalingIgnored,
+}, {
+	name: "finished-within-fault", quirks: "late-peers,completed-job", checks: "faults", patches: phaseStatus,
+	want: outcome{verdict: "success|partial"},
+}, {
+	name: "finished-within-fault-twin", defects: "forgotten-peers", quirks: "completed-job", checks: "faults", patches: phaseStatus,
+	want: oneBug("faults", "demo-peers is missing"),
+}, {
+	name: "kept-credentials", defects: "ownerless-secret", quirks: "data-volume", checks: "cleanup", patches: mayClaim,
+	want: onlyAdvice(finding{check: "cleanup", word: "Secret"}),
+}, {
+	name: "kept-credentials-twin", defects: "ownerless-secret", checks: "cleanup",
+	want: oneBug("cleanup", "Secret"),
+}, {
+	name: "shared-account", quirks: "shared-account", checks: "cleanup,drift",
+	want: onlyAdvice(finding{check: "cleanup", word: "ServiceAccount"}, finding{check: "drift", word: "ServiceAccount"}),
+}, {
+	name: "shared-account-twin", defects: "ownerless-account", checks: "cleanup,drift",
+	want: outcome{verdict: "failure", findings: []finding{{"bug", "cleanup", "ServiceAccount"}, {"bug", "drift", "ServiceAccount"}}},
+}, {
+	name: "no-downgrade", quirks: "no-downgrade", checks: "update", patches: versionField, sample: sampleWith(`version: "8.1.0"`),
+	want: onlyAdvice(finding{check: "update", word: "older version"}),
+}, {
+	name: "no-downgrade-twin", defects: "fixed-version", checks: "update", patches: versionField, sample: sampleWith(`version: "8.1.0"`),
+	want: oneBug("update", "image").besides("advice"),
+}}
+
+var ownMistakes = []row{{
+	// Nothing tells that the field names a claim, so none is created.
+	name: "claim-once-named", quirks: "kept-claim", checks: "wiring", patches: []patch{specField("disk", `{type: string}`)},
+	want: nothing,
+}, {
+	// It is still a bug of the update.
+	name: "claim-once-named-twin", quirks: "kept-claim", checks: "wiring,update", patches: []patch{specField("existingClaim", `{type: string}`)},
+	want: oneBug("update", "volumes"),
+}, {
+	name: "started-operand", quirks: "started-operand", checks: "update", vary: "replicas",
+	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, `\.svc`}}},
+}, {
+	// It polls and has no conditions either, but has never tried to reach its operand.
+	name: "started-operand-twin", defects: "fixed-replicas", quirks: "completed-rollout,resync-30s", checks: "update", vary: "replicas",
+	patches: phaseStatus,
+	want:    scalingIgnored,
+}, {
+	// Its twin is harmless-error-twin.
+	name: "failing-sample", quirks: "missing-operator", checks: "stall", vary: "replicas",
+	want: outcome{verdict: "incomplete", incomplete: "keeps logging: the coordinator is switched off"},
+}, {
+	name: "made-up-secret", quirks: "typed-password", checks: "stall", vary: "passwordSecret",
+	values: map[string][]any{"spec.passwordSecret": {map[string]string{"name": "login", "key": "password"}}},
+	want:   outcome{verdict: "success"}.besides("advice"),
+}, {
+	name: "made-up-secret-twin", defects: "stall", checks: "stall", vary: "evictionPolicy",
+	sample: sampleWith("passwordSecret: {name: login, key: password}"),
+	want:   oneBug("stall", "count no accesses"),
+}, {
+	// The case would otherwise fail on the companion, with the bug and without.
+	name: "unserved-companion", defects: "fixed-replicas", quirks: "required-licence", checks: "update", vary: "replicas",
+	patches: licenceField, ignore: "licenceSecretRef",
+	sample: sampleWith("replicas: 2, licenceSecretRef: {name: licence}") + routes(0, 9) + licenceIn("") + routes(9, 18),
+	want:   scalingIgnored,
+	cases:  []keptCase{{patches: licenceField, exit: 1, says: "replicas"}, {patches: licenceField, fixed: true, exit: 0}},
+}}
+
+// routes are further documents for a sample's file, of a kind that nobody serves. It takes many to outlast the shrinking.
+func routes(from, to int) (documents string) {
+	for i := from; i < to; i++ {
+		documents += fmt.Sprintf("\n---\n{apiVersion: proxy.example.org/v1, kind: Route, metadata: {name: route-%d}}", i)
+	}
+	return documents
+}

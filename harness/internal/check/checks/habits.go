@@ -1,0 +1,74 @@
+package checks
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/reconform/reconform/harness/internal/base/fieldpath"
+	"github.com/reconform/reconform/harness/internal/check/execute"
+	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
+)
+
+// This file recognises what breaks a check's rule, and what the authors of operators nevertheless commonly intend. That is advice.
+
+// isSingleRun reports whether all of an instance's Pods run to completion, as those of a load test or a backup do.
+// Operators start such work once, with the spec that it has then.
+func isSingleRun(f *execute.Frame) (found bool) {
+	for _, child := range f.OwnChildren() {
+		template := execute.PodTemplate(child.Content)
+		if template == nil {
+			continue
+		}
+		policy, _, _ := unstructured.NestedString(template, "spec", "restartPolicy")
+		if child.Is("cronjobs.batch") || policy != "Never" && policy != "OnFailure" {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
+// isNamespaceIdentity reports whether a child is a ServiceAccount, a Role or a RoleBinding that all instances in its namespace share.
+// It has no owner, and neither it nor the instance names the other. Operators make it when they first need it, and never remove it.
+func isNamespaceIdentity(child execute.Product, born *execute.Frame) bool {
+	instance := born.Instance()
+	isIdentity := slices.Contains([]string{"ServiceAccount", "Role", "RoleBinding"}, child.Content.GetKind())
+	if !isIdentity || instance == nil || instance.GetNamespace() == "" || instance.GetNamespace() != child.Namespace {
+		return false
+	}
+	isLinked := child.Content.GetOwnerReferences() != nil || textsOf(instance).Has(child.Name)
+	fieldpath.Leaves(child.Content.Object, nil, func(at fieldpath.Path, value any) {
+		text, _ := value.(string)
+		isLinked = isLinked || strings.Contains(text, instance.GetName()) && !at.Under("metadata.managedFields")
+	})
+	return !isLinked
+}
+
+// guardsData reports whether a child is a Secret of an instance that has volumes. Their data is of no use without its passwords and keys.
+func guardsData(child execute.Product, before *execute.Frame) bool {
+	return child.Is("secrets") && slices.ContainsFunc(before.OwnChildren(), func(p execute.Product) bool { return execute.IsClaim(p.Ref) })
+}
+
+var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
+
+// isDowngrade reports whether an update has asked for an older version than the children have. Few operators carry that out.
+// The reverse update shows whether the operator follows the field at all.
+func isDowngrade(update history.Step, differences []noise.Labelled) (found bool) {
+	fieldpath.Leaves(update.Patch, nil, func(at fieldpath.Path, value any) {
+		asked, _ := value.(string)
+		older, err := version.ParseGeneric(versionNumber.FindString(asked))
+		if err != nil || !strings.HasSuffix(strings.ToLower(at.Last()), "version") {
+			return
+		}
+		found = found || slices.ContainsFunc(differences, func(d noise.Labelled) bool {
+			running, err := version.ParseGeneric(versionNumber.FindString(d.Got))
+			return err == nil && strings.Contains(d.Want, asked) && older.LessThan(running)
+		})
+	})
+	return found
+}
