@@ -2,14 +2,18 @@
 
 package proof
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // The rows of this file are about what operators commonly intend, and about failures that come of this cluster or of made-up inputs.
 
 var (
 	versionField = []patch{specField("version", `{type: string, enum: ["7.2.0", "8.1.0"]}`), required("version")}
 
-	mayClaim = []patch{
+	diskField = []patch{specField("disk", `{type: string}`)}
+	mayClaim  = []patch{
 		{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, update]}`},
 	}
 )
@@ -46,6 +50,10 @@ var intentions = []row{{
 	name: "shared-account-twin", defects: "ownerless-account", checks: "cleanup,drift",
 	want: outcome{verdict: "failure", findings: []finding{{"bug", "cleanup", "ServiceAccount"}, {"bug", "drift", "ServiceAccount"}}},
 }, {
+	// Its twins are kept-credentials-twin and shared-account-twin.
+	name: "shared-catalog", quirks: "shared-catalog", checks: "cleanup",
+	want: onlyAdvice(finding{check: "cleanup", word: "ConfigMap catalog"}),
+}, {
 	name: "no-downgrade", quirks: "no-downgrade", checks: "update", patches: versionField, sample: sampleWith(`version: "8.1.0"`),
 	want: onlyAdvice(finding{check: "update", word: "older version"}),
 }, {
@@ -55,7 +63,7 @@ var intentions = []row{{
 
 var ownMistakes = []row{{
 	// Nothing tells that the field names a claim, so none is created.
-	name: "claim-once-named", quirks: "kept-claim", checks: "wiring", patches: []patch{specField("disk", `{type: string}`)},
+	name: "claim-once-named", quirks: "kept-claim", checks: "wiring", patches: diskField,
 	want: nothing,
 }, {
 	// It is still a bug of the update.
@@ -69,6 +77,23 @@ var ownMistakes = []row{{
 	name: "started-operand-twin", defects: "fixed-replicas", quirks: "completed-rollout,resync-30s", checks: "update", vary: "replicas",
 	patches: phaseStatus,
 	want:    scalingIgnored,
+}, {
+	name: "cure-while-waiting", quirks: "answering-operand,new-tickets", checks: "restart",
+	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, "only reconciles again"}}},
+}, {
+	name: "cure-while-waiting-twin", defects: "map-order", quirks: "answering-operand,generation-filter", checks: "restart", vary: "service",
+	want: oneBug("restart", "configmap").besides("unproven"),
+}, {
+	// Its twin is waits-for-operand-twin, whose finalizer runs.
+	name: "busy-worker", quirks: "busy-worker", checks: "cleanup",
+	want: outcome{verdict: "partial"}.besides("unproven"),
+}, {
+	name: "unready-fresh-create", quirks: "service-once-ready", checks: "update", patches: slices.Concat(diskField, phaseStatus),
+	want: outcome{verdict: "success|partial"}.besides("unproven"),
+}, {
+	name: "unready-fresh-create-twin", defects: "leftover-config", quirks: "service-once-ready", checks: "update", vary: "metrics",
+	patches: phaseStatus,
+	want:    oneBug("update", "exporter"),
 }, {
 	// Its twin is harmless-error-twin.
 	name: "failing-sample", quirks: "missing-operator", checks: "stall", vary: "replicas",

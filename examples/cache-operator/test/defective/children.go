@@ -92,3 +92,12 @@ func ownerlessAccount(isShared bool) change {
 		})
 	}
 }
+
+// sharedCatalog makes one ConfigMap for all Caches of a namespace, and never deletes it.
+func sharedCatalog(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		catalog := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cache.Namespace, Name: "catalog"}}
+		_, err := ctrl.CreateOrUpdate(ctx, r.Client, catalog, func() error { return nil })
+		return err
+	})
+}

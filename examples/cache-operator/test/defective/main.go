@@ -123,6 +123,10 @@ var quirks = map[string]change{
 	"started-operand":      startedOperand,
 	"missing-operator":     missingOperator,
 	"typed-password":       typedPassword,
+	"new-tickets":          newTickets,
+	"busy-worker":          busyWorker,
+	"service-once-ready":   serviceOnceReady,
+	"shared-catalog":       sharedCatalog,
 }
 
 func main() {

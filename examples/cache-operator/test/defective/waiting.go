@@ -3,15 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -195,5 +198,53 @@ func typedPassword(s *steps, _ steps) {
 			return fmt.Errorf("the Secret %s has the type %s", secret.Name, secret.Type)
 		}
 		return nil
+	})
+}
+
+// newTickets gives the servers a new ticket for each attempt to reach them. It goes with answeringOperand.
+func newTickets(s *steps, sound steps) {
+	s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
+		sound.ConfigMap(cache, config)
+		config.Data["ticket"] = fmt.Sprintf("%x", sha256.Sum256([]byte(cache.ResourceVersion)))
+	}
+}
+
+// busyWorker takes its finalizer off again, and stays in the reconcile of a creation until there is a ConfigMap that no field names.
+// It thus never gets to the Cache's deletion, and the ClusterRole stays.
+func busyWorker(s *steps, _ steps) {
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		meta.SetStatusCondition(&cache.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionFalse, Reason: "Creating"})
+		if err := r.Status().Update(ctx, cache); err != nil {
+			return err
+		}
+		if err := r.Patch(ctx, cache, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`))); err != nil {
+			return err
+		}
+		return wait.PollUntilContextCancel(ctx, pollPeriod, false, func(ctx context.Context) (bool, error) {
+			return readSettings(ctx, r, cache) == nil, nil
+		})
+	})
+}
+
+// serviceOnceReady makes the Service only once a server is ready, and keeps it from then on.
+// The servers mount the claim that spec.disk names, so they do not start without it.
+func serviceOnceReady(s *steps, sound steps) {
+	spec := withExtraSpec(s)
+	editDeployment(s, func(_ *cachev1.Cache, _, deployment *appsv1.Deployment) { mountClaim(deployment, spec.Disk) })
+	hasServer := func(ctx context.Context, r *reconciler, cache *cachev1.Cache) bool {
+		var deployment appsv1.Deployment
+		return r.Live.Get(ctx, client.ObjectKeyFromObject(cache), &deployment) == nil && deployment.Status.ReadyReplicas > 0
+	}
+	s.Keep = func(ctx context.Context, r *reconciler, cache *cachev1.Cache, child client.Object, shape func()) error {
+		if _, isService := child.(*corev1.Service); isService && !hasServer(ctx, r, cache) {
+			return nil
+		}
+		return sound.Keep(ctx, r, cache, child, shape)
+	}
+	replaceStatus(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) (map[string]any, error) {
+		if hasServer(ctx, r, cache) {
+			return map[string]any{"state": "Running"}, nil
+		}
+		return map[string]any{"state": "Pending"}, nil
 	})
 }

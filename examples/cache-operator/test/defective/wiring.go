@@ -91,12 +91,17 @@ func labelsInSelector(s *steps, sound steps) {
 func keptClaim(s *steps, _ steps) {
 	spec := withExtraSpec(s)
 	editDeployment(s, func(_ *cachev1.Cache, earlier, deployment *appsv1.Deployment) {
-		pod := &deployment.Spec.Template.Spec
-		if claim := cmp.Or(spec.ExistingClaim, spec.Disk); claim != "" {
-			source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: claim}
-			pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
-		} else if earlier != nil {
-			pod.Volumes = earlier.Spec.Template.Spec.Volumes
+		claim := cmp.Or(spec.ExistingClaim, spec.Disk)
+		if mountClaim(deployment, claim); claim == "" && earlier != nil {
+			deployment.Spec.Template.Spec.Volumes = earlier.Spec.Template.Spec.Volumes
 		}
 	})
+}
+
+// mountClaim does nothing for the empty name.
+func mountClaim(deployment *appsv1.Deployment, name string) {
+	if pod := &deployment.Spec.Template.Spec; name != "" {
+		source := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
+	}
 }

@@ -38,18 +38,18 @@ var cleanupCheck = Check{
 		case step.Is(history.Delete, history.Instance) && c.IsPart():
 			return judged(lingeringPart(c)...)
 		case step.Verb == history.Delete && step.Target.IsMember():
-			return judged(leftoversOfSet(c.Record)...)
+			return judged(leftoversOfSet(c)...)
 		case step.Verb == history.Delete && !hasWorkToUndo(c.Before().Now()):
 			return inapplicable("the operator has made nothing for the instance, and has given it no finalizer")
 		case step.Is(history.Delete, history.Instance):
 			deleted := map[bool]string{true: "it in the foreground", false: "it"}[step.Propagation != ""]
-			problems := append(leftovers(c.Record, c.Now().OwnChildren(), deleted), leftEntities(c.Record, deleted)...)
+			problems := append(leftovers(c, c.Now().OwnChildren(), deleted), leftEntities(c.Record, deleted)...)
 			if c.Objects[history.Neighbour] != nil && c.Now().Instance() != nil {
 				problems[0].Cause, problems[0].Summary = "stuck when nested", "deleting it never finishes while its Namespace has another instance"
 			}
 			return judged(problems...)
 		case step.Is(history.Delete, step.Target) && c.Objects[step.Target].GetKind() == "Namespace":
-			return judged(leftovers(c.Record, c.Now().OwnChildren(), "its namespace")...)
+			return judged(leftovers(c, c.Now().OwnChildren(), "its namespace")...)
 		}
 		return Verdict{}
 	},
@@ -131,9 +131,9 @@ func lingeringPart(c *Case) []Problem {
 }
 
 // leftoversOfSet judges the children only once the instance and all its members are gone.
-func leftoversOfSet(r execute.Record) []Problem {
-	now := r.Now()
-	if member, exists := now.Named[r.Last().Target]; exists && len(now.Named) == 1 {
+func leftoversOfSet(c *Case) []Problem {
+	now := c.Now()
+	if member, exists := now.Named[c.Last().Target]; exists && len(now.Named) == 1 {
 		p := stuck(member, "its "+member.Content.GetKind())
 		p.Cause = member.Content.GetKind() + " stuck"
 		return []Problem{p}
@@ -141,7 +141,7 @@ func leftoversOfSet(r execute.Record) []Problem {
 	if len(now.Named) > 0 {
 		return nil
 	}
-	return leftovers(r, now.Children(history.Instance), "it and its members")
+	return leftovers(c, now.Children(history.Instance), "it and its members")
 }
 
 func hasWorkToUndo(f *execute.Frame) bool {
@@ -153,8 +153,8 @@ func isRecreation(h history.History) bool {
 }
 
 // leftovers names the instance if it is still there, and otherwise each kind of child that is.
-func leftovers(r execute.Record, children []execute.Product, deleted string) (problems []Problem) {
-	if now := r.Now(); now.Instance() != nil {
+func leftovers(c *Case, children []execute.Product, deleted string) (problems []Problem) {
+	if now := c.Now(); now.Instance() != nil {
 		return []Problem{stuck(now.Named[history.Instance], deleted)}
 	}
 	var meant []Problem
@@ -162,14 +162,25 @@ func leftovers(r execute.Record, children []execute.Product, deleted string) (pr
 		kind := child.Content.GetKind()
 		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
 		p.Symptom = Symptom{Expect: Gone, Object: refOf(child)}
-		if execute.IsClaim(child.Ref) || guardsData(child, r.Before().Now()) || isNamespaceIdentity(child, r.Frames[r.Birth()]) {
+		if execute.IsClaim(child.Ref) || guardsData(child, c.Before().Now()) || servesNamespace(child, c.Frames[c.Birth()]) {
 			meant = append(meant, p.asAdvice())
 		} else {
+			p.Waits = heldUpBy(c)
 			problems = append(problems, p)
 		}
 	}
 	// Problems of one kind are joined at the level of the first.
 	return append(problems, meant...)
+}
+
+// heldUpBy says what keeps the operator from getting to a deletion, or is empty. With no finalizer, the instance goes while
+// the operator's worker may still be in its creation, polling for something that never comes.
+func heldUpBy(c *Case) string {
+	instance := c.Before().Now().Instance()
+	if instance == nil || instance.GetFinalizers() != nil {
+		return ""
+	}
+	return WaitsFor(c.Before(), c.Polls || c.Now().Returned)
 }
 
 func stuck(o snapshot.Object, deleted string) Problem {

@@ -100,6 +100,9 @@ func stopsShort(f *execute.Frame, usual ...*execute.Frame) string {
 	if retries.Len() > 0 {
 		return "the operator keeps retrying, as after an error"
 	}
+	if readiness, _ := readinessOf(f); readiness == diagnose.NotReady && slices.ContainsFunc(usual, isReady) {
+		return "the instance does not become ready"
+	}
 	hasOwn := func(f *execute.Frame) bool { return len(f.OwnChildren()) > 0 }
 	if !f.HasMade() || !hasOwn(f) && slices.ContainsFunc(usual, hasOwn) {
 		return "the operator makes nothing for it"

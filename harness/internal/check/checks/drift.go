@@ -70,7 +70,7 @@ var driftCheck = Check{
 			} else if reacted || !isUndone(c.Record, i, c.Now()) {
 				p := driftProblem(step, c.Frames[i].Target)
 				p.Tentative = reacted
-				if born := c.Frames[c.Birth()]; isSingleRun(born) || isIdentityIn(born, c.Frames[i].Target) {
+				if born := c.Frames[c.Birth()]; isSingleRun(born) || isSharedAccess(born, c.Frames[i].Target) {
 					p = p.asAdvice()
 				}
 				problems, witness = append(problems, p), witness.With(step)
@@ -83,9 +83,11 @@ var driftCheck = Check{
 	},
 }
 
-func isIdentityIn(f *execute.Frame, ref tap.Ref) bool {
-	child, found := f.Product(ref)
-	return found && isNamespaceIdentity(child, f)
+// isSharedAccess reports whether a child is a ServiceAccount, a Role or a RoleBinding for the whole namespace.
+// The operator makes sure of those before it starts a Pod, and need not at other times.
+func isSharedAccess(born *execute.Frame, ref tap.Ref) bool {
+	child, found := born.Product(ref)
+	return found && slices.Contains([]string{"ServiceAccount", "Role", "RoleBinding"}, child.Content.GetKind()) && servesNamespace(child, born)
 }
 
 // keptChildren picks one child of each resource that the operator has to keep. A Job has run, and a claim's data cannot be brought back.

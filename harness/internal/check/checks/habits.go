@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -33,15 +34,21 @@ func isSingleRun(f *execute.Frame) (found bool) {
 	return found
 }
 
-// isNamespaceIdentity reports whether a child is a ServiceAccount, a Role or a RoleBinding that all instances in its namespace share.
+// servesNamespace reports whether a child is one that all instances in its namespace share, such as a ServiceAccount or a cache.
 // It has no owner, and neither it nor the instance names the other. Operators make it when they first need it, and never remove it.
-func isNamespaceIdentity(child execute.Product, born *execute.Frame) bool {
+func servesNamespace(child execute.Product, born *execute.Frame) bool {
 	instance := born.Instance()
-	isIdentity := slices.Contains([]string{"ServiceAccount", "Role", "RoleBinding"}, child.Content.GetKind())
-	if !isIdentity || instance == nil || instance.GetNamespace() == "" || instance.GetNamespace() != child.Namespace {
+	if instance == nil || instance.GetNamespace() == "" || instance.GetNamespace() != child.Namespace {
 		return false
 	}
-	isLinked := child.Content.GetOwnerReferences() != nil || textsOf(instance).Has(child.Name)
+	// What a shared child owns is shared too.
+	isShared := func(owner metav1.OwnerReference) bool {
+		return slices.ContainsFunc(born.Products, func(p execute.Product) bool {
+			return p.Content.GetUID() == owner.UID && p.Content.GetOwnerReferences() == nil && servesNamespace(p, born)
+		})
+	}
+	owners := child.Content.GetOwnerReferences()
+	isLinked := owners != nil && !isShared(owners[0]) || textsOf(instance).Has(child.Name)
 	fieldpath.Leaves(child.Content.Object, nil, func(at fieldpath.Path, value any) {
 		text, _ := value.(string)
 		isLinked = isLinked || strings.Contains(text, instance.GetName()) && !at.Under("metadata.managedFields")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/sandbox"
@@ -63,6 +64,7 @@ func whenOf(s history.Step) string {
 }
 
 // unaskedChanges finds the operator's changes to its children in the last step of a record.
+// Waiting excuses most of them, as an operator that waits may take its next step at each reconcile, or try a cure.
 func unaskedChanges(r execute.Record) (problems []Problem) {
 	when, now := whenOf(r.Last()), r.Now()
 	children := slices.Concat(r.Before().Now().Children(history.Instance), now.Children(history.Instance))
@@ -77,7 +79,7 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 		if w.Created || w.Verb == "delete" {
 			verb := map[bool]string{true: "creates", false: "deletes"}[w.Created]
 			summary := fmt.Sprintf("the operator %s one of the %s %s", verb, resource, when)
-			p := newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String())
+			p := newProblem(resource+" "+verb, summary, w.Verb+" of "+w.String()).asOmission()
 			return append(problems, p.asLasting().asMask().seenAs(Symptom{Expect: AsBefore, Object: refOfWrite(w), Field: "{.metadata.uid}"}))
 		}
 		// The first field is named. The others mostly follow from it, as a checksum does.
@@ -90,8 +92,22 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 			summary := fmt.Sprintf("the operator changes %s of one of the %s %s", snapshot.Setting(d.Path), resource, when)
 			p := newProblem(resource+" "+snapshot.Setting(d.Path), summary, detail)
 			p.Symptom = Symptom{Expect: AsBefore, Object: refOfWrite(w), Field: jsonPath(d.Path, w.Object())}
+			p.omission = !onlyReorders(changes)
 			problems = append(problems, p.asLasting())
 		}
 	}
 	return problems
+}
+
+// onlyReorders reports whether the changes to the first changed setting leave it with the same characters, as a walk over a Go map does.
+func onlyReorders(changes []noise.Labelled) bool {
+	var before, after []byte
+	for _, d := range changes {
+		if snapshot.Setting(d.Path) == snapshot.Setting(changes[0].Path) {
+			before, after = append(before, d.Want...), append(after, d.Got...)
+		}
+	}
+	slices.Sort(before)
+	slices.Sort(after)
+	return slices.Equal(before, after)
 }

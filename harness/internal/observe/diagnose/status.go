@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,7 +30,20 @@ var (
 
 // phaseOf is status.phase, or one of the other usual fields that hold a single word.
 func phaseOf(o *unstructured.Unstructured) string {
-	return cmp.Or(statusText(o, "phase"), statusText(o, "state"), statusText(o, "status"), statusText(o, "stage"))
+	return cmp.Or(statusText(o, "phase"), statusText(o, "state"), statusText(o, "status"), statusText(o, "stage"), ownPhase(o))
+}
+
+// wholePhase matches a field such as clusterStatus or currentPhase. One for a part, such as backupStatus, says nothing of the whole.
+var wholePhase = regexp.MustCompile(`(?i)(cluster|current)(status|state|phase)$`)
+
+func ownPhase(o *unstructured.Unstructured) string {
+	status, _ := o.Object["status"].(map[string]any)
+	for _, field := range slices.Sorted(maps.Keys(status)) {
+		if text := statusText(o, field); text != "" && wholePhase.MatchString(field) {
+			return text
+		}
+	}
+	return ""
 }
 
 func statusText(o *unstructured.Unstructured, field string) string {

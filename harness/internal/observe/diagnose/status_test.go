@@ -53,6 +53,7 @@ func TestReadiness(t *testing.T) {
 		conditionIs("AllReplicasReady True"): Ready, "ready: true": Ready, "phase: Running": Ready,
 		conditionIs("Ready Unknown"): NotReady, conditionIs("Progressing True"): NotReady,
 		"ready: false": NotReady, "phase: Pending": NotReady,
+		"stage: error": NotReady, "PostgresClusterStatus: Creating": NotReady, "backupStatus: Pending": Unstated,
 		`conditions: [{type: PodsReady, status: "True"}, {type: Ready, status: "False"}]`: NotReady,
 	} {
 		if got, _ := ReadinessOf(withStatus(t, status)); got != want {
