@@ -46,6 +46,9 @@ func clone(t *testing.T) (dir string, env []string) {
 	for _, name := range []string{"go.mod", "go.sum"} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(page(t, name)), 0o644))
 	}
+	// These hints keep the runs short, and leave what the tutorial shows as it is.
+	hints := "hints: {ignore: [spec.extraArgs, spec.image, spec.metrics, spec.passwordSecret, spec.resources, spec.service]}\n"
+	err = errors.Join(err, os.WriteFile(filepath.Join(dir, example, "reconform.yaml"), []byte(hints), 0o644), commitAll(t, dir))
 	if built := os.Getenv("RECONFORM_BIN"); built != "" {
 		err = errors.Join(err, os.Symlink(built, program))
 	} else {
@@ -57,6 +60,12 @@ func clone(t *testing.T) (dir string, env []string) {
 	}
 	// The built operator is to stay out of the user's cache.
 	return dir, append(os.Environ(), "KUBEBUILDER_ASSETS="+assets, "GOCACHE="+strings.TrimSpace(string(goCache)), "XDG_CACHE_HOME="+t.TempDir())
+}
+
+func commitAll(t *testing.T, dir string) error {
+	git := exec.CommandContext(t.Context(), "sh", "-ec", "git init; git add .; git -c user.name=a -c user.email=a@example.test commit -m Begin")
+	git.Dir, git.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+	return git.Run()
 }
 
 // requireShown fails unless each line of a page's text blocks is in the output. It returns how many there are.
@@ -80,11 +89,12 @@ func TestTutorial(t *testing.T) {
 	if !strings.Contains(tutorial, "```yaml\n"+page(t, "examples/ci/operator.yaml")+"```") {
 		t.Error("the tutorial's workflow is not examples/ci/operator.yaml, which is the one that is linted")
 	}
-	// The first two flags shorten the waits, and leave the finding as it is.
-	check := "reconform check --patience 1s --parallel 1"
+	// These flags spare time and memory, and leave the output as it is.
+	check, diff := "reconform check --patience 1s --parallel 1", "reconform diff --parallel 1"
 	if netns.CanContain() != nil {
-		check += " --no-isolation"
+		check, diff = check+" --no-isolation", diff+" --no-isolation"
 	}
+	withFlags := strings.NewReplacer("reconform check", check, "reconform diff", diff)
 	dir, env := clone(t)
 	all := lessons(tutorial)
 	// Each lesson has a shell of its own, so each repeats the first, which sets the PATH and the folder.
@@ -92,7 +102,7 @@ func TestTutorial(t *testing.T) {
 	var printed string
 	var shown int
 	for _, l := range all[1:] {
-		cmd := exec.CommandContext(t.Context(), "sh", "-ec", enter+strings.Replace(l.script, "reconform check", check, 1))
+		cmd := exec.CommandContext(t.Context(), "sh", "-ec", enter+withFlags.Replace(l.script))
 		cmd.Dir, cmd.Env = dir, env
 		output, err := cmd.CombinedOutput()
 		want := 0

@@ -39,7 +39,10 @@ func (p *Project) findWebhookServers(operator *corev1.Container) error {
 	for _, o := range p.Manifests {
 		for _, hook := range services.HooksOf(o.Unstructured) {
 			service := p.service(hook.Service)
-			isBehind := func(w *kubelet.Workload) bool { return kubelet.Selects(service, w.Namespace, w.Spec.Template.Labels) }
+			// The apiserver refuses a workload without a container when it is installed, and says why.
+			isBehind := func(w *kubelet.Workload) bool {
+				return len(w.Spec.Template.Spec.Containers) > 0 && kubelet.Selects(service, w.Namespace, w.Spec.Template.Labels)
+			}
 			isKnown := slices.ContainsFunc(p.WebhookServers, func(s WebhookServer) bool { return s.Service == hook.Service })
 			if i := slices.IndexFunc(workloads, isBehind); i >= 0 && !hook.Optional && !isKnown && !isBehind(p.Workload) {
 				p.addWebhookServer(hook.Service, workloads[i], operator)

@@ -35,6 +35,8 @@ type Process struct {
 	output    output
 	// lastRequest is the time of its latest request that was no heartbeat.
 	lastRequest atomic.Pointer[time.Time]
+	// retryDue is when it will repeat the latest list or watch that was answered with 429.
+	retryDue atomic.Pointer[time.Time]
 	// hasWatched says that it has ever asked for a watch.
 	hasWatched atomic.Bool
 	current    atomic.Pointer[run]

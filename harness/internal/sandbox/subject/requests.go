@@ -2,6 +2,7 @@ package subject
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,6 +32,9 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 		p.lastRequest.Store(new(p.clock.Now()))
 		r.leading.Store(true)
 	}
+	if x.Verb == "list" || x.Verb == "watch" {
+		x.Observe(tap.Observer{Answered: p.noteThrottling})
+	}
 	if x.Verb == "watch" {
 		p.hasWatched.Store(true)
 		if r := p.current.Load(); r != nil {
@@ -43,6 +47,25 @@ func (p *Process) Intercept(x *tap.Exchange) bool {
 		}
 	}
 	return p.Summary.Intercept(x)
+}
+
+// retryAfter is what the apiserver asks for while it fills its own cache of a resource, as it does for a CRD that has just been installed.
+const retryAfter = time.Second
+
+// noteThrottling keeps the silence before client-go's next try from being taken for the end of a start.
+func (p *Process) noteThrottling(a *tap.Answer) {
+	if a.Code == http.StatusTooManyRequests {
+		p.retryDue.Store(new(p.clock.Now().Add(retryAfter)))
+	}
+}
+
+// silentFrom is the time of its latest request, or of the retry that it has been told to make. It must have sent a request.
+func (p *Process) silentFrom() time.Time {
+	last := *p.lastRequest.Load()
+	if due := p.retryDue.Load(); due != nil && due.After(last) {
+		return *due
+	}
+	return last
 }
 
 // Requests counts the requests that it has sent, across all its starts, heartbeats and watches aside.
@@ -98,7 +121,7 @@ func (p *Process) awaitResumption(r *run, limit time.Duration, letTimePass func(
 	letTimePass()
 	for deadline := p.clock.Now().Add(limit); p.clock.Now().Before(deadline); {
 		now := p.clock.Now()
-		remaining := limits.Time.Sync - now.Sub(*p.lastRequest.Load())
+		remaining := min(limits.Time.Sync-now.Sub(p.silentFrom()), deadline.Sub(now))
 		if remaining <= 0 && !r.process.Busy() {
 			return
 		}
