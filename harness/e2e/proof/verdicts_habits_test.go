@@ -12,8 +12,10 @@ import (
 var (
 	versionField = []patch{specField("version", `{type: string, enum: ["7.2.0", "8.1.0"]}`), required("version")}
 
-	diskField = []patch{specField("disk", `{type: string}`)}
-	mayClaim  = []patch{
+	diskField      = []patch{specField("disk", `{type: string}`)}
+	inOneNamespace = []patch{{"ValidatingWebhookConfiguration", "/webhooks/0/namespaceSelector",
+		`{matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [default]}]}`}}
+	mayClaim = []patch{
 		{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, update]}`},
 	}
 )
@@ -106,6 +108,14 @@ var ownMistakes = []row{{
 	name: "made-up-secret-twin", defects: "stall", checks: "stall", vary: "evictionPolicy",
 	sample: sampleWith("passwordSecret: {name: login, key: password}"),
 	want:   oneBug("stall", "count no accesses"),
+}, {
+	// The webhook refuses a request above the limit, but only in one namespace.
+	name: "webhook-of-one-namespace", defects: "silent-rejection", checks: "status", vary: "resources", patches: inOneNamespace,
+	values: map[string][]any{"spec.resources.requests": {map[string]string{"memory": "8Gi"}}},
+	want:   nothing,
+}, {
+	name: "webhook-of-one-namespace-twin", defects: "silent-rejection", checks: "stall", vary: "metrics", patches: inOneNamespace,
+	want: oneBug("stall", "prometheus-exporter"),
 }, {
 	// The case would otherwise fail on the companion, with the bug and without.
 	name: "unserved-companion", defects: "fixed-replicas", quirks: "required-licence", checks: "update", vary: "replicas",

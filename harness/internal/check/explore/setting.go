@@ -113,7 +113,7 @@ func (e *explorer) attempts(k *kind, isTroubled bool) (all []attempt) {
 	if e.Project.Workload != nil {
 		home.namespace = e.Project.Workload.Namespace
 	}
-	if k.setting.labels != nil {
+	if k.setting.namespace != "" {
 		home = k.setting
 	}
 	if !isTroubled {

@@ -33,6 +33,10 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		return
 	}
 	k.setting = ownSetting(k.samples)
+	if admitted := admittedSetting(e.Project.Manifests, k.crd); admitted.namespace != "" {
+		// A second namespace would be one that the webhooks do not see.
+		k.setting, k.facts.SeesAllNamespaces = admitted, false
+	}
 	best, tried := e.trySamples(ctx, k)
 	if k.base != nil && fitnessOf(best) != working && fitnessOf(best) != fatal && !best.Now().Crashed() {
 		if t := e.findSetting(ctx, k, fitnessOf(best)); t != nil {
