@@ -324,6 +324,7 @@ func TestFailure(t *testing.T) {
 		"variable": {arg: "--die=WATCH_NAMESPACE must be set", cause: "WATCH_NAMESPACE must be set", mend: "--env WATCH_NAMESPACE=VALUE"},
 		"flag":     {arg: "--unheard-of", cause: "flag provided but not defined: -unheard-of", mend: "project.command"},
 		"denial":   {arg: "--say=failed to list *v1.Pod: " + denial, cause: denial, mend: "--install PATH"},
+		"lock":     {arg: "--say=Error retrieving lease lock: " + denial, cause: denial, mend: "--install PATH"},
 		"crd": {
 			arg:   `--say=if kind is a CRD, it should be installed before calling Start {"error": "no matches for kind \"Route\" in version \"a/v1\""}`,
 			cause: `no matches for kind "Route" in version "a/v1"`, mend: "--crd-dir",

@@ -53,6 +53,7 @@ var (
 	missingFile = regexp.MustCompile(`(?:open|stat|read|lstat) (\S+): no such file or directory|No such file or directory: '(\S+)'`)
 	denial      = regexp.MustCompile(`[\w.-]+(?: "[^"]*")? is forbidden: User "[^"]*" cannot \w+ resource "[^"]*" in API group "[^"]*"(?: in the namespace "[^"]*"| at the cluster scope)?`)
 	missingKind = regexp.MustCompile(`no matches for kind "\w+" in versions? "[^"]*"|no matches for [\w./-]+, Resource=\w*|failed to get API group resources: [^"]*`)
+	lockError   = regexp.MustCompile(`(?i)error retrieving (resource|lease) lock`)
 	portInUse   = regexp.MustCompile(`address already in use`)
 	unknownFlag = regexp.MustCompile(`flag provided but not defined|unknown (shorthand )?flag|unknown command|invalid (value|argument) .* for .*flag`)
 	noNetwork   = regexp.MustCompile(`network is unreachable|no such host|lookup \S+ on \S+:53|dial tcp [^ ]+ connect: connection refused`)
@@ -69,6 +70,11 @@ func waitsForCRD(line string) bool {
 // isDeniedList knows the line with which client-go reports that an informer may not list.
 func isDeniedList(line string) bool {
 	return strings.Contains(line, "is forbidden: User") && strings.Contains(strings.ToLower(line), "failed to list")
+}
+
+// isDeniedLock knows the line with which client-go reports that the operator may not read its leader lock. It then never starts its work.
+func isDeniedLock(line string) bool {
+	return strings.Contains(line, "is forbidden: User") && lockError.MatchString(line)
 }
 
 // tidy makes a line of a structured log readable, and not too long.

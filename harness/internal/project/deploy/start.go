@@ -51,7 +51,7 @@ func (r *Running) tryStart(ctx context.Context, in *instance) error {
 				failure.Cause = panics[0].Diagnose().String()
 			}
 		case stuck != "":
-			failure.Cause, failure.What = stuck, "It cannot fill its caches"
+			failure.Cause, failure.What = stuck, "It cannot begin its work"
 		case !r.Process.Status().Ready:
 			failure.Cause = cmp.Or(knownCause(failure.Log), fmt.Sprint(problem))
 			failure.What = fmt.Sprintf("It was not ready within %s (ready.timeout in reconform.yaml)", in.File.Ready.Timeout)
@@ -78,6 +78,8 @@ func (r *Running) awaitReady(ctx context.Context) (stuck string) {
 	}()
 	// A denial may be over by the next try, as when the operator grants itself a role. client-go tries again after about a second.
 	denied := &obstacle{shows: isDeniedList, cause: denial, firstTry: 2 * limits.Time.Sync, secondTry: limits.Time.FirstWatch}
+	// The election is tried again after two seconds, and a random share of that more.
+	unelected := &obstacle{shows: isDeniedLock, cause: denial, firstTry: 2 * limits.Time.Sync, secondTry: 3 * limits.Time.FirstWatch}
 	// An operator may install a CRD while it starts.
 	unserved := &obstacle{
 		shows: waitsForCRD, cause: missingKind, firstTry: crdRetry - time.Second, secondTry: crdRetry + limits.Time.FirstWatch,
@@ -89,10 +91,10 @@ func (r *Running) awaitReady(ctx context.Context) (stuck string) {
 		default:
 		}
 		log := r.Process.Log(logLines)
-		if cause := cmp.Or(unserved.persists(log), denied.persists(log)); cause != "" {
+		if cause := cmp.Or(unserved.persists(log), denied.persists(log), unelected.persists(log)); cause != "" {
 			return cause
 		}
-		if ended && (denied.isOver() && unserved.isOver() || !r.Process.Running()) {
+		if ended && (denied.isOver() && unelected.isOver() && unserved.isOver() || !r.Process.Running()) {
 			break
 		}
 	}
