@@ -11,7 +11,7 @@ dist: ## Write an archive for each of PLATFORMS to dist/, with checksums
 		mkdir -p "dist/$$name"; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build -trimpath -ldflags='-s -w -X main.release=$(DIST_VERSION)' -o "dist/$$name/" \
 			./harness/cmd/reconform ./kong-mock/cmd/kong-mock; \
-		cp -R $(wildcard README.md LICENSE* NOTICE*) go.mod go.sum docs examples "dist/$$name/"; \
+		cp -R $(wildcard README.md CONTRIBUTING.md CHANGELOG.md LICENSE* NOTICE*) go.mod go.sum docs examples "dist/$$name/"; \
 		COPYFILE_DISABLE=1 tar -C dist -czf "dist/$$name.tar.gz" "$$name"; \
 		rm -r "dist/$$name"; \
 	done
