@@ -20,6 +20,21 @@ var _ = Describe("Workloads", func() {
 	var w *world
 	BeforeEach(func() { w = newWorld(apiserver) })
 
+	It("replaces no Pod whose owner's deletion its watch has yet to report", func() {
+		set := create[appsv1.ReplicaSet](w, `{metadata: {name: web}, spec: {%s}}`,
+			strings.Replace(webPods, "{labels:", fmt.Sprintf("{finalizers: [%s], labels:", hold), 1))
+		Eventually(live(w, set)).Should(HaveField("Status.ReadyReplicas", BeEquivalentTo(1)))
+		release := wire.hold("replicasets")
+		w.remove(set, foreground)
+		w.remove(&w.pods()[0], background) // as the garbage collector does
+		Eventually(wire.in).WithArguments(w.namespace.Name).Should(ContainElement("GET replicasets/web"))
+		release()
+		w.settlesOn("web waits for foregroundDeletion")
+		Expect(w.pods()).To(HaveLen(1))
+		w.release(&w.pods()[0])
+		w.settlesOn()
+	})
+
 	Describe("a StatefulSet", func() {
 		var set *appsv1.StatefulSet
 		status := func() (string, error) {

@@ -60,6 +60,15 @@ func Adopt[O, T Object](p *Pass, owners *Table[O], owner O, kind schema.GroupVer
 	return nil
 }
 
+// MayReplace returns ErrOutdated if a child is being deleted because its owner is.
+// The watch on the children can report that before the one on the owners does.
+func MayReplace[O, T Object](p *Pass, owners *Table[O], owner O, children *Table[T]) error {
+	if IsShadow(owner) || !slices.ContainsFunc(children.ControlledBy(owner), Deleting) {
+		return nil
+	}
+	return stillThere(p, owners, owner)
+}
+
 func stillThere[T Object](p *Pass, t *Table[T], o T) error {
 	if IsShadow(o) {
 		return p.needsStored()

@@ -73,7 +73,7 @@ func (f *fake) runJob(p *control.Pass, job *batchv1.Job) error {
 			}
 			assignIndex(job, pod, index, l.failures[index])
 		}
-		if err := pods.Create(p, f.pods, pod); err != nil {
+		if err := pods.Create(p, f.jobs, job, f.pods, pod); err != nil {
 			return err
 		}
 		missing--

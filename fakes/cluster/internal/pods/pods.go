@@ -39,8 +39,11 @@ func New(owner metav1.Object, kind schema.GroupVersionKind, template *corev1.Pod
 	}
 }
 
-// Create makes a Pod, unless the namespace is at its Limit.
-func Create(p *control.Pass, table *control.Table[*corev1.Pod], pod *corev1.Pod) error {
+// Create makes a Pod, unless its owner is being deleted or the namespace is at its Limit.
+func Create[O control.Object](p *control.Pass, owners *control.Table[O], owner O, table *control.Table[*corev1.Pod], pod *corev1.Pod) error {
+	if err := control.MayReplace(p, owners, owner, table); err != nil {
+		return err
+	}
 	if len(table.In(p.Namespace)) >= Limit {
 		return fmt.Errorf("the cluster fakes create at most %d Pods in a namespace", Limit)
 	}

@@ -90,7 +90,7 @@ func (f *fake) createDaemon(p *control.Pass, set *appsv1.DaemonSet, node string)
 	if node != "" {
 		pods.Pin(pod, node)
 	}
-	return pods.Create(p, f.pods, pod)
+	return pods.Create(p, f.daemonSets, set, f.pods, pod)
 }
 
 // rollOutDaemonSet gives each post its Pod, and then takes one step of a rolling update.

@@ -22,7 +22,7 @@ func (f *fake) scaleReplicaSet(p *control.Pass, set *appsv1.ReplicaSet) error {
 	live, want := f.livePods(set), int(*set.Spec.Replicas)
 	f.refusals.Set(set, nil)
 	for range want - len(live) {
-		if err := pods.Create(p, f.pods, pods.New(set, replicaSetKind, &set.Spec.Template)); err != nil {
+		if err := pods.Create(p, f.replicaSets, set, f.pods, pods.New(set, replicaSetKind, &set.Spec.Template)); err != nil {
 			if !errors.Is(err, control.ErrOutdated) && !errors.Is(err, control.ErrAgain) {
 				f.refusals.Set(set, err)
 			}

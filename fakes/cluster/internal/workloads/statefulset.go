@@ -187,7 +187,7 @@ func (f *fake) createMember(p *control.Pass, r roster, ordinal int) error {
 	if err := f.createClaims(p, r, pod); err != nil {
 		return err
 	}
-	return pods.Create(p, f.pods, pod)
+	return pods.Create(p, f.statefulSets, r.StatefulSet, f.pods, pod)
 }
 
 func (f *fake) reportStatefulSet(p *control.Pass, set *appsv1.StatefulSet) error {
