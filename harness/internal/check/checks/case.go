@@ -162,3 +162,10 @@ func quoted(complaints []diagnose.Complaint) (details []string) {
 	}
 	return details
 }
+
+// renamed gives a problem a more general cause, which then explains the particular one.
+func (p Problem) renamed(cause, summary string) Problem {
+	p.Explains = append(p.Explains, p.Cause)
+	p.Cause, p.Summary = cause, summary
+	return p
+}

@@ -158,6 +158,7 @@ func leftovers(c *Case, children []execute.Product, deleted string) (problems []
 		return []Problem{stuck(now.Named[history.Instance], deleted)}
 	}
 	var meant []Problem
+	waits := heldUpBy(c)
 	for _, child := range children {
 		kind := child.Content.GetKind()
 		p := newProblem(kind+" stays", "deleting "+deleted+" leaves behind: "+kind, nameOf(child.Object)+" is still there")
@@ -165,7 +166,7 @@ func leftovers(c *Case, children []execute.Product, deleted string) (problems []
 		if execute.IsClaim(child.Ref) || guardsData(child, c.Before().Now()) || servesNamespace(child, c.Frames[c.Birth()]) {
 			meant = append(meant, p.asAdvice())
 		} else {
-			p.Waits = heldUpBy(c)
+			p.Waits = waits
 			problems = append(problems, p)
 		}
 	}

@@ -176,10 +176,7 @@ func (k *comparison) afterFault() []Problem {
 	if !strings.HasPrefix(parts[0], "error") || first.Type != snapshot.Missing || !hasStopped {
 		return k.problems()
 	}
-	p := k.asOne()
-	p.Explains = append(p.Explains, p.Cause)
-	p.Cause, p.Summary = "not retried", "a write that has failed once is not tried again"
-	return []Problem{p}
+	return []Problem{k.asOne().renamed("not retried", "a write that has failed once is not tried again")}
 }
 
 // lostStatus finds what the operator notes in the status only when it creates a child, and so never if it is cut off in between.

@@ -112,9 +112,8 @@ func isOfMetadata(h history.History) bool {
 }
 
 func (p Problem) ofMetadata() Problem {
-	p.Explains = append(p.Explains, p.Cause)
-	p.Cause, p.Summary, p.Waits = "own metadata", "a change of its labels or annotations does not reach its children as a creation's do", ""
-	return p.asAdvice()
+	p.Waits = ""
+	return p.renamed("own metadata", "a change of its labels or annotations does not reach its children as a creation's do").asAdvice()
 }
 
 func (k *comparison) changesChild(w trace.Write) bool {
@@ -158,10 +157,7 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 
 // asIgnored makes one piece of advice of all that follows from an update which the operator may mean to ignore.
 func (k *comparison) asIgnored(cause, summary string) Problem {
-	p := k.asOne()
-	p.Explains = append(p.Explains, p.Cause)
-	p.Cause, p.Summary = cause, summary
-	return p.asAdvice()
+	return k.asOne().renamed(cause, summary).asAdvice()
 }
 
 // carriesOutReverse is the experiment for an operator that calls the instance ready, and yet keeps trying to reach its operand.

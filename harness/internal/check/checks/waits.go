@@ -18,9 +18,9 @@ func WaitsFor(r execute.Record, polls bool) string {
 	now := r.Now()
 	readiness, quote := readinessOf(now)
 	reaches := slices.Clip(now.Reaches)
+	isPolling := readiness == diagnose.Unstated && now.Returned && now.Instance() != nil
 	// It may be asleep between two attempts. A change of the instance wakes it, but that of a child need not.
 	for _, f := range r.Before().Frames {
-		isPolling := readiness == diagnose.Unstated && now.Returned && now.Instance() != nil
 		if readiness == diagnose.NotReady {
 			reaches = append(reaches, f.Reaches...)
 		} else if operandIn(f) != "" && (isPolling || r.Last().Child != history.Child{}) {

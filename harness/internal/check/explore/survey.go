@@ -55,7 +55,7 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		if !e.learnTimers(ctx, k, best) {
 			return
 		}
-		if !slices.ContainsFunc(k.samples, func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured }) {
+		if !k.hasBaseAmong(k.samples) {
 			k.samples, k.given = slices.Insert(k.samples, 0, *k.base), k.given+1
 		}
 		k.base = nil
@@ -92,6 +92,10 @@ func (e *explorer) survey(ctx context.Context, k *kind) {
 		}
 		begin(ctx)
 	}})
+}
+
+func (k *kind) hasBaseAmong(some []samples.Sample) bool {
+	return k.base != nil && slices.ContainsFunc(some, func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured })
 }
 
 func onlyEvident(trials []*trial.Trial) []*trial.Trial {
@@ -176,7 +180,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	if !k.isActive {
 		k.note = cmp.Or(k.note, whyIdle(k))
 		// The project's own sample works in its authors' clusters, so what it fails on is something that this one lacks.
-		if k.base != nil && slices.ContainsFunc(k.samples[:k.given], func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured }) {
+		if k.hasBaseAmong(k.samples[:k.given]) {
 			k.mu.Lock()
 			k.failures = base.Now().Retries
 			k.mu.Unlock()
