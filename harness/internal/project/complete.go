@@ -18,9 +18,6 @@ import (
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
-// olmNamespaces is the annotation by which the Operator Lifecycle Manager tells an operator what to watch.
-const olmNamespaces = "olm.targetNamespaces"
-
 // complete adds to the manifests what they expect of the cluster or of their installer.
 func (p *Project) complete(c *corev1.Container, suiteUsesCertManager bool) error {
 	for _, o := range p.Manifests {
@@ -90,61 +87,4 @@ func mentionsCertManager(o manifest.Object) bool {
 	}
 	text, _ := content.MarshalJSON() // It was read from JSON.
 	return bytes.Contains(text, []byte(certmanager.Group))
-}
-
-// promoteRoles does what the Operator Lifecycle Manager does for an operator that is to
-// watch all namespaces: the Roles of its ServiceAccount hold in the whole cluster, and it may read Namespaces.
-func (p *Project) promoteRoles(c *corev1.Container) {
-	i := slices.IndexFunc(c.Env, func(v corev1.EnvVar) bool {
-		return v.ValueFrom != nil && v.ValueFrom.FieldRef != nil && v.ValueFrom.FieldRef.FieldPath == "metadata.annotations['"+olmNamespaces+"']"
-	})
-	if i < 0 || p.Workload.Spec.Template.Annotations[olmNamespaces] != "" || p.File.Env[c.Env[i].Name] != "" {
-		return
-	}
-	for _, o := range p.Manifests {
-		binding := p.ownRoleBinding(o)
-		if binding == nil {
-			continue
-		}
-		for _, role := range p.Manifests {
-			if role.GetKind() == "Role" && role.GetName() == binding.RoleRef.Name && role.GetNamespace() == binding.Namespace {
-				rules, _, _ := unstructured.NestedSlice(role.Object, "rules") // The apiserver says what is wrong with a Role.
-				p.Manifests = append(p.Manifests, p.clusterWide(role.GetName()+"-all-namespaces", append(rules, viewsNamespaces()))...)
-				p.notef("%s is left to the Operator Lifecycle Manager, so the operator watches all namespaces and, as under that, its Roles hold in all", c.Env[i].Name)
-			}
-		}
-	}
-}
-
-// ownRoleBinding returns an object as a RoleBinding, if it is one of the operator's ServiceAccount.
-func (p *Project) ownRoleBinding(o manifest.Object) *rbacv1.RoleBinding {
-	if o.GetKind() != "RoleBinding" {
-		return nil
-	}
-	binding, err := apiclient.To[rbacv1.RoleBinding](o.Unstructured)
-	if err != nil || !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == accountOf(p.Workload) }) {
-		return nil // The apiserver says what is wrong with a binding.
-	}
-	return binding
-}
-
-func viewsNamespaces() map[string]any {
-	return map[string]any{"apiGroups": []any{""}, "resources": []any{"namespaces"}, "verbs": []any{"get", "list", "watch"}}
-}
-
-// clusterWide returns a ClusterRole with these rules, and its binding to the operator's ServiceAccount.
-func (p *Project) clusterWide(name string, rules []any) []manifest.Object {
-	object := func(kind string, content map[string]any) manifest.Object {
-		o := addedObject(&unstructured.Unstructured{Object: content})
-		o.SetGroupVersionKind(rbacv1.SchemeGroupVersion.WithKind(kind))
-		o.SetName(name)
-		return o
-	}
-	return []manifest.Object{
-		object("ClusterRole", map[string]any{"rules": rules}),
-		object("ClusterRoleBinding", map[string]any{
-			"roleRef":  map[string]any{"apiGroup": rbacv1.GroupName, "kind": "ClusterRole", "name": name},
-			"subjects": []any{map[string]any{"kind": "ServiceAccount", "namespace": p.Workload.Namespace, "name": accountOf(p.Workload)}},
-		}),
-	}
 }

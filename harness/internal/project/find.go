@@ -73,7 +73,7 @@ type finder struct {
 	// named collects the objects of each path that the user has named.
 	named map[string][]manifest.Object
 	// flawOf says why the operator cannot start from some manifests.
-	flawOf func([]manifest.Object) error
+	flawOf func(objects, ownCRDs []manifest.Object) error
 	// tried holds what came of each path that was a candidate.
 	tried map[string]attempt
 }
@@ -91,7 +91,8 @@ func (f *finder) find(ctx context.Context, named, suites candidate) (candidate, 
 		if sameOperator(named, c) || sameOperator(suites, c) {
 			return nil // Those take its place.
 		}
-		return f.flawOf(c.and(named).objects)
+		ownCRDs := slices.DeleteFunc(slices.Clone(f.tried[f.usual()].objects), isNoCRD)
+		return f.flawOf(c.and(named).objects, ownCRDs)
 	})
 	if err != nil {
 		return f.search(ctx, func(candidate) error { return nil })
@@ -201,6 +202,7 @@ func mostUsual(variants []candidate) (candidate, error) {
 		func(c candidate) bool {
 			return c.has(func(o manifest.Object) bool { return o.GetKind() == "Namespace" })
 		},
+		func(c candidate) bool { return strings.HasPrefix(filepath.Base(c.paths[0]), "operator.") },
 	)
 	c := kept[0]
 	if len(kept) > 1 || slices.ContainsFunc(variants, func(other candidate) bool { return !sameOperator(other, c) }) {

@@ -18,14 +18,18 @@ func TestTheChoiceOfManifests(t *testing.T) {
 		fromMap   = "{name: op, image: op, env: [{name: A, valueFrom: {configMapKeyRef: {name: settings, key: a}}}]}"
 		mounting  = "{name: op, image: op, volumeMounts: [{name: v, mountPath: /v}]}"
 	)
-	whole := deployment("op") + binding + crd
+	ownRules := strings.Replace(rules, "[]", "[{apiGroups: [example.com], resources: [widgets], verbs: [list]}]", 1)
+	whole := deployment("op") + binding + ownRules + crd
 	with := func(container, podField string) string {
-		return binding + crd + deployment("op", container) + "      " + podField + "\n"
+		return binding + ownRules + crd + deployment("op", container) + "      " + podField + "\n"
 	}
 	as := func(kind, text string) string { return strings.Replace(text, "kind: Deployment", "kind: "+kind, 1) }
 	// first is a project whose first choice is a chart with these manifests, and whose second is sound.
 	first := func(text string) testtree.Files {
 		return testtree.Files{"a/Chart.yaml": chart, "a/templates/all.yaml": text, "b/op.yaml": whole, "test/map.yaml": settings}
+	}
+	usual := func(text string) testtree.Files {
+		return testtree.Files{"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": text, "op.yaml": whole}
 	}
 	const passed, kept = "warning: b/op.yaml is installed, after passing over a: ", "manifests  a (Helm)"
 	for name, c := range map[string]struct {
@@ -51,6 +55,25 @@ func TestTheChoiceOfManifests(t *testing.T) {
 			files: first(strings.NewReplacer("RoleBinding", "ClusterRoleBinding", "{name: default}", "{kind: ServiceAccount, name: a}").Replace(whole)),
 			want:  passed + "ClusterRoleBinding op gives no namespace",
 		},
+		"a missing role": {
+			files: usual(deployment("op") + binding + crd), want: "passing over config/default: no role of the operator covers widgets.example.com",
+		},
+		"a platform's role beside its own": {
+			files: usual(whole + strings.ReplaceAll(binding, "name: op", "name: monitoring")), want: "manifests  config/default",
+		},
+		"a role of every cluster": {
+			files: usual(deployment("op") + strings.Replace(binding, "Role, name: op", "ClusterRole, name: admin", 1) + crd),
+			want:  "manifests  config/default",
+		},
+		"a binding in no namespace": {
+			files: usual(strings.ReplaceAll(whole, "{name: op, namespace: ops}, r", "{name: op}, r")),
+			want:  "passing over config/default: the operator is in the namespace ops, and its RoleBinding op is in none",
+		},
+		"nothing in a namespace": {files: usual(strings.ReplaceAll(whole, ", namespace: ops", "")), want: "manifests  config/default"},
+		"not the chart of another project's operator": {files: testtree.Files{
+			"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": with(fromMap, ""), "op.yaml": whole,
+			"a/Chart.yaml": chart, "a/templates/all.yaml": strings.ReplaceAll(whole, "example.com", "example.org"),
+		}, want: "manifests  op.yaml"},
 		"an outdated CRD":     {files: first(strings.Replace(whole, "extensions.k8s.io/v1", "extensions.k8s.io/v1beta1", 1)), want: passed},
 		"an optional volume":  {files: first(with(mounting, "volumes: [{name: v, secret: {secretName: a, optional: true}}]")), want: kept},
 		"a certificate":       {files: first(with(mounting, "volumes: [{name: v, secret: {secretName: tls}}]")), want: kept},
@@ -75,18 +98,19 @@ func TestTheChoiceOfManifests(t *testing.T) {
 		"the variant with a namespace": {
 			files: testtree.Files{"a/a.yaml": whole, "a/b.yaml": whole + namespace}, want: "note: a/b.yaml is the plainest of 2 ways",
 		},
+		"the variant with no adjective": {
+			files: testtree.Files{"a/operator.yaml": whole, "a/small-operator.yaml": whole}, want: "note: a/operator.yaml is the plainest",
+		},
 		"not that for developers": {files: testtree.Files{"a/dev.yaml": whole + namespace, "a/op.yaml": whole}, want: "note: a/op.yaml is the plainest"},
 		"two programs": {
-			files: testtree.Files{"a/install.yaml": whole, "a/db.yaml": deployment("db", "{name: db, image: db}") + binding + crd}, want: "Choose one",
+			files: testtree.Files{"a/install.yaml": whole, "a/db.yaml": deployment("db", "{name: db, image: db}") + binding + ownRules + crd}, want: "Choose one",
 		},
 
 		"a StatefulSet":                     {files: testtree.Files{"op.yaml": as("StatefulSet", whole)}, want: "of StatefulSet ops/op\n"},
 		"a broken StatefulSet":              {files: testtree.Files{"op.yaml": as("StatefulSet", deployment("op")) + "\t- ["}, want: "error: op.yaml:"},
 		"a broken .ko.yaml":                 {files: testtree.Files{"op.yaml": whole, ".ko.yaml": "builds:\n\t- a"}, want: "warning: .ko.yaml is not used: yaml: line 2"},
 		"a Deployment before a StatefulSet": {files: first(as("StatefulSet", whole)), want: "manifests  b/op.yaml"},
-		"even before config/default": {files: testtree.Files{
-			"config/default/kustomization.yaml": "resources: [op.yaml]", "config/default/op.yaml": as("StatefulSet", whole), "op.yaml": whole,
-		}, want: "manifests  op.yaml"},
+		"even before config/default":        {files: usual(as("StatefulSet", whole)), want: "manifests  op.yaml"},
 		"--install of a server adds": {
 			files:   testtree.Files{"op.yaml": whole, "test/db.yaml": as("StatefulSet", deployment("db", "{name: db, image: db}")) + binding},
 			options: project.Options{Install: []string{"test/db.yaml"}}, want: "manifests  op.yaml, test/db.yaml",

@@ -15,7 +15,8 @@ import (
 )
 
 // flawOf returns a reason why the operator is sure not to start from these manifests, as far as that shows without a cluster.
-func (p *Project) flawOf(objects []manifest.Object) error {
+// ownCRDs are the project's, if that is known. A repository may also bundle the operator of another project.
+func (p *Project) flawOf(objects, ownCRDs []manifest.Object) error {
 	trial := &Project{Dir: p.Dir, File: p.File}
 	for _, o := range objects {
 		if !manifest.IsCRD(o) {
@@ -32,8 +33,14 @@ func (p *Project) flawOf(objects []manifest.Object) error {
 		}
 	}
 	c, err := trial.chooseOperator()
-	if err != nil || trial.complete(c, false) != nil {
+	if err != nil {
 		return nil // That is for the user to settle, whichever manifests are chosen.
+	}
+	if err := trial.strayBinding(); err != nil {
+		return err
+	}
+	if trial.complete(c, false) != nil {
+		return nil // So is that.
 	}
 	if c.Image == "" {
 		return fmt.Errorf("the container %s has no image", c.Name)
@@ -42,6 +49,9 @@ func (p *Project) flawOf(objects []manifest.Object) error {
 		if !trial.provides(needed) {
 			return fmt.Errorf("the operator's Pod needs %s %s, and nothing makes it", needed.kind, needed.name)
 		}
+	}
+	if len(ownCRDs) > 0 && !trial.mayUseAny(ownCRDs) {
+		return fmt.Errorf("no role of the operator covers %s", ownCRDs[0].GetName())
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -155,7 +156,7 @@ func crdsIn(folder string) (crds []manifest.Object) {
 // NamespaceAccess is the right to read Namespaces, if the Operator Lifecycle Manager always grants it to the operator.
 // It does so for one that has a Role, and can only be installed for all namespaces.
 func (p *Project) NamespaceAccess() Supplement {
-	hasRole := slices.ContainsFunc(p.Manifests, func(o manifest.Object) bool { return p.ownRoleBinding(o) != nil })
+	hasRole := slices.ContainsFunc(p.ownBindings(), func(b *rbacv1.RoleBinding) bool { return b.Kind == "RoleBinding" })
 	for _, folder := range []string{"bundle/manifests", "config/manifests/bases"} {
 		entries, _ := os.ReadDir(filepath.Join(p.Dir, folder))
 		for _, entry := range entries {
