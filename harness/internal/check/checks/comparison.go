@@ -111,7 +111,7 @@ func stopsShort(f *execute.Frame, usual ...*execute.Frame) string {
 }
 
 // excuseWhatTheTwinLacks is for a twin that has stopped short, as can be told from the frames of creations that have not.
-// The fields of the objects that both sides have still count.
+// The fields of the objects that both sides have still count, unless the twin has left their text empty.
 func (k *comparison) excuseWhatTheTwinLacks(usual ...*execute.Frame) {
 	var reason string
 	for _, twin := range k.twins {
@@ -121,7 +121,8 @@ func (k *comparison) excuseWhatTheTwinLacks(usual ...*execute.Frame) {
 	k.differences = slices.DeleteFunc(k.differences, func(d noise.Labelled) bool {
 		// A member's children are made before the instance is, and stay as they were if the operator then fails.
 		isShared := slices.ContainsFunc(k.twin().Products, func(p execute.Product) bool { return p.Key == d.Key && p.Shared })
-		return reason != "" && (d.Type == snapshot.Extra || d.Type == snapshot.Number || isShared)
+		isUnfilled := d.Want == `""`
+		return reason != "" && (d.Type == snapshot.Extra || d.Type == snapshot.Number || isShared || isUnfilled)
 	})
 	if len(k.differences) < before {
 		k.stoppedShort = reason

@@ -82,6 +82,15 @@ func TestUpdate(t *testing.T) {
 			fresh: seen{children: has(two), rejected: "roles"}, updated: seen{children: has(one, role), rejected: "roles"}, want: "bug: " + ignored,
 		},
 
+		"but not a text that the fresh create has yet to fill in": {
+			fresh:   seen{children: has(`ConfigMap a, data: {peers: ""}`), retries: "no such provider"},
+			updated: seen{children: has("ConfigMap a, data: {peers: a}")}, before: seen{children: has("ConfigMap a, data: {peers: a}")}, want: "not judged",
+		},
+		"a text that a whole fresh create leaves empty": {
+			fresh:   seen{children: has(`ConfigMap a, data: {peers: ""}`)},
+			updated: seen{children: has("ConfigMap a, data: {peers: a}")}, before: seen{children: has("ConfigMap a, data: {peers: a}")}, want: "bug: ConfigMap data",
+		},
+
 		"it reaches for its operand":        {updated: seen{children: has(one), reaches: operand}, want: "unproven: " + ignored},
 		"it keeps coming back, never ready": {updated: seen{children: has(one), status: pending, returned: true}, want: "unproven: " + ignored},
 		"it is not ready, and gives up":     {updated: seen{children: has(one), status: pending}, want: "bug: " + ignored},
