@@ -86,6 +86,12 @@ var ownMistakes = []row{{
 	name: "cure-while-waiting-twin", defects: "map-order", quirks: "answering-operand,generation-filter", checks: "restart", vary: "service",
 	want: oneBug("restart", "configmap").besides("unproven"),
 }, {
+	name: "awaited-pod", quirks: "awaited-pod", checks: "restart",
+	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, "the end of a Pod"}}},
+}, {
+	name: "awaited-pod-twin", defects: "pod-each-time", checks: "restart",
+	want: oneBug("restart", "pods"),
+}, {
 	// Its twin is waits-for-operand-twin, whose finalizer runs.
 	name: "busy-worker", quirks: "busy-worker", checks: "cleanup",
 	want: outcome{verdict: "partial"}.besides("unproven"),

@@ -96,7 +96,21 @@ var hiddenBugs = []row{{
 	name: "conversion-of-false", checks: "conversion",
 	patches: []patch{specField("persistent", `{type: boolean, default: true}`)},
 	want:    oneBug("conversion", "persistent"),
+}, {
+	name: "deprecated-version", checks: "conversion",
+	patches: []patch{specField("tier", `{type: string}`), specField("zone", `{type: string}`), deprecated},
+	want:    onlyAdvice(finding{check: "conversion", word: "deprecated v1alpha1"}),
+}, {
+	// The older version has this field, and the webhook does not convert it.
+	name: "deprecated-version-twin", checks: "conversion",
+	patches: []patch{
+		specField("tier", `{type: string}`), deprecated,
+		{"CustomResourceDefinition", "/spec/versions/1/schema/openAPIV3Schema/properties/spec/properties/tier", `{type: string}`},
+	},
+	want: oneBug("conversion", "tier"),
 }}
+
+var deprecated = patch{"CustomResourceDefinition", "/spec/versions/1/deprecated", "true"}
 
 var falseAlarms = []row{{
 	name: "revision-records", quirks: "revisions,helm-releases", checks: "update", vary: "evictionPolicy",

@@ -8,13 +8,16 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
 	"github.com/reconform/reconform/examples/cache-operator/internal/controller"
 )
 
-// This file has the operators that run Jobs.
+// This file has the operators that run Jobs, or Pods that end.
 
 func keepJob(ctx context.Context, r *reconciler, cache *cachev1.Cache) (*batchv1.Job, error) {
 	job := &batchv1.Job{ObjectMeta: childName(cache, "load")}
@@ -99,4 +102,47 @@ func startedOnce(hasServers bool) change {
 		})
 		endQuietlyOn(s, errFinished, 0)
 	}
+}
+
+// checkingPod has a Pod try the configuration out. If awaits is set, the reconcile watches that Pod until it has
+// succeeded, and no further one is made. Otherwise each reconcile makes one.
+func checkingPod(awaits bool) change {
+	return func(s *steps, _ steps) {
+		afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			if awaits && len(cache.Status.Conditions) > 0 {
+				return nil
+			}
+			pod := &corev1.Pod{ObjectMeta: childName(cache, "check-"+rand.String(5))}
+			err := r.Steps.Keep(ctx, r, cache, pod, func() {
+				pod.Spec.RestartPolicy = corev1.RestartPolicyNever
+				pod.Spec.Containers = []corev1.Container{{Name: "check", Image: cache.Spec.Image}}
+			})
+			if err != nil || !awaits {
+				return err
+			}
+			return awaitSuccess(ctx, pod)
+		})
+	}
+}
+
+func awaitSuccess(ctx context.Context, pod *corev1.Pod) error {
+	c, err := client.NewWithWatch(config.GetConfigOrDie(), client.Options{})
+	if err != nil {
+		return err
+	}
+	events, err := c.Watch(ctx, &corev1.PodList{}, client.InNamespace(pod.Namespace), client.MatchingFields{"metadata.name": pod.Name})
+	if err != nil {
+		return err
+	}
+	defer events.Stop()
+	for event := range events.ResultChan() {
+		now, isPod := event.Object.(*corev1.Pod)
+		if !isPod || event.Type == watch.Deleted {
+			break
+		}
+		if now.Status.Phase == corev1.PodSucceeded {
+			return nil
+		}
+	}
+	return errors.New("the Pod that checks the configuration has not succeeded")
 }

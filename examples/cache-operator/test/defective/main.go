@@ -65,6 +65,7 @@ var defects = map[string]change{
 	"fixed-profile":        profiles(false),
 	"growing-mirror":       mirrors(false),
 	"servers-started-once": startedOnce(true),
+	"pod-each-time":        checkingPod(false),
 	"forgotten-peers":      peersOfJob(false),
 	"ownerless-account":    ownerlessAccount(false),
 	"fixed-version":        serverVersion(func(string, string) bool { return true }),
@@ -125,6 +126,7 @@ var quirks = map[string]change{
 	"typed-password":       typedPassword,
 	"new-tickets":          newTickets,
 	"busy-worker":          busyWorker,
+	"awaited-pod":          checkingPod(true),
 	"service-once-ready":   serviceOnceReady,
 	"shared-catalog":       sharedCatalog,
 }

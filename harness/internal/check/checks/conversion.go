@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/check/inputs"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -37,10 +38,15 @@ var conversionCheck = Check{
 			if (noise.Context{Comparison: noise.RoundTrip}).Label(d).Weight == noise.Ignored {
 				continue
 			}
-			problems = append(problems, newProblem(
+			p := newProblem(
 				version+" "+SettingOf(d.Path.String()), fmt.Sprintf("%s is lost on the way through %s", d.Path, version),
 				fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", d.Path, d.Want, d.Got, version),
-			).asCertain().seenAs(Symptom{Expect: AsBefore, Object: c.Now().Named[history.Instance].Ref, Field: jsonPath(d.Path, before)}))
+			).asCertain().seenAs(Symptom{Expect: AsBefore, Object: c.Now().Named[history.Instance].Ref, Field: jsonPath(d.Path, before)})
+			// Authors seldom keep new fields for the clients of a version that they have deprecated.
+			if old := c.Now().Deprecated; old != nil && d.Got == snapshot.Absent && d.Path.Under("spec") && !inputs.HasPlaceFor(old, d.Path) {
+				p = p.renamed(version+" deprecated", "the fields that the deprecated "+version+" lacks are lost on the way through it").asAdvice()
+			}
+			problems = append(problems, p)
 		}
 		return judged(problems...)
 	},

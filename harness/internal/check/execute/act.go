@@ -57,6 +57,9 @@ func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (er
 		}
 		return x.delete(ctx, frame.Target, cmp.Or(step.Propagation, metav1.DeletePropagationBackground))
 	case history.Rewrite:
+		if frame.Deprecated, err = x.deprecatedSchema(ctx, frame.Target, step.Version); err != nil {
+			return err
+		}
 		return x.rewrite(ctx, frame.Target, step.Version)
 	case history.Reconcile:
 		return x.reconcile(ctx, frame.Target, max(1, step.Times))
@@ -208,18 +211,6 @@ func (x *Executor) delete(ctx context.Context, ref tap.Ref, policy metav1.Deleti
 		return nil
 	}
 	return err
-}
-
-func (x *Executor) rewrite(ctx context.Context, ref tap.Ref, version string) error {
-	ref.Resource.Version = version
-	// The operator may write a status in between.
-	return unlessGone(retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		converted, err := x.resource(ref).Get(ctx, ref.Name, metav1.GetOptions{})
-		if err == nil {
-			_, err = x.resource(ref).Update(ctx, converted, metav1.UpdateOptions{})
-		}
-		return err
-	}), ref)
 }
 
 // DryRun returns the refusal that the creation of an instance would meet, or nil. err is for any other failure.

@@ -66,6 +66,11 @@ func (x *Executor) observeProcess(f *Frame) {
 	for _, reach := range x.operator.Reaches(x.stepBegan) {
 		f.Reaches, lastWork = append(f.Reaches, reach.Target), later(lastWork, reach.Time)
 	}
+	for _, child := range f.Products {
+		if child.Is("pods") && x.operator.WatchesPod(child.Ref) {
+			f.Reaches = append(f.Reaches, "the end of a Pod that it has started")
+		}
+	}
 	f.Recovered = len(f.Panics) > 0 && lastWork.After(f.Panics[len(f.Panics)-1].Time)
 	f.Retries, f.Failures = x.retriesSince(later(lastChange, x.stepBegan))
 	for _, miss := range x.operator.Misses(x.stepBegan) {

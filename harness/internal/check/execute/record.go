@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -77,6 +78,8 @@ type Frame struct {
 	Refusal error
 	// Target is the object on which the step has acted.
 	Target tap.Ref
+	// Deprecated is the schema of the version in which the step has rewritten it, if that version is deprecated.
+	Deprecated *apiextensionsv1.JSONSchemaProps
 
 	// Named has the history's own objects that exist. Products has what the operator has created, and the older objects that it has changed.
 	Named    map[history.Name]snapshot.Object

@@ -175,6 +175,7 @@ func newExplorer(o Options) (e *explorer, err error) {
 	}
 	for _, k := range e.all {
 		e.redactor.Keep(k.names()...)
+		e.redactor.KeepKinds(k.name())
 	}
 	if o.Base != nil {
 		e.others, _ = kindsOf(o.Base.Project) // The change may bring its first kind.

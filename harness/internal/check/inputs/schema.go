@@ -56,6 +56,18 @@ func schemaAt(s *Schema, path fieldpath.Path) *Schema {
 	return s
 }
 
+// HasPlaceFor reports whether an object of a schema can have a field.
+func HasPlaceFor(s *Schema, path fieldpath.Path) bool {
+	for _, segment := range path.Segments() {
+		inner := child(s, segment)
+		if inner == nil {
+			return isOpen(s)
+		}
+		s = inner
+	}
+	return true
+}
+
 func isMap(s *Schema) bool {
 	return s != nil && s.AdditionalProperties != nil && s.AdditionalProperties.Schema != nil
 }

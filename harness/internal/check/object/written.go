@@ -7,10 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -116,13 +112,9 @@ func (r *request) prepare(ctx context.Context, h history.History) (execute.Recor
 }
 
 func (r *request) facts(ctx context.Context, instance tap.Ref) (checks.Facts, error) {
-	crds := tap.Ref{Resource: apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")}
-	var crd apiextensionsv1.CustomResourceDefinition
-	live, err := r.sandbox.Host.Direct(crds).Get(ctx, instance.Resource.GroupResource().String(), metav1.GetOptions{})
-	if err == nil {
-		err = runtime.DefaultUnstructuredConverter.FromUnstructured(live.Object, &crd)
-	} else if apierrors.IsNotFound(err) {
-		err = nil // It is one of Kubernetes' own kinds.
+	crd, err := execute.DefinitionOf(ctx, r.sandbox.Host, instance)
+	if err != nil {
+		return checks.Facts{}, err
 	}
-	return checks.FactsOf(&crd, r.sandbox.Processes()[0]), err
+	return checks.FactsOf(crd, r.sandbox.Processes()[0]), nil
 }

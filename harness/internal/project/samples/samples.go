@@ -143,7 +143,9 @@ func (c *collector) collect(objects []manifest.Object, withForeign bool) (hasSam
 		group := o.GroupVersionKind().Group
 		isForTests := group == "kuttl.dev" || group == v1alpha1.Group || strings.HasPrefix(group, "chainsaw.")
 		installsOperator := group == "operators.coreos.com"
-		return c.crdOf(o) != nil || installsOperator || isForTests
+		// A generated reference page has a heading for the list type of each kind.
+		isListType := o.GetName() == "" && strings.HasSuffix(o.GetKind(), "List")
+		return c.crdOf(o) != nil || installsOperator || isForTests || isListType
 	})
 	own := slices.DeleteFunc(slices.Clone(objects), func(o manifest.Object) bool { return !c.isSample(o) })
 	foreign := slices.DeleteFunc(slices.Clone(companions), func(o manifest.Object) bool { return !withForeign || !c.isAddressed(o) })

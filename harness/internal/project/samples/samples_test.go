@@ -31,7 +31,7 @@ func TestFind(t *testing.T) {
 		"config/samples/old.yaml":                        strings.Replace(widget(9), "/v1", "/v0", 1),
 		"examples/same.yaml":                             strings.Replace(widget(1), `"w"`, `"other"`, 1),
 		"examples/broken.yaml":                           "apiVersion: example.com/v1\n kind: [",
-		"examples/w.yaml":                                widget(2) + "---\n" + subscription,
+		"examples/w.yaml":                                widget(2) + "---\n" + subscription + "\n---\n{apiVersion: example.com/v1, kind: WidgetList}",
 		"bundle/manifests/op.clusterserviceversion.yaml": "apiVersion: operators.coreos.com/v1alpha1\nkind: ClusterServiceVersion\nmetadata:\n  annotations:\n    alm-examples: '[" + strings.TrimSpace(widget(3)) + "]'",
 		"test/a/00-assert.yaml":                          widget(9),
 		"test/a/00-create.yaml":                          widget(4),

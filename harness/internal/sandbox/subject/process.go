@@ -43,6 +43,8 @@ type Process struct {
 	requests   atomic.Uint64
 	reaches    recent[string]
 	misses     recent[tap.Ref]
+	// podWatches has the tap.Ref of each open watch on a single Pod, by its exchange.
+	podWatches sync.Map
 
 	forgivesRaces atomic.Bool
 

@@ -45,14 +45,30 @@ func (p *Process) Misses(since time.Time) []Miss {
 	return misses
 }
 
+// WatchesPod reports whether the process has a watch open on that Pod alone, as it does while a reconcile waits for the Pod's end.
+func (p *Process) WatchesPod(pod tap.Ref) bool {
+	for _, watched := range p.podWatches.Range {
+		if watched == pod.Unversioned() {
+			return true
+		}
+	}
+	return false
+}
+
 // NoteReach records an attempt that was seen in the process's network.
 func (p *Process) NoteReach(target string) { p.reaches.add(target, p.clock.Now()) }
 
 // NoteUnserved records a request for a container that does not run.
 func (p *Process) NoteUnserved(x *tap.Exchange) { p.NoteReach(containerTarget(x)) }
 
-// noteNeeds records a request that the apiserver cannot pass on to a container, or one for an object that is not there.
+// noteNeeds records a request that the apiserver cannot pass on to a container, one for an object that is not there, or a watch on one Pod.
 func (p *Process) noteNeeds(x *tap.Exchange) {
+	if x.Is("pods") && x.Verb == "watch" && x.Name != "" {
+		x.Observe(tap.Observer{
+			Sent:  func() { p.podWatches.Store(x, x.Ref().Unversioned()) },
+			Ended: func() { p.podWatches.Delete(x) },
+		})
+	}
 	if containerTarget(x) != "" {
 		x.Observe(tap.Observer{Answered: func(a *tap.Answer) {
 			hasNoTarget := a.Code == http.StatusBadRequest || a.Code == http.StatusNotFound
