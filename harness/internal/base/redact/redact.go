@@ -60,11 +60,16 @@ func (r *Redactor) Add(secrets ...string) {
 		r.addText(trimmed)
 		if strings.Contains(trimmed, "\n") {
 			for line := range strings.Lines(trimmed) {
-				r.addLine(strings.TrimSpace(line))
+				if line = strings.TrimSpace(line); !bareKey.MatchString(line) {
+					r.addLine(line)
+				}
 			}
 		}
 	}
 }
+
+// bareKey matches a line of YAML that has no value, such as "spec:".
+var bareKey = regexp.MustCompile(`^(- )?[A-Za-z_]+:$`)
 
 func (r *Redactor) addText(s string) {
 	if len(s) < shortest {

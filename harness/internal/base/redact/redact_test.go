@@ -43,6 +43,7 @@ func TestString(t *testing.T) {
 		{"too short", "1", "step 1: MQ== aMQ==", "step 1: * aMQ=="},
 		{"commonplace", "True", "status: True, data: " + b64("True"), "status: True, data: *"},
 		{"short lines", "{\n\"a\":\ntrue\n}", "{ true }", "{ true }"},
+		{"a key of its YAML", "spec:\n  key: hunter2\n", "with spec: {} and key: hunter2", "with spec: {} and *"},
 		{"empty", "", "some text", "some text"},
 		{"blank", strings.Repeat(" ", 40), "a" + strings.Repeat(" ", 40), "a" + strings.Repeat(" ", 40)},
 	} {

@@ -179,5 +179,9 @@ func (k *comparison) wedge() (_ Problem, found bool) {
 	p := newProblem(cause, fmt.Sprintf("the instance is wedged %s: Kubernetes keeps rejecting the operator's write of a %s", k.after, kind))
 	p.Details = append([]string{fmt.Sprintf("%.400s", first)}, one.Details...)
 	p.Explains = append(one.Explains, one.Cause)
+	// A volume cannot shrink. All that an operator can do about that is to say so.
+	if first.Kind == "persistentvolumeclaims" && len(statements(k.Now())) > 0 {
+		p = p.asAdvice()
+	}
 	return p.seenAs(one.Symptom), true
 }

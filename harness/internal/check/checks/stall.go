@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
@@ -59,7 +60,12 @@ var stallCheck = Check{
 const requeueTime = 5 * time.Second
 
 func hasSpoken(f *execute.Frame) bool {
-	return len(statements(f)) > 0 || f.Instance() != nil && strings.Contains(fmt.Sprint(f.Instance().Object["status"]), "is invalid")
+	if f.Instance() == nil {
+		return len(statements(f)) > 0
+	}
+	status, _ := f.Instance().Object["status"].(map[string]any)
+	// The text "False" has been set on purpose, where a boolean may be the zero value.
+	return len(statements(f)) > 0 || status["ready"] == string(metav1.ConditionFalse) || strings.Contains(fmt.Sprint(status), "is invalid")
 }
 
 // quotedValue finds the value that the apiserver objects to.

@@ -53,6 +53,13 @@ func TestUpdate(t *testing.T) {
 		"wedged, although it says so": {
 			updated: seen{children: has(one), rejected: "deployments.apps", status: "phase: Failed"}, want: "bug: Deployment rejected spec.selector",
 		},
+		"a volume that cannot be changed, as it says": {
+			updated: seen{children: has(one), rejected: "persistentvolumeclaims", warning: "NoResize"},
+			want:    "advice: persistentvolumeclaims rejected spec.selector",
+		},
+		"a volume that cannot be changed, in silence": {
+			updated: seen{children: has(one), rejected: "persistentvolumeclaims"}, want: "bug: persistentvolumeclaims rejected spec.selector",
+		},
 		"a spec that Kubernetes rejects in a fresh create too": {
 			fresh: seen{children: has(role), rejected: "deployments.apps"}, updated: seen{children: has(one, role), rejected: "deployments.apps"},
 			want: "not judged",

@@ -89,6 +89,8 @@ func TestStall(t *testing.T) {
 	}{
 		"it fails in silence":     {seen{}, `ERROR error="unknown mode"`, "bug: error unknown mode"},
 		"it says so":              {seen{warning: "BadMode"}, `ERROR error="unknown mode"`, "held"},
+		"it says so in one word":  {seen{status: `ready: "False"`}, `ERROR error="unknown mode"`, "held"},
+		"a flag was never set":    {seen{status: "ready: false"}, `ERROR error="unknown mode"`, "bug: error unknown mode"},
 		"it lacks its operand":    {seen{reaches: "the host a"}, `ERROR error="connection refused"`, "held"},
 		"it lacks the user's":     {seen{}, `ERROR error="Issuer ca not found"`, "advice: error Issuer ca not found"},
 		"it lacks its own":        {seen{}, `ERROR error="Secret demo-tls not found"`, "bug: error Secret tls not found"},

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
