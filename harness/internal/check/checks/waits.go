@@ -15,6 +15,9 @@ import (
 // WaitsFor says what the operator waits for after the last step of a record, or is empty if it has finished its work.
 // polls says that it is known to come back to an instance that is not ready.
 func WaitsFor(r execute.Record, polls bool) string {
+	if len(r.Frames) == 0 {
+		return ""
+	}
 	now := r.Now()
 	readiness, quote := readinessOf(now)
 	reaches := slices.Clip(now.Reaches)

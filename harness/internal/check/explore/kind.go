@@ -183,12 +183,7 @@ func (k *kind) resume() {
 }
 
 // waits says what the operator waits for even with the base, or is empty.
-func (k *kind) waits() string {
-	if k.baseRun.Frames == nil {
-		return ""
-	}
-	return checks.WaitsFor(k.baseRun, k.knowledge().Polls)
-}
+func (k *kind) waits() string { return checks.WaitsFor(k.baseRun, k.knowledge().Polls) }
 
 // sampleFiles has the first sample of each file, by the file's path within the project.
 func (k *kind) sampleFiles(dir string) map[string]*unstructured.Unstructured {

@@ -239,7 +239,11 @@ func (m mention) isOutput() bool {
 func referent(word, name string) Content {
 	for _, kind := range referable {
 		if kind.word.MatchString(word) && len(validation.IsDNS1123Subdomain(name)) == 0 {
-			return merge(parse(kind.object), Content{"metadata": Content{"name": name}}).(Content)
+			object := merge(parse(kind.object), Content{"metadata": Content{"name": name}}).(Content)
+			if object["kind"] == "PriorityClass" && strings.HasPrefix(name, "system-") {
+				return nil // Every cluster has those, and nobody may create one.
+			}
+			return object
 		}
 	}
 	return nil

@@ -36,6 +36,8 @@ func TestWhatAReferenceGets(t *testing.T) {
 		`{secretName: s, secretNamespace: shop}`:        "Secret/shop/s " + login,
 		`{adminSecretName: s}`:                          "Secret//s " + login,
 		`{userSecretName: s}`:                           "Secret//s " + login,
+		`{priorityClassName: high}`:                     "PriorityClass//high <nil> []",
+		`{priorityClassName: system-node-critical}`:     "",
 		`{resultSecretName: s}`:                         "",
 		`{serviceAccount: {name: robot, create: true}}`: "",
 	} {
