@@ -5,6 +5,7 @@ package proof
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // The rows of this file are about what operators commonly intend, and about failures that come of this cluster or of made-up inputs.
@@ -18,7 +19,14 @@ var (
 	mayClaim = []patch{
 		{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, create, update]}`},
 	}
+	mayReplace    = []patch{{"ClusterRole", "/rules/-", `{apiGroups: [apps], resources: [deployments], verbs: [delete]}`}}
+	mayWatchNodes = []patch{{"ClusterRole", "/rules/-", `{apiGroups: [""], resources: [nodes], verbs: [list, watch]}`}}
+
+	// profileOfCache is a kind that names the Cache it belongs to.
+	profileOfCache = strings.Replace(profileCRD, "properties: {level:", "required: [cacheName], properties: {cacheName: {type: string}, level:", 1)
 )
+
+const profileSample = "\n---\n{apiVersion: example.com/v1, kind: CacheProfile, metadata: {name: small}, spec: {cacheName: demo, level: low}}"
 
 func onlyAdvice(findings ...finding) outcome {
 	for i := range findings {
@@ -61,6 +69,19 @@ var intentions = []row{{
 }, {
 	name: "no-downgrade-twin", defects: "fixed-version", checks: "update", patches: versionField, sample: sampleWith(`version: "8.1.0"`),
 	want: oneBug("update", "image").besides("advice"),
+}, {
+	name: "internal-kind", quirks: "trusted-profile", checks: "panic", crd: profileOfCache, patches: profileField,
+	want: outcome{verdict: "success|partial", findings: []finding{{"advice", "panic", "no sample of this kind"}}},
+}, {
+	name: "internal-kind-twin", quirks: "trusted-profile", checks: "panic", crd: profileOfCache, patches: profileField,
+	sample: sampleWith("replicas: 1") + profileSample,
+	want:   oneBug("panic", "interface conversion"),
+}, {
+	name: "installed-account", quirks: "named-account", checks: "wiring", keepsRole: true,
+	want: outcome{verdict: "partial", findings: []finding{{"advice", "wiring", "cache-servers"}}},
+}, {
+	name: "installed-account-twin", quirks: "named-account", checks: "wiring",
+	want: oneBug("wiring", "cache-servers"),
 }}
 
 var ownMistakes = []row{{
@@ -87,7 +108,7 @@ var ownMistakes = []row{{
 	want: oneBug("restart", "configmap").besides("unproven"),
 }, {
 	name: "awaited-pod", quirks: "awaited-pod", checks: "restart",
-	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, "the end of a Pod"}}},
+	want: outcome{verdict: "partial", findings: []finding{{"unproven", anyCheck, "the result of a Pod"}}},
 }, {
 	name: "awaited-pod-twin", defects: "pod-each-time", checks: "restart",
 	want: oneBug("restart", "pods"),
@@ -122,6 +143,19 @@ var ownMistakes = []row{{
 }, {
 	name: "webhook-of-one-namespace-twin", defects: "silent-rejection", checks: "stall", vary: "metrics", patches: inOneNamespace,
 	want: oneBug("stall", "prometheus-exporter"),
+}, {
+	// Kubernetes rejects the new selector.
+	name: "foreign-workload", quirks: "any-deployment", checks: "ownership",
+	want: outcome{verdict: "success"}.besides("advice"),
+}, {
+	name: "foreign-workload-twin", defects: "replaced-deployment", checks: "ownership", patches: mayReplace,
+	want: oneBug("ownership", "takes a Deployment").besides("advice"),
+}, {
+	name: "node-heartbeat", defects: "drift", quirks: "woken-by-nodes", checks: "drift", patches: mayWatchNodes,
+	want: nothing,
+}, {
+	name: "node-heartbeat-twin", defects: "drift,filtered-nodes", checks: "drift", patches: mayWatchNodes,
+	want: oneBug("drift", "Service"),
 }, {
 	// The case would otherwise fail on the companion, with the bug and without.
 	name: "unserved-companion", defects: "fixed-replicas", quirks: "required-licence", checks: "update", vary: "replicas",

@@ -23,7 +23,11 @@ var exampleFields = []string{
 // project copies the example's manifests as the row needs them, and returns the arguments that name it and its program.
 func (r row) project(t *testing.T, known []string) []string {
 	dir := copyOfExample(t, r.subjectFile(t, known), func(dir string) error {
-		err := addPatches(filepath.Join(dir, "config/default/kustomization.yaml"), slices.Concat(r.patches, furtherRules))
+		patches := slices.Concat(r.patches, furtherRules)
+		if r.keepsRole {
+			patches = r.patches
+		}
+		err := addPatches(filepath.Join(dir, "config/default/kustomization.yaml"), patches)
 		if r.sample == "" {
 			return err
 		}

@@ -30,6 +30,8 @@ type row struct {
 	// patches change the manifests, and sample replaces the sample's file.
 	patches []patch
 	sample  string
+	// keepsRole leaves out the furtherRules.
+	keepsRole bool
 	// crd defines a further kind.
 	crd string
 	// vary lists those of the example's own fields that may be varied. A field that a patch adds is varied unless ignore lists it.

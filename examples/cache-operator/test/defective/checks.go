@@ -135,9 +135,12 @@ var checkDefects = map[string]change{
 			sound.Status(cache, seen)
 		}
 	},
-	// It drops whatever owners a Deployment has.
-	"ownership": func(s *steps, _ steps) {
-		editDeployment(s, func(_ *cachev1.Cache, _, deployment *appsv1.Deployment) { deployment.OwnerReferences = nil })
+	// It drops whatever owners a Service has.
+	"ownership": func(s *steps, sound steps) {
+		s.Service = func(cache *cachev1.Cache, service *corev1.Service) {
+			sound.Service(cache, service)
+			service.OwnerReferences = nil
+		}
 	},
 	// It logs the password.
 	"secrets": func(s *steps, sound steps) {

@@ -68,6 +68,8 @@ var defects = map[string]change{
 	"pod-each-time":        checkingPod(false),
 	"forgotten-peers":      peersOfJob(false),
 	"ownerless-account":    ownerlessAccount(false),
+	"replaced-deployment":  anyDeployment(true),
+	"filtered-nodes":       wokenByNodes(false),
 	"fixed-version":        serverVersion(func(string, string) bool { return true }),
 }
 
@@ -128,6 +130,10 @@ var quirks = map[string]change{
 	"busy-worker":          busyWorker,
 	"awaited-pod":          checkingPod(true),
 	"service-once-ready":   serviceOnceReady,
+	"any-deployment":       anyDeployment(false),
+	"named-account":        namedAccount,
+	"woken-by-nodes":       wokenByNodes(true),
+	"trusted-profile":      trustedProfile,
 	"shared-catalog":       sharedCatalog,
 }
 

@@ -9,8 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
@@ -24,20 +26,55 @@ func newProfile() *unstructured.Unstructured {
 	return profile
 }
 
+func allCaches(mgr ctrl.Manager) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) (requests []ctrl.Request) {
+		var caches cachev1.CacheList
+		_ = mgr.GetClient().List(ctx, &caches) // It reads from memory.
+		for _, cache := range caches.Items {
+			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&cache)})
+		}
+		return requests
+	})
+}
+
+// wokenByNodes watches the Nodes. If isByStatus, a change of their status brings each Cache up again.
+func wokenByNodes(isByStatus bool) change {
+	return func(s *steps, sound steps) {
+		s.Register = func(mgr ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
+			filter := builder.WithPredicates(predicate.LabelChangedPredicate{})
+			if isByStatus {
+				filter = builder.WithPredicates()
+			}
+			return sound.Register(mgr, b.Watches(&corev1.Node{}, allCaches(mgr), filter), r)
+		}
+	}
+}
+
+// trustedProfile adds a controller that takes the level of a CacheProfile for granted.
+func trustedProfile(s *steps, sound steps) {
+	s.Register = func(mgr ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
+		read := reconcile.Func(func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+			profile := newProfile()
+			if err := mgr.GetAPIReader().Get(ctx, request.NamespacedName, profile); err != nil {
+				return ctrl.Result{}, client.IgnoreNotFound(err)
+			}
+			level, _, _ := unstructured.NestedFieldNoCopy(profile.Object, "spec", "level")
+			ctrl.LoggerFrom(ctx).Info("read a profile", "level", level.(string))
+			return ctrl.Result{}, nil
+		})
+		if err := ctrl.NewControllerManagedBy(mgr).For(newProfile()).Complete(read); err != nil {
+			return err
+		}
+		return sound.Register(mgr, b, r)
+	}
+}
+
 // profiles makes a Cache wait for the CacheProfile that it names, whose level goes into its ConfigMap. The test defines that kind.
 // Unless isFollowed, the level is copied only once.
 func profiles(isFollowed bool) change {
 	return func(s *steps, sound steps) {
 		s.Register = func(mgr ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
-			all := func(ctx context.Context, _ client.Object) (requests []ctrl.Request) {
-				var caches cachev1.CacheList
-				_ = mgr.GetClient().List(ctx, &caches) // It reads from memory.
-				for _, cache := range caches.Items {
-					requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&cache)})
-				}
-				return requests
-			}
-			return sound.Register(mgr, b.Watches(newProfile(), handler.EnqueueRequestsFromMapFunc(all)), r)
+			return sound.Register(mgr, b.Watches(newProfile(), allCaches(mgr)), r)
 		}
 		spec, level := withExtraSpec(s), ""
 		beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {

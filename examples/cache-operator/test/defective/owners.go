@@ -5,6 +5,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
@@ -65,4 +66,18 @@ func forgottenGroup(s *steps, _ steps) {
 		given := spec.SecurityContext
 		deployment.Spec.Template.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: given.RunAsUser, FSGroup: given.FSGroup}
 	})
+}
+
+// anyDeployment does not ask who owns a Deployment of its name. If replaces is set, it deletes one that it cannot update.
+func anyDeployment(replaces bool) change {
+	return func(s *steps, sound steps) {
+		editDeployment(s, func(_ *cachev1.Cache, _, deployment *appsv1.Deployment) { deployment.OwnerReferences = nil })
+		s.Keep = func(ctx context.Context, r *reconciler, cache *cachev1.Cache, child client.Object, shape func()) error {
+			err := sound.Keep(ctx, r, cache, child, shape)
+			if replaces && apierrors.IsInvalid(err) {
+				return r.Delete(ctx, child)
+			}
+			return err
+		}
+	}
 }

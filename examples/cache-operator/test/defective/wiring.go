@@ -105,3 +105,10 @@ func mountClaim(deployment *appsv1.Deployment, name string) {
 		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: source}})
 	}
 }
+
+// namedAccount runs the servers as a ServiceAccount that it does not make.
+func namedAccount(s *steps, _ steps) {
+	editDeployment(s, func(_ *cachev1.Cache, _, deployment *appsv1.Deployment) {
+		deployment.Spec.Template.Spec.ServiceAccountName = "cache-servers"
+	})
+}

@@ -39,6 +39,10 @@ type Knowledge struct {
 	Routine sets.Set[string]
 	// Caveat is the sentence in which the varied field's description says that a change to it is not carried out.
 	Caveat string
+	// IsInternal says that only the operator seems to be meant to create the kind.
+	IsInternal bool
+	// Granted has the rules of the operator's roles. It is nil if those are unknown.
+	Granted []reports.Permission
 }
 
 // Verdict is a check's word on one step.

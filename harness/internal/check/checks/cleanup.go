@@ -106,6 +106,10 @@ func judgeRecreation(c *Case) Verdict {
 	}
 	p := k.asOne()
 	p.Cause, p.Summary = "early recreation", "it ends without children if it is created again before the old ones are collected"
+	// To find a Job that has prepared the servers, and not to run it again, does no harm. A single run would report another's result.
+	if !isSingleRun(k.twin()) && !slices.ContainsFunc(k.differences, func(d noise.Labelled) bool { return d.Key.Kind != "jobs.batch" }) {
+		p = p.asAdvice()
+	}
 	return judged(p)
 }
 

@@ -169,6 +169,13 @@ func (k *comparison) wedge() (_ Problem, found bool) {
 	if len(stuck) == 0 || len(k.differences) == 0 {
 		return Problem{}, false
 	}
+	// A volume cannot shrink. All that an operator can do about that is to say so.
+	unexcused := slices.DeleteFunc(slices.Clone(stuck), func(c diagnose.Complaint) bool {
+		return c.Kind == "persistentvolumeclaims" && len(statements(k.Now())) > 0
+	})
+	if len(unexcused) > 0 {
+		stuck = unexcused
+	}
 	first := slices.MinFunc(stuck, func(a, b diagnose.Complaint) int { return strings.Compare(a.Kind, b.Kind) })
 	kind := k.kindOf(first.Kind)
 	cause := kind + " rejected"
@@ -179,8 +186,7 @@ func (k *comparison) wedge() (_ Problem, found bool) {
 	p := newProblem(cause, fmt.Sprintf("the instance is wedged %s: Kubernetes keeps rejecting the operator's write of a %s", k.after, kind))
 	p.Details = append([]string{fmt.Sprintf("%.400s", first)}, one.Details...)
 	p.Explains = append(one.Explains, one.Cause)
-	// A volume cannot shrink. All that an operator can do about that is to say so.
-	if first.Kind == "persistentvolumeclaims" && len(statements(k.Now())) > 0 {
+	if len(unexcused) == 0 {
 		p = p.asAdvice()
 	}
 	return p.seenAs(one.Symptom), true

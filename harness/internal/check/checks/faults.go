@@ -153,12 +153,14 @@ func judgeFault(c *Case) Verdict {
 	case !isOver:
 		problems = k.lostStatus()
 	}
-	if deletion, found := staleDeletion(c.Record); found {
-		problems = []Problem{deletion.explaining(problems...)}
-	}
 	for i := range problems {
 		// A fault is no excuse for any difference: the operator could have created the object rightly.
 		problems[i].Level = reports.Bug
+	}
+	if deletion, found := staleDeletion(c.Record, problems); found {
+		problems = []Problem{deletion}
+	}
+	for i := range problems {
 		problems[i].Details = append([]string{now.Fault}, problems[i].Details...)
 	}
 	return judged(problems...)
@@ -195,12 +197,17 @@ func (k *comparison) lostStatus() (problems []Problem) {
 }
 
 // staleDeletion finds that the operator, restarted on an old view, has deleted something. It may have made it again, but its data is lost.
-func staleDeletion(r execute.Record) (_ Problem, found bool) {
-	writes := r.Now().StepWrites()
-	i := slices.IndexFunc(writes, func(w trace.Write) bool { return w.BySubject() && w.Verb == "delete" && w.Changed })
-	if i < 0 || !strings.HasPrefix(faultOf(r.History), "stale") {
+// It explains the problems that the fault has left.
+func staleDeletion(r execute.Record, left []Problem) (_ Problem, found bool) {
+	deletions := slices.DeleteFunc(slices.Clone(r.Now().StepWrites()), func(w trace.Write) bool { return !w.IsWork() || w.Verb != "delete" })
+	if len(deletions) == 0 || !strings.HasPrefix(faultOf(r.History), "stale") {
 		return Problem{}, false
 	}
 	summary := "after a restart on an old view, the operator deletes the children of a new instance with the same name"
-	return newProblem("stale deletion", summary, "delete of "+writes[i].String()).asCertain(), true
+	harmful := slices.IndexFunc(deletions, func(w trace.Write) bool { return !isBookkeeping(w, r.Now()) })
+	p := newProblem("stale deletion", summary, "delete of "+deletions[max(0, harmful)].String()).asCertain().explaining(left...)
+	if harmful < 0 && left == nil {
+		p = p.asAdvice()
+	}
+	return p, true
 }

@@ -7,12 +7,15 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/reports"
 )
 
 // This file recognises what breaks a check's rule, and what the authors of operators nevertheless commonly intend. That is advice.
@@ -59,6 +62,23 @@ func servesNamespace(child execute.Product, born *execute.Frame) bool {
 // guardsData reports whether a child is a Secret of an instance that has volumes. Their data is of no use without its passwords and keys.
 func guardsData(child execute.Product, before *execute.Frame) bool {
 	return child.Is("secrets") && slices.ContainsFunc(before.OwnChildren(), func(p execute.Product) bool { return execute.IsClaim(p.Ref) })
+}
+
+// leavesAccountsToInstaller reports whether the operator may create no ServiceAccount.
+// Those of its operands then come with its installation, and often with a part of it that is applied separately.
+func leavesAccountsToInstaller(granted []reports.Permission) bool {
+	return granted != nil && !slices.ContainsFunc(granted, func(rule reports.Permission) bool {
+		return sets.New(rule.Group).HasAny("", "*") && sets.New(rule.Resource).HasAny("serviceaccounts", "*") &&
+			sets.New(rule.Verbs...).HasAny("create", "*")
+	})
+}
+
+// isBookkeeping reports whether an object that has gone was of one of the operator's own kinds, and has taken nothing with it.
+// Operators keep their notes in such objects, and lose nothing by making one again.
+func isBookkeeping(gone trace.Write, f *execute.Frame) bool {
+	isDependant := func(w trace.Write) bool { return w.Gone && controllerIn(w.Owners) == gone.UID }
+	return gone.Resource.Group == f.Named[history.Instance].Resource.Group && strings.Contains(gone.Resource.Group, ".") &&
+		gone.Resource != f.Named[history.Instance].Resource && !slices.ContainsFunc(f.StepWrites(), isDependant)
 }
 
 var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)

@@ -4,11 +4,14 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
+	"github.com/reconform/reconform/harness/internal/observe/trace"
 )
 
 func TestASingleRunHasOnlyPodsThatEnd(t *testing.T) {
@@ -71,5 +74,64 @@ func TestADowngradeAsksForALowerVersionThanRuns(t *testing.T) {
 		if isDowngrade(update, []noise.Labelled{image}) != c.want {
 			t.Errorf("%+v", c)
 		}
+	}
+}
+
+func TestAJobThatIsNotRunAgain(t *testing.T) {
+	const job, servers = "Job a, spec: {template: {spec: {restartPolicy: Never}}}", "Pod a, spec: {restartPolicy: Always}"
+	for name, c := range map[string]struct {
+		first, again []string
+		want         string
+	}{
+		"it has prepared the servers": {[]string{job, servers}, []string{servers}, "advice: early recreation"},
+		"it is all the work":          {[]string{job, "Role a"}, []string{"Role a"}, "bug: early recreation"},
+		"more is missing":             {[]string{job, servers, "Role a"}, []string{servers}, "bug: early recreation"},
+	} {
+		creation := history.New(cache(t, ""))
+		r := recordOf(t, creation.With(impair(history.SlowGarbage), deleteIt, createIt, healIt), seen{children: c.again})
+		expect(t, name, cleanupCheck.Judge(caseOf(r, recordOf(t, creation, seen{children: c.first}))), c.want)
+	}
+}
+
+func TestWhichConditionsSpeakOfThePods(t *testing.T) {
+	for condition, want := range map[string]string{"Ready": "bug", "Available": "bug", "ConfigReady": "advice"} {
+		unready := seen{children: []string{"Deployment a, spec: {replicas: 1}"}, status: `conditions: [{status: "True", type: ` + condition + "}]"}
+		r := recordOf(t, history.New(cache(t, "")).With(impair(history.CrashingPods)), unready)
+		expect(t, condition, readinessCheck.Judge(caseOf(r)), want+": stays ready")
+	}
+}
+
+func TestAConflictThatOutlastsItsCause(t *testing.T) {
+	for rejected, want := range map[string]string{"": "bug", "services": "advice"} {
+		foreign := parse(t, "kind: Service, metadata: {name: a}")
+		owner, name := history.CompanionName(stranger), history.CompanionName(foreign)
+		h := history.New(cache(t, "")).First(0).Creating(owner, stranger).WithObject(name, foreign)
+		h = h.With(history.Step{Verb: history.Create, Target: name, Owner: owner}, createIt, history.Step{Verb: history.Delete, Target: name})
+		r := recordOf(t, h, seen{warning: "Conflict", rejected: rejected}, seen{warning: "Conflict"})
+		expect(t, rejected, ownershipCheck.Judge(caseOf(r)), want+": Service conflict stays")
+	}
+}
+
+func TestWhatAStaleDeletionCosts(t *testing.T) {
+	deletion := func(group string) trace.Write {
+		ref := tap.Ref{Resource: schema.GroupVersionResource{Group: group, Resource: "notes"}}
+		return trace.Write{Ref: ref, Role: tap.Subject, Verb: "delete", Changed: true, Gone: true, UID: "note"}
+	}
+	collected := trace.Write{Role: tap.Bystander, Gone: true, Owners: []metav1.OwnerReference{{UID: "note", Controller: new(true)}}}
+	for name, c := range map[string]struct {
+		writes []trace.Write
+		want   string
+	}{
+		"a note of its own":      {[]trace.Write{deletion("example.com")}, "advice"},
+		"one that owns more":     {[]trace.Write{deletion("example.com"), collected}, "bug"},
+		"another operator's too": {[]trace.Write{deletion("example.com"), deletion("db.example.org")}, "bug"},
+	} {
+		creation := history.New(cache(t, ""))
+		h := creation.Inserting(0, history.Step{Verb: history.Inject, Fault: "stale:caches:2"}).With(recoverFromIt)
+		r, clean := recordOf(t, h, seen{fault: "it struck"}), recordOf(t, creation, seen{})
+		instance := r.Now().Named[history.Instance]
+		instance.Resource.Group = "example.com"
+		r.Now().Named[history.Instance], r.Now().Writes = instance, c.writes
+		expect(t, name, faultsCheck.Judge(caseOf(r, clean)), c.want+": stale deletion")
 	}
 }

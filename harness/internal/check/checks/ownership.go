@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -163,6 +164,12 @@ func foreignCopy(child execute.Product, namespace string) *unstructured.Unstruct
 	o.SetLabels(nil)
 	o.SetAnnotations(nil)
 	spec, _ := o.Object["spec"].(map[string]any)
+	// Another controller's workload has Pods of its own. Its selector cannot be changed, which keeps most operators from taking it.
+	if child.Resource.Group == "apps" && spec["selector"] != nil {
+		labels := map[string]any{"app": stranger.GetName()}
+		spec["selector"] = map[string]any{"matchLabels": labels}
+		execute.PodTemplate(o)["metadata"] = map[string]any{"labels": maps.Clone(labels)}
+	}
 	switch {
 	case spec["replicas"] != nil:
 		spec["replicas"] = int64(0)
@@ -201,6 +208,10 @@ func judgeForeign(r execute.Record) Verdict {
 	}
 	summary := fmt.Sprintf("it does not get its %s once another's of that name is gone", kind)
 	p := newProblem(kind+" conflict stays", summary, quoted(statements(r.Now()))...)
+	// Many operators do not repeat a write that Kubernetes has called invalid. This one has told the user, who can start it again.
+	if len(rejections(r.Before().Now())) > 0 {
+		p = p.asAdvice()
+	}
 	return judged(p.asOmission().seenAs(Symptom{Expect: Exists, Object: ref}))
 }
 

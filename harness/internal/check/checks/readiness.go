@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,14 +69,16 @@ var readinessCheck = Check{
 	},
 }
 
+var verdictOnWhole = regexp.MustCompile(`(?i)^(condition (Ready|Available)=|ready: )`)
+
 func readyWithoutPods(r execute.Record, quote string) Problem {
 	p := newProblem("ready from the start", "it says that it is ready before any of its Pods is",
 		fmt.Sprintf("none of its %d Pods is ready, and its status has %.200s", podsOf(r.Now()).wanted, quote))
 	if r.Last().Verb == history.Impair {
 		p.Cause, p.Summary = "stays ready", "it still says that it is ready when none of its Pods is"
 	}
-	// A phase such as Deployed need not speak of the Pods.
-	if strings.HasPrefix(quote, "phase") {
+	// A phase such as Deployed need not speak of the Pods, and a condition for one part, such as ConfigReady, has a meaning of its own.
+	if !verdictOnWhole.MatchString(quote) {
 		return p.asAdvice()
 	}
 	return p.asOmission()

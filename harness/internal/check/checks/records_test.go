@@ -40,9 +40,8 @@ func cache(t *testing.T, spec string) *unstructured.Unstructured {
 
 func objectOf(content *unstructured.Unstructured) snapshot.Object {
 	resource := schema.GroupVersionResource{Resource: strings.ToLower(content.GetKind()) + "s"}
-	if content.GetKind() == "Deployment" {
-		resource.Group = "apps"
-	}
+	resource.Group = map[string]string{"Deployment": "apps", "Job": "batch"}[content.GetKind()]
+	content.SetGroupVersionKind(schema.GroupVersionKind{Group: resource.Group, Version: "v1", Kind: content.GetKind()})
 	ref := tap.Ref{Resource: resource, Name: content.GetName()}
 	return snapshot.Object{Entry: trace.Entry{Ref: ref, Created: true, Creator: tap.Subject, Tested: true}, Content: content}
 }

@@ -39,7 +39,7 @@ var wiringCheck = Check{
 		}
 		var verdict Verdict
 		given := givenTexts(c.History)
-		problems := unmetNeeds(c.Record, given)
+		problems := unmetNeeds(c, given)
 		for _, child := range now.Children(history.Instance) {
 			files := filesOf(child.Content)
 			verdict.Judged = verdict.Judged || len(files) > 0 || execute.PodTemplate(child.Content) != nil
@@ -65,8 +65,8 @@ func ownerKind(p execute.Product) string {
 	return ""
 }
 
-func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
-	now := r.Now()
+func unmetNeeds(in *Case, given sets.Set[string]) (problems []Problem) {
+	now := in.Now()
 	// The object may be the one that Kubernetes has rejected.
 	if len(rejections(now)) > 0 || now.Crashed() {
 		return nil
@@ -80,7 +80,7 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 		isMade := slices.ContainsFunc(now.Products, func(p execute.Product) bool { return isNamed(p) && p.Created })
 		// What the user names is the user's to provide, unless the operator has made it.
 		// That a Pod still names it after an update is for the update check to find.
-		isGiven := wasGiven(r.History, need.Name)
+		isGiven := wasGiven(in.History, need.Name)
 		if asksUser || given.Has(need.Key) || !isMade && (isGiven || need.Key != "" || isOrdered(now, need.Name)) {
 			continue
 		}
@@ -96,8 +96,11 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 			Expect: Provided, Object: refOf(need.By), Field: referencesLike(need.At),
 			Needed: tap.Ref{Resource: resource, Name: need.Name}, Text: need.Key,
 		}
-		// Waiting may excuse it, unless the operator waits for the very Pods that cannot start.
-		p.omission = len(workloads) > 1 || !ReachesOperand(now)
+		// Waiting may excuse it, unless all that the operator can be waiting for is the very Pods that cannot start.
+		p.omission = len(workloads) > 1 || !ReachesOperand(now) && (len(now.Reaches) > 0 || slices.ContainsFunc(now.Products, isCustom))
+		if need.Kind == "ServiceAccount" && leavesAccountsToInstaller(in.Granted) {
+			p = p.asAdvice()
+		}
 		problems = append(problems, p)
 	}
 	return problems
@@ -106,10 +109,13 @@ func unmetNeeds(r execute.Record, given sets.Set[string]) (problems []Problem) {
 // isOrdered reports whether the operator has asked another controller for an object, as a Certificate or an annotation on a Service does.
 func isOrdered(f *execute.Frame, name string) bool {
 	return slices.ContainsFunc(f.Products, func(p execute.Product) bool {
-		isCustom := strings.Contains(p.Resource.Group, ".") && !strings.HasSuffix(p.Resource.Group, ".k8s.io")
 		isAnnotated := slices.Contains(slices.Collect(maps.Values(p.Content.GetAnnotations())), name)
-		return isCustom && (p.Name == name || textsOf(p.Content).Has(name)) || isAnnotated && name != f.Named[history.Instance].Name
+		return isCustom(p) && (p.Name == name || textsOf(p.Content).Has(name)) || isAnnotated && name != f.Named[history.Instance].Name
 	})
+}
+
+func isCustom(p execute.Product) bool {
+	return strings.Contains(p.Resource.Group, ".") && !strings.HasSuffix(p.Resource.Group, ".k8s.io")
 }
 
 // addedLabels are those that Kubernetes gives a Pod beyond its template's.

@@ -43,6 +43,7 @@ func TestWhatAPodNeeds(t *testing.T) {
 		"the user names it":        {"tls: login", seen{}, "", "held"},
 		"the operator asks for it": {"", seen{warning: "SecretMissing"}, "", "held"},
 		"it waits for those Pods":  {"", seen{reaches: "the host a.shop.svc", status: "phase: Pending"}, "", "bug: Pod needs Secret volumes"},
+		"it polls for those Pods":  {"", seen{returned: true, status: "phase: Pending"}, "", "bug: Pod needs Secret volumes"},
 		"it waits for a vault":     {"", seen{reaches: "the host v.test", status: "phase: Pending"}, "", "unproven: Pod needs Secret volumes"},
 		"its own lacks the key":    {"", seen{children: []string{"Secret login"}}, "token", "bug: Pod needs Secret volumes"},
 		"the user's lacks the key": {"", seen{}, "token", "held"},

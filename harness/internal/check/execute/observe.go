@@ -68,7 +68,7 @@ func (x *Executor) observeProcess(f *Frame) {
 	}
 	for _, child := range f.Products {
 		if child.Is("pods") && x.operator.WatchesPod(child.Ref) {
-			f.Reaches = append(f.Reaches, "the end of a Pod that it has started")
+			f.Reaches = append(f.Reaches, "the result of a Pod that it has started")
 		}
 	}
 	f.Recovered = len(f.Panics) > 0 && lastWork.After(f.Panics[len(f.Panics)-1].Time)
@@ -122,9 +122,10 @@ func (x *Executor) retriesSince(lastChange time.Time) (_ sets.Set[string], failu
 	return retries, failures
 }
 
-func (x *Executor) usesPods() bool {
+// reads reports whether the operator lists or watches a resource of the core group.
+func (x *Executor) reads(resource string) bool {
 	_, reads := x.operator.Summary.Lists()
-	return slices.ContainsFunc(reads, func(r v1alpha1.SubjectWatch) bool { return r.Group == "" && r.Resource == "pods" })
+	return slices.ContainsFunc(reads, func(r v1alpha1.SubjectWatch) bool { return r.Group == "" && r.Resource == resource })
 }
 
 func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
@@ -143,7 +144,7 @@ func (x *Executor) observeObjects(ctx context.Context, f *Frame) error {
 		}
 		return names[e.Unversioned()]
 	}
-	f.UsesPods = x.usesPods()
+	f.UsesPods = x.reads("pods")
 	isPod := func(e trace.Entry) bool { return f.UsesPods && e.Created && e.Creator == tap.Bystander && e.Is("pods") }
 	objects, err := read(ctx, slices.DeleteFunc(x.sandbox.Trace.Inventory.Entries(), func(e trace.Entry) bool {
 		if name := nameOf(e); name != "" {

@@ -7,8 +7,14 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/history"
+	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/harness/internal/sandbox"
 )
@@ -80,6 +86,9 @@ func (x *Executor) followRequeues(ctx context.Context, frame *Frame) {
 // That is the patience, or an hour if its clock moves. It returns how long it has waited.
 func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(Record) bool) (_ time.Duration, err error) {
 	began := x.sandbox.Clock.Now()
+	if err := x.reportNodes(ctx); err != nil {
+		return 0, err
+	}
 	x.sandbox.Until(ctx, x.pace(), patience, x.progress, func(activity sandbox.Activity) bool {
 		frame := *x.record.Now()
 		frame.Activity = activity
@@ -91,6 +100,27 @@ func (x *Executor) Await(ctx context.Context, patience time.Duration, done func(
 		x.observeProcess(frame)
 	}
 	return x.sandbox.Clock.Now().Sub(began), err
+}
+
+// reportNodes posts each Node's status again, as a kubelet does every five minutes. Some operators count on that to be woken.
+func (x *Executor) reportNodes(ctx context.Context) error {
+	if !x.reads("nodes") {
+		return nil
+	}
+	nodes := x.sandbox.Host.Direct(tap.Ref{Resource: corev1.SchemeGroupVersion.WithResource("nodes")})
+	all, err := nodes.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	next := x.sandbox.Clock.Now().Add(time.Second).UTC().Format(time.RFC3339) // The last one may have been in this very second.
+	patch := fmt.Appendf(nil, `{"status": {"conditions": [{"type": "Ready", "lastHeartbeatTime": %q}]}}`, next)
+	for _, node := range all.Items {
+		_, err := nodes.Patch(ctx, node.GetName(), types.StrategicMergePatchType, patch, metav1.PatchOptions{}, "status")
+		if err != nil && !apierrors.IsNotFound(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Matured returns the Record with the State that it has an hour later. Without a clock that moves, it is the Record as it is.

@@ -48,6 +48,7 @@ type kind struct {
 	place     placerFunc
 	facts     checks.Facts
 	isWatched bool
+	granted   []reports.Permission
 
 	// These are set by the survey, before any other history of the kind runs.
 	setting setting
@@ -72,9 +73,9 @@ type kind struct {
 	mu sync.Mutex
 	// quiet grows if the operator turns out to pause for longer.
 	quiet time.Duration
-	// sample, polls, failures and routine are as in checks.Knowledge.
+	// sample, polls, isInternal, failures and routine are as in checks.Knowledge.
 	sample            snapshot.Baseline
-	polls             bool
+	polls, isInternal bool
 	failures, routine sets.Set[string]
 	// features are the variants that have made the operator create something new.
 	features []inputs.Variant
@@ -141,7 +142,9 @@ func (k *kind) expectedChildren(instance *unstructured.Unstructured) int {
 func (k *kind) knowledge() checks.Knowledge {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return checks.Knowledge{Sample: k.sample, Polls: k.polls, Failures: k.failures, Routine: k.routine.Clone()}
+	return checks.Knowledge{
+		Sample: k.sample, Polls: k.polls, Failures: k.failures, Routine: k.routine.Clone(), IsInternal: k.isInternal, Granted: k.granted,
+	}
 }
 
 // isNew notes a behaviour, and reports whether it has not been seen before.

@@ -147,9 +147,22 @@ func TestCaveats(t *testing.T) {
 		"It is only read at cluster creation.":                                  "It is only read at cluster creation",
 		"The class. It cannot be changed":                                       "It cannot be changed",
 		"The name of an existing Secret. It keeps the password.":                "",
+		"Arguments to the entrypoint. Cannot be updated. More info: none":       "",
+		"The disks assigned to the servers by Planner":                          "The disks assigned to the servers by Planner",
+		"The disks assigned to the servers by the operator":                     "",
 	} {
 		k := newKind(t, `{type: object, properties: {spec: {type: object, properties: {disk: {type: string, description: "`+description+`"}}}}}`, Hints{})
 		if got := k.Caveat("spec.disk"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOnlyWhoSetsAFieldIsInherited(t *testing.T) {
+	for description, want := range map[string]string{"For internal use": "For internal use", "The list cannot be changed": ""} {
+		disk := `{type: object, description: "` + description + `", properties: {size: {type: string}}}`
+		k := newKind(t, `{type: object, properties: {spec: {type: object, description: For internal use, properties: {disk: `+disk+`}}}}`, Hints{})
+		if got := k.Caveat("spec.disk.size"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
