@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/manifest"
 )
 
@@ -62,7 +63,7 @@ func flawOfObject(o manifest.Object) error {
 		return fmt.Errorf("%q is no valid namespace", namespace)
 	}
 	if isWorkload(o) && validation.IsDNS1123Subdomain(o.GetName()) != nil {
-		return fmt.Errorf("%q is no valid name for a %s", o.GetName(), o.GetKind())
+		return fmt.Errorf("%q is no valid name for %s", o.GetName(), article.A(o.GetKind()))
 	}
 	if o.GetKind() == "ClusterRoleBinding" {
 		binding, err := apiclient.To[rbacv1.ClusterRoleBinding](o.Unstructured)

@@ -22,7 +22,12 @@ import (
 var errEmpty = errors.New("has no manifests")
 
 // crdFolders are where CRDs are kept when the manifests leave them out.
-var crdFolders = []string{"config/crd/bases", "config/crd", "config/crds", "deploy/crds", "crds"}
+var crdFolders = []string{
+	"config/crd/bases", "config/crd", "config/crds",
+	"deploy/crd/bases", "deploy/crd", "deploy/crds",
+	"manifests/crd/bases", "manifests/crd", "manifests/crds",
+	"crds", "crd",
+}
 
 func isNoCRD(o manifest.Object) bool      { return !manifest.IsCRD(o) }
 func isDeployment(o manifest.Object) bool { return o.GetKind() == "Deployment" }

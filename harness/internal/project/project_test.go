@@ -47,6 +47,9 @@ func TestInspect(t *testing.T) {
 		"one file":            {files: testtree.Files{"deploy/all.yaml": whole, "examples/app.yaml": whole}, want: "deploy/all.yaml (plain YAML): 4 objects, 1 CRD\n"},
 		"a folder of parts":   {files: testtree.Files{"deploy/a.yaml": deployment("op"), "deploy/b.yaml": binding}, want: "manifests  deploy (plain YAML)"},
 		"CRDs kept elsewhere": {files: testtree.Files{"op.yaml": deployment("op"), "config/crd/bases/a.yaml": crd}, want: "those of config/crd/bases are installed too"},
+		"Kubebuilder's layout under deploy": {
+			files: testtree.Files{"op.yaml": deployment("op"), "deploy/crd/bases/a.yaml": crd}, want: "those of deploy/crd/bases are installed too",
+		},
 		"a chart before plain YAML": {
 			files: testtree.Files{"deploy/all.yaml": whole, "charts/demo/Chart.yaml": chart, "charts/demo/templates/all.yaml": whole}, want: "charts/demo (Helm)",
 		},

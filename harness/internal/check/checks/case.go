@@ -159,10 +159,16 @@ func firstFew[T any](list []T) []T { return slices.Clip(list[:min(len(list), fin
 // nameOf reads as "Service demo".
 func nameOf(o snapshot.Object) string { return o.Content.GetKind() + " " + o.Name }
 
+// brief cuts a value or an error to fit into a line, and marks the cut.
+func brief(value any) string { return reports.Clip(fmt.Sprint(value), maxValue) }
+
+// quotation is brief for a message that has a line to itself.
+func quotation(message any) string { return reports.Clip(fmt.Sprint(message), 2*maxValue) }
+
 // quoted makes details of the first few complaints.
 func quoted(complaints []diagnose.Complaint) (details []string) {
 	for _, c := range firstFew(complaints) {
-		details = append(details, fmt.Sprintf("  %.400s", c))
+		details = append(details, "  "+quotation(c))
 	}
 	return details
 }

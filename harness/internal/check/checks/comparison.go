@@ -61,7 +61,7 @@ func whyUnusable(twins []execute.Record, twin history.History, baseline string) 
 	for _, r := range twins {
 		switch end := r.Now(); {
 		case end.Refusal != nil:
-			return fmt.Sprintf("%s was refused: %.200s", baseline, end.Refusal)
+			return fmt.Sprintf("%s was refused: %s", baseline, brief(end.Refusal))
 		case end.Crashed() || end.StoppedWatching || end.State == nil || len(r.Steps) < len(twin.Steps):
 			return "the operator fails on " + baseline
 		case end.IsBlocked():

@@ -28,7 +28,7 @@ var conversionCheck = Check{
 		case c.Last().Verb != history.Rewrite:
 			return Verdict{}
 		case c.Now().Refusal != nil:
-			return notJudged(fmt.Sprintf("writing it back as %s was refused: %.200s", version, c.Now().Refusal))
+			return notJudged(fmt.Sprintf("writing it back as %s was refused: %s", version, brief(c.Now().Refusal)))
 		case before == nil || after == nil:
 			return notJudged("the object is gone")
 		}
@@ -40,7 +40,7 @@ var conversionCheck = Check{
 			}
 			p := newProblem(
 				version+" "+SettingOf(d.Path.String()), fmt.Sprintf("%s is lost on the way through %s", d.Path, version),
-				fmt.Sprintf("%s: %.200s, and %.200s after reading and writing the object as %s", d.Path, d.Want, d.Got, version),
+				fmt.Sprintf("%s: %s, and %s after reading and writing the object as %s", d.Path, brief(d.Want), brief(d.Got), version),
 			).asCertain().seenAs(Symptom{Expect: AsBefore, Object: c.Now().Named[history.Instance].Ref, Field: jsonPath(d.Path, before)})
 			// Authors seldom keep new fields for the clients of a version that they have deprecated.
 			if old := c.Now().Deprecated; old != nil && d.Got == snapshot.Absent && d.Path.Under("spec") && !inputs.HasPlaceFor(old, d.Path) {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
@@ -55,9 +56,9 @@ func (k *comparison) settingOf(d snapshot.Difference) string {
 func (k *comparison) summaryOf(d snapshot.Difference) string {
 	switch kind := k.kindOf(d.Key.Kind); {
 	case d.Type == snapshot.Missing:
-		return fmt.Sprintf("a %s is missing %s", kind, k.after)
+		return fmt.Sprintf("%s is missing %s", article.A(kind), k.after)
 	case d.Type != snapshot.Field:
-		return fmt.Sprintf("a %s is left %s, which %s does not have", kind, k.after, k.baseline)
+		return fmt.Sprintf("%s is left %s, which %s does not have", article.A(kind), k.after, k.baseline)
 	case d.Want == snapshot.Absent:
 		return fmt.Sprintf("something stays in %s of the %s %s", k.settingOf(d), kind, k.after)
 	default:
@@ -183,8 +184,9 @@ func (k *comparison) wedge() (_ Problem, found bool) {
 		cause += " " + snapshot.Setting(fieldpath.Path(m[1]))
 	}
 	one := k.asOne()
-	p := newProblem(cause, fmt.Sprintf("the instance is wedged %s: Kubernetes keeps rejecting the operator's write of a %s", k.after, kind))
-	p.Details = append([]string{fmt.Sprintf("%.400s", first)}, one.Details...)
+	summary := fmt.Sprintf("the instance is wedged %s: Kubernetes keeps rejecting the operator's write of %s", k.after, article.A(kind))
+	p := newProblem(cause, summary)
+	p.Details = append([]string{quotation(first)}, one.Details...)
 	p.Explains = append(one.Explains, one.Cause)
 	if len(unexcused) == 0 {
 		p = p.asAdvice()

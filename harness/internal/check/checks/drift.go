@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/check/inputs"
@@ -169,7 +170,7 @@ func isUndone(r execute.Record, index int, f *execute.Frame) bool {
 func driftProblem(step history.Step, child tap.Ref) Problem {
 	kind := step.Child.Kind
 	if step.Verb == history.Delete {
-		p := newProblem(kind+" deleted", fmt.Sprintf("a %s that is deleted does not come back", kind),
+		p := newProblem(kind+" deleted", article.A(kind)+" that is deleted does not come back",
 			fmt.Sprintf("%s %s was deleted, and is still missing", kind, child.Name))
 		if strings.Contains(step.Child.Name, "*") {
 			child.Name = ""
@@ -180,7 +181,7 @@ func driftProblem(step history.Step, child tap.Ref) Problem {
 	undone := Symptom{Expect: Lacks, Object: child, Field: "{.spec}{.data}{.metadata.labels}", Text: drifted}
 	detail := fmt.Sprintf("%s %s was patched with %s, and still has that value", kind, child.Name, inputs.Show(step.Patch))
 	if step.Patch["metadata"] != nil {
-		return newProblem(kind+" relabelled", fmt.Sprintf("an edit to a label of a %s is not undone", kind), detail).asAdvice().seenAs(undone)
+		return newProblem(kind+" relabelled", "an edit to a label of "+article.A(kind)+" is not undone", detail).asAdvice().seenAs(undone)
 	}
-	return newProblem(kind+" edited", fmt.Sprintf("an edit to a %s is not undone", kind), detail).asAdvice().seenAs(undone)
+	return newProblem(kind+" edited", "an edit to "+article.A(kind)+" is not undone", detail).asAdvice().seenAs(undone)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
@@ -46,7 +47,7 @@ func (c *Case) changedEntities(r execute.Record) (problems []Problem) {
 	})
 	for _, d := range c.noise(now).Weigh(found) {
 		if d.Weight != noise.Advice {
-			summary := fmt.Sprintf("a %s changes %s", d.Key.Kind, whenOf(r.Last()))
+			summary := fmt.Sprintf("%s changes %s", article.A(d.Key.Kind), whenOf(r.Last()))
 			problems = append(problems, newProblem(d.Key.Kind+" changes", summary, d.Describe(d.Key.String(), "the step before")))
 		}
 	}

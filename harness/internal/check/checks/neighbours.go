@@ -50,7 +50,7 @@ var neighboursCheck = Check{
 			return Verdict{}
 		}
 		if c.Now().Refusal != nil {
-			return inapplicable(fmt.Sprintf("a second instance is refused: %.200s", c.Now().Refusal))
+			return inapplicable("a second instance is refused: " + brief(c.Now().Refusal))
 		}
 		first := c.Frames[c.Birth()]
 		identity := first.Target.Name

@@ -37,7 +37,7 @@ var orderCheck = Check{
 			return Verdict{}
 		}
 		if c.Now().Refusal != nil && c.Last().Target.IsMember() {
-			return notJudged(fmt.Sprintf("a member was refused: %.200s", c.Now().Refusal))
+			return notJudged("a member was refused: " + brief(c.Now().Refusal))
 		}
 		if c.Now().Refusal != nil {
 			return inapplicable("the operator makes what the object refers to by itself")

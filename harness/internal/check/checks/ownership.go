@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
@@ -56,7 +57,7 @@ func overwrittenSpec(r execute.Record) (problems []Problem) {
 			if d.Path.Under("spec") && d.Got != snapshot.Absent && (noise.Context{Comparison: noise.RoundTrip}).Label(d).Weight != noise.Ignored {
 				setting := SettingOf(d.Path.String())
 				p := newProblem(setting+" overwritten", "the operator overwrites "+setting,
-					fmt.Sprintf("%s was %.200s, and the operator has set it to %.200s", d.Path, d.Want, d.Got))
+					fmt.Sprintf("%s was %s, and the operator has set it to %s", d.Path, brief(d.Want), brief(d.Got)))
 				// A value of the user's own may be a secret.
 				if given, _ := strconv.Unquote(d.Want); inputs.HasMadeUp(given) {
 					p.Symptom = Symptom{Expect: Has, Object: now.Writes[i].Ref, Field: jsonPath(d.Path, now.Writes[i].Object()), Text: given}
@@ -191,7 +192,7 @@ func judgeForeign(r execute.Record) Verdict {
 	made := slices.IndexFunc(r.Steps, func(s history.Step) bool { return s.Owner != "" })
 	ref, kind := r.Frames[made].Target, r.Objects[r.Steps[made].Target].GetKind()
 	if refusal := r.Frames[made].Refusal; refusal != nil {
-		return notJudged(fmt.Sprintf("another controller's %s was refused: %.200s", kind, refusal))
+		return notJudged(fmt.Sprintf("another controller's %s was refused: %s", kind, brief(refusal)))
 	}
 	switch {
 	case r.Frames[r.Birth()].Refusal != nil:
@@ -224,10 +225,11 @@ func taken(f *execute.Frame, ref tap.Ref, kind string) (problems []Problem) {
 		detail := w.Verb + " of " + w.String()
 		if w.Verb == "delete" || w.Subresource == "" && !slices.ContainsFunc(w.Owners, isStranger) {
 			kept := Symptom{Expect: Has, Object: ref, Field: "{.metadata.ownerReferences}", Text: stranger.GetName()}
-			return []Problem{newProblem(kind+" taken", "the operator takes a "+kind+" from another controller", detail).asLasting().seenAs(kept)}
+			summary := "the operator takes " + article.A(kind) + " from another controller"
+			return []Problem{newProblem(kind+" taken", summary, detail).asLasting().seenAs(kept)}
 		}
 		if w.Subresource != "status" {
-			summary := "the operator changes a " + kind + " that another controller owns"
+			summary := "the operator changes " + article.A(kind) + " that another controller owns"
 			untouched := Symptom{Expect: AsBefore, Object: ref, Field: "{.spec}{.data}{.metadata.labels}"}
 			problems = []Problem{newProblem(kind+" changed", summary, detail).asAdvice().asLasting().seenAs(untouched)}
 		}
@@ -281,7 +283,7 @@ func judgeDying(r execute.Record) Verdict {
 	for _, w := range writes {
 		if owner != nil && w.IsWork() && w.Created && controllerIn(w.Owners) == owner.GetUID() {
 			p := newProblem("made for a deleted "+owner.GetKind(),
-				"the operator makes children for a "+owner.GetKind()+" that is being deleted", "create of "+w.String())
+				"the operator makes children for "+article.A(owner.GetKind())+" that is being deleted", "create of "+w.String())
 			problems = append(problems, p.asLasting().seenAs(Symptom{Expect: Gone, Object: refOfWrite(w)}))
 		}
 	}

@@ -63,7 +63,7 @@ var readinessCheck = Check{
 		case c.Last().Verb == history.Patch && pods.isRolling && strings.HasPrefix(quote, "condition Ready=True"):
 			// Kubernetes' own Available stays true in a rollout, and some mean the same by Ready.
 			return judged(newProblem("rollout", "it says that it is ready while its rollout is stuck",
-				fmt.Sprintf("its new Pods are not ready, and it has the %.200s", quote)).asAdvice())
+				"its new Pods are not ready, and it has the "+brief(quote)).asAdvice())
 		}
 		return Verdict{}
 	},
@@ -73,7 +73,7 @@ var verdictOnWhole = regexp.MustCompile(`(?i)^(condition (Ready|Available)=|read
 
 func readyWithoutPods(r execute.Record, quote string) Problem {
 	p := newProblem("ready from the start", "it says that it is ready before any of its Pods is",
-		fmt.Sprintf("none of its %d Pods is ready, and its status has %.200s", podsOf(r.Now()).wanted, quote))
+		fmt.Sprintf("none of its %d Pods is ready, and its status has %s", podsOf(r.Now()).wanted, brief(quote)))
 	if r.Last().Verb == history.Impair {
 		p.Cause, p.Summary = "stays ready", "it still says that it is ready when none of its Pods is"
 	}
@@ -105,7 +105,7 @@ func becameUnready(f *execute.Frame, shouldBeReady bool, after string) []Problem
 		return nil
 	}
 	const field = `{.status.conditions[?(@.type=="Ready")].status}{.status.conditions[?(@.type=="Available")].status}{.status.phase}`
-	p := newProblem("not ready", "it does not end ready "+after, fmt.Sprintf("its status has %.300s", quote))
+	p := newProblem("not ready", "it does not end ready "+after, "its status has "+quotation(quote))
 	return []Problem{p.asOmission().seenAs(Symptom{Expect: AsBefore, Object: f.Named[history.Instance].Ref, Field: field})}
 }
 

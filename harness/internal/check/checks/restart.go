@@ -85,7 +85,7 @@ func unaskedChanges(r execute.Record) (problems []Problem) {
 		// The first field is named. The others mostly follow from it, as a checksum does.
 		if changes := oracle.UnaskedChanges(now.Writes, i); changes != nil {
 			d := changes[0]
-			detail := fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, d.Path, d.Want, d.Got)
+			detail := fmt.Sprintf("%s, %s: %s, then %s", w.Ref, d.Path, brief(d.Want), brief(d.Got))
 			if resource == "secrets" {
 				detail = fmt.Sprintf("%s, %s: it gets another value", w.Ref, d.Path)
 			}

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/redact"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
@@ -106,7 +107,7 @@ func publicTexts(f *execute.Frame) (texts []publicText) {
 	}
 	for _, o := range f.Named {
 		status := fmt.Sprint(o.Content.Object["status"])
-		texts = append(texts, publicText{"the status of a " + o.Content.GetKind(), "the status of " + nameOf(o), status})
+		texts = append(texts, publicText{"the status of " + article.A(o.Content.GetKind()), "the status of " + nameOf(o), status})
 	}
 	for _, p := range f.Products {
 		if p.Is("configmaps") {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
@@ -95,7 +96,7 @@ func silentRejections(in *Case) (problems []Problem) {
 			continue
 		}
 		summary := fmt.Sprintf("%s is accepted, Kubernetes keeps rejecting one of the %s, and nothing says so", why, resource)
-		p := newProblem(cause, summary, fmt.Sprintf("%.400s", c))
+		p := newProblem(cause, summary, quotation(c))
 		p.Explains, p.Symptom = []string{silentRejectionCause}, unreported(now, "is invalid")
 		problems = append(problems, p)
 	}
@@ -147,7 +148,7 @@ func silentErrors(c *Case) []Problem {
 		name := now.Instance().GetName()
 		words := slices.DeleteFunc(strings.Fields(diagnose.LineShape(strings.ReplaceAll(text, name, ""))), inputs.HasMadeUp)
 		p := newProblem("error "+strings.Join(words[:min(len(words), causeWords)], " "),
-			"the operator keeps failing, and neither the status nor an Event says so", fmt.Sprintf("it keeps logging: %.400s", text))
+			"the operator keeps failing, and neither the status nor an Event says so", "it keeps logging: "+quotation(text))
 		p.Symptom = unreported(now, plainStart.FindString(text))
 		// What the operator lacks is the user's to provide, unless it is named after the instance.
 		isLacking := lack.MatchString(text) && !strings.Contains(text, name+"-")
@@ -215,7 +216,7 @@ func silentWait(r execute.Record) []Problem {
 		return nil // The other one names the instance, which is thus a template for it.
 	}
 	kind := other.GetKind()
-	summary := "it gets no children until there is a " + kind + ", which it does not name, and nothing says so"
+	summary := "it gets no children until there is " + article.A(kind) + ", which it does not name, and nothing says so"
 	return []Problem{newProblem("waits for "+kind, summary,
 		fmt.Sprintf("all that it names existed, and it had no status and no Event until %s %s was created", kind, other.GetName()),
 	).asLasting()}

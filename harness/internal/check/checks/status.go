@@ -132,5 +132,5 @@ func silentRejection(f *execute.Frame) []Problem {
 		return nil
 	}
 	summary := "Kubernetes rejects a child, and neither the status nor an Event says so"
-	return []Problem{newProblem(silentRejectionCause, summary, fmt.Sprintf("%.400s", invalid[0])).asAdvice().seenAs(unreported(f, "is invalid"))}
+	return []Problem{newProblem(silentRejectionCause, summary, quotation(invalid[0])).asAdvice().seenAs(unreported(f, "is invalid"))}
 }

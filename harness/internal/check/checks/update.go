@@ -2,7 +2,6 @@ package checks
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ var updateCheck = Check{
 		case !c.Last().Is(history.Patch, history.Instance) || c.Trouble() != "":
 			return Verdict{}
 		case c.Now().Refusal != nil:
-			return unreached(fmt.Sprintf("the update was refused: %.200s", c.Now().Refusal))
+			return unreached("the update was refused: " + brief(c.Now().Refusal))
 		case hasFinished(c.Before().Now()) || hasFinished(c.Now()):
 			verdict := inapplicable(hasFinishedReason)
 			verdict.Effect = reports.NotReached

@@ -1,10 +1,10 @@
 package checks
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
@@ -76,7 +76,7 @@ func (k *comparison) mixtures() (problems []Problem) {
 		}
 		kind := child.Content.GetKind()
 		problems = append(problems, newProblem(kind+" mixed",
-			fmt.Sprintf("a %s that is made again in mid-rollout mixes the old spec and the new", kind),
+			article.A(kind)+" that is made again in mid-rollout mixes the old spec and the new",
 			fromOld[changed].Describe(nameOf(child.Object), "the update alone"), k.detailOf(k.differences[stale].Difference)).asLasting())
 	}
 	return problems

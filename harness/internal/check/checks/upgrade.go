@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/oracle"
@@ -57,12 +58,12 @@ func (k *comparison) upgradeDamage() (problems []Problem) {
 		}
 		remade := slices.ContainsFunc(writes[i:], func(later trace.Write) bool { return later.Created && later.Ref == w.Ref })
 		if w.Verb == "delete" && (remade || execute.IsClaim(w.Ref)) {
-			problems = append(problems, newProblem(kind+" deleted", "the upgrade deletes a "+kind, "delete of "+w.String()).asLasting())
+			problems = append(problems, newProblem(kind+" deleted", "the upgrade deletes "+article.A(kind), "delete of "+w.String()).asLasting())
 		}
 		for _, d := range oracle.UnaskedChanges(writes, i) {
 			if d.Path.Under("spec.template") {
-				detail := fmt.Sprintf("%s, %s: %.200s, then %.200s", w.Ref, d.Path, d.Want, d.Got)
-				problems = append(problems, newProblem(kind+" rollout", "the upgrade restarts the Pods of a "+kind, detail).asAdvice().asLasting())
+				detail := fmt.Sprintf("%s, %s: %s, then %s", w.Ref, d.Path, brief(d.Want), brief(d.Got))
+				problems = append(problems, newProblem(kind+" rollout", "the upgrade restarts the Pods of "+article.A(kind), detail).asAdvice().asLasting())
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func WaitsFor(r execute.Record, polls bool) string {
 	case len(reaches) > 0 && readiness != diagnose.Ready:
 		return reachedFor(reaches[0])
 	case readiness == diagnose.NotReady && (now.Returned || polls):
-		return fmt.Sprintf("the instance to become ready, as it keeps coming back to it (%.200s)", quote)
+		return fmt.Sprintf("the instance to become ready, as it keeps coming back to it (%s)", brief(quote))
 	case readiness == diagnose.Unstated && now.Instance() != nil && now.Retries.HasAny(r.Before().Now().Retries.UnsortedList()...):
 		// An operator that merely polls does not repeat itself within the moment for which an earlier step was watched.
 		return "the cause of an error to go away, as it retries before and after this step alike"
@@ -119,7 +119,7 @@ func statements(f *execute.Frame, usual ...*execute.Frame) []diagnose.Complaint 
 // Trouble quotes a write that Kubernetes has rejected, or what the operator has said is wrong. It is empty if there is neither.
 func Trouble(f *execute.Frame) string {
 	if all := slices.Concat(rejections(f), statements(f)); len(all) > 0 {
-		return fmt.Sprintf("%.300s", all[0])
+		return quotation(all[0])
 	}
 	return ""
 }

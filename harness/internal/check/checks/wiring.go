@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
@@ -85,9 +86,10 @@ func unmetNeeds(in *Case, given sets.Set[string]) (problems []Problem) {
 			continue
 		}
 		kind, lacks := need.By.Content.GetKind(), "which does not exist"
-		summary := fmt.Sprintf("the Pods of a %s need a %s that nobody makes", kind, need.Kind)
+		summary := fmt.Sprintf("the Pods of %s need a %s that nobody makes", article.A(kind), need.Kind)
 		if need.Key != "" {
-			lacks, summary = "which has no key "+need.Key, fmt.Sprintf("the Pods of a %s need a key that their %s lacks", kind, need.Kind)
+			lacks = "which has no key " + need.Key
+			summary = fmt.Sprintf("the Pods of %s need a key that their %s lacks", article.A(kind), need.Kind)
 		}
 		detail := fmt.Sprintf("%s, %s: it names the %s %s, %s", nameOf(need.By.Object), need.At, need.Kind, need.Name, lacks)
 		p := newProblem(fmt.Sprint(ownerKind(need.By), kind, " needs ", need.Kind, " ", need.At.Keys()[1]), summary, detail)
@@ -241,7 +243,7 @@ func unparsable(child execute.Product, files map[string]string, given sets.Set[s
 		if err := parseFile(key, text); err != nil {
 			kind := child.Content.GetKind()
 			p := newProblem(ownerKind(child)+kind+" "+key, fmt.Sprintf("%s in a %s does not parse", key, kind),
-				fmt.Sprintf("%s, %s: %.200s", nameOf(child.Object), key, err))
+				fmt.Sprintf("%s, %s: %s", nameOf(child.Object), key, brief(err)))
 			if strings.Contains(text, inputs.Awkward) {
 				p.Cause, p.Summary = p.Cause+" quoting", p.Summary+", as a value is put into it without quoting"
 			}

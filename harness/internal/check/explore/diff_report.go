@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/check/contrast"
 	"github.com/reconform/reconform/reports"
 )
@@ -29,7 +30,7 @@ func (d *differ) sumUp(result *reports.Diff, cut error) {
 	var idle []string
 	for _, k := range d.kinds {
 		if waits := k.waits(); k.isActive && waits != "" {
-			d.notes.addLimit(fmt.Sprintf("what the operator would go on to do for a %s is not compared, as it waits for %s", k.name(), waits))
+			d.notes.addLimit(fmt.Sprintf("what the operator would go on to do for %s is not compared, as it waits for %s", article.A(k.name()), waits))
 		} else if !k.isActive && !k.isIgnored {
 			idle = append(idle, k.name()+": "+cmp.Or(k.note, "the budget ran out"))
 			d.notes.addLimit("the base makes nothing to compare for " + idle[len(idle)-1])

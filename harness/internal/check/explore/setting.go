@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/fieldpath"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -76,7 +77,7 @@ func (s setting) instance(k *kind, content inputs.Content) *unstructured.Unstruc
 func (s setting) String() string {
 	var parts []string
 	for _, m := range s.members {
-		parts = append(parts, "a "+m.kind.name())
+		parts = append(parts, article.A(m.kind.name()))
 	}
 	text := ""
 	if parts != nil {

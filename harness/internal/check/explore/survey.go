@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/reconform/reconform/harness/internal/base/article"
 	"github.com/reconform/reconform/harness/internal/base/limits"
 	"github.com/reconform/reconform/harness/internal/check/checks"
 	"github.com/reconform/reconform/harness/internal/check/execute"
@@ -218,7 +219,7 @@ func (e *explorer) begin(ctx context.Context, k *kind, base execute.Record) {
 	k.novelChildren(base.Now())
 	e.learnSlim(ctx, k)
 	if base.IsScheduled() {
-		e.notes.addLimit(fmt.Sprintf("the operator acts on a %s only at set times, so the checks that compare two runs leave it out", k.name()))
+		e.notes.addLimit("the operator acts on " + article.A(k.name()) + " only at set times, so the checks that compare two runs leave it out")
 	}
 	if checks.WaitsFor(base, true) != checks.WaitsFor(base, false) {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.awaitReturn(ctx, k) }})

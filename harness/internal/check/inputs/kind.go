@@ -142,6 +142,7 @@ func hasFields(s *Schema) bool {
 }
 
 // isBookkeeping reports whether a field is the type or the status of an object, which may be an embedded one, or the top metadata.
+// So is the part of a template's metadata that only the apiserver writes.
 func isBookkeeping(at fieldpath.Path, s *Schema, name string) bool {
 	isResource := at == "" || s.XEmbeddedResource
 	switch name {
@@ -149,6 +150,9 @@ func isBookkeeping(at fieldpath.Path, s *Schema, name string) bool {
 		return isResource || has(s, "spec")
 	case "apiVersion", "kind":
 		return isResource || has(s, "metadata")
+	case "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "generation", "managedFields",
+		"resourceVersion", "selfLink", "uid":
+		return at.Last() == "metadata"
 	}
 	return name == "metadata" && at == ""
 }

@@ -87,3 +87,12 @@ func TestWhatIsLeftOutIsExplained(t *testing.T) {
 		t.Error("a deep field that the sample sets is not changed")
 	}
 }
+
+func TestWhatTheApiserverWritesIntoMetadataIsLeftOut(t *testing.T) {
+	const fields = `{type: object, properties: {name: {type: string}, deletionTimestamp: {type: string}}}`
+	k := newKind(t, specOf(`expiry: `+fields+`, template: {type: object, properties: {metadata: `+fields+`}}`), Hints{})
+	want := "spec spec.expiry spec.expiry.deletionTimestamp spec.expiry.name spec.template spec.template.metadata spec.template.metadata.name"
+	if got := strings.Join(k.Paths(), " "); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
