@@ -28,6 +28,8 @@ var (
 
 const profileSample = "\n---\n{apiVersion: example.com/v1, kind: CacheProfile, metadata: {name: small}, spec: {cacheName: demo, level: low}}"
 
+const profileStub = "\n---\n{apiVersion: example.com/v1, kind: CacheProfile, metadata: {name: made-by-the-operator}}"
+
 func onlyAdvice(findings ...finding) outcome {
 	for i := range findings {
 		findings[i].level = "advice"
@@ -41,6 +43,12 @@ var intentions = []row{{
 }, {
 	name: "single-run-twin", defects: "servers-started-once", checks: "update", vary: "replicas",
 	want: scalingIgnored,
+}, {
+	name: "scaled-run", quirks: "scaled-run", checks: "update", vary: "replicas",
+	want: onlyAdvice(finding{check: "update", word: "already started"}),
+}, {
+	name: "scaled-run-twin", defects: "stale-hosts", checks: "update", vary: "replicas",
+	want: oneBug("update", "hosts"),
 }, {
 	name: "finished-within-fault", quirks: "late-peers,completed-job", checks: "faults", patches: phaseStatus,
 	want: outcome{verdict: "success|partial"},
@@ -76,6 +84,14 @@ var intentions = []row{{
 	name: "internal-kind-twin", quirks: "trusted-profile", checks: "panic", crd: profileOfCache, patches: profileField,
 	sample: sampleWith("replicas: 1") + profileSample,
 	want:   oneBug("panic", "interface conversion"),
+}, {
+	name: "stub-of-internal-kind", quirks: "owned-profile", checks: "stall", crd: profileCRD, patches: profileField,
+	sample: sampleWith("replicas: 1") + profileStub,
+	want:   outcome{verdict: "success|partial"}.besides("advice"),
+}, {
+	name: "stub-of-internal-kind-twin", quirks: "owned-profile", checks: "stall", crd: profileOfCache, patches: profileField,
+	sample: sampleWith("replicas: 1") + profileSample,
+	want:   oneBug("stall", "no owner"),
 }, {
 	name: "installed-account", quirks: "named-account", checks: "wiring", keepsRole: true,
 	want: outcome{verdict: "partial", findings: []finding{{"advice", "wiring", "cache-servers"}}},
@@ -143,6 +159,12 @@ var ownMistakes = []row{{
 }, {
 	name: "webhook-of-one-namespace-twin", defects: "silent-rejection", checks: "stall", vary: "metrics", patches: inOneNamespace,
 	want: oneBug("stall", "prometheus-exporter"),
+}, {
+	name: "stray-service", quirks: "stray-service", checks: "stall", vary: "metrics",
+	want: onlyAdvice(finding{check: "stall", word: "goes on without"}),
+}, {
+	name: "stray-service-twin", defects: "nameless-service", checks: "stall", vary: "metrics",
+	want: oneBug("stall", "keeps rejecting"),
 }, {
 	// Kubernetes rejects the new selector.
 	name: "foreign-workload", quirks: "any-deployment", checks: "ownership",

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -101,6 +103,36 @@ func startedOnce(hasServers bool) change {
 			return err
 		})
 		endQuietlyOn(s, errFinished, 0)
+	}
+}
+
+// scaledRun has a Job in place of the servers. Its parallelism follows the replicas, and the list of its hosts stays as it first was.
+// If hasFixedSize, so does the size that the Job's Pods are told, and the list is right for them.
+func scaledRun(hasFixedSize bool) change {
+	return func(s *steps, sound steps) {
+		s.Status = func(*cachev1.Cache, controller.Observation) {}
+		s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
+			hosts := cmp.Or(config.Data["hosts"], fmt.Sprintf("%s-[1-%d]", cache.Name, *cache.Spec.Replicas))
+			sound.ConfigMap(cache, config)
+			config.Data["hosts"] = hosts
+		}
+		s.Keep = func(ctx context.Context, r *reconciler, cache *cachev1.Cache, child client.Object, shape func()) error {
+			if _, isDeployment := child.(*appsv1.Deployment); !isDeployment {
+				return sound.Keep(ctx, r, cache, child, shape)
+			}
+			job := &batchv1.Job{ObjectMeta: childName(cache, "load")}
+			return sound.Keep(ctx, r, cache, job, func() {
+				job.Spec.Parallelism = cache.Spec.Replicas
+				if !isNew(job) {
+					return
+				}
+				load := corev1.Container{Name: "load", Image: cache.Spec.Image}
+				if hasFixedSize {
+					load.Args = []string{fmt.Sprint("--size=", *cache.Spec.Replicas)}
+				}
+				job.Spec.Template.Spec = corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{load}}
+			})
+		}
 	}
 }
 

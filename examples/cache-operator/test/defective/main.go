@@ -69,6 +69,8 @@ var defects = map[string]change{
 	"forgotten-peers":      peersOfJob(false),
 	"ownerless-account":    ownerlessAccount(false),
 	"replaced-deployment":  anyDeployment(true),
+	"nameless-service":     namelessService(true),
+	"stale-hosts":          scaledRun(false),
 	"filtered-nodes":       wokenByNodes(false),
 	"fixed-version":        serverVersion(func(string, string) bool { return true }),
 }
@@ -133,7 +135,10 @@ var quirks = map[string]change{
 	"any-deployment":       anyDeployment(false),
 	"named-account":        namedAccount,
 	"woken-by-nodes":       wokenByNodes(true),
-	"trusted-profile":      trustedProfile,
+	"trusted-profile":      readProfiles(trustLevel),
+	"owned-profile":        readProfiles(requireOwner),
+	"stray-service":        namelessService(false),
+	"scaled-run":           scaledRun(true),
 	"shared-catalog":       sharedCatalog,
 }
 

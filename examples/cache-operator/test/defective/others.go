@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
@@ -50,23 +51,38 @@ func wokenByNodes(isByStatus bool) change {
 	}
 }
 
-// trustedProfile adds a controller that takes the level of a CacheProfile for granted.
-func trustedProfile(s *steps, sound steps) {
-	s.Register = func(mgr ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
-		read := reconcile.Func(func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-			profile := newProfile()
-			if err := mgr.GetAPIReader().Get(ctx, request.NamespacedName, profile); err != nil {
-				return ctrl.Result{}, client.IgnoreNotFound(err)
+// readProfiles adds a controller that does no more than read each CacheProfile.
+func readProfiles(read func(context.Context, *unstructured.Unstructured) error) change {
+	return func(s *steps, sound steps) {
+		s.Register = func(mgr ctrl.Manager, b *ctrl.Builder, r reconcile.Reconciler) error {
+			reader := reconcile.Func(func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+				profile := newProfile()
+				if err := mgr.GetAPIReader().Get(ctx, request.NamespacedName, profile); err != nil {
+					return ctrl.Result{}, client.IgnoreNotFound(err)
+				}
+				return ctrl.Result{}, read(ctx, profile)
+			})
+			if err := ctrl.NewControllerManagedBy(mgr).For(newProfile()).Complete(reader); err != nil {
+				return err
 			}
-			level, _, _ := unstructured.NestedFieldNoCopy(profile.Object, "spec", "level")
-			ctrl.LoggerFrom(ctx).Info("read a profile", "level", level.(string))
-			return ctrl.Result{}, nil
-		})
-		if err := ctrl.NewControllerManagedBy(mgr).For(newProfile()).Complete(read); err != nil {
-			return err
+			return sound.Register(mgr, b, r)
 		}
-		return sound.Register(mgr, b, r)
 	}
+}
+
+// trustLevel takes the level of a CacheProfile for granted.
+func trustLevel(ctx context.Context, profile *unstructured.Unstructured) error {
+	level, _, _ := unstructured.NestedFieldNoCopy(profile.Object, "spec", "level")
+	ctrl.LoggerFrom(ctx).Info("read a profile", "level", level.(string))
+	return nil
+}
+
+// requireOwner fails on a CacheProfile that has no owner. Only a level of "low" needs none.
+func requireOwner(_ context.Context, profile *unstructured.Unstructured) error {
+	if level, _, _ := unstructured.NestedString(profile.Object, "spec", "level"); level != "low" && profile.GetOwnerReferences() == nil {
+		return errors.New("the profile has no owner")
+	}
+	return nil
 }
 
 // profiles makes a Cache wait for the CacheProfile that it names, whose level goes into its ConfigMap. The test defines that kind.

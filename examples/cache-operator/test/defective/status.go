@@ -144,6 +144,24 @@ func silentRejection(s *steps, _ steps) {
 	s.Status = func(*cachev1.Cache, controller.Observation) {}
 }
 
+// namelessService tries to create a second Service, which has no name, and says nothing. Unless isNeeded, it goes on without it.
+func namelessService(isNeeded bool) change {
+	return func(s *steps, _ steps) {
+		afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			if !hasMetrics(cache) {
+				return nil
+			}
+			service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: cache.Namespace}}
+			service.Spec.Ports = []corev1.ServicePort{{Port: 9121}}
+			if err := r.Create(ctx, service); isNeeded {
+				return err
+			}
+			return nil
+		})
+		s.Status = func(*cachev1.Cache, controller.Observation) {}
+	}
+}
+
 // stickyReady stops looking at the Pods once a generation has been ready.
 func stickyReady(s *steps, sound steps) {
 	s.Status = func(cache *cachev1.Cache, seen controller.Observation) {

@@ -14,6 +14,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
+	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
 	"github.com/reconform/reconform/reports"
 )
@@ -35,6 +36,27 @@ func isSingleRun(f *execute.Frame) (found bool) {
 		found = true
 	}
 	return found
+}
+
+// keepsItsRun reports whether a single run goes on with the Jobs or Pods of the spec before an update.
+// Its other children then serve that run, and are right to stay as they are.
+func (k *comparison) keepsItsRun() bool {
+	isOfRun := func(d noise.Labelled) bool {
+		return d.Type == snapshot.Field && (d.Key.Kind == "jobs.batch" || d.Key.Kind == "pods")
+	}
+	return isSingleRun(k.Before().Now()) && slices.ContainsFunc(k.differences, isOfRun)
+}
+
+// excuseInternal makes advice of what goes wrong with a kind that users are not meant to create.
+func (k Knowledge) excuseInternal(problems []Problem) []Problem {
+	if !k.IsInternal {
+		return problems
+	}
+	for i := range problems {
+		problems[i] = problems[i].asAdvice()
+		problems[i].Details = append(problems[i].Details, "the project has no sample of this kind, which may not be meant for users")
+	}
+	return problems
 }
 
 // servesNamespace reports whether a child is one that all instances in its namespace share, such as a ServiceAccount or a cache.

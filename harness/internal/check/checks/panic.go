@@ -62,13 +62,7 @@ var panicCheck = Check{
 				append([]string{"its informer has given up, as it does on an object that it cannot decode, so no " + kind + " is reconciled"},
 					now.Log[max(0, len(now.Log)-1):]...)...)}
 		}
-		for i := range problems {
-			if c.IsInternal {
-				problems[i] = problems[i].asAdvice()
-				problems[i].Details = append(problems[i].Details, "the project has no sample of this kind, which may not be meant for users")
-			}
-		}
-		return Verdict{Judged: now.Refusal == nil, Problems: problems}
+		return Verdict{Judged: now.Refusal == nil, Problems: c.excuseInternal(problems)}
 	},
 }
 

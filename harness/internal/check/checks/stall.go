@@ -51,9 +51,9 @@ var stallCheck = Check{
 		case hasSpoken(now):
 			return judged()
 		case len(rejections(now)) > 0:
-			return judged(silentRejections(c)...)
+			return judged(c.excuseInternal(silentRejections(c))...)
 		}
-		return judged(silentErrors(c)...)
+		return judged(c.excuseInternal(silentErrors(c))...)
 	},
 }
 
@@ -98,9 +98,20 @@ func silentRejections(in *Case) (problems []Problem) {
 		summary := fmt.Sprintf("%s is accepted, Kubernetes keeps rejecting one of the %s, and nothing says so", why, resource)
 		p := newProblem(cause, summary, quotation(c))
 		p.Explains, p.Symptom = []string{silentRejectionCause}, unreported(now, "is invalid")
+		if isStray(c, now) {
+			p.Summary = fmt.Sprintf("Kubernetes rejects one of the %s, which has no name, and the operator goes on without it", resource)
+			p = p.asAdvice()
+		}
 		problems = append(problems, p)
 	}
 	return problems
+}
+
+// isStray reports whether a rejected object is one that the operator never meant to make.
+// It has no name, the instance has another of its kind, and the operator does not keep failing.
+func isStray(c diagnose.Complaint, f *execute.Frame) bool {
+	isAlike := func(p execute.Product) bool { return p.Is(c.Kind) }
+	return strings.Contains(c.Message(), `"" is invalid`) && slices.ContainsFunc(f.OwnChildren(), isAlike) && f.Retries.Len() == 0
 }
 
 // isGivenInPart reports whether the instance has an object of the same name as one around a rejected field, such as a probe.

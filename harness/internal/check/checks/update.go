@@ -135,13 +135,11 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 		}
 		return []Problem{p}
 	}
-	if !slices.ContainsFunc(k.Now().StepWrites(), k.changesChild) {
-		switch {
-		case isSingleRun(k.Before().Now()):
-			return []Problem{k.asIgnored("single run", "an update does not reach the Jobs or Pods that it has already started")}
-		case isDowngrade(k.Last(), k.differences):
-			return []Problem{k.asIgnored("downgrade", "an update to an older version is ignored, and nothing says so")}
-		}
+	switch isIgnored := !slices.ContainsFunc(k.Now().StepWrites(), k.changesChild); {
+	case isIgnored && isSingleRun(k.Before().Now()), k.keepsItsRun():
+		return []Problem{k.asIgnored("single run", "an update does not reach the Jobs or Pods that it has already started")}
+	case isIgnored && isDowngrade(k.Last(), k.differences):
+		return []Problem{k.asIgnored("downgrade", "an update to an older version is ignored, and nothing says so")}
 	}
 	problems := k.problems()
 	if operand := operandIn(k.Now()); operand != "" && WaitsFor(k.Record, k.Polls) == "" {

@@ -43,6 +43,8 @@ type kind struct {
 	model     samples.Sample
 	links     []link
 	referrers []*kind
+	// isDependant says that it seems to belong to another kind, and that only the other has a sample.
+	isDependant bool
 
 	// These are set once the operator runs.
 	place     placerFunc

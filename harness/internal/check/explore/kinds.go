@@ -53,6 +53,7 @@ func kindsOf(p *project.Project) (all []*kind, _ error) {
 		}
 	}
 	connect(all)
+	markDependants(all)
 	return all, nil
 }
 

@@ -100,17 +100,6 @@ func (k *kind) hasBaseAmong(some []samples.Sample) bool {
 	return k.base != nil && slices.ContainsFunc(some, func(s samples.Sample) bool { return s.Unstructured == k.base.Unstructured })
 }
 
-// learnWhetherInternal recognises a kind that the operator makes for a parent, and trusts to be filled in.
-// It has no sample although the kind that it names has one, and even the best object that was made up for it brings a panic.
-func (k *kind) learnWhetherInternal(best execute.Record) {
-	hasParent := slices.ContainsFunc(k.links, func(l link) bool {
-		return slices.ContainsFunc(l.targets, func(target *kind) bool { return target.given > 0 })
-	})
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.isInternal = k.given == 0 && hasParent && best.Now().Crashed()
-}
-
 func onlyEvident(trials []*trial.Trial) []*trial.Trial {
 	for _, t := range trials {
 		t.Sightings = slices.DeleteFunc(t.Sightings, func(s trial.Sighting) bool { return !s.Certain })
