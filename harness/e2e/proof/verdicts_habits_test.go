@@ -91,7 +91,7 @@ var intentions = []row{{
 }, {
 	name: "stub-of-internal-kind-twin", quirks: "owned-profile", checks: "stall", crd: profileOfCache, patches: profileField,
 	sample: sampleWith("replicas: 1") + profileSample,
-	want:   oneBug("stall", "no owner"),
+	want:   oneBug("stall", "the profile"),
 }, {
 	name: "installed-account", quirks: "named-account", checks: "wiring", keepsRole: true,
 	want: outcome{verdict: "partial", findings: []finding{{"advice", "wiring", "cache-servers"}}},

@@ -77,8 +77,11 @@ func trustLevel(ctx context.Context, profile *unstructured.Unstructured) error {
 	return nil
 }
 
-// requireOwner fails on a CacheProfile that has no owner. Only a level of "low" needs none.
+// requireOwner fails on a CacheProfile that has no spec or no owner. Only a level of "low" needs no owner.
 func requireOwner(_ context.Context, profile *unstructured.Unstructured) error {
+	if profile.Object["spec"] == nil {
+		return errors.New("the profile is empty")
+	}
 	if level, _, _ := unstructured.NestedString(profile.Object, "spec", "level"); level != "low" && profile.GetOwnerReferences() == nil {
 		return errors.New("the profile has no owner")
 	}
