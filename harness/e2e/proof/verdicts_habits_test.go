@@ -13,6 +13,8 @@ import (
 var (
 	versionField = []patch{specField("version", `{type: string, enum: ["7.2.0", "8.1.0"]}`), required("version")}
 
+	noEviction = map[string][]any{"spec.evictionPolicy": {"noeviction"}}
+
 	diskField      = []patch{specField("disk", `{type: string}`)}
 	inOneNamespace = []patch{{"ValidatingWebhookConfiguration", "/webhooks/0/namespaceSelector",
 		`{matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [default]}]}`}}
@@ -77,6 +79,27 @@ var intentions = []row{{
 }, {
 	name: "no-downgrade-twin", defects: "fixed-version", checks: "update", patches: versionField, sample: sampleWith(`version: "8.1.0"`),
 	want: oneBug("update", "image").besides("advice"),
+}, {
+	name: "preset", quirks: "preset-policy", checks: "update", vary: "evictionPolicy", values: noEviction,
+	want: onlyAdvice(finding{check: "update", word: "replaces it in a fresh create"}),
+}, {
+	name: "preset-twin", defects: "fixed-replicas", quirks: "preset-policy", checks: "update", vary: "evictionPolicy,replicas",
+	values: noEviction,
+	want:   scalingIgnored.besides("advice"),
+}, {
+	name: "kept-password", quirks: "kept-password", checks: "update", vary: "metrics",
+	want: onlyAdvice(finding{check: "update", word: "Secret"}),
+}, {
+	name: "kept-password-twin", defects: "leftover-password", checks: "update", vary: "metrics",
+	want: oneBug("update", "Secret"),
+}, {
+	// Its twin is final-backup-twin.
+	name: "final-flush", quirks: "final-flush", checks: "ownership",
+	want: onlyAdvice(finding{check: "ownership", word: "being deleted"}),
+}, {
+	// Its twin is quoted-value-twin.
+	name: "verbatim-settings", quirks: "verbatim-settings", checks: "wiring", vary: "service",
+	want: onlyAdvice(finding{check: "wiring", word: "without quoting"}),
 }, {
 	name: "internal-kind", quirks: "trusted-profile", checks: "panic", crd: profileOfCache, patches: profileField,
 	want: outcome{verdict: "success|partial", findings: []finding{{"advice", "panic", "no sample of this kind"}}},

@@ -157,20 +157,35 @@ func crdsIn(folder string) (crds []manifest.Object) {
 // It does so for one that has a Role, and can only be installed for all namespaces.
 func (p *Project) NamespaceAccess() Supplement {
 	hasRole := slices.ContainsFunc(p.ownBindings(), func(b *rbacv1.RoleBinding) bool { return b.Kind == "RoleBinding" })
+	file := p.bundleForAllNamespaces()
+	if !hasRole || file == "" {
+		return Supplement{}
+	}
+	return Supplement{
+		Objects: p.clusterWide(p.Workload.Name+"-namespaces", []any{viewsNamespaces()}),
+		Warning: "the operator's roles do not let it list Namespaces. It gets that right, as it would from " +
+			"the Operator Lifecycle Manager with " + file + ". If it is also installed in another way, that is a bug",
+	}
+}
+
+// IsPromoted reports whether the Operator Lifecycle Manager would make the operator's Roles hold in all namespaces.
+// It is false for a chart, which is an installation of its own and not the source of a bundle.
+func (p *Project) IsPromoted() bool {
+	return p.Bare == nil && !slices.ContainsFunc(p.Sources, isChart) && p.bundleForAllNamespaces() != ""
+}
+
+// bundleForAllNamespaces returns the file of a ClusterServiceVersion that has no other install mode, or is empty.
+func (p *Project) bundleForAllNamespaces() string {
 	for _, folder := range []string{"bundle/manifests", "config/manifests/bases"} {
 		entries, _ := os.ReadDir(filepath.Join(p.Dir, folder))
 		for _, entry := range entries {
 			file := filepath.Join(folder, entry.Name())
-			if hasRole && strings.Contains(file, ".clusterserviceversion.") && isOnlyForAllNamespaces(filepath.Join(p.Dir, file)) {
-				return Supplement{
-					Objects: p.clusterWide(p.Workload.Name+"-namespaces", []any{viewsNamespaces()}),
-					Warning: "the operator's roles do not let it list Namespaces. It gets that right, as it would from " +
-						"the Operator Lifecycle Manager with " + file + ". If it is also installed in another way, that is a bug",
-				}
+			if strings.Contains(file, ".clusterserviceversion.") && isOnlyForAllNamespaces(filepath.Join(p.Dir, file)) {
+				return file
 			}
 		}
 	}
-	return Supplement{}
+	return ""
 }
 
 func isOnlyForAllNamespaces(file string) bool {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cachev1 "github.com/reconform/reconform/examples/cache-operator/api/v1"
 )
@@ -33,6 +34,22 @@ func ownerlessSecret(s *steps, _ steps) {
 		_, err := ctrl.CreateOrUpdate(ctx, r.Client, secret, func() error { return nil })
 		return err
 	})
+}
+
+// exporterPassword makes a Secret for the metrics, and keeps it when they are switched off. Only one that isOwned ever goes.
+func exporterPassword(isOwned bool) change {
+	return func(s *steps, _ steps) {
+		afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+			secret := &corev1.Secret{ObjectMeta: childName(cache, "exporter")}
+			switch {
+			case !hasMetrics(cache):
+				return nil
+			case isOwned:
+				return r.Steps.Keep(ctx, r, cache, secret, func() {})
+			}
+			return client.IgnoreAlreadyExists(r.Create(ctx, secret))
+		})
+	}
 }
 
 // unwatchedLease makes a Lease for the servers' own election, and does not notice when it is deleted.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -48,15 +49,36 @@ func whileDeleting(isOnce bool) change {
 }
 
 // overwrittenPolicy replaces a policy that it dislikes in the user's own spec.
-func overwrittenPolicy(s *steps, _ steps) {
+func overwrittenPolicy(s *steps, _ steps) { beforeChildren(s, replacePolicy) }
+
+func replacePolicy(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+	if cache.Spec.EvictionPolicy != "noeviction" {
+		return nil
+	}
+	patch := client.MergeFrom(cache.DeepCopy())
+	cache.Spec.EvictionPolicy = "allkeys-lru"
+	return r.Patch(ctx, cache, patch)
+}
+
+// presetPolicy replaces that policy only in a new Cache, as a preset would.
+func presetPolicy(s *steps, _ steps) {
 	beforeChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
-		if cache.Spec.EvictionPolicy != "noeviction" {
+		if cache.Generation > 1 {
 			return nil
 		}
-		patch := client.MergeFrom(cache.DeepCopy())
-		cache.Spec.EvictionPolicy = "allkeys-lru"
-		return r.Patch(ctx, cache, patch)
+		return replacePolicy(ctx, r, cache)
 	})
+}
+
+// finalFlush has a finalizer that needs a child, and waits for a server to confirm that it has read it.
+func finalFlush(s *steps, _ steps) {
+	s.Finalize = func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		return cmp.Or(keepConfigMap(ctx, r, cache, "state"), errFinished)
+	}
+	afterChildren(s, func(ctx context.Context, r *reconciler, cache *cachev1.Cache) error {
+		return keepConfigMap(ctx, r, cache, "state")
+	})
+	endQuietlyOn(s, errFinished, 0)
 }
 
 // forgottenGroup copies a security context field by field, and forgets one.

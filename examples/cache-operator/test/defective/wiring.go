@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -54,6 +56,18 @@ func tagsFile(verb string) change {
 		s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
 			sound.ConfigMap(cache, config)
 			config.Data["tags.yaml"] = fmt.Sprintf("first: "+verb+"\nsource: operator\n", cache.Spec.Service.Annotations["alpha"])
+		}
+	}
+}
+
+// verbatimSettings writes a map of the user's into a file line by line, for a server that does not read it as YAML.
+func verbatimSettings(s *steps, sound steps) {
+	s.ConfigMap = func(cache *cachev1.Cache, config *corev1.ConfigMap) {
+		sound.ConfigMap(cache, config)
+		settings := cache.Spec.Service.Annotations
+		config.Data["settings.yaml"] = ""
+		for _, key := range slices.Sorted(maps.Keys(settings)) {
+			config.Data["settings.yaml"] += key + ": " + settings[key] + "\n"
 		}
 	}
 }

@@ -43,6 +43,8 @@ type Knowledge struct {
 	IsInternal bool
 	// Granted has the rules of the operator's roles. It is nil if those are unknown.
 	Granted []reports.Permission
+	// IsPromoted says that the Operator Lifecycle Manager would make those rules hold in all namespaces.
+	IsPromoted bool
 }
 
 // Verdict is a check's word on one step.

@@ -5,12 +5,15 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/reconform/reconform/harness/internal/base/apiclient"
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
+	"github.com/reconform/reconform/harness/internal/project/samples"
 )
 
 // doomedNamespace is the one that is deleted with an instance in it.
@@ -159,7 +162,9 @@ func isRecreation(h history.History) bool {
 // leftovers names the instance if it is still there, and otherwise each kind of child that is.
 func leftovers(c *Case, children []execute.Product, deleted string) (problems []Problem) {
 	if now := c.Now(); now.Instance() != nil {
-		return []Problem{stuck(now.Named[history.Instance], deleted)}
+		p := stuck(now.Named[history.Instance], deleted)
+		p.Waits = awaitedPart(c.Record)
+		return []Problem{p}
 	}
 	var meant []Problem
 	waits := heldUpBy(c)
@@ -186,6 +191,27 @@ func heldUpBy(c *Case) string {
 		return ""
 	}
 	return WaitsFor(c.Before(), c.Polls || c.Now().Returned)
+}
+
+// awaitedPart names a child of one of the operator's own kinds that is not ready for lack of its operand, or is empty.
+// A finalizer that works through such a child sends no request of its own while it waits.
+func awaitedPart(r execute.Record) string {
+	now := r.Now()
+	if !slices.ContainsFunc(r.Frames, ReachesOperand) {
+		return ""
+	}
+	for _, child := range now.OwnChildren() {
+		readiness, _ := diagnose.ReadinessOf(child.Content)
+		if readiness == diagnose.NotReady && isOfOwnAPI(child.Resource, now) {
+			return nameOf(child.Object) + " to become ready"
+		}
+	}
+	return ""
+}
+
+// isOfOwnAPI reports whether a resource is in the domain of the instance's API group.
+func isOfOwnAPI(resource schema.GroupVersionResource, f *execute.Frame) bool {
+	return strings.Contains(resource.Group, ".") && samples.Domain(resource.Group) == samples.Domain(f.Named[history.Instance].Resource.Group)
 }
 
 func stuck(o snapshot.Object, deleted string) Problem {

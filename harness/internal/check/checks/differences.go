@@ -132,7 +132,7 @@ func (k *comparison) problems() (all []Problem) {
 		if own.Type == snapshot.Field {
 			p.Explains = append(p.Explains, k.kindOf(own.Key.Kind)+" "+snapshot.Setting(own.Path))
 		}
-		if d.Weight == noise.Advice {
+		if d.Weight == noise.Advice || k.keepsCredentials(d.Difference) {
 			p = p.asAdvice()
 		}
 		all = append(all, p)

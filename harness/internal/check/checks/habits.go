@@ -86,13 +86,34 @@ func guardsData(child execute.Product, before *execute.Frame) bool {
 	return child.Is("secrets") && slices.ContainsFunc(before.OwnChildren(), func(p execute.Product) bool { return execute.IsClaim(p.Ref) })
 }
 
+// keepsCredentials reports whether a difference is a Secret that an update has left, and that will go with its owner.
+// A password cannot be made again, so operators keep it in case the data that it guards is wanted back.
+func (k *comparison) keepsCredentials(d snapshot.Difference) bool {
+	isOwned := func(p execute.Product) bool { return p.Key == d.Key && p.Content.GetOwnerReferences() != nil }
+	return d.Type == snapshot.Extra && d.Key.Kind == "secrets" && k.Last().Is(history.Patch, history.Instance) &&
+		slices.ContainsFunc(k.Now().Products, isOwned)
+}
+
+// isOverruled reports whether a fresh create replaces a value that the update has set, as a preset such as a size does with the replicas.
+// The two runs then have different specs, and each may be true to its own.
+func (k *comparison) isOverruled() (found bool) {
+	overwritten := overwrittenSpec(k.twins[0])
+	fieldpath.Leaves(k.Last().Patch, nil, func(at fieldpath.Path, value any) {
+		isIt := func(p Problem) bool { return p.Cause == SettingOf(at.String())+" overwritten" }
+		found = found || value != nil && slices.ContainsFunc(overwritten, isIt)
+	})
+	return found && slices.ContainsFunc(k.Now().StepWrites(), k.changesChild)
+}
+
+// isFinalizing reports whether the instance still has a finalizer that it had before its deletion began.
+func isFinalizing(before, now *unstructured.Unstructured) bool {
+	return now != nil && now.GetUID() == before.GetUID() && sets.New(now.GetFinalizers()...).HasAny(before.GetFinalizers()...)
+}
+
 // leavesAccountsToInstaller reports whether the operator may create no ServiceAccount.
 // Those of its operands then come with its installation, and often with a part of it that is applied separately.
 func leavesAccountsToInstaller(granted []reports.Permission) bool {
-	return granted != nil && !slices.ContainsFunc(granted, func(rule reports.Permission) bool {
-		return sets.New(rule.Group).HasAny("", "*") && sets.New(rule.Resource).HasAny("serviceaccounts", "*") &&
-			sets.New(rule.Verbs...).HasAny("create", "*")
-	})
+	return granted != nil && !allows(granted, reports.Permission{Resource: "serviceaccounts", Verbs: []string{"create"}})
 }
 
 // isBookkeeping reports whether an object that has gone was of one of the operator's own kinds, and has taken nothing with it.

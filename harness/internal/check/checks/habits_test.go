@@ -12,6 +12,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
+	"github.com/reconform/reconform/reports"
 )
 
 func TestASingleRunHasOnlyPodsThatEnd(t *testing.T) {
@@ -133,5 +134,42 @@ func TestWhatAStaleDeletionCosts(t *testing.T) {
 		instance.Resource.Group = "example.com"
 		r.Now().Named[history.Instance], r.Now().Writes = instance, c.writes
 		expect(t, name, faultsCheck.Judge(caseOf(r, clean)), c.want+": stale deletion")
+	}
+}
+
+func TestADeletionThatWaitsForAPart(t *testing.T) {
+	const operand = "the host demo.shop.svc"
+	for name, c := range map[string]struct{ group, ready, reaches, want string }{
+		"a part that lacks its operand":  {"parts.example.com", "False", operand, "unproven"},
+		"a part that is ready":           {"parts.example.com", "True", operand, "bug"},
+		"an operator with no operand":    {"parts.example.com", "False", "", "bug"},
+		"a child that Kubernetes serves": {"apps", "False", operand, "bug"},
+	} {
+		held := seen{finalizer: "a", children: []string{`Worker a, status: {conditions: [{type: Ready, status: "` + c.ready + `"}]}`}}
+		created := held
+		created.reaches = c.reaches
+		r := recordOf(t, history.New(cache(t, "")).With(deleteIt), created, held)
+		instance := r.Now().Named[history.Instance]
+		instance.Resource.Group, r.Now().Products[0].Resource.Group = "example.com", c.group
+		r.Now().Named[history.Instance] = instance
+		expect(t, name, cleanupCheck.Judge(caseOf(r)), c.want+": stuck")
+	}
+}
+
+func TestARuleThatOnlyABundleGrantsEverywhere(t *testing.T) {
+	may := func(verbs ...string) []reports.Permission {
+		return []reports.Permission{{Resource: "secrets", Verbs: verbs}}
+	}
+	for name, c := range map[string]struct {
+		known Knowledge
+		want  string
+	}{
+		"a Role has it":        {Knowledge{Granted: may("get", "create"), IsPromoted: true}, "advice"},
+		"no role has the verb": {Knowledge{Granted: may("get"), IsPromoted: true}, "bug"},
+		"there is no bundle":   {Knowledge{Granted: may("create")}, "bug"},
+	} {
+		in := caseOf(recordOf(t, history.New(cache(t, "")), seen{}))
+		in.Now().Denied, in.Knowledge = may("create"), c.known
+		expect(t, name, permissionsCheck.Judge(in), c.want+": secrets")
 	}
 }

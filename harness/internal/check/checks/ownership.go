@@ -284,6 +284,10 @@ func judgeDying(r execute.Record) Verdict {
 		if owner != nil && w.IsWork() && w.Created && controllerIn(w.Owners) == owner.GetUID() {
 			p := newProblem("made for a deleted "+owner.GetKind(),
 				"the operator makes children for "+article.A(owner.GetKind())+" that is being deleted", "create of "+w.String())
+			// A finalizer that has not finished may need the child for its work.
+			if isFinalizing(owner, r.Now().Instance()) {
+				p = p.asAdvice()
+			}
 			problems = append(problems, p.asLasting().seenAs(Symptom{Expect: Gone, Object: refOfWrite(w)}))
 		}
 	}

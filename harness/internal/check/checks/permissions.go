@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -35,12 +36,17 @@ var permissionsCheck = Check{
 				fmt.Sprintf("it lacks the rule {apiGroups: [%q], resources: [%s], verbs: [%s]}",
 					rule.Group, rule.Resource, strings.Join(rule.Verbs, ", ")))
 			p.Symptom = denial(rule, namespace, now.StepLog)
+			switch {
 			// An Event about the operator itself, such as that of its election, tells a user nothing.
-			if rule.Resource == "events" && !tellsUser {
-				problems = append(problems, p.asAdvice().asLasting())
-			} else {
-				problems = append(problems, p.asCertain())
+			case rule.Resource == "events" && !tellsUser:
+				p = p.asAdvice().asLasting()
+			case c.IsPromoted && allows(c.Granted, rule):
+				p.Details = append(p.Details, "a Role has that rule, and holds in all namespaces only under the Operator Lifecycle Manager")
+				p = p.asAdvice().asLasting()
+			default:
+				p = p.asCertain()
 			}
+			problems = append(problems, p)
 		}
 		for _, w := range now.StepWrites() {
 			if w.BySubject() && strings.Contains(w.Refusal, escalation) {
@@ -51,6 +57,17 @@ var permissionsCheck = Check{
 		}
 		return Verdict{Judged: now.Refusal == nil, Problems: joined(problems)}
 	},
+}
+
+// allows reports whether each verb of a permission is in one of the rules, in whichever namespace.
+func allows(rules []reports.Permission, wanted reports.Permission) bool {
+	verbs := sets.New[string]()
+	for _, rule := range rules {
+		if sets.New(wanted.Group, "*").Has(rule.Group) && sets.New(wanted.Resource, "*").Has(rule.Resource) {
+			verbs.Insert(rule.Verbs...)
+		}
+	}
+	return verbs.Has("*") || verbs.HasAll(wanted.Verbs...)
 }
 
 // denial goes by the log where it can, because that also shows a fix that no longer sends the request.

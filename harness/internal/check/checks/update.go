@@ -138,6 +138,8 @@ func updateProblems(k *comparison, usual []*execute.Frame) []Problem {
 	switch isIgnored := !slices.ContainsFunc(k.Now().StepWrites(), k.changesChild); {
 	case isIgnored && isSingleRun(k.Before().Now()), k.keepsItsRun():
 		return []Problem{k.asIgnored("single run", "an update does not reach the Jobs or Pods that it has already started")}
+	case k.isOverruled():
+		return []Problem{k.asIgnored("overruled", "a value counts in an update, and the operator replaces it in a fresh create")}
 	case isIgnored && isDowngrade(k.Last(), k.differences):
 		return []Problem{k.asIgnored("downgrade", "an update to an older version is ignored, and nothing says so")}
 	}

@@ -247,6 +247,10 @@ func unparsable(child execute.Product, files map[string]string, given sets.Set[s
 			if strings.Contains(text, inputs.Awkward) {
 				p.Cause, p.Summary = p.Cause+" quoting", p.Summary+", as a value is put into it without quoting"
 			}
+			// Where users give the key too, they write that line themselves, in whatever syntax its reader has.
+			if strings.Contains(text, inputs.Plain+": "+inputs.Awkward) {
+				p = p.asAdvice()
+			}
 			problems = append(problems, p)
 		}
 	}

@@ -206,10 +206,10 @@ func (e *explorer) work(ctx context.Context) (stopped error) {
 	confirming, cancel := context.WithTimeoutCause(ctx, e.Budget+limits.Time.Overtime+longestWait, spent)
 	defer cancel()
 
-	rules := granted(e.Project)
+	rules, isPromoted := granted(e.Project), e.Project.IsPromoted()
 	for _, k := range e.all {
 		k.place, k.facts, k.isWatched = e.cluster.learn(ctx, k)
-		k.granted = rules
+		k.granted, k.isPromoted = rules, isPromoted
 	}
 	for _, k := range e.kinds {
 		e.queue.Push(schedule.Task{Group: k.name(), Rank: surveyRank, Run: func(ctx context.Context) { e.survey(ctx, k) }})

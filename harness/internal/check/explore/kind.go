@@ -50,7 +50,9 @@ type kind struct {
 	place     placerFunc
 	facts     checks.Facts
 	isWatched bool
-	granted   []reports.Permission
+	// granted and isPromoted are as in checks.Knowledge.
+	granted    []reports.Permission
+	isPromoted bool
 
 	// These are set by the survey, before any other history of the kind runs.
 	setting setting
@@ -145,7 +147,8 @@ func (k *kind) knowledge() checks.Knowledge {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return checks.Knowledge{
-		Sample: k.sample, Polls: k.polls, Failures: k.failures, Routine: k.routine.Clone(), IsInternal: k.isInternal, Granted: k.granted,
+		Sample: k.sample, Polls: k.polls, Failures: k.failures, Routine: k.routine.Clone(), IsInternal: k.isInternal,
+		Granted: k.granted, IsPromoted: k.isPromoted,
 	}
 }
 

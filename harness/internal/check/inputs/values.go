@@ -32,7 +32,7 @@ var texts = []struct {
 	{named(`memory$|storage$|size$|capacity$`), sizes},
 	{named(`timeout|interval|duration|period|delay|ttl|retention`), durations},
 	{named(`((max|min)age|before|after|deadline|backoff|frequency|lifetime|validity)$`), durations},
-	{named(`schedule|cron`), []string{"0 3 * * *", "30 4 * * 1"}},
+	{named(`schedule($|[^r])|cron`), []string{"0 3 * * *", "30 4 * * 1"}},
 	{named(`timezone`), []string{"Europe/Rome", "UTC"}},
 	{named(`ur[li]s?$|endpoints?$`), []string{"https://alpha.example.test", "https://beta.example.test"}},
 	{named(`host(name)?s?$|domains?$|address$`), []string{"alpha.example.test", "beta.example.test"}},

@@ -28,6 +28,8 @@ func TestAReplacementHasTheFormOfTheField(t *testing.T) {
 	for _, c := range []struct{ name, schema, sample, want string }{
 		{"renewBefore", `{type: string}`, ``, `"90s"`},
 		{"maxAge", `{type: string}`, ``, `"90s"`},
+		{"schedule", `{type: string}`, ``, `"0 3 * * *"`},
+		{"schedulerName", `{type: string}`, ``, `"alpha"`},
 		{"message", `{type: string}`, ``, `"alpha"`},
 		{"f", `{type: string, description: "How long to wait, as a Go duration."}`, ``, `"90s"`},
 		{"f", `{type: string, description: "Such as 512Mi."}`, ``, `"20Gi"`},
