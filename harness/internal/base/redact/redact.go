@@ -68,6 +68,15 @@ func (r *Redactor) Add(secrets ...string) {
 	}
 }
 
+// Exempt names values that the harness has made up, and that may come to stand in a Secret. One that is known already stays hidden.
+func (r *Redactor) Exempt(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, value := range values {
+		r.added.add(value)
+	}
+}
+
 // bareKey matches a line of YAML that has no value, such as "spec:".
 var bareKey = regexp.MustCompile(`^(- )?[A-Za-z_]+:$`)
 

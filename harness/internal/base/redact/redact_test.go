@@ -229,3 +229,13 @@ func TestTheNameOfAServiceStaysThoughAConfigurationHoldsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAValueThatIsNotYetKnownIsExempt(t *testing.T) {
+	r := New()
+	r.Add("gamma")
+	r.Exempt("alpha", "gamma")
+	r.Add("alpha", "gamma")
+	if got, want := r.String("alpha gamma"), "alpha "+Mark; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -35,7 +35,11 @@ func isRefusal(err error) bool {
 		return true
 	}
 	isDenial := apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) || apierrors.IsAlreadyExists(err)
-	return isDenial || err != nil && strings.Contains(err.Error(), "denied the request") && !apierrors.IsInternalError(err)
+	if isDenial || err == nil || !strings.Contains(err.Error(), "denied the request") {
+		return isDenial
+	}
+	// Some webhooks call it an error of their own that the input names an object which is not there.
+	return !apierrors.IsInternalError(err) || strings.HasSuffix(err.Error(), `" not found`)
 }
 
 func (x *Executor) act(ctx context.Context, step history.Step, frame *Frame) (err error) {

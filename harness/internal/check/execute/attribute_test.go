@@ -68,9 +68,10 @@ func TestOnlyAnAnswerAboutTheInputIsARefusal(t *testing.T) {
 		apierrors.NewInvalid(schema.GroupKind{}, "a", nil): true,
 		apierrors.NewBadRequest("strict decoding error"):   true,
 		denied: true,
-		apierrors.NewInternalError(errors.New(`failed calling webhook "a": EOF`)):               false,
-		apierrors.NewInternalError(errors.New(`webhook "a" denied the request: panic: no map`)): false,
-		apierrors.NewServiceUnavailable("etcd is down"):                                         false,
+		apierrors.NewInternalError(errors.New(`webhook "a" denied the request: plans "v1" not found`)): true,
+		apierrors.NewInternalError(errors.New(`failed calling webhook "a": EOF`)):                      false,
+		apierrors.NewInternalError(errors.New(`webhook "a" denied the request: panic: no map`)):        false,
+		apierrors.NewServiceUnavailable("etcd is down"):                                                false,
 	} {
 		if isRefusal(err) != want {
 			t.Errorf("%v: want %t", err, want)

@@ -173,6 +173,7 @@ func newExplorer(o Options) (e *explorer, err error) {
 	if e.kinds, err = chooseKinds(e.all, o.Kinds); err != nil {
 		return nil, fmt.Errorf("--kind: %w", err)
 	}
+	e.redactor.Exempt(harmlessTexts(e.Project)...)
 	for _, k := range e.all {
 		e.redactor.Keep(k.names()...)
 		e.redactor.KeepKinds(k.name())

@@ -48,8 +48,22 @@ func mergePatch(from, to *unstructured.Unstructured) (patch map[string]any) {
 	// Whoever writes a history to a file finds the values of Secrets by their kind.
 	if to.GetKind() == "Secret" {
 		patch["apiVersion"], patch["kind"] = to.GetAPIVersion(), to.GetKind()
+		dropFromData(patch, from, to)
 	}
 	return patch
+}
+
+// dropFromData removes the keys that a Secret's stringData has lost from its data, which is where the apiserver has stored them.
+func dropFromData(patch map[string]any, from, to *unstructured.Unstructured) {
+	had, _ := from.Object["stringData"].(map[string]any)
+	for key := range had {
+		_, isText, _ := unstructured.NestedFieldNoCopy(to.Object, "stringData", key)
+		_, isEncoded, _ := unstructured.NestedFieldNoCopy(to.Object, "data", key)
+		if !isText && !isEncoded {
+			// This fails only if the patch removes all of the data.
+			_ = unstructured.SetNestedField(patch, nil, "data", key)
+		}
+	}
 }
 
 // Respelled returns a copy of an object in which a word is replaced wherever it stands. Neither word may need escaping in JSON.

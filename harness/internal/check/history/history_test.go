@@ -184,3 +184,13 @@ func TestANamespaceIsReusedOnlyIfTheHistoryWouldCreateTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyThatLeavesStringDataLeavesTheSecret(t *testing.T) {
+	with := func(content string) *unstructured.Unstructured {
+		return parseObject(t, "kind: Secret, metadata: {name: a}, "+content)
+	}
+	update := New(with("stringData: {kept: a, dropped: b, moved: c}")).Updating(Instance, with("stringData: {kept: a}, data: {moved: Yw==}"))
+	if got, want := update.Last().Patch["data"], map[string]any{"dropped": nil, "moved": "Yw=="}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -128,6 +128,9 @@ func isMadeUp(value any) bool { return HasMadeUp(Show(value)) }
 // HasMadeUp reports whether a text has one of the words that this package invents.
 func HasMadeUp(text string) bool { return madeUp.MatchString(text) }
 
+// MadeUpTexts lists the plain values that this package invents.
+func MadeUpTexts() []string { return slices.Clone(words) }
+
 // WithoutMadeUp takes those words out of a text.
 func WithoutMadeUp(text string) string { return madeUp.ReplaceAllString(text, "") }
 

@@ -128,3 +128,19 @@ knownFailures:
 # v0.7.0 has not been built or run: it needs github.com/kcp-dev/virtual-workspace-framework, which could not be downloaded.
 # Apart from newer dependencies, it differs from this commit by cleanup and by watches for entries with the deprecated kind.
 # The code behind the first ten failures, cleanup aside, reads the same in both. The others were traced only in this commit.
+
+# Replays under faults, with --perturb all --fast-forward --budget 5m on every scenario that it passes: 737 of 2,628 ran,
+# in 536 of 542 classes. The 14 findings have three causes (model-labelled). Repeat one with --replay ID.
+#
+# This one is a bug:
+# related-resources/plain-sync-is-linked-from-the-start-and-never-refused:crash:secrets@kcp:1
+#   If the copy of a related object exists already, adoptExistingDestinationObject (internal/sync/object_syncer.go) gives it
+#   the labels and annotations of a link, even in kcp. They show the name and namespace that it has in the service cluster.
+#
+# The other two, with one finding each, are false alarms:
+# related-resources/unlabelled-copy-is-adopted:error-409:crontabs.example.com:2
+#   The replay is right. The clean run loses an edit, as in edit-reaches-an-adopted-copy.
+# related-resources/disabled-type-still-travels-as-related:error-drop:backups.example.com@kcp:1
+#   The agent of another scenario has annotated a schema that both share on the stand-in. It is unconfirmed.
+#
+# `reconform check` cannot start it, because it needs a second cluster.

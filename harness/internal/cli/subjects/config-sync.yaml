@@ -70,9 +70,30 @@ knownFailures:
   step: "1"
   reason: No bug. It refuses a manifest that has a uid or a resourceVersion, with 1045.
 
-# Replays under faults: 106 of 978 ran, with no finding.
-# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
-# scenarios: changed-label-is-put-back, deleted-member-is-recreated, deleted-sync-abandons-its-members,
-# detached-object-is-abandoned, disabled-object-is-abandoned, dropped-object-is-pruned, edited-member-is-reverted,
-# foreground-deletion-takes-the-members, members-carry-the-set-id, prune-goes-on-after-crd-is-gone,
-# repo-cannot-take-from-repo, unparsable-source-prunes-nothing.
+# set-in-step-is-not-written fails only if one of its polls falls within the step. Under --fast-forward none does, and it passes.
+#
+# Replays under faults, with --perturb all --fast-forward --budget 5m on every scenario that it passes: 450 of 3,474 ran,
+# in 448 of 468 classes. Each of the 8 findings has its own cause (model-labelled). Repeat one with --replay ID.
+#
+# These four are bugs, although the last two did not show again in their confirmation:
+# applyset/abandonment-keeps-another-sets-label:error-500:configmaps:7
+#   An object leaves the inventory even if the patch that abandons it fails (abandonObject, pkg/applier/applier.go).
+#   The retry no longer knows it, so it stays marked as managed.
+# applyset/repo-cannot-take-from-repo:crash:team,configmaps:4
+#   After a crash in a prune, a rival creates an object of the same name. The inventory goes on listing that.
+# applyset/repo-cannot-take-from-root:crash:platform,configmaps:4
+#   In the same situation, a RootSync deletes the rival's object. The admission webhook, which does not run here, may refuse that.
+# applyset/custom-resource-deleted-during-apply-comes-back:error-500:rootsyncs.configsync.gke.io/status:8
+#   An object of a new kind that is deleted before its watch has started stays gone. This cause is inferred from the log.
+#
+# The other four are false alarms:
+# applyset/foreground-deletion-takes-the-members:stale:reposyncs.configsync.gke.io:2
+#   It panics when it is restarted after its RepoSync has gone. In a cluster, reconciler-manager would have removed it.
+# applyset/errors-name-what-is-missing:crash:rootsyncs.configsync.gke.io/status:5
+#   After a restart it reports the error in another part of the status than the scenario reads.
+# applyset/idle-sync-reads-no-member:crash:reposyncs.configsync.gke.io/status:4
+#   The scenario takes the first sync after a restart for a needless read.
+# applyset/custom-resource-waits-for-its-crd:error-drop:widgets.NS.example.test:2
+#   Several faults in one run have lengthened its back-off beyond the wait. It is unconfirmed.
+#
+# `reconform check` decides nothing about it: the reconciler's input is a folder of files, and not a custom resource.

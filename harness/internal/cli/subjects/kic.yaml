@@ -38,7 +38,6 @@ env:
 ready: {kongPush: true}
 # It acts on a timer, so it is quiet only after a whole period of silence.
 quiet: 450ms
-# It has not been run on ingress-behind-a-rejection-gets-no-address, or on its like for an HTTPRoute, a vault and a group.
 knownFailures:
 - scenario: percent-sign-survives-in-event
   step: "2"
@@ -137,18 +136,30 @@ knownFailures:
   step: "1"
   reason: A plugin whose Secret or key is missing is left out, and its consumers are Programmed without it.
 
-# Replays under faults: 149 of 391 ran, and showed two causes in its source. Repeat one with --replay ID.
+# Replays under faults, with --perturb all --fast-forward --budget 5m on every scenario that it passes: 1,590 of 2,347 ran,
+# in 321 of 326 classes. The 16 findings have six causes (model-labelled). Repeat one with --replay ID.
 #
-# flattened-errors/fallback-lets-the-rest-through:kong-fail:push:4
-#   With the fallback on and a broken object present, one failed push keeps a new, sound consumer out of Kong until an
-#   object changes. On the retry, KongClient.Update (internal/dataplane/kong_client.go) holds an empty snapshot, so it
-#   cannot build the fallback. It turns to the last valid configuration, and sendToClient marks Kong as in sync.
-# flattened-errors/fallback-lets-the-rest-through:kong-fail:push:5
+# These three are bugs, and need the fallback to be on:
+# flattened-errors/fallback-lets-the-rest-through:kong-drop:push:4
+#   With a broken object present, one failed push keeps a new, sound consumer out of Kong until an object changes.
+#   On the retry, KongClient.Update (internal/dataplane/kong_client.go) holds an empty snapshot, so it cannot build the
+#   fallback. It turns to the last valid configuration, and sendToClient marks Kong as in sync.
+# flattened-errors/fallback-lets-the-rest-through:kong-drop:push:5
 #   If the push of the fallback itself fails, it is not tried again, and the sound consumer stays Pending.
 #   maybeTryRecoveringFromGatewaysSyncError turns to the last valid configuration after any error, a passing one too.
+# flattened-errors/fallback-drops-a-consumer-with-its-plugin:kong-restart:push:5
+#   A Kong that restarts stays empty. With no object changed, KongClient.Update returns before it asks for Kong's status.
 #
-# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
-# scenarios: accepted-consumer-is-programmed, accepted-httproute-is-programmed, deleted-secret-marks-consumer-invalid,
-# fallback-lets-the-rest-through, held-up-changes-follow-the-fix, httproute-reports-a-missing-backend,
-# ingress-before-its-tls-secret-is-programmed, missing-backend-holds-up-nothing-else, observed-generation-follows-edits,
-# recreated-consumer-replaces-the-old-one, route-error-reaches-its-ingress, shared-key-marks-both-consumers-invalid.
+# The other three, with six findings, are false alarms:
+# flattened-errors/fallback-keeps-the-last-accepted-version:stale:kongconsumers.configuration.konghq.com:1
+#   The last accepted objects do not survive a restart. Its documentation says that they are kept in memory.
+# flattened-errors/credential-error-reaches-its-secret:stale:secrets:1
+#   After a restart it pushes an old, valid view, which stays because Kong rejects the present one. The wait for its
+#   caches, which the arguments above switch off, would have outlasted that view.
+# flattened-errors/each-item-of-a-message-list-is-reported:stale:kongconsumers.configuration.konghq.com:1
+#   The scenario's Kong refuses every push. It then sends two configurations by turns, which does not count as quiet.
+#
+# `reconform check --subject kic` runs 348 of 1,180 histories in its default budget, and shows three bugs:
+#   - An HTTPRoute with a Service among its parents is not served, and only the log says so (parentRefsForRoute; report 8078).
+#   - observedGeneration lags after an edit that leaves Kong's configuration as it was (KongClient.Update).
+#   - Each generation moves lastTransitionTime (EnsureProgrammedCondition, and reconcileUnmanagedGateway for a Gateway).

@@ -120,21 +120,27 @@ knownFailures:
   step: "4"
   reason: While a step waits, each pass patches all its objects again.
 
-# Replays under faults: 67 of 812 ran, and showed three causes in its source. Repeat one with --replay ID.
+# Replays under faults, with --perturb all --fast-forward --budget 5m on every scenario that it passes: 752 of 2,502 ran,
+# in 289 of 291 classes. The 35 findings have five causes (model-labelled). Repeat one with --replay ID.
 #
-# merge-upgrades/dropped-object-is-not-deleted:error-500:subject,instances.kudo.dev/status:2
+# These three are bugs:
+# merge-upgrades/node-port-is-kept:error-500:instances.kudo.dev/status:2
 #   After a crash or a failed request at the end of a plan, its status stays NEVER_RUN or IN_PROGRESS, or is absent.
 #   updateInstance (pkg/controller/instance/instance_controller.go) writes the spec, at which the webhook unschedules
 #   the plan, and then the status. A retry finds no plan.
-# merge-upgrades/parameter-switches-container-off-and-on:stale:instances.kudo.dev:2
-#   After a restart against an old list, a finished plan runs again with its old parameters, and the Deployment loses
-#   a container for good. Reconcile applies the plan of the cached Instance before any write could show that it is outdated.
-# merge-upgrades/broken-template-is-fatal:watch:operatorversions.kudo.dev:4
+# merge-upgrades/statefulset-loses-container-in-place:stale-after:instances.kudo.dev:1
+#   After a restart against an old list, a finished plan runs again with its old parameters, and the objects stay rolled
+#   back. Reconcile applies the plan of the cached Instance before any write could show that it is outdated.
+# merge-upgrades/each-change-runs-its-plan:watch:operatorversions.kudo.dev:3
 #   An upgrade right after an edit of its OperatorVersion runs on the content from before the edit. Reconcile reads it
-#   from the cache, and ApplyTask.Run (pkg/engine/task/task_apply.go) makes a missing template fatal.
+#   from the cache, and ApplyTask.Run (pkg/engine/task/task_apply.go) makes a missing template fatal. The same holds for
+#   a cached workload that lacks its merge base.
 #
-# The replays ran with --perturb all --budget 10m --parallel 2, without the faults stale-after and watch-span, on these
-# scenarios: broken-template-is-fatal, cluster-ip-is-kept, container-added-later-is-removed,
-# custom-resource-is-merged-by-key, drift-is-reverted, dropped-container-is-removed, dropped-object-is-not-deleted,
-# each-change-runs-its-plan, missing-base-is-fatal, parameter-switches-container-off-and-on,
-# restart-does-not-run-finished-plan, step-waits-for-healthy-workload.
+# The other two, with five findings, are false alarms:
+# merge-upgrades/broken-template-is-fatal:crash:instances.kudo.dev/status:3
+#   The fault cuts off an Event that the scenario asserts. The status still reports the failure.
+# merge-upgrades/empty-base-recovers-plan:watch:deployments.apps:1
+#   The fault hides the damage that the scenario has done, and the upgrade rightly succeeds.
+#
+# `reconform check --subject kudo` runs its whole plan, but judges no field of an Instance. It shows the first of those bugs,
+# and that a deleted child does not come back. KUDO applies its objects only while a plan runs, so that may be meant.

@@ -43,7 +43,7 @@ type Profile struct {
 	source yamlfile.Source
 }
 
-// Cluster is a further apiserver.
+// Cluster is a further apiserver. Under --kcp, real kcp takes the place of the one named "kcp", without its Install and Fakes.
 type Cluster struct {
 	Name    string   `yaml:"name"`
 	Install []string `yaml:"install"`

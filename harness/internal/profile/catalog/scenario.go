@@ -29,10 +29,11 @@ type Scenario struct {
 	NeverSettles string `yaml:"neverSettles"`
 	// CRDOnly says that it needs no subject.
 	CRDOnly bool `yaml:"crdOnly"`
-	// NeedsKcp is the reason why it runs only on real kcp, and NeedsStandIn why it cannot.
+	// NeedsKcp is the reason why it runs only on real kcp, and NeedsStandIn why it cannot. Otherwise it is skipped.
 	NeedsKcp     string `yaml:"needsKcp"`
 	NeedsStandIn string `yaml:"needsStandIn"`
-	// Workspaces names further consumer workspaces of real kcp, which steps reach as clusters.
+	// Workspaces names further consumer workspaces for a scenario with NeedsKcp.
+	// Steps, Writes and Invariants reach each as a cluster of that name.
 	Workspaces []string `yaml:"workspaces"`
 
 	Name    string   `yaml:"-"`

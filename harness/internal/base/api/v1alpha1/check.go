@@ -21,7 +21,8 @@ type CheckSpec struct {
 	// Name is the check's, as in "update". Without one, the Check only waits.
 	Name   string   `json:"name,omitempty"`
 	Object Instance `json:"object"`
-	// Aspect narrows the check, as to one kind of deletion or one fault.
+	// Aspect narrows the check, such as "foreground" for cleanup, "unready" for readiness,
+	// "delete services" for drift, or "crash" for faults.
 	Aspect string `json:"aspect,omitempty"`
 	// History, if set, is run and judged in place of what the case has written. "reconform check" writes it.
 	// +kubebuilder:pruning:PreserveUnknownFields
@@ -31,9 +32,9 @@ type CheckSpec struct {
 	Control *runtime.RawExtension `json:"control,omitempty"`
 	// Cause, if set, is the only one of the check's problems that counts.
 	Cause string `json:"cause,omitempty"`
-	// Quiet is the silence after which the operator is taken to have finished.
+	// Quiet is the silence after which the operator is taken to have finished. It is 500ms by default.
 	Quiet metav1.Duration `json:"quiet,omitempty"`
-	// Patience is how long it then gets to put right what looks wrong.
+	// Patience is how long it then gets to put right what looks wrong, if its clock cannot be moved. It is 12s by default.
 	Patience metav1.Duration `json:"patience,omitempty"`
 	// Clear deletes the object and its children, by force if need be, once the check has held.
 	Clear bool `json:"clear,omitempty"`

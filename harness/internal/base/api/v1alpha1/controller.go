@@ -46,16 +46,17 @@ type ControllerStatus struct {
 	Ready  bool   `json:"ready"`
 	Starts int32  `json:"starts"`
 	Exits  []Exit `json:"exits"`
-	// Writes lists its writes since it last started, Events and Leases aside.
+	// Writes lists its writes since it last started, Events and leader election aside. It keeps 500, as does Watches.
 	Writes []SubjectWrite `json:"writes"`
 	// Watches lists its distinct lists and watches since it last started.
 	Watches []SubjectWatch `json:"watches"`
-	// Metrics has each counter and gauge, summed over its labels.
+	// Metrics has each counter and gauge, summed over its labels, as a whole number. The subject file must name a metrics URL.
 	Metrics map[string]int64 `json:"metrics,omitempty"`
 }
 
 // Exit is one end of the process.
 type Exit struct {
+	// Status reads as "exit status 1".
 	Status   string `json:"status"`
 	Expected bool   `json:"expected"`
 }

@@ -41,8 +41,9 @@ spec:
             description: CheckSpec says what is checked.
             properties:
               aspect:
-                description: Aspect narrows the check, as to one kind of deletion
-                  or one fault.
+                description: |-
+                  Aspect narrows the check, such as "foreground" for cleanup, "unready" for readiness,
+                  "delete services" for drift, or "crash" for faults.
                 type: string
               cause:
                 description: Cause, if set, is the only one of the check's problems
@@ -86,11 +87,11 @@ spec:
                 type: object
               patience:
                 description: Patience is how long it then gets to put right what looks
-                  wrong.
+                  wrong, if its clock cannot be moved. It is 12s by default.
                 type: string
               quiet:
                 description: Quiet is the silence after which the operator is taken
-                  to have finished.
+                  to have finished. It is 500ms by default.
                 type: string
             required:
             - object
@@ -265,6 +266,7 @@ spec:
                     expected:
                       type: boolean
                     status:
+                      description: Status reads as "exit status 1".
                       type: string
                   required:
                   - expected
@@ -275,7 +277,8 @@ spec:
                 additionalProperties:
                   format: int64
                   type: integer
-                description: Metrics has each counter and gauge, summed over its labels.
+                description: Metrics has each counter and gauge, summed over its labels,
+                  as a whole number. The subject file must name a metrics URL.
                 type: object
               ready:
                 type: boolean
@@ -311,7 +314,7 @@ spec:
                 type: array
               writes:
                 description: Writes lists its writes since it last started, Events
-                  and Leases aside.
+                  and leader election aside. It keeps 500, as does Watches.
                 items:
                   description: SubjectWrite counts the like writes to one object.
                   properties:
