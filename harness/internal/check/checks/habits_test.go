@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"net/http"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -9,6 +10,7 @@ import (
 	"github.com/reconform/reconform/harness/internal/check/execute"
 	"github.com/reconform/reconform/harness/internal/check/history"
 	"github.com/reconform/reconform/harness/internal/engine/noise"
+	"github.com/reconform/reconform/harness/internal/observe/diagnose"
 	"github.com/reconform/reconform/harness/internal/observe/snapshot"
 	"github.com/reconform/reconform/harness/internal/observe/tap"
 	"github.com/reconform/reconform/harness/internal/observe/trace"
@@ -171,5 +173,17 @@ func TestARuleThatOnlyABundleGrantsEverywhere(t *testing.T) {
 		in := caseOf(recordOf(t, history.New(cache(t, "")), seen{}))
 		in.Now().Denied, in.Knowledge = may("create"), c.known
 		expect(t, name, permissionsCheck.Judge(in), c.want+": secrets")
+	}
+}
+
+func TestANamelessObjectIsStrayUnlessTheOperatorKeepsFailing(t *testing.T) {
+	var complaints diagnose.Complaints
+	complaints.Answer("create", "services", "", http.StatusUnprocessableEntity, `Service "" is invalid: metadata.name: Required value`)
+	rejection, f := complaints.Ranked()[0], seen{children: []string{"Service a"}, retries: "it is ready"}.frame(t)
+	if !isStray(rejection, f) {
+		t.Error("a repeated line that tells of no error counts as a failure")
+	}
+	if f.Failures = []string{"ERROR no name"}; isStray(rejection, f) {
+		t.Error("it is stray although the operator keeps failing")
 	}
 }

@@ -111,7 +111,7 @@ func silentRejections(in *Case) (problems []Problem) {
 // It has no name, the instance has another of its kind, and the operator does not keep failing.
 func isStray(c diagnose.Complaint, f *execute.Frame) bool {
 	isAlike := func(p execute.Product) bool { return p.Is(c.Kind) }
-	return strings.Contains(c.Message(), `"" is invalid`) && slices.ContainsFunc(f.OwnChildren(), isAlike) && f.Retries.Len() == 0
+	return strings.Contains(c.Message(), `"" is invalid`) && slices.ContainsFunc(f.OwnChildren(), isAlike) && len(f.Failures) == 0
 }
 
 // isGivenInPart reports whether the instance has an object of the same name as one around a rejected field, such as a probe.
