@@ -43,7 +43,12 @@ var driftCheck = Check{
 		}
 		_, only, _ := strings.Cut(in.Aspect, " ")
 		if deletions != nil {
-			plan = append(plan, Planned{History: in.creation().With(deletions...), Aspect: "delete " + only, LastOnly: true})
+			settled := in.creation()
+			// A requeue that is left over from the creation would bring back a child that the operator does not watch.
+			if in.ClockMoves {
+				settled = settled.With(history.WaitFor(requeueTime))
+			}
+			plan = append(plan, Planned{History: settled.With(deletions...), Aspect: "delete " + only, LastOnly: true})
 		}
 		if edits != nil {
 			plan = append(plan, Planned{History: in.creation().With(edits...), Aspect: "edit " + only, LastOnly: true, Rank: 3})
